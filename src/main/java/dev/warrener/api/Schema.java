@@ -1,0 +1,94 @@
+package dev.warrener.api;
+
+import static java.lang.annotation.ElementType.RECORD_COMPONENT;
+import static java.lang.annotation.ElementType.TYPE;
+import static java.lang.annotation.ElementType.TYPE_USE;
+import static java.lang.annotation.RetentionPolicy.RUNTIME;
+
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.Target;
+
+/**
+ * What a CRD says about a field beyond its Java type. Constraints annotate types, so they also fit the items of a list:
+ * {@code List<@MaxLength(100) String>}. Run {@code scripts/generate} after changing one.
+ */
+public final class Schema {
+    private Schema() {}
+
+    /** The text that {@code kubectl explain} and the field reference show. */
+    @Retention(RUNTIME)
+    @Target({RECORD_COMPONENT, TYPE})
+    public @interface Doc {
+        String value();
+    }
+
+    /** The API server fills in an absent field with the value that the record's constructor gives it. */
+    @Retention(RUNTIME)
+    @Target(RECORD_COMPONENT)
+    public @interface Defaulted {}
+
+    @Retention(RUNTIME)
+    @Target(RECORD_COMPONENT)
+    public @interface Required {}
+
+    /** Takes the schema from another type: for a value that is bound as a JSON tree but has a known shape. */
+    @Retention(RUNTIME)
+    @Target(TYPE_USE)
+    public @interface ShapedLike {
+        Class<?> value();
+    }
+
+    /** Server-side apply replaces the object whole instead of merging its fields. */
+    @Retention(RUNTIME)
+    @Target(TYPE_USE)
+    public @interface Atomic {}
+
+    @Retention(RUNTIME)
+    @Target(TYPE_USE)
+    public @interface Minimum {
+        int value();
+    }
+
+    @Retention(RUNTIME)
+    @Target(TYPE_USE)
+    public @interface MaxLength {
+        int value();
+    }
+
+    @Retention(RUNTIME)
+    @Target(TYPE_USE)
+    public @interface MaxItems {
+        int value();
+    }
+
+    /** A regular expression in RE2 syntax. */
+    @Retention(RUNTIME)
+    @Target(TYPE_USE)
+    public @interface Matches {
+        String value();
+    }
+
+    /** An OpenAPI string format, such as {@code date-time}. */
+    @Retention(RUNTIME)
+    @Target(TYPE_USE)
+    public @interface Format {
+        String value();
+    }
+
+    /** A CEL validation, on one field or on a whole record. */
+    @Retention(RUNTIME)
+    @Target(TYPE_USE)
+    @Repeatable(Rules.class)
+    public @interface Rule {
+        String rule();
+
+        String message();
+    }
+
+    @Retention(RUNTIME)
+    @Target(TYPE_USE)
+    public @interface Rules {
+        Rule[] value();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.warrener.api.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warrener.api.Absent;
+import dev.warrener.api.Schema.Defaulted;
+import dev.warrener.api.Schema.Doc;
+import dev.warrener.api.Schema.Minimum;
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
+import io.fabric8.kubernetes.api.model.Toleration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@Doc("The cluster that you want. The operator never writes here. When it cannot apply a field, it keeps"
+        + " that field's last good value, lists it in `status.refusals` and applies the rest.")
+public record ClusterSpec(
+        @Doc("The number of RabbitMQ nodes. Choose an odd number, so that a majority survives a partition. It can"
+                + " be raised, or set to 0 to stop the cluster and keep its data. Any other scale down is refused.")
+        @Defaulted
+        @Minimum(0)
+        Integer replicas,
+
+        @Doc("The RabbitMQ image, which must include the management plugin. When absent, the operator's default is"
+                + " used and remembered in an annotation, so a newer operator does not upgrade the brokers.")
+        @Nullable
+        String image,
+
+        @Doc("Secrets with credentials for the image's registry. When absent, the operator's default list is used;"
+                + " an empty list means none.")
+        @Nullable
+        List<LocalObjectReference> imagePullSecrets,
+
+        @Doc("The Service that clients connect to.") @Defaulted
+        ClientService service,
+
+        @Doc("The storage of each node.") @Defaulted Persistence persistence,
+
+        @Doc("CPU and memory of the `rabbitmq` container. The default applies only when the whole field is absent."
+                + " RabbitMQ's memory alarm follows the memory limit. A limit below its request is refused.")
+        @Defaulted
+        ResourceRequirements resources,
+
+        @Doc("Scheduling affinity of the pods.") @Nullable Affinity affinity,
+        @Doc("Taints that the pods tolerate.") List<Toleration> tolerations,
+
+        @Doc("Plugins and configuration files. A change to what the files mean causes one rolling restart.")
+        BrokerConfig rabbitmq,
+
+        @Doc("TLS for client, management and metrics connections.")
+        Tls tls,
+
+        @Doc("Changes to the generated Service and StatefulSet, for what no other field covers.")
+        Overrides override,
+
+        @Doc("Do not rebalance queue leaders after a rolling restart.") @Absent.AsZero
+        boolean skipPostDeploySteps,
+
+        @Doc("Enable all stable feature flags after each upgrade, not only when the cluster is created. A feature"
+                + " flag cannot be disabled again.")
+        @Absent.AsZero
+        boolean autoEnableAllFeatureFlags,
+
+        @Doc("How long a stopping pod may wait for its queues to be safe on other nodes before it is killed.")
+        @Defaulted
+        @Minimum(0)
+        Long terminationGracePeriodSeconds,
+
+        @Doc("How long a new pod waits before it starts RabbitMQ, so that its DNS name has time to resolve for its"
+                + " peers.")
+        @Defaulted
+        @Minimum(0)
+        Integer delayStartSeconds,
+
+        @Doc("Takes the default user, and optionally certificates, from somewhere other than the generated Secret.")
+        SecretBackend secretBackend) {
+
+    private static final long ONE_WEEK_IN_SECONDS = 604_800;
+
+    public ClusterSpec {
+        replicas = requireNonNullElse(replicas, 1);
+        image = Absent.ifEmpty(image);
+        imagePullSecrets = imagePullSecrets == null ? null : List.copyOf(imagePullSecrets);
+        service = requireNonNullElse(service, ClientService.DEFAULT);
+        persistence = requireNonNullElse(persistence, Persistence.DEFAULT);
+        resources = requireNonNullElse(resources, defaultResources());
+        tolerations = Absent.asEmpty(tolerations);
+        rabbitmq = requireNonNullElse(rabbitmq, BrokerConfig.EMPTY);
+        tls = requireNonNullElse(tls, Tls.OFF);
+        override = requireNonNullElse(override, Overrides.none());
+        terminationGracePeriodSeconds = requireNonNullElse(terminationGracePeriodSeconds, ONE_WEEK_IN_SECONDS);
+        delayStartSeconds = requireNonNullElse(delayStartSeconds, 30);
+        secretBackend = requireNonNullElse(secretBackend, SecretBackend.NONE);
+    }
+
+    private static ResourceRequirements defaultResources() {
+        return new ResourceRequirementsBuilder()
+                .addToLimits("cpu", new Quantity("2000m"))
+                .addToLimits("memory", new Quantity("2Gi"))
+                .addToRequests("cpu", new Quantity("1000m"))
+                .addToRequests("memory", new Quantity("2Gi"))
+                .build();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.warrener.api.cluster;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warrener.api.Absent;
+import dev.warrener.api.Condition;
+import dev.warrener.api.Refusal;
+import dev.warrener.api.Schema.Atomic;
+import dev.warrener.api.Schema.Doc;
+import dev.warrener.api.Schema.Required;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+@Doc("What the operator last observed.")
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record ClusterStatus(
+        @Doc("`AllReplicasReady`, `ClusterAvailable`, `NoWarnings`, `ReconcileSuccess`, `Ready`, `Reconciling` and"
+                + " `Stalled`.")
+        @Required
+        List<Condition> conditions,
+
+        @Doc("The `metadata.generation` that this status describes.") @Nullable
+        Long observedGeneration,
+
+        @Doc("The number of pods that exist.") @Absent.AsZero
+        int replicas,
+
+        @Doc("The number of pods that are ready.") @Absent.AsZero
+        int readyReplicas,
+
+        @Doc("The label selector of the pods, for the `scale` subresource.") @Nullable
+        String selector,
+
+        @Doc("The fields of the spec that are not applied. Each stays at its last good value until it is corrected.")
+        List<Refusal> refusals,
+
+        @Doc("Where to find the default user's credentials and the Service to use them on.") @Nullable
+        DefaultUser defaultUser,
+
+        @Doc("The Secret that a Service Binding projects into applications. Absent when the default user comes"
+                + " from Vault.")
+        @Atomic
+        @Nullable
+        Binding binding,
+
+        @Doc("Whether a node can stop without a quorum queue losing its majority: `ok`, `quorum-critical` with the"
+                + " pods that cannot, or `unavailable`.")
+        @Nullable
+        String quorumStatus,
+
+        @Doc("The deprecated RabbitMQ features that are in use.")
+        List<String> deprecatedFeaturesUsed) {
+
+    /** The status of a resource that no operator has seen yet. */
+    public static final ClusterStatus EMPTY =
+            new ClusterStatus(List.of(), null, 0, 0, null, List.of(), null, null, null, List.of());
+
+    public ClusterStatus {
+        conditions = Absent.asEmpty(conditions);
+        selector = Absent.ifEmpty(selector);
+        refusals = Absent.asEmpty(refusals);
+        quorumStatus = Absent.ifEmpty(quorumStatus);
+        deprecatedFeaturesUsed = Absent.asEmpty(deprecatedFeaturesUsed);
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record DefaultUser(
+            @Doc("The Secret with the credentials. Absent when they come from Vault.") @Nullable
+            SecretReference secretReference,
+
+            @Doc("The client Service.") @Nullable ServiceReference serviceReference) {}
+
+    public record SecretReference(
+            @Doc("The Secret's name.") @Required String name,
+            @Doc("The Secret's namespace.") @Required String namespace,
+
+            @Doc("The keys of the Secret that hold the `username` and the `password`.") @Required
+            Map<String, String> keys) {
+
+        public SecretReference {
+            keys = Absent.asEmpty(keys);
+        }
+    }
+
+    public record ServiceReference(
+            @Doc("The Service's name.") @Required String name,
+            @Doc("The Service's namespace.") @Required String namespace) {}
+
+    public record Binding(@Doc("The Secret's name.") String name) {}
+}
