@@ -32,17 +32,12 @@ public final class Schema {
     @Target(RECORD_COMPONENT)
     public @interface Required {}
 
-    /** Takes the schema from another type: for a value that is bound as a JSON tree but has a known shape. */
+    /** Takes the schema from another type: for a value that is easier to use in one form and declared in another. */
     @Retention(RUNTIME)
     @Target(TYPE_USE)
     public @interface ShapedLike {
         Class<?> value();
     }
-
-    /** Server-side apply replaces the object whole instead of merging its fields. */
-    @Retention(RUNTIME)
-    @Target(TYPE_USE)
-    public @interface Atomic {}
 
     @Retention(RUNTIME)
     @Target(TYPE_USE)

@@ -4,9 +4,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.api.Absent;
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
-import dev.warrener.api.Schema.Atomic;
 import dev.warrener.api.Schema.Doc;
 import dev.warrener.api.Schema.Required;
+import dev.warrener.api.Schema.ShapedLike;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ public record ClusterStatus(
 
         @Doc("The Secret that a Service Binding projects into applications. Absent when the default user comes"
                 + " from Vault.")
-        @Atomic
+        @ShapedLike(LocalObjectReference.class)
         @Nullable
         Binding binding,
 
@@ -86,5 +87,5 @@ public record ClusterStatus(
             @Doc("The Service's name.") @Required String name,
             @Doc("The Service's namespace.") @Required String namespace) {}
 
-    public record Binding(@Doc("The Secret's name.") String name) {}
+    public record Binding(String name) {}
 }

@@ -3,8 +3,9 @@ package dev.warrener.api.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warrener.api.Absent;
-import dev.warrener.api.Schema.Atomic;
 import dev.warrener.api.Schema.Doc;
+import dev.warrener.api.Schema.ShapedLike;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import org.jspecify.annotations.Nullable;
 
 /** {@code spec.secretBackend}. */
@@ -12,7 +13,9 @@ public record SecretBackend(
         @Doc("Reads secrets from HashiCorp Vault, whose agent injector must be installed.")
         Vault vault,
 
-        @Doc("Takes the default user from a Secret of yours.") @Atomic
+        @Doc("Takes the default user from a Secret in this namespace with the keys `default_user.conf`,"
+                + " `username` and `password`. No default-user Secret is then generated.")
+        @ShapedLike(LocalObjectReference.class)
         ExternalSecret externalSecret) {
 
     static final SecretBackend NONE = new SecretBackend(Vault.NONE, ExternalSecret.NONE);
@@ -22,11 +25,7 @@ public record SecretBackend(
         externalSecret = requireNonNullElse(externalSecret, ExternalSecret.NONE);
     }
 
-    public record ExternalSecret(
-            @Doc("A Secret in this namespace with the keys `default_user.conf`, `username` and `password`. No"
-                    + " default-user Secret is then generated.")
-            @Nullable
-            String name) {
+    public record ExternalSecret(@Nullable String name) {
 
         static final ExternalSecret NONE = new ExternalSecret(null);
 

@@ -1,0 +1,53 @@
+package dev.warrener.api.crd;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Fails when a committed file differs from what the records give. {@code scripts/generate} has it write them first. */
+class GeneratedFilesTest {
+    private static final String HEADER = "# Written by scripts/generate from the records in dev.warrener.api.\n";
+    private static final int ANNOTATION_LIMIT = 256 * 1024;
+
+    static List<Named<Kind>> kinds() {
+        return Kinds.ALL.stream().map(kind -> Named.of(kind.name(), kind)).toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void theCrdIsCurrent(Kind kind) throws IOException {
+        assertCurrent(kind.file(), HEADER + Trees.YAML.writeValueAsString(kind.definition()));
+        // YAML with few quotes could turn a string into a number or a boolean.
+        assertThat(Trees.YAML.readTree(kind.file()))
+                .hasToString(kind.definition().toString());
+    }
+
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void theCrdFitsInTheAnnotationOfAClientSideApply(Kind kind) {
+        assertThat(kind.definition().toString().getBytes(UTF_8).length).isLessThan(ANNOTATION_LIMIT);
+    }
+
+    @Test
+    void theFieldReferenceIsCurrent() throws IOException {
+        assertCurrent(Path.of("docs/fields.md"), FieldReference.of(Kinds.ALL));
+    }
+
+    private static void assertCurrent(Path file, String content) throws IOException {
+        if (Boolean.getBoolean("generate")) {
+            Files.createDirectories(file.getParent());
+            Files.writeString(file, content);
+        }
+        assertThat(Files.readString(file))
+                .withFailMessage("%s is stale: run scripts/generate", file)
+                .isEqualTo(content);
+    }
+}

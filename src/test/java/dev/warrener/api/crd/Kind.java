@@ -1,0 +1,93 @@
+package dev.warrener.api.crd;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A namespaced kind with one version and a status subresource. */
+record Kind(
+        String name,
+        String plural,
+        String version,
+        Class<? extends Record> spec,
+        Class<? extends Record> status,
+        List<String> shortNames,
+        List<String> categories,
+        boolean scalable,
+        List<Column> columns) {
+
+    static final String GROUP = "rabbitmq.com";
+
+    static Kind of(
+            String name, String plural, String version, Class<? extends Record> spec, Class<? extends Record> status) {
+        return new Kind(name, plural, version, spec, status, List.of(), List.of("rabbitmq"), false, List.of());
+    }
+
+    Kind withShortNames(String... names) {
+        return new Kind(name, plural, version, spec, status, List.of(names), categories, scalable, columns);
+    }
+
+    Kind withScale() {
+        return new Kind(name, plural, version, spec, status, shortNames, categories, true, columns);
+    }
+
+    Kind withColumns(Column... shown) {
+        return new Kind(name, plural, version, spec, status, shortNames, categories, scalable, List.of(shown));
+    }
+
+    Path file() {
+        return Path.of("k8s/crds", GROUP + "_" + plural + ".yaml");
+    }
+
+    ObjectNode definition() {
+        var crd = Trees.object().put("apiVersion", "apiextensions.k8s.io/v1").put("kind", "CustomResourceDefinition");
+        crd.putObject("metadata").put("name", plural + "." + GROUP);
+        var body = crd.putObject("spec").put("group", GROUP).put("scope", "Namespaced");
+        body.set("names", names());
+        body.putArray("versions").add(servedVersion());
+        return crd;
+    }
+
+    ObjectNode schema() {
+        var schema = Trees.typed("object");
+        var properties = schema.putObject("properties");
+        properties.set("apiVersion", Trees.typed("string"));
+        properties.set("kind", Trees.typed("string"));
+        properties.set("metadata", Trees.typed("object"));
+        properties.set("spec", RecordSchemas.of(spec));
+        properties.set("status", RecordSchemas.of(status));
+        if (scalable) {
+            // Reading the scale of a resource that has no spec, and so no default replica count, is a server error.
+            properties.withObjectProperty("spec").putObject("default");
+        }
+        return schema;
+    }
+
+    private ObjectNode names() {
+        var names = Trees.object()
+                .put("kind", name)
+                .put("listKind", name + "List")
+                .put("plural", plural)
+                .put("singular", name.toLowerCase(Locale.ROOT));
+        Trees.putUnlessEmpty(names, "shortNames", shortNames);
+        Trees.putUnlessEmpty(names, "categories", categories);
+        return names;
+    }
+
+    private ObjectNode servedVersion() {
+        var served = Trees.object().put("name", version).put("served", true).put("storage", true);
+        var subresources = served.putObject("subresources");
+        subresources.putObject("status");
+        if (scalable) {
+            subresources
+                    .putObject("scale")
+                    .put("specReplicasPath", ".spec.replicas")
+                    .put("statusReplicasPath", ".status.replicas")
+                    .put("labelSelectorPath", ".status.selector");
+        }
+        Trees.putUnlessEmpty(served, "additionalPrinterColumns", columns);
+        served.putObject("schema").set("openAPIV3Schema", schema());
+        return served;
+    }
+}
