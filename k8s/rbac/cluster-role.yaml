@@ -1,0 +1,44 @@
+# The tests run the operator under this role, so a missing right fails them.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: warrener
+rules:
+  - apiGroups: [rabbitmq.com]
+    resources: [rabbitmqclusters]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [rabbitmq.com]
+    resources: [rabbitmqclusters/status]
+    verbs: [patch]
+  # Some clusters demand this of whoever sets blockOwnerDeletion on a child.
+  - apiGroups: [rabbitmq.com]
+    resources: [rabbitmqclusters/finalizers]
+    verbs: [update]
+
+  - apiGroups: [""]
+    resources: [configmaps, secrets, serviceaccounts, services]
+    verbs: [get, list, watch, create, patch, update]
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    verbs: [get, list, watch, create, patch, update, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, rolebindings]
+    verbs: [get, list, watch, create, patch, update, delete]
+
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch, patch, delete]
+  # An exec over a WebSocket is a get, and newer API servers ask for create as well.
+  - apiGroups: [""]
+    resources: [pods/exec]
+    verbs: [get, create]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [list, patch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list, watch, create]
+  # Never used: the brokers' Role grants it, and nobody may grant a right that they lack.
+  - apiGroups: [""]
+    resources: [endpoints]
+    verbs: [get]

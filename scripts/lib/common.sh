@@ -1,0 +1,43 @@
+# What scripts/dev and scripts/test share: messages and the build. Both run from the project's root.
+
+IMAGE=warrener:dev
+RABBITMQ_VERSION=4.2.5
+
+say() { echo "==> $*" >&2; }
+die() { echo "error: $*" >&2; exit 1; }
+require() { command -v "$1" >/dev/null || die "$1 is missing; please install $2"; }
+
+maven() {
+  require mvn 'Maven 3.8 or newer, and JDK 17'
+  mvn --quiet --batch-mode "$@" >&2
+}
+
+# changed_since STAMP PATH...: folders are compared too, so a deleted file counts.
+changed_since() { [[ ! -e $1 || $(find "${@:2}" -newer "$1" -print -quit) ]]; }
+
+# Makes target/warrener.jar and the test classes. Even a Maven run with nothing to do takes seconds.
+build() {
+  local goals=()
+  if changed_since target/built pom.xml src/main; then
+    goals=(package -DskipTests)
+  elif changed_since target/built src/test; then
+    goals=(test-compile)
+  fi
+  if changed_since target/classpath-listed pom.xml; then goals+=(dependency:build-classpath); fi
+  ((${#goals[@]})) || return 0
+
+  say 'Building'
+  mkdir -p target
+  touch target/building # an edit made during the build must count as a change
+  maven "${goals[@]}"
+  touch -r target/building target/classpath-listed
+  mv target/building target/built
+}
+
+test_classpath() { echo "target/test-classes:target/classes:$(<target/test-classpath)"; }
+
+# build_image [MAVEN_ARG...]: makes target/jib-image.tar, with no Docker.
+build_image() {
+  say "Building the image $IMAGE"
+  maven jar:jar jib:buildTar -Djib.disableUpdateChecks=true "$@"
+}

@@ -1,0 +1,34 @@
+# The lab as a back end of cluster.sh.
+
+lab() { LAB_NAME=$CLUSTER_NAME scripts/lab/lab "$@"; }
+
+lab_can_run_nodes() { ((EUID == 0)) && [[ -d /sys/fs/cgroup/memory ]]; }
+
+lab_up() {
+  lab up --nodes 3 >/dev/null
+  lab_import_rabbitmq "$RABBITMQ_VERSION"
+}
+
+lab_import_rabbitmq() {
+  [[ $(lab kubectl get node node-2 --output 'jsonpath={.status.images}') == */rabbitmq:$1-management* ]] ||
+    lab image rabbitmq "$1" >/dev/null
+}
+
+lab_down() { lab down; }
+
+lab_run() {
+  local audit_log
+  audit_log=$(lab status | sed -n 's/^audit log: *//p')
+  WARRENER_AUDIT_LOG=$audit_log lab run "$@"
+}
+
+lab_kubectl() { lab kubectl "$@"; }
+
+lab_load_operator() {
+  local base
+  base=$(lab image jre)
+  build_image -Djib.from.image="tar://$base"
+  lab image load target/jib-image.tar
+}
+
+lab_publish() { lab forward "$1" "10.200.0.10:$2"; } # the address of node 0

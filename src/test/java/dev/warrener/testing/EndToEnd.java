@@ -1,0 +1,18 @@
+package dev.warrener.testing;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Tests with real kubelets and brokers. They run concurrently; each asks for its own {@link TestNamespace}. */
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@Tag("e2e")
+@Execution(ExecutionMode.CONCURRENT)
+@ExtendWith(NamespaceExtension.class)
+public @interface EndToEnd {}

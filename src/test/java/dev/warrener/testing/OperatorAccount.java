@@ -1,0 +1,89 @@
+package dev.warrener.testing;
+
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReview;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
+import io.fabric8.kubernetes.client.Config;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A ServiceAccount bound to the roles that {@code k8s/rbac} ships, so that a missing right fails a test. */
+final class OperatorAccount {
+    private static final String NAME_PREFIX = "warrener-";
+
+    private final TestNamespace home;
+    private final String name;
+
+    OperatorAccount(TestNamespace home, int number) {
+        this.home = home;
+        name = NAME_PREFIX + number;
+        home.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: %s}}".formatted(name));
+        home.apply(Manifests.read(Path.of("k8s/rbac/leader-election-role.yaml")));
+        bind(home, "Role", "warrener-leader-election");
+        grantOperatorRights(home);
+    }
+
+    static String userPrefix(String namespace) {
+        return "system:serviceaccount:" + namespace + ":" + NAME_PREFIX;
+    }
+
+    String name() {
+        return name;
+    }
+
+    String user() {
+        return "system:serviceaccount:" + home.name() + ":" + name;
+    }
+
+    void grantOperatorRights(TestNamespace namespace) {
+        bind(namespace, "ClusterRole", "warrener");
+        SubjectAccessReview review = new SubjectAccessReviewBuilder()
+                .withNewSpec()
+                .withUser(user())
+                .withNewResourceAttributes()
+                .withNamespace(namespace.name())
+                .withResource("pods")
+                .withVerb("list")
+                .endResourceAttributes()
+                .endSpec()
+                .build();
+        var reviews = home.client().authorization().v1().subjectAccessReview();
+        Wait.until(
+                "the binding is in force",
+                () -> reviews.create(review).getStatus().getAllowed());
+    }
+
+    private void bind(TestNamespace namespace, String roleKind, String role) {
+        namespace.apply("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: RoleBinding
+                metadata: {name: %s-as-%s}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: %s, name: %s}
+                subjects: [{kind: ServiceAccount, name: %s, namespace: %s}]
+                """.formatted(name, role, roleKind, role, name, home.name()));
+    }
+
+    Path writeKubeconfig(Path folder) {
+        Config admin = home.client().getConfiguration();
+        String token = home.client()
+                .serviceAccounts()
+                .withName(name)
+                .tokenRequest()
+                .getStatus()
+                .getToken();
+        String kubeconfig = """
+                apiVersion: v1
+                kind: Config
+                current-context: test
+                contexts: [{name: test, context: {cluster: test, user: operator, namespace: %s}}]
+                clusters: [{name: test, cluster: {server: "%s", certificate-authority-data: "%s"}}]
+                users: [{name: operator, user: {token: "%s"}}]
+                """.formatted(home.name(), admin.getMasterUrl(), admin.getCaCertData(), token);
+        try {
+            return Files.writeString(Files.createDirectories(folder).resolve("kubeconfig"), kubeconfig);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package dev.warrener.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** {@code target/warrener.jar} as a child process, with the rights that {@code k8s/rbac} gives, in one namespace. */
+public final class OperatorProcess {
+    private static final HttpClient HTTP = HttpClient.newHttpClient();
+    // Below the ephemeral range, in a network that the tests have to themselves.
+    private static final AtomicInteger NEXT_PORT = new AtomicInteger(20_000);
+
+    static {
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly)));
+    }
+
+    private final TestNamespace namespace;
+    private final OperatorAccount account;
+    private final Path folder;
+    private final int metricsPort = NEXT_PORT.getAndIncrement();
+    private final int healthPort = NEXT_PORT.getAndIncrement();
+    private final Map<String, String> environment = new LinkedHashMap<>();
+    private final Map<String, String> flags = new LinkedHashMap<>();
+    private Process process;
+    private volatile boolean expectedToRun;
+
+    OperatorProcess(TestNamespace namespace, int number) {
+        this.namespace = namespace;
+        account = new OperatorAccount(namespace, number);
+        folder = Path.of("target/operators", namespace.name(), account.name()).toAbsolutePath();
+        env("KUBECONFIG", account.writeKubeconfig(folder).toString());
+        env("OPERATOR_NAMESPACE", namespace.name());
+        env("OPERATOR_SCOPE_NAMESPACE", namespace.name());
+        env("POD_NAME", account.name());
+        env("DEFAULT_RABBITMQ_IMAGE", Brokers.IMAGE);
+        flag("--leader-elect", "false");
+        flag("--metrics-bind-address", "127.0.0.1:" + metricsPort);
+        flag("--health-probe-bind-address", "127.0.0.1:" + healthPort);
+    }
+
+    /** Takes effect at the next start. */
+    public OperatorProcess env(String name, String value) {
+        environment.put(name, value);
+        return this;
+    }
+
+    /** Takes effect at the next start. Leader election is off unless this turns it on. */
+    public OperatorProcess flag(String name, String value) {
+        flags.put(name, value);
+        return this;
+    }
+
+    public OperatorProcess alsoWatching(TestNamespace other) {
+        account.grantOperatorRights(other);
+        return env("OPERATOR_SCOPE_NAMESPACE", environment.get("OPERATOR_SCOPE_NAMESPACE") + "," + other.name());
+    }
+
+    /** The user name in the audit log. Each operator of a namespace has its own. */
+    public String user() {
+        return account.user();
+    }
+
+    /** Starts it and waits until it is ready. */
+    public OperatorProcess start() {
+        launch();
+        expectedToRun = true;
+        Wait.patiently("the operator is ready")
+                .failFast(this::checkNotCrashed)
+                .ignoreExceptionsInstanceOf(UncheckedIOException.class)
+                .until(() -> probe("/readyz") == HttpURLConnection.HTTP_OK);
+        return this;
+    }
+
+    /** Starts it and waits for nothing, for a test of a start that should fail. */
+    public OperatorProcess launch() {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx256m", "-Xss512k"));
+        command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-jar", "target/warrener.jar"));
+        flags.forEach((name, value) -> command.add(name + "=" + value));
+
+        var builder = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(logFile().toFile()));
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return this;
+    }
+
+    /** Sends SIGTERM and returns the exit status. */
+    public int stop() {
+        expectedToRun = false;
+        process.destroy();
+        return awaitExit();
+    }
+
+    public void kill() {
+        expectedToRun = false;
+        if (process != null) {
+            process.destroyForcibly();
+            awaitExit();
+        }
+    }
+
+    public OperatorProcess restart() {
+        stop();
+        return start();
+    }
+
+    public int awaitExit() {
+        expectedToRun = false;
+        Wait.until("the operator has ended", () -> !process.isAlive());
+        return process.exitValue();
+    }
+
+    public boolean isAlive() {
+        return process != null && process.isAlive();
+    }
+
+    void checkNotCrashed() {
+        if (expectedToRun && !isAlive()) {
+            throw new AssertionError("The operator ended with status " + process.exitValue());
+        }
+    }
+
+    /** Everything that it printed, over all its starts. */
+    public String log() {
+        return Files.exists(logFile()) ? Manifests.read(logFile()) : "";
+    }
+
+    Path logFile() {
+        return folder.resolve("operator.log");
+    }
+
+    /** The HTTP status of {@code /healthz} or {@code /readyz}. */
+    public int probe(String path) {
+        return get(healthPort, path).statusCode();
+    }
+
+    public Metrics metrics() {
+        return new Metrics(get(metricsPort, "/metrics").body());
+    }
+
+    /** Returns once it has seen every change made so far and has nothing left to do. */
+    public void awaitQuiet() {
+        new Quiescence(namespace, this).await();
+    }
+
+    private static HttpResponse<String> get(int port, String path) {
+        var request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .version(HttpClient.Version.HTTP_1_1)
+                .timeout(Duration.ofSeconds(30))
+                .build();
+        try {
+            return HTTP.send(request, HttpResponse.BodyHandlers.ofString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+}

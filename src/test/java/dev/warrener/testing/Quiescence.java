@@ -1,0 +1,82 @@
+package dev.warrener.testing;
+
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Shows that an operator has nothing more to do, without sleeping. A watch delivers events in order, so once a later
+ * sentinel of each kind has been counted, the earlier changes have been too. A pass may cause further events, so
+ * rounds are repeated until one has no pass in it.
+ */
+final class Quiescence {
+    private static final String CONTROLLER = "controller=cluster";
+    // They are labelled to reach the caches, but belong to no cluster, and no pod comes of them.
+    private static final List<ObjectNode> SENTINELS = Manifests.parse("""
+            {apiVersion: v1, kind: ConfigMap}
+            ---
+            {apiVersion: v1, kind: Secret}
+            ---
+            {apiVersion: v1, kind: Service, spec: {clusterIP: None}}
+            ---
+            {apiVersion: v1, kind: Pod, spec: {schedulerName: nobody, containers: [{name: none, image: none}]}}
+            ---
+            apiVersion: apps/v1
+            kind: StatefulSet
+            spec:
+              replicas: 0
+              selector: {matchLabels: {app: sentinel}}
+              template:
+                metadata: {labels: {app: sentinel}}
+                spec: {containers: [{name: none, image: none}]}
+            """);
+    private static final ObjectNode METADATA = Manifests.parseOne("""
+            name: sentinel
+            labels: {app.kubernetes.io/part-of: rabbitmq, app.kubernetes.io/component: rabbitmq}
+            """);
+
+    private final TestNamespace namespace;
+    private final OperatorProcess operator;
+
+    Quiescence(TestNamespace namespace, OperatorProcess operator) {
+        this.namespace = namespace;
+        this.operator = operator;
+    }
+
+    void await() {
+        Wait.until("the operator starts no more passes", () -> {
+            Metrics before = awaitIdle();
+            sendSentinels(before);
+            return passes(awaitIdle()) == passes(before);
+        });
+    }
+
+    private void sendSentinels(Metrics before) {
+        for (ObjectNode sentinel : SENTINELS) {
+            namespace.apply(sentinel.deepCopy().set("metadata", METADATA));
+            namespace.delete(sentinel.get("kind").asString(), "sentinel");
+        }
+        for (ObjectNode sentinel : SENTINELS) {
+            String kind = sentinel.get("kind").asString();
+            Wait.until(
+                    "the operator has seen the sentinel " + kind + " come and go",
+                    () -> received(operator.metrics(), kind) >= received(before, kind) + 2);
+        }
+    }
+
+    private Metrics awaitIdle() {
+        return Wait.patiently("the operator's queue is empty").until(operator::metrics, Quiescence::isIdle);
+    }
+
+    private static boolean isIdle(Metrics metrics) {
+        return metrics.sum("warrener_queue_depth", CONTROLLER) == 0
+                && metrics.sum("warrener_reconciles_running", CONTROLLER) == 0;
+    }
+
+    private static double received(Metrics metrics, String kind) {
+        return metrics.sum("warrener_events_received_total", "kind=" + kind);
+    }
+
+    private static double passes(Metrics metrics) {
+        return metrics.sum("warrener_reconciles_total", CONTROLLER);
+    }
+}
