@@ -28,6 +28,10 @@ record Kind(
         return new Kind(name, plural, version, spec, status, List.of(names), categories, scalable, columns);
     }
 
+    Kind withoutCategory() {
+        return new Kind(name, plural, version, spec, status, shortNames, List.of(), scalable, columns);
+    }
+
     Kind withScale() {
         return new Kind(name, plural, version, spec, status, shortNames, categories, true, columns);
     }
