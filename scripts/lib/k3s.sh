@@ -31,7 +31,7 @@ k3s_run() {
 k3s_kubectl() { docker exec --interactive --workdir "$PWD" "$(k3s_container)" kubectl "$@"; }
 
 k3s_load_operator() {
-  build_image
+  build_image -Djib.from.platforms="linux/$(docker version --format '{{.Server.Arch}}')"
   docker exec --interactive "$(k3s_container)" ctr --namespace k8s.io images import - <target/jib-image.tar
 }
 

@@ -8,7 +8,8 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** Waiting for a condition. The limits are generous: they bound a failure and measure nothing. */
 public final class Wait {
-    private static final Duration LIMIT = Duration.ofSeconds(Long.getLong("wait.seconds", 90));
+    private static final Duration LIMIT =
+            Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("WAIT_SECONDS", "120")));
 
     private Wait() {}
 

@@ -1,0 +1,81 @@
+package dev.warrener;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The table of packages in docs/architecture.md. */
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.warrener");
+    private static final String[] PACKAGES = {"api", "pipeline", "kube", "broker", "cluster", "topology", "app"};
+
+    @Test
+    void everyClassIsInAKnownPackage() {
+        classes().should().resideInAnyPackage(ours(PACKAGES)).check(PRODUCT);
+    }
+
+    @ParameterizedTest(name = "{0} may use: {1}")
+    @CsvSource({
+        "api,      ''",
+        "pipeline, ''",
+        "kube,     ''",
+        "broker,   kube",
+        "cluster,  api pipeline kube broker",
+        "topology, api pipeline kube broker"
+    })
+    void aPackageUsesOnlyThoseBelowIt(String name, String mayUse) {
+        List<String> allowed = List.of((name + " " + mayUse).split(" ", -1));
+        String[] forbidden = Arrays.stream(PACKAGES)
+                .filter(other -> !allowed.contains(other))
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours(name))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(ours(forbidden))
+                .allowEmptyShould(true)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void thePipelineKnowsNothingOfKubernetes() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours("pipeline"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.fabric8..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void renderingAndPlanningDoNoInputOrOutput() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours("cluster.render", "cluster.plan"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "io.vertx..",
+                        "io.reactivex..",
+                        "io.fabric8.kubernetes.client",
+                        "java.net.http..",
+                        "java.nio.file..")
+                .check(PRODUCT);
+    }
+
+    private static String[] ours(String... names) {
+        return Arrays.stream(names).map(name -> "dev.warrener." + name + "..").toArray(String[]::new);
+    }
+}
