@@ -1,0 +1,15 @@
+package dev.warrener.pipeline;
+
+import java.time.Duration;
+import java.util.random.RandomGenerator;
+
+/** Pauses that double from {@code first} up to {@code longest}, each shortened at random by up to a half. */
+public record Backoff(Duration first, Duration longest) {
+    private static final int MOST_DOUBLINGS = 20;
+
+    long millisAfter(int failures, RandomGenerator random) {
+        long doubled = first.toMillis() << Math.min(failures - 1, MOST_DOUBLINGS);
+        long full = Math.min(doubled, longest.toMillis());
+        return full - random.nextLong(full / 2 + 1);
+    }
+}
