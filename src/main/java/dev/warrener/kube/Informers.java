@@ -1,0 +1,117 @@
+package dev.warrener.kube;
+
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.disposables.CompositeDisposable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** All the informers of the process. They start, sync and stop together, and a trouble that they share is logged once. */
+public final class Informers {
+    /** Long enough for a watch to be renewed only after the server's bookmark, which comes every minute. */
+    public static final Duration SILENCE_LIMIT = Duration.ofSeconds(90);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Informers.class);
+
+    private final ApiClient api;
+    private final Scheduler loop;
+    private final List<String> namespaces;
+    private final Duration silenceLimit;
+    private final List<Informer> informers = new ArrayList<>();
+    private final Map<Selection, Cache> caches = new HashMap<>();
+    private final Map<Informer, String> troubles = new HashMap<>();
+    private final CompositeDisposable running = new CompositeDisposable();
+
+    /** Looks in the given namespaces, or everywhere if there are none. */
+    public Informers(ApiClient api, Scheduler loop, List<String> namespaces, Duration silenceLimit) {
+        this.api = api;
+        this.loop = loop;
+        this.namespaces = namespaces.isEmpty() ? List.of("") : namespaces;
+        this.silenceLimit = silenceLimit;
+    }
+
+    /**
+     * Controllers that ask for the same selection share one cache.
+     *
+     * @param trim removes from each object, in place, what nobody reads
+     */
+    public Cache cache(Selection selection, Consumer<ObjectNode> trim) {
+        if (caches.containsKey(selection)) {
+            return caches.get(selection);
+        }
+        Cache cache = new Cache(selection.kind(), trim);
+        namespaces.forEach(namespace -> cache.fedBy(namespace, add(selection, namespace, cache.sink(namespace))));
+        caches.put(selection, cache);
+        return cache;
+    }
+
+    public Cache cache(Selection selection) {
+        return cache(selection, object -> {});
+    }
+
+    /** Follows single objects of a kind that has too many to cache, and no label to select them by. */
+    public References references(Kind kind) {
+        References references = new References(kind, api);
+        namespaces.forEach(namespace -> add(Selection.changesOf(kind), namespace, references.sink()));
+        return references;
+    }
+
+    /** Completes when every cache has been filled. */
+    public Completable start() {
+        informers.forEach(informer -> running.add(informer.start()));
+        return Completable.merge(informers.stream().map(Informer::synced).toList());
+    }
+
+    public void stop() {
+        running.dispose();
+    }
+
+    /** What currently keeps a cache from being up to date. */
+    public Optional<String> trouble() {
+        return troubles.values().stream().sorted().findFirst();
+    }
+
+    Stream<Cache> cachesOf(Kind kind) {
+        return caches.values().stream().filter(cache -> cache.kind().equals(kind));
+    }
+
+    void failed(Informer informer, String trouble) {
+        if (!troubles.containsValue(trouble)) {
+            LOG.warn("Waiting and retrying: {}", trouble);
+        }
+        troubles.put(informer, trouble);
+    }
+
+    void recovered(Informer informer) {
+        if (troubles.remove(informer) != null && troubles.isEmpty()) {
+            LOG.info("All watches work again");
+        }
+    }
+
+    ApiClient api() {
+        return api;
+    }
+
+    Scheduler loop() {
+        return loop;
+    }
+
+    Duration silenceLimit() {
+        return silenceLimit;
+    }
+
+    private Informer add(Selection selection, String namespace, Informer.Sink sink) {
+        Informer informer = new Informer(this, selection, namespace, sink);
+        informers.add(informer);
+        return informer;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.warrener.kube;
+
+/** A namespaced kind of Kubernetes object. */
+public record Kind(String apiVersion, String name, String plural) {
+    public static final Kind CLAIM = new Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims");
+    public static final Kind CONFIG_MAP = new Kind("v1", "ConfigMap", "configmaps");
+    public static final Kind EVENT = new Kind("v1", "Event", "events");
+    public static final Kind LEASE = new Kind("coordination.k8s.io/v1", "Lease", "leases");
+    public static final Kind POD = new Kind("v1", "Pod", "pods");
+    public static final Kind RABBITMQ_CLUSTER = new Kind("rabbitmq.com/v1beta1", "RabbitmqCluster", "rabbitmqclusters");
+    public static final Kind ROLE = new Kind("rbac.authorization.k8s.io/v1", "Role", "roles");
+    public static final Kind ROLE_BINDING = new Kind("rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings");
+    public static final Kind SECRET = new Kind("v1", "Secret", "secrets");
+    public static final Kind SERVICE = new Kind("v1", "Service", "services");
+    public static final Kind SERVICE_ACCOUNT = new Kind("v1", "ServiceAccount", "serviceaccounts");
+    public static final Kind STATEFUL_SET = new Kind("apps/v1", "StatefulSet", "statefulsets");
+
+    /** The collection's path in one namespace, or in all of them for "". */
+    String path(String namespace) {
+        String root = apiVersion.contains("/") ? "/apis/" : "/api/";
+        String scope = namespace.isEmpty() ? "" : "/namespaces/" + Request.encode(namespace);
+        return root + apiVersion + scope + "/" + plural;
+    }
+
+    public Ref ref(String namespace, String objectName) {
+        return new Ref(this, namespace, objectName);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

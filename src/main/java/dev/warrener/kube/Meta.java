@@ -1,0 +1,91 @@
+package dev.warrener.kube;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * An object's metadata, as far as decisions rest on it.
+ *
+ * @param lastWriter the field manager, other than ours, that last wrote more than the status
+ * @param updatedByUs whether we own fields through a create or an update, which an apply would not prune
+ */
+public record Meta(
+        String uid,
+        long resourceVersion,
+        long generation,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        List<String> finalizers,
+        Optional<Owner> controller,
+        Optional<Instant> deletedAt,
+        Optional<String> lastWriter,
+        boolean updatedByUs) {
+
+    /** The object that controls another. */
+    public record Owner(String kind, String name, String uid) {}
+
+    static Meta of(JsonNode metadata) {
+        JsonNode managedFields = metadata.path("managedFields");
+        return new Meta(
+                Json.text(metadata, "/uid"),
+                versionOf(metadata),
+                metadata.path("generation").asLong(0),
+                Json.strings(metadata.path("labels")),
+                Json.strings(metadata.path("annotations")),
+                metadata.path("finalizers")
+                        .valueStream()
+                        .map(JsonNode::asString)
+                        .toList(),
+                controllerOf(metadata),
+                metadata.path("deletionTimestamp").stringValueOpt().map(Instant::parse),
+                ManagedFields.lastForeignWriter(managedFields),
+                ManagedFields.hasOurUpdate(managedFields));
+    }
+
+    /** Versions of one kind are increasing integers on every API server that keeps its objects in etcd or kine. */
+    static long versionOf(JsonNode metadata) {
+        return metadata.path("resourceVersion").asLong(0);
+    }
+
+    private static Optional<Owner> controllerOf(JsonNode metadata) {
+        return Json.objects(metadata.path("ownerReferences")).stream()
+                .filter(owner -> owner.path("controller").asBoolean(false))
+                .map(owner -> Json.bind(owner, Owner.class))
+                .findFirst();
+    }
+
+    public Optional<String> label(String key) {
+        return Optional.ofNullable(labels.get(key));
+    }
+
+    public Optional<String> annotation(String key) {
+        return Optional.ofNullable(annotations.get(key));
+    }
+
+    public boolean deleting() {
+        return deletedAt.isPresent();
+    }
+
+    public boolean isControlledBy(KubeObject owner) {
+        return controller
+                .filter(found -> found.uid().equals(owner.meta().uid()))
+                .isPresent();
+    }
+
+    Meta asDeleting() {
+        return new Meta(
+                uid,
+                resourceVersion,
+                generation,
+                labels,
+                annotations,
+                finalizers,
+                controller,
+                deletedAt.or(() -> Optional.of(Instant.now())),
+                lastWriter,
+                updatedByUs);
+    }
+}

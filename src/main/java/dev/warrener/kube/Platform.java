@@ -1,0 +1,20 @@
+package dev.warrener.kube;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.reactivex.rxjava3.core.Scheduler;
+import java.time.Clock;
+
+/**
+ * What every controller is built from. All of it belongs to one event loop.
+ *
+ * @param secrets users' Secrets, which have no label to select them by
+ */
+public record Platform(
+        Scheduler loop,
+        Clock clock,
+        MeterRegistry metrics,
+        ApiClient api,
+        Informers informers,
+        References secrets,
+        Writer writer,
+        Exec exec) {}

@@ -1,0 +1,18 @@
+package dev.warrener.kube;
+
+/** Where an object is, or would be. */
+public record Ref(Kind kind, String namespace, String name) {
+    String path() {
+        return kind.path(namespace) + "/" + Request.encode(name);
+    }
+
+    /** As a message to the people in its namespace names it. */
+    public String label() {
+        return kind + " " + name;
+    }
+
+    @Override
+    public String toString() {
+        return kind + " " + namespace + "/" + name;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.warrener.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** One call to the API server. */
+record Request(
+        String method,
+        String path,
+        Map<String, String> query,
+        String accept,
+        String contentType,
+        @Nullable JsonNode body,
+        Duration timeout) {
+
+    static final String JSON = "application/json";
+    static final Duration TIMEOUT = Duration.ofSeconds(15);
+
+    static Request get(String path) {
+        return new Request("GET", path, Map.of(), JSON, JSON, null, TIMEOUT);
+    }
+
+    static Request write(String method, String path, JsonNode body) {
+        return new Request(method, path, Map.of(), JSON, JSON, body, TIMEOUT);
+    }
+
+    /** @param type such as {@code merge-patch+json} */
+    static Request patch(String path, String type, JsonNode body) {
+        return new Request("PATCH", path, Map.of(), JSON, "application/" + type, body, TIMEOUT);
+    }
+
+    /** Adds a query parameter, unless its value is empty. */
+    Request with(String parameter, String value) {
+        Map<String, String> more = new TreeMap<>(query);
+        if (!value.isEmpty()) {
+            more.put(parameter, value);
+        }
+        return new Request(method, path, more, accept, contentType, body, timeout);
+    }
+
+    Request accepting(String mediaType) {
+        return new Request(method, path, query, mediaType, contentType, body, timeout);
+    }
+
+    /** The server is told as well, so that it does not finish a write that we have given up on. */
+    Request within(Duration limit) {
+        return new Request(method, path, query, accept, contentType, body, limit)
+                .with("timeout", limit.toMillis() + "ms");
+    }
+
+    String pathAndQuery() {
+        StringJoiner parameters = new StringJoiner("&", "?", "").setEmptyValue("");
+        query.forEach((name, value) -> parameters.add(name + "=" + encode(value)));
+        return path + parameters;
+    }
+
+    static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    @Override
+    public String toString() {
+        return method + " " + path;
+    }
+}
