@@ -1,0 +1,39 @@
+package dev.warrener.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.ByteArrayInputStream;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads what a broker's certificate says. */
+public final class Certificates {
+    private static final Integer DNS_NAME = 2;
+
+    private Certificates() {}
+
+    /**
+     * A name that the first certificate is good for. Users issue certificates for the Service, for the pods or for an
+     * outside name; we dial an IP address, so any of them will do.
+     *
+     * @param label stands in for a wildcard
+     */
+    public static Optional<String> validName(String pem, String label) {
+        try {
+            X509Certificate certificate = (X509Certificate) CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(pem.getBytes(UTF_8)));
+            Collection<List<?>> names = requireNonNullElse(certificate.getSubjectAlternativeNames(), List.of());
+            return names.stream()
+                    .filter(name -> DNS_NAME.equals(name.get(0)))
+                    .map(name -> String.valueOf(name.get(1)).replace("*", label))
+                    .findFirst();
+        } catch (CertificateException e) {
+            return Optional.empty();
+        }
+    }
+}

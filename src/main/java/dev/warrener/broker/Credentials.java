@@ -1,0 +1,47 @@
+package dev.warrener.broker;
+
+import java.util.Map;
+import java.util.Optional;
+
+/** A broker user. */
+public record Credentials(String username, String password) {
+    public static final String CONF_KEY = "default_user.conf";
+
+    /** From a Secret's {@code username} and {@code password}, else from its {@code default_user.conf}. */
+    public static Optional<Credentials> fromSecret(Map<String, String> values) {
+        String username = withoutLineEnd(values.getOrDefault("username", ""));
+        String password = withoutLineEnd(values.getOrDefault("password", ""));
+        if (username.isEmpty() || password.isEmpty()) {
+            return fromConf(values.getOrDefault(CONF_KEY, ""));
+        }
+        return Optional.of(new Credentials(username, password));
+    }
+
+    public static Optional<Credentials> fromConf(String text) {
+        try {
+            ConfFile conf = ConfFile.parse(text);
+            return conf.value("default_user")
+                    .flatMap(username ->
+                            conf.value("default_pass").map(password -> new Credentials(username, password)));
+        } catch (ConfFile.SyntaxException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** As {@code default_user.conf}; empty if that format cannot hold one of the two. */
+    public Optional<String> asConf() {
+        return ConfFile.quote(username)
+                .flatMap(user -> ConfFile.quote(password)
+                        .map(pass -> "default_user = " + user + "\ndefault_pass = " + pass + "\n"));
+    }
+
+    /** What {@code echo} and editors add to a value, and nobody means. */
+    private static String withoutLineEnd(String value) {
+        return value.replaceFirst("[\\r\\n]+\\z", "");
+    }
+
+    @Override
+    public String toString() {
+        return "Credentials[hidden]";
+    }
+}
