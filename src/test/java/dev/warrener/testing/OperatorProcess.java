@@ -160,7 +160,7 @@ public final class OperatorProcess {
         return new Metrics(get(metricsPort, "/metrics").body());
     }
 
-    /** Returns once it has seen every change made so far and has nothing left to do. */
+    /** Returns once it has seen every change so far and has nothing left to do. A pending retry is something to do. */
     public void awaitQuiet() {
         new Quiescence(namespace, this).await();
     }
