@@ -4,6 +4,19 @@ namespace: rabbitmq-system
 resources:
   - namespace.yaml
   - crds/rabbitmq.com_rabbitmqclusters.yaml
+  - crds/rabbitmq.com_bindings.yaml
+  - crds/rabbitmq.com_exchanges.yaml
+  - crds/rabbitmq.com_federations.yaml
+  - crds/rabbitmq.com_operatorpolicies.yaml
+  - crds/rabbitmq.com_permissions.yaml
+  - crds/rabbitmq.com_policies.yaml
+  - crds/rabbitmq.com_queues.yaml
+  - crds/rabbitmq.com_schemareplications.yaml
+  - crds/rabbitmq.com_shovels.yaml
+  - crds/rabbitmq.com_superstreams.yaml
+  - crds/rabbitmq.com_topicpermissions.yaml
+  - crds/rabbitmq.com_users.yaml
+  - crds/rabbitmq.com_vhosts.yaml
   - rbac/service-account.yaml
   - rbac/cluster-role.yaml
   - rbac/leader-election-role.yaml

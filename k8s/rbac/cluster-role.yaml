@@ -42,3 +42,49 @@ rules:
   - apiGroups: [""]
     resources: [endpoints]
     verbs: [get]
+
+  # The rest is for messaging topology, and can go with --topology=false.
+  - apiGroups: [rabbitmq.com]
+    resources:
+      - bindings
+      - exchanges
+      - federations
+      - operatorpolicies
+      - permissions
+      - policies
+      - queues
+      - schemareplications
+      - shovels
+      - superstreams
+      - topicpermissions
+      - users
+      - vhosts
+    verbs: [get, list, watch, patch]
+  - apiGroups: [rabbitmq.com]
+    resources:
+      - bindings/status
+      - exchanges/status
+      - federations/status
+      - operatorpolicies/status
+      - permissions/status
+      - policies/status
+      - queues/status
+      - schemareplications/status
+      - shovels/status
+      - superstreams/status
+      - topicpermissions/status
+      - users/status
+      - vhosts/status
+    verbs: [patch]
+  # A SuperStream's parts.
+  - apiGroups: [rabbitmq.com]
+    resources: [bindings, exchanges, queues]
+    verbs: [create]
+  # Some clusters demand this of whoever gives an existing object an owner.
+  - apiGroups: [rabbitmq.com]
+    resources: [permissions, topicpermissions]
+    verbs: [delete]
+  # To tell that a cluster is about to go with its namespace.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]

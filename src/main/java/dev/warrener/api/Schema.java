@@ -32,6 +32,11 @@ public final class Schema {
     @Target(RECORD_COMPONENT)
     public @interface Required {}
 
+    /** The API server refuses a change. Leaving the field out is the same as giving its empty value. */
+    @Retention(RUNTIME)
+    @Target(RECORD_COMPONENT)
+    public @interface Immutable {}
+
     /** Takes the schema from another type: for a value that is easier to use in one form and declared in another. */
     @Retention(RUNTIME)
     @Target(TYPE_USE)

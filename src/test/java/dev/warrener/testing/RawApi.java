@@ -21,9 +21,11 @@ import tools.jackson.databind.node.ObjectNode;
 /** Requests to the API server in one namespace, as JSON trees, with objects addressed by kind and name. */
 public class RawApi {
     private static final List<String> API_VERSIONS = List.of(
+            // First, since the core group has a Binding too.
+            "rabbitmq.com/v1beta1",
+            "rabbitmq.com/v1alpha1",
             "v1",
             "apps/v1",
-            "rabbitmq.com/v1beta1",
             "rbac.authorization.k8s.io/v1",
             "coordination.k8s.io/v1",
             "discovery.k8s.io/v1",

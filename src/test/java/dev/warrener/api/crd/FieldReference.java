@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Writes the field reference from the schemas: one table for each object of ours. */
 final class FieldReference {
@@ -19,6 +20,18 @@ final class FieldReference {
             its usual fields. A quantity is a number with an optional suffix, such as `2`, `500m` or `10Gi`.
             """;
 
+    private static final String TOPOLOGY_INTRODUCTION = """
+            # Topology field reference
+
+            <!-- Written by scripts/generate from the records in dev.warrener.api. -->
+
+            `kubectl explain` shows the same text. [topology.md](topology.md) says how these resources behave.
+
+            ## Every kind
+
+            `spec.rabbitmqClusterReference` is required, and cannot be changed.
+            """;
+    private static final String REFERENCE = "rabbitmqClusterReference";
     private static final String TABLE_HEAD = """
             | Field | Type | Default | Meaning |
             | --- | --- | --- | --- |
@@ -34,22 +47,44 @@ final class FieldReference {
 
     private FieldReference() {}
 
-    static String of(List<Kind> kinds) {
-        var page = new StringBuilder(INTRODUCTION);
+    static String ofCluster(Kind kind) {
+        var page = new StringBuilder(INTRODUCTION).append(heading(kind));
+        for (var root : List.of("spec", "status")) {
+            appendSection(page, root, kind.schema().at("/properties/" + root));
+        }
+        return page.toString();
+    }
+
+    /** What the kinds have in common is told once. */
+    static String ofTopology(List<Kind> kinds) {
+        var page = new StringBuilder(TOPOLOGY_INTRODUCTION);
+        var first = kinds.get(0).schema();
+        var commonStatus = first.at("/properties/status");
+        appendSection(page, "spec." + REFERENCE, first.at("/properties/spec/properties/" + REFERENCE));
+        appendSection(page, "status", commonStatus);
         for (var kind : kinds) {
-            page.append("\n## " + kind.name() + "\n\n`apiVersion: " + Kind.GROUP + "/" + kind.version() + "`\n");
-            var properties = kind.schema().get("properties");
-            for (var root : List.of("spec", "status")) {
-                appendSection(page, root, properties.get(root));
+            var spec = kind.schema().withObject("/properties/spec");
+            ObjectNode status = kind.schema().withObject("/properties/status").without("description");
+            spec.withObjectProperty("properties").remove(REFERENCE);
+            status.withObjectProperty("properties")
+                    .remove(commonStatus.get("properties").propertyNames());
+            appendSection(page.append(heading(kind)), "spec", spec);
+            if (!status.get("properties").isEmpty()) {
+                appendSection(page, "status", status);
             }
         }
         return page.toString();
     }
 
+    private static String heading(Kind kind) {
+        return "\n## " + kind.name() + "\n\n`apiVersion: " + Kind.GROUP + "/" + kind.version() + "`\n";
+    }
+
     private static void appendSection(StringBuilder page, String path, JsonNode object) {
         page.append("\n### `").append(path).append("`\n\n");
         if (!path.contains(".") && object.has("description")) {
-            page.append(object.get("description").asString()).append("\n\n");
+            var rules = limits(object).stream().map(rule -> " " + rule).collect(joining());
+            page.append(object.get("description").asString()).append(rules).append("\n\n");
         }
         page.append(TABLE_HEAD);
         var fields = object.get("properties").properties();
@@ -77,7 +112,10 @@ final class FieldReference {
         }
         meaning.add(schema.get("description").asString());
         meaning.addAll(limits(schema));
-        var defaultValue = schema.has("default") ? "`" + flowYaml(schema.get("default")) + "`" : "";
+        var defaultValue =
+                schema.has("default") && !flowYaml(schema.get("default")).isEmpty()
+                        ? "`" + flowYaml(schema.get("default")) + "`"
+                        : "";
         return Stream.of("`" + name + "`", type(schema), defaultValue, String.join(" ", meaning))
                 .map(cell -> cell.replace("|", "\\|"))
                 .collect(joining(" | ", "| ", " |\n"));
@@ -114,7 +152,9 @@ final class FieldReference {
             }
         }
         for (var rule : schema.path("x-kubernetes-validations")) {
-            limits.add("Checked on admission: " + rule.get("message").asString() + ".");
+            if (!rule.has("fieldPath")) {
+                limits.add("Checked on admission: " + rule.get("message").asString() + ".");
+            }
         }
         return limits;
     }

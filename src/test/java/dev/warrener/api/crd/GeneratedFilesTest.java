@@ -38,7 +38,8 @@ class GeneratedFilesTest {
 
     @Test
     void theFieldReferenceIsCurrent() throws IOException {
-        assertCurrent(Path.of("docs/fields.md"), FieldReference.of(Kinds.ALL));
+        assertCurrent(Path.of("docs/fields.md"), FieldReference.ofCluster(Kinds.CLUSTER));
+        assertCurrent(Path.of("docs/topology-fields.md"), FieldReference.ofTopology(Kinds.TOPOLOGY));
     }
 
     private static void assertCurrent(Path file, String content) throws IOException {

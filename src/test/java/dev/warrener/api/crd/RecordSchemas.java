@@ -2,6 +2,7 @@ package dev.warrener.api.crd;
 
 import static dev.warrener.api.crd.Trees.YAML;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.warrener.api.Schema;
 import java.lang.reflect.RecordComponent;
 import tools.jackson.databind.JsonNode;
@@ -17,7 +18,12 @@ final class RecordSchemas {
             schema.put("description", type.getAnnotation(Schema.Doc.class).value());
         }
         for (var component : type.getRecordComponents()) {
-            schema.withObjectProperty("properties").set(component.getName(), property(component));
+            var property = property(component);
+            schema.withObjectProperty("properties").set(jsonName(component), property);
+            if (component.isAnnotationPresent(Schema.Immutable.class)) {
+                property.put("description", property.get("description").asString() + " Cannot be changed.");
+                schema.withArrayProperty("x-kubernetes-validations").add(unchanged(component.getName(), property));
+            }
             if (component.isAnnotationPresent(Schema.Required.class)) {
                 schema.withArrayProperty("required").add(component.getName());
             }
@@ -37,6 +43,29 @@ final class RecordSchemas {
             schema.set("default", defaultOf(component));
         }
         return schema;
+    }
+
+    private static String jsonName(RecordComponent component) {
+        var renamed = component.getAccessor().getAnnotation(JsonProperty.class);
+        return renamed == null ? component.getName() : renamed.value();
+    }
+
+    /**
+     * The rule is on the parent, since one on the field would not see it come or go. Absent equals empty because Go
+     * clients drop empty values when they write a resource back, and the next apply brings them in again.
+     */
+    private static ObjectNode unchanged(String field, JsonNode property) {
+        var rule = switch (property.get("type").asString()) {
+            case "boolean" -> "(has(self.F) && self.F) == (has(oldSelf.F) && oldSelf.F)";
+            case "string" -> "(has(self.F) ? self.F : '') == (has(oldSelf.F) ? oldSelf.F : '')";
+            default ->
+                "has(self.F) ? (has(oldSelf.F) ? self.F == oldSelf.F : size(dyn(self.F)) == 0)"
+                        + " : !has(oldSelf.F) || size(dyn(oldSelf.F)) == 0";
+        };
+        return Trees.object()
+                .put("rule", rule.replace("F", field))
+                .put("message", "cannot be changed")
+                .put("fieldPath", "." + field);
     }
 
     /** Asks the record itself, so that the CRD and the operator cannot disagree. */

@@ -1,0 +1,197 @@
+# Written by scripts/generate from the records in dev.warrener.api.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: federations.rabbitmq.com
+spec:
+  group: rabbitmq.com
+  scope: Namespaced
+  names:
+    kind: Federation
+    listKind: FederationList
+    plural: federations
+    singular: federation
+    categories:
+    - rabbitmq
+  versions:
+  - name: v1beta1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].status"
+    - name: Cluster
+      type: string
+      jsonPath: .spec.rabbitmqClusterReference.name
+    - name: Vhost
+      type: string
+      jsonPath: .spec.vhost
+    - name: Declares
+      type: string
+      jsonPath: .spec.name
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].message"
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            description: A federation upstream. Settings that are absent are left to the broker.
+            properties:
+              name:
+                description: The upstream's name in the broker. Cannot be changed.
+                type: string
+              vhost:
+                description: The virtual host that it is in. Cannot be changed.
+                type: string
+                default: /
+              uriSecret:
+                description: "A Secret whose `uri` holds AMQP URIs, separated by commas."
+                type: object
+                properties:
+                  name:
+                    description: Its name.
+                    type: string
+                    default: ""
+              prefetch-count:
+                description: The most unacknowledged messages on a link.
+                type: integer
+                format: int64
+              ackMode:
+                description: When a message is acknowledged at its source.
+                type: string
+                enum:
+                - on-confirm
+                - on-publish
+                - no-ack
+              expires:
+                description: Milliseconds that the upstream's queue outlives a lost link.
+                type: integer
+                format: int64
+              messageTTL:
+                description: Milliseconds that a message may wait in the upstream's queue.
+                type: integer
+                format: int64
+              maxHops:
+                description: The most links that a message may cross.
+                type: integer
+                format: int64
+              reconnectDelay:
+                description: Seconds to wait before connecting again.
+                type: integer
+                format: int64
+              trustUserId:
+                description: Whether the `user-id` of messages is passed on.
+                type: boolean
+              exchange:
+                description: "The upstream exchange; when absent, the one with the federated exchange's name."
+                type: string
+              queue:
+                description: "The upstream queue; when absent, the one with the federated queue's name."
+                type: string
+              queueType:
+                description: The type of the queue that an exchange link makes upstream.
+                type: string
+                enum:
+                - classic
+                - quorum
+              resourceCleanupMode:
+                description: Whether that queue is deleted when the link ends.
+                type: string
+                enum:
+                - default
+                - never
+              deletionPolicy:
+                description: "Whether the upstream is deleted with this resource, or stays in the broker."
+                type: string
+                enum:
+                - delete
+                - retain
+                default: delete
+              rabbitmqClusterReference:
+                description: The broker to declare this in. Cannot be changed.
+                type: object
+                properties:
+                  name:
+                    description: The name of a RabbitmqCluster.
+                    type: string
+                  namespace:
+                    description: "The namespace of the cluster or the Secret; when absent, this resource's. One in another namespace must list this one in its annotation `rabbitmq.com/topology-allowed-namespaces`."
+                    type: string
+                  connectionSecret:
+                    description: "For any other broker: a Secret with the management API's `uri`, a `username` and a `password`, and optionally `ca.crt`, `tls.crt` and `tls.key`."
+                    type: object
+                    properties:
+                      name:
+                        description: Its name.
+                        type: string
+                        default: ""
+                x-kubernetes-validations:
+                - rule: (has(self.name) && self.name != '') != (has(self.connectionSecret) && self.connectionSecret.name != '')
+                  message: give exactly one of name and connectionSecret
+            x-kubernetes-validations:
+            - rule: "(has(self.name) ? self.name : '') == (has(oldSelf.name) ? oldSelf.name : '')"
+              message: cannot be changed
+              fieldPath: .name
+            - rule: "(has(self.vhost) ? self.vhost : '') == (has(oldSelf.vhost) ? oldSelf.vhost : '')"
+              message: cannot be changed
+              fieldPath: .vhost
+            - rule: "has(self.rabbitmqClusterReference) ? (has(oldSelf.rabbitmqClusterReference) ? self.rabbitmqClusterReference == oldSelf.rabbitmqClusterReference : size(dyn(self.rabbitmqClusterReference)) == 0) : !has(oldSelf.rabbitmqClusterReference) || size(dyn(oldSelf.rabbitmqClusterReference)) == 0"
+              message: cannot be changed
+              fieldPath: .rabbitmqClusterReference
+            required:
+            - name
+            - uriSecret
+            - rabbitmqClusterReference
+          status:
+            type: object
+            description: What the operator last observed.
+            properties:
+              conditions:
+                description: "`Ready`, and while that is false, `Reconciling` or `Stalled` with the cause."
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      description: The aspect that this condition reports on.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    reason:
+                      description: "The cause, as a fixed word for programs to match."
+                      type: string
+                    message:
+                      description: "The cause, for people."
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The `metadata.generation` that this condition describes.
+                      type: integer
+                      format: int64
+                  required:
+                  - type
+                  - status
+              observedGeneration:
+                description: The `metadata.generation` that this status describes.
+                type: integer
+                format: int64

@@ -1,0 +1,175 @@
+# Written by scripts/generate from the records in dev.warrener.api.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: queues.rabbitmq.com
+spec:
+  group: rabbitmq.com
+  scope: Namespaced
+  names:
+    kind: Queue
+    listKind: QueueList
+    plural: queues
+    singular: queue
+    categories:
+    - rabbitmq
+  versions:
+  - name: v1beta1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].status"
+    - name: Cluster
+      type: string
+      jsonPath: .spec.rabbitmqClusterReference.name
+    - name: Vhost
+      type: string
+      jsonPath: .spec.vhost
+    - name: Declares
+      type: string
+      jsonPath: .spec.name
+    - name: Type
+      type: string
+      jsonPath: .spec.type
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].message"
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            description: A queue or a stream.
+            properties:
+              name:
+                description: The queue's name in the broker. Cannot be changed.
+                type: string
+              vhost:
+                description: The virtual host that it is in. Cannot be changed.
+                type: string
+                default: /
+              type:
+                description: "`quorum`, `classic` or `stream`; when absent, the virtual host's default. Cannot be changed."
+                type: string
+              durable:
+                description: "Whether it survives a restart of the broker. When absent, a new queue does and an existing one stays as it is."
+                type: boolean
+              autoDelete:
+                description: Whether the broker deletes it when its last consumer goes. Cannot be changed.
+                type: boolean
+              arguments:
+                description: "Arguments, such as `x-max-length`. Use a Policy for what may have to change. Cannot be changed."
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              deleteIfEmpty:
+                description: "Deleting this resource, or its Vhost, waits until the queue holds no messages."
+                type: boolean
+              deleteIfUnused:
+                description: "Deleting this resource, or its Vhost, waits until the queue has no consumers."
+                type: boolean
+              deletionPolicy:
+                description: "Whether the queue is deleted with this resource, or stays in the broker."
+                type: string
+                enum:
+                - delete
+                - retain
+                default: delete
+              rabbitmqClusterReference:
+                description: The broker to declare this in. Cannot be changed.
+                type: object
+                properties:
+                  name:
+                    description: The name of a RabbitmqCluster.
+                    type: string
+                  namespace:
+                    description: "The namespace of the cluster or the Secret; when absent, this resource's. One in another namespace must list this one in its annotation `rabbitmq.com/topology-allowed-namespaces`."
+                    type: string
+                  connectionSecret:
+                    description: "For any other broker: a Secret with the management API's `uri`, a `username` and a `password`, and optionally `ca.crt`, `tls.crt` and `tls.key`."
+                    type: object
+                    properties:
+                      name:
+                        description: Its name.
+                        type: string
+                        default: ""
+                x-kubernetes-validations:
+                - rule: (has(self.name) && self.name != '') != (has(self.connectionSecret) && self.connectionSecret.name != '')
+                  message: give exactly one of name and connectionSecret
+            x-kubernetes-validations:
+            - rule: "(has(self.name) ? self.name : '') == (has(oldSelf.name) ? oldSelf.name : '')"
+              message: cannot be changed
+              fieldPath: .name
+            - rule: "(has(self.vhost) ? self.vhost : '') == (has(oldSelf.vhost) ? oldSelf.vhost : '')"
+              message: cannot be changed
+              fieldPath: .vhost
+            - rule: "(has(self.type) ? self.type : '') == (has(oldSelf.type) ? oldSelf.type : '')"
+              message: cannot be changed
+              fieldPath: .type
+            - rule: (has(self.autoDelete) && self.autoDelete) == (has(oldSelf.autoDelete) && oldSelf.autoDelete)
+              message: cannot be changed
+              fieldPath: .autoDelete
+            - rule: "has(self.arguments) ? (has(oldSelf.arguments) ? self.arguments == oldSelf.arguments : size(dyn(self.arguments)) == 0) : !has(oldSelf.arguments) || size(dyn(oldSelf.arguments)) == 0"
+              message: cannot be changed
+              fieldPath: .arguments
+            - rule: "has(self.rabbitmqClusterReference) ? (has(oldSelf.rabbitmqClusterReference) ? self.rabbitmqClusterReference == oldSelf.rabbitmqClusterReference : size(dyn(self.rabbitmqClusterReference)) == 0) : !has(oldSelf.rabbitmqClusterReference) || size(dyn(oldSelf.rabbitmqClusterReference)) == 0"
+              message: cannot be changed
+              fieldPath: .rabbitmqClusterReference
+            - rule: '!has(self.durable) || !has(oldSelf.durable) || self.durable == oldSelf.durable'
+              message: durable cannot be changed
+            - rule: '!has(self.type) || self.type != ''quorum'' || !has(self.durable) || self.durable'
+              message: a quorum queue must be durable
+            required:
+            - name
+            - rabbitmqClusterReference
+          status:
+            type: object
+            description: What the operator last observed.
+            properties:
+              conditions:
+                description: "`Ready`, and while that is false, `Reconciling` or `Stalled` with the cause."
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      description: The aspect that this condition reports on.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    reason:
+                      description: "The cause, as a fixed word for programs to match."
+                      type: string
+                    message:
+                      description: "The cause, for people."
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The `metadata.generation` that this condition describes.
+                      type: integer
+                      format: int64
+                  required:
+                  - type
+                  - status
+              observedGeneration:
+                description: The `metadata.generation` that this status describes.
+                type: integer
+                format: int64

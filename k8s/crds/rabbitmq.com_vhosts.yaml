@@ -1,0 +1,157 @@
+# Written by scripts/generate from the records in dev.warrener.api.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: vhosts.rabbitmq.com
+spec:
+  group: rabbitmq.com
+  scope: Namespaced
+  names:
+    kind: Vhost
+    listKind: VhostList
+    plural: vhosts
+    singular: vhost
+    categories:
+    - rabbitmq
+  versions:
+  - name: v1beta1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].status"
+    - name: Cluster
+      type: string
+      jsonPath: .spec.rabbitmqClusterReference.name
+    - name: Declares
+      type: string
+      jsonPath: .spec.name
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].message"
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            description: A virtual host.
+            properties:
+              name:
+                description: The virtual host's name in the broker. Cannot be changed.
+                type: string
+              tracing:
+                description: Whether the broker traces its messages.
+                type: boolean
+              tags:
+                description: Tags for the virtual host.
+                type: array
+                items:
+                  type: string
+              defaultQueueType:
+                description: "The type of queues that are declared with none. When absent, the broker's setting is kept."
+                type: string
+                enum:
+                - quorum
+                - classic
+                - stream
+              limits:
+                description: Limits for the virtual host. One that is absent is removed.
+                type: object
+                properties:
+                  connections:
+                    description: The most client connections; negative for no limit.
+                    type: integer
+                    format: int32
+                  queues:
+                    description: The most queues; negative for no limit.
+                    type: integer
+                    format: int32
+              deletionPolicy:
+                description: "Whether the virtual host is deleted with this resource, or stays in the broker."
+                type: string
+                enum:
+                - delete
+                - retain
+                default: delete
+              rabbitmqClusterReference:
+                description: The broker to declare this in. Cannot be changed.
+                type: object
+                properties:
+                  name:
+                    description: The name of a RabbitmqCluster.
+                    type: string
+                  namespace:
+                    description: "The namespace of the cluster or the Secret; when absent, this resource's. One in another namespace must list this one in its annotation `rabbitmq.com/topology-allowed-namespaces`."
+                    type: string
+                  connectionSecret:
+                    description: "For any other broker: a Secret with the management API's `uri`, a `username` and a `password`, and optionally `ca.crt`, `tls.crt` and `tls.key`."
+                    type: object
+                    properties:
+                      name:
+                        description: Its name.
+                        type: string
+                        default: ""
+                x-kubernetes-validations:
+                - rule: (has(self.name) && self.name != '') != (has(self.connectionSecret) && self.connectionSecret.name != '')
+                  message: give exactly one of name and connectionSecret
+            x-kubernetes-validations:
+            - rule: "(has(self.name) ? self.name : '') == (has(oldSelf.name) ? oldSelf.name : '')"
+              message: cannot be changed
+              fieldPath: .name
+            - rule: "has(self.rabbitmqClusterReference) ? (has(oldSelf.rabbitmqClusterReference) ? self.rabbitmqClusterReference == oldSelf.rabbitmqClusterReference : size(dyn(self.rabbitmqClusterReference)) == 0) : !has(oldSelf.rabbitmqClusterReference) || size(dyn(oldSelf.rabbitmqClusterReference)) == 0"
+              message: cannot be changed
+              fieldPath: .rabbitmqClusterReference
+            required:
+            - name
+            - rabbitmqClusterReference
+          status:
+            type: object
+            description: What the operator last observed.
+            properties:
+              conditions:
+                description: "`Ready`, and while that is false, `Reconciling` or `Stalled` with the cause."
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      description: The aspect that this condition reports on.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    reason:
+                      description: "The cause, as a fixed word for programs to match."
+                      type: string
+                    message:
+                      description: "The cause, for people."
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The `metadata.generation` that this condition describes.
+                      type: integer
+                      format: int64
+                  required:
+                  - type
+                  - status
+              observedGeneration:
+                description: The `metadata.generation` that this status describes.
+                type: integer
+                format: int64

@@ -1,0 +1,21 @@
+package dev.warrener.api.topology;
+
+import dev.warrener.api.Condition;
+import dev.warrener.api.Schema.Doc;
+import dev.warrener.api.Schema.Required;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@Doc("What the operator last observed.")
+public record UserStatus(
+        @Doc("`Ready`, and while that is false, `Reconciling` or `Stalled` with the cause.")
+        List<Condition> conditions,
+
+        @Doc("The `metadata.generation` that this status describes.") @Nullable
+        Long observedGeneration,
+
+        @Doc("The user's name in the broker; empty until it exists.") @Required
+        String username,
+
+        @Doc("The Secret that holds the user's credentials.") @Nullable
+        LocalName credentials) {}
