@@ -36,6 +36,11 @@ public final class Desired {
         return new Desired(Informer.refOf(kind, body), body, digest);
     }
 
+    /** Whether we have ever written this object. */
+    public static boolean isStamped(KubeObject live) {
+        return live.meta().annotation(HASH).isPresent();
+    }
+
     /** Adds an annotation that is written together with a change but is no part of what we want. */
     public Desired withMarker(String annotation, String value) {
         ObjectNode marked = body();

@@ -16,5 +16,6 @@ public record Platform(
         ApiClient api,
         Informers informers,
         References secrets,
+        Fence fence,
         Writer writer,
         Exec exec) {}

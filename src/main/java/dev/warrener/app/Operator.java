@@ -1,0 +1,198 @@
+package dev.warrener.app;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.warrener.broker.ManagementClient;
+import dev.warrener.cluster.ClusterController;
+import dev.warrener.kube.ApiClient;
+import dev.warrener.kube.Controller;
+import dev.warrener.kube.Exec;
+import dev.warrener.kube.Failures;
+import dev.warrener.kube.Fence;
+import dev.warrener.kube.Informers;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.LeaderElection;
+import dev.warrener.kube.Platform;
+import dev.warrener.kube.Writer;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.core.Single;
+import io.reactivex.rxjava3.plugins.RxJavaPlugins;
+import io.reactivex.rxjava3.subjects.CompletableSubject;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.rxjava3.RxHelper;
+import java.io.File;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+
+/** Wires the process together and sees it through its life: fill the caches, win the Lease, work, and stop cleanly. */
+final class Operator {
+    private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
+    private static final String LEASE = "warrener-leader";
+    private static final Duration TIME_TO_FINISH = Duration.ofSeconds(8);
+
+    private final Settings settings;
+    private final Scheduler loop;
+    private final Informers informers;
+    private final Optional<LeaderElection> election;
+    private final List<Controller> controllers;
+    private final HttpEndpoints endpoints;
+    private final AtomicInteger leading = new AtomicInteger();
+    private final CompletableSubject askedToStop = CompletableSubject.create();
+    private boolean synced;
+
+    private Operator(Settings settings, Config kubeConfig) {
+        this.settings = settings;
+        // One event loop: all state is confined to it, and needs no locks.
+        Vertx vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+        loop = RxHelper.scheduler(vertx.getOrCreateContext());
+        PrometheusMeterRegistry metrics = metrics(leading);
+        ApiClient api = new ApiClient(kubeConfig, vertx, loop, metrics);
+        informers = new Informers(api, loop, settings.namespaces(), Informers.SILENCE_LIMIT);
+
+        String namespace = requireNonNullElse(
+                settings.operatorNamespace, requireNonNullElse(kubeConfig.getNamespace(), "default"));
+        String identity = settings.podName + "_" + UUID.randomUUID();
+        election = settings.leaderElect
+                ? Optional.of(new LeaderElection(
+                        api, loop, Kind.LEASE.ref(namespace, LEASE), identity, settings.leaseTiming()))
+                : Optional.empty();
+        Fence fence = election.map(Fence.class::cast).orElse(Fence.OPEN);
+        Platform platform = new Platform(
+                loop,
+                Clock.systemUTC(),
+                metrics,
+                api,
+                informers,
+                informers.references(Kind.SECRET),
+                fence,
+                new Writer(informers, fence, metrics),
+                new Exec(api, fence, loop));
+        ManagementClient management = new ManagementClient(vertx, loop);
+        controllers = List.of(new ClusterController(platform, management, settings.clusterPolicy()));
+        endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause);
+    }
+
+    /** Returns the exit code. */
+    static int run(Settings settings) {
+        // Pacing and back-off must not jump when the wall clock is set.
+        System.setProperty("rx3.scheduler.use-nanotime", "true");
+        // A call that has timed out may still fail later, when nobody is listening any more.
+        RxJavaPlugins.setErrorHandler(error -> LOG.debug("A cancelled call failed: {}", Failures.cause(error)));
+        Operator operator;
+        try {
+            operator = new Operator(settings, kubeConfig(settings));
+        } catch (IOException | KubernetesClientException | JacksonException e) {
+            LOG.error("Cannot start: {}", e instanceof IOException ? e.getMessage() : "the kubeconfig is not usable");
+            return 1;
+        }
+        Single<Integer> life = operator.life().cache();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            operator.askedToStop.onComplete();
+            // Otherwise the JVM would report the signal, though stopping when asked is no failure.
+            Runtime.getRuntime().halt(life.blockingGet());
+        }));
+        return life.blockingGet();
+    }
+
+    private Single<Integer> life() {
+        Single<Integer> lostLease = election.map(LeaderElection::lost)
+                .orElse(Completable.never())
+                .doOnComplete(() -> LOG.error("Lost the Lease; ending, so that a standby can take over"))
+                .toSingleDefault(1);
+        Single<Integer> stopped = Completable.defer(this::start)
+                .andThen(Completable.never())
+                .ambWith(askedToStop.observeOn(loop))
+                .andThen(Completable.defer(this::stop))
+                .toSingleDefault(0);
+        return stopped.ambWith(lostLease)
+                .subscribeOn(loop)
+                .doOnError(error -> LOG.error("Cannot start: {}", error.getMessage()))
+                .onErrorReturnItem(1);
+    }
+
+    private Completable start() {
+        List<String> namespaces = settings.namespaces();
+        LOG.info(
+                "Warrener {} serves {}",
+                Main.Release.version(),
+                namespaces.isEmpty() ? "all namespaces" : String.join(", ", namespaces));
+        return endpoints
+                .listen(settings.healthAddress, settings.metricsAddress)
+                .andThen(Completable.defer(informers::start))
+                .doOnComplete(() -> synced = true)
+                .andThen(Completable.defer(
+                        () -> election.map(LeaderElection::campaign).orElse(Completable.complete())))
+                .doOnComplete(() -> {
+                    controllers.forEach(Controller::start);
+                    leading.set(1);
+                });
+    }
+
+    /** The Lease is freed only if all work has ended. Otherwise it must run out, as after a crash. */
+    private Completable stop() {
+        LOG.info("Stopping");
+        return Completable.merge(controllers.stream().map(Controller::stop).toList())
+                .andThen(Completable.defer(
+                        () -> election.map(LeaderElection::resign).orElse(Completable.complete())))
+                .timeout(TIME_TO_FINISH.toMillis(), MILLISECONDS, loop)
+                .onErrorComplete()
+                .doOnComplete(informers::stop);
+    }
+
+    private Optional<String> notReadyBecause() {
+        return synced ? Optional.empty() : Optional.of(informers.trouble().orElse("the caches are being filled"));
+    }
+
+    private static Config kubeConfig(Settings settings) throws IOException {
+        if (settings.kubeconfig != null) {
+            if (Stream.of(settings.kubeconfig.split(File.pathSeparator, -1))
+                    .noneMatch(file -> new File(file).isFile())) {
+                throw new IOException("there is no kubeconfig at " + settings.kubeconfig);
+            }
+            System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, settings.kubeconfig);
+        }
+        Config config = Config.autoConfigure(null);
+        config.setUserAgent("warrener/" + Main.Release.version());
+        return config;
+    }
+
+    private static PrometheusMeterRegistry metrics(AtomicInteger leading) {
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        Stream.of(
+                        new JvmMemoryMetrics(),
+                        new JvmGcMetrics(),
+                        new JvmThreadMetrics(),
+                        new ProcessorMetrics(),
+                        new UptimeMetrics())
+                .forEach(binder -> binder.bindTo(registry));
+        Gauge.builder("warrener.leader", leading::get).register(registry);
+        return registry;
+    }
+}

@@ -1,0 +1,197 @@
+package dev.warrener.app;
+
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.admit.Privilege;
+import dev.warrener.kube.LeaderElection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** Every setting. Each is a flag and a variable of the same name, and the variables are the upstream operator's. */
+final class Settings {
+    private static final String COMMAS = "[\\s,]*,[\\s,]*";
+
+    @Spec
+    private CommandSpec command = CommandSpec.create();
+
+    @Option(names = "--kubeconfig", paramLabel = "FILE", description = "The cluster to work on, when not in a pod.")
+    @Nullable
+    String kubeconfig;
+
+    @Option(
+            names = "--operator-namespace",
+            paramLabel = "NAME",
+            description = "Where the Lease lives; by default the pod's own namespace.")
+    @Nullable
+    String operatorNamespace;
+
+    @Option(
+            names = "--operator-scope-namespace",
+            paramLabel = "NAME",
+            split = COMMAS,
+            splitSynopsisLabel = ",",
+            description = "The namespaces to serve; by default all.")
+    private List<String> scope = List.of();
+
+    @Option(
+            names = "--metrics-bind-address",
+            paramLabel = "HOST:PORT",
+            converter = AsBindAddress.class,
+            description = "Serves /metrics; 0 for off.")
+    BindAddress metricsAddress = BindAddress.parse(":8080");
+
+    @Option(
+            names = "--health-probe-bind-address",
+            paramLabel = "HOST:PORT",
+            converter = AsBindAddress.class,
+            description = "Serves /healthz and /readyz; 0 for off.")
+    BindAddress healthAddress = BindAddress.parse(":8081");
+
+    @Option(
+            names = "--leader-elect",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "BOOL",
+            description = "Act only while holding the Lease.")
+    boolean leaderElect = true;
+
+    @Option(names = "--pod-name", paramLabel = "NAME", description = "Names this process in the Lease.")
+    String podName = "warrener";
+
+    @Option(
+            names = "--lease-duration",
+            paramLabel = "SECONDS",
+            description = "How long a standby waits for a silent leader.")
+    private int leaseDuration = 15;
+
+    @Option(
+            names = "--renew-deadline",
+            paramLabel = "SECONDS",
+            description = "How long a leader goes on without renewing the Lease.")
+    private int renewDeadline = 10;
+
+    @Option(
+            names = "--retry-period",
+            paramLabel = "SECONDS",
+            description = "How often the Lease is renewed, or looked at.")
+    private int retryPeriod = 2;
+
+    @Option(
+            names = "--default-rabbitmq-image",
+            paramLabel = "IMAGE",
+            description = "For new clusters that name no image.")
+    private String rabbitmqImage = "rabbitmq:4.3.4-management";
+
+    @Option(
+            names = "--default-user-updater-image",
+            paramLabel = "IMAGE",
+            description = "The Vault sidecar, for new clusters that name none.")
+    private String userUpdaterImage = "ghcr.io/rabbitmq/default-user-credential-updater:1.0.14";
+
+    @Option(
+            names = "--default-image-pull-secrets",
+            paramLabel = "NAME",
+            split = COMMAS,
+            splitSynopsisLabel = ",",
+            description = "For new clusters that name none.")
+    private List<String> imagePullSecrets = List.of();
+
+    @Option(
+            names = "--control-rabbitmq-image",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "BOOL",
+            description = "Run every cluster on the default images, whatever it names.")
+    private boolean controlImages;
+
+    @Option(
+            names = "--allowed-privileged-overrides",
+            paramLabel = "NAME",
+            split = COMMAS,
+            splitSynopsisLabel = ",",
+            description = "What overrides may ask for, of: ${COMPLETION-CANDIDATES}.")
+    private List<Privilege> allowedPrivileges = List.of();
+
+    @Option(
+            names = "--deprecated-features-check-interval",
+            paramLabel = "SECONDS",
+            description = "How often settled brokers are asked about themselves.")
+    private int surveyInterval = 300;
+
+    @Option(
+            names = "--disable-deprecated-features-check",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "ANY",
+            description = "With any value: do not ask which deprecated features are in use.")
+    private @Nullable String disableDeprecatedFeaturesCheck;
+
+    @Option(names = "--log-format", paramLabel = "FORMAT", description = "text or json.")
+    Logging.Format logFormat = Logging.Format.TEXT;
+
+    @Option(
+            names = "--log-level",
+            paramLabel = "LEVEL",
+            description = "error, warn, info or debug, which adds every pass and its triggers.")
+    Level logLevel = Level.INFO;
+
+    /** What the types alone do not rule out. */
+    void check() {
+        require(
+                leaseDuration > renewDeadline && renewDeadline > retryPeriod && retryPeriod > 0,
+                "LEASE_DURATION (%d) must be longer than RENEW_DEADLINE (%d), that longer than RETRY_PERIOD (%d), and that at least 1"
+                        .formatted(leaseDuration, renewDeadline, retryPeriod));
+        require(surveyInterval > 0, "DEPRECATED_FEATURES_CHECK_INTERVAL must be at least 1");
+        for (String namespace : namespaces()) {
+            require(
+                    namespace.matches("[a-z0-9][a-z0-9-]{0,62}"),
+                    "OPERATOR_SCOPE_NAMESPACE: '" + namespace + "' is not a namespace's name");
+        }
+    }
+
+    List<String> namespaces() {
+        return withoutBlanks(scope);
+    }
+
+    LeaderElection.Timing leaseTiming() {
+        return new LeaderElection.Timing(
+                Duration.ofSeconds(leaseDuration), Duration.ofSeconds(renewDeadline), Duration.ofSeconds(retryPeriod));
+    }
+
+    Policy clusterPolicy() {
+        return new Policy(
+                new Policy.Defaults(rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage),
+                controlImages,
+                Set.copyOf(allowedPrivileges),
+                Duration.ofSeconds(surveyInterval),
+                disableDeprecatedFeaturesCheck == null);
+    }
+
+    private static List<String> withoutBlanks(List<String> items) {
+        return items.stream()
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    private void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new ParameterException(command.commandLine(), otherwise);
+        }
+    }
+
+    static final class AsBindAddress implements ITypeConverter<BindAddress> {
+        @Override
+        public BindAddress convert(String text) {
+            return BindAddress.parse(text);
+        }
+    }
+}

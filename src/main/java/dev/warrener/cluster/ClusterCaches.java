@@ -1,0 +1,117 @@
+package dev.warrener.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.ChildMetadata;
+import dev.warrener.cluster.render.Names;
+import dev.warrener.kube.Cache;
+import dev.warrener.kube.Change;
+import dev.warrener.kube.Informers;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.Selection;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/** The caches that clusters are planned from, and which cluster each cached object belongs to. */
+final class ClusterCaches {
+    private static final List<Kind> CHILD_KINDS = List.of(
+            Kind.SERVICE,
+            Kind.SECRET,
+            Kind.CONFIG_MAP,
+            Kind.SERVICE_ACCOUNT,
+            Kind.ROLE,
+            Kind.ROLE_BINDING,
+            Kind.STATEFUL_SET);
+
+    private final Map<Kind, Cache> caches = new HashMap<>();
+    private final Function<Ref, List<KubeObject>> podsOf;
+    private final Function<Ref, List<KubeObject>> createFailuresOf;
+
+    ClusterCaches(Informers informers) {
+        add(informers.cache(Selection.all(Kind.RABBITMQ_CLUSTER)));
+        CHILD_KINDS.forEach(kind -> add(informers.cache(Selection.labelled(kind, ChildMetadata.ANY_CHILD))));
+        podsOf = add(informers.cache(Selection.labelled(Kind.POD, ChildMetadata.ANY_CHILD), BrokerPod::trim))
+                .index(ClusterCaches::clusterOf);
+        // A pod that quota or admission keeps out leaves no trace but this event.
+        Selection failures = Selection.withFields(Kind.EVENT, "involvedObject.kind=StatefulSet,reason=FailedCreate");
+        createFailuresOf = add(informers.cache(failures)).index(ClusterCaches::clusterOf);
+    }
+
+    void onChange(Consumer<Change> listener) {
+        caches.values().forEach(cache -> cache.onChange(listener));
+    }
+
+    Collection<KubeObject> clusters() {
+        return cache(Kind.RABBITMQ_CLUSTER).all();
+    }
+
+    Optional<KubeObject> get(Ref ref) {
+        return cache(ref.kind()).get(ref);
+    }
+
+    Snapshot snapshot(KubeObject cluster, Answers answers, Memory memory, Instant now) {
+        Names names = Names.of(cluster.ref());
+        Map<Ref, KubeObject> children = new HashMap<>();
+        names.children().forEach(ref -> get(ref).ifPresent(child -> children.put(ref, child)));
+        List<BrokerPod> pods = podsOf.apply(cluster.ref()).stream()
+                .filter(pod -> names.ordinalOf(pod.name()).isPresent())
+                .sorted(Comparator.comparing(pod -> names.ordinalOf(pod.name()).orElseThrow()))
+                .map(BrokerPod::of)
+                .toList();
+        List<Snapshot.CreateFailure> failures = createFailuresOf.apply(cluster.ref()).stream()
+                .map(ClusterCaches::createFailure)
+                .toList();
+        return new Snapshot(cluster, children, pods, failures, answers, memory, Seeds.draw(), now);
+    }
+
+    static Optional<Ref> clusterOf(KubeObject object) {
+        Kind kind = object.ref().kind();
+        Optional<String> name;
+        if (kind.equals(Kind.RABBITMQ_CLUSTER)) {
+            name = Optional.of(object.name());
+        } else if (kind.equals(Kind.EVENT)) {
+            name = Optional.of(Json.text(object.tree(), "/involvedObject/name").replaceFirst("-server$", ""));
+        } else {
+            name = object.meta()
+                    .controller()
+                    .filter(owner -> owner.kind().equals(Kind.RABBITMQ_CLUSTER.name()))
+                    .map(Meta.Owner::name)
+                    .or(() -> object.meta().label(ChildMetadata.NAME_LABEL));
+        }
+        return name.map(found -> Kind.RABBITMQ_CLUSTER.ref(object.ref().namespace(), found));
+    }
+
+    private static Snapshot.CreateFailure createFailure(KubeObject event) {
+        JsonNode tree = event.tree();
+        return new Snapshot.CreateFailure(
+                Json.text(tree, "/involvedObject/uid"),
+                tree.path("lastTimestamp").stringValueOpt().map(Instant::parse).orElse(Instant.EPOCH),
+                Json.text(tree, "/message"));
+    }
+
+    private Cache add(Cache cache) {
+        caches.put(cache.kind(), cache);
+        return cache;
+    }
+
+    private Cache cache(Kind kind) {
+        return requireNonNull(caches.get(kind));
+    }
+}

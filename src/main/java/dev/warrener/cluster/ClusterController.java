@@ -1,0 +1,131 @@
+package dev.warrener.cluster;
+
+import dev.warrener.broker.ManagementClient;
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.kube.Change;
+import dev.warrener.kube.Controller;
+import dev.warrener.kube.Events;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Platform;
+import dev.warrener.kube.Ref;
+import dev.warrener.pipeline.Outcome;
+import dev.warrener.pipeline.Pacing;
+import dev.warrener.pipeline.Pipeline;
+import dev.warrener.pipeline.PipelineMetrics;
+import dev.warrener.pipeline.Trigger;
+import dev.warrener.pipeline.Triggers;
+import dev.warrener.pipeline.Urgency;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Connects the caches, the pipeline and the passes. */
+public final class ClusterController implements Controller {
+    private static final Duration PASS_TIMEOUT = Duration.ofMinutes(1);
+
+    /** A pass writes one object at a time, and an API server gains nothing from more writes in flight than this. */
+    private static final int PASSES_AT_ONCE = 16;
+
+    private final Platform platform;
+    private final Policy policy;
+    private final ClusterCaches caches;
+    private final PipelineMetrics metrics;
+    private final Pipeline<Ref> pipeline;
+    private final Errands errands;
+    private final Events events;
+    private final Map<Ref, Memory> memories = new HashMap<>();
+    private boolean started;
+
+    public ClusterController(Platform platform, ManagementClient management, Policy policy) {
+        this.platform = platform;
+        this.policy = policy;
+        caches = new ClusterCaches(platform.informers());
+        metrics = new PipelineMetrics(platform.metrics(), "cluster");
+        events = new Events(platform.writer(), platform.clock(), "rabbitmqcluster-controller");
+        errands = new Errands(platform, new BrokerCalls(platform, management, policy), this::brokerAnswered);
+        pipeline = new Pipeline<>(
+                Pacing.standard(PASS_TIMEOUT, PASSES_AT_ONCE), platform.loop(), new Random(), metrics, this::pass);
+        caches.onChange(this::changed);
+        platform.secrets().onChange(this::secretChanged);
+    }
+
+    @Override
+    public void start() {
+        started = true;
+        for (KubeObject cluster : caches.clusters()) {
+            pipeline.submit(cluster.ref(), trigger(cluster.ref(), "was listed"), Urgency.SWEEP);
+        }
+    }
+
+    @Override
+    public Completable stop() {
+        return pipeline.stop().mergeWith(errands.stop());
+    }
+
+    private void changed(Change change) {
+        if (!started) {
+            return;
+        }
+        Ref changed = change.latest().ref();
+        boolean isCluster = changed.kind().equals(Kind.RABBITMQ_CLUSTER);
+        // Both sides, since the change may be to the very label that says whose the object is.
+        List<Ref> clusters = Stream.concat(change.before().stream(), change.after().stream())
+                .flatMap(object -> ClusterCaches.clusterOf(object).stream())
+                .filter(cluster -> isCluster || caches.get(cluster).isPresent())
+                .distinct()
+                .toList();
+        Optional<String> what =
+                clusters.stream().findFirst().flatMap(cluster -> Relevance.of(change, key -> isOwnKey(cluster, key)));
+        if (what.isEmpty()) {
+            metrics.filtered(changed.kind().name());
+            return;
+        }
+        Urgency urgency = isCluster ? Urgency.EDIT : Urgency.CHANGE;
+        clusters.forEach(cluster -> pipeline.submit(cluster, trigger(changed, what.get()), urgency));
+    }
+
+    private void secretChanged(Ref follower, Ref secret) {
+        if (follower.kind().equals(Kind.RABBITMQ_CLUSTER)) {
+            pipeline.submit(follower, trigger(secret, "changed"), Urgency.EDIT);
+        }
+    }
+
+    private void brokerAnswered(Ref cluster) {
+        pipeline.submit(cluster, new Trigger("Broker", "", "answered"), Urgency.CHANGE);
+    }
+
+    private boolean isOwnKey(Ref cluster, String key) {
+        Memory memory = memories.get(cluster);
+        return memory == null || memory.mayBeOwnKey(key);
+    }
+
+    private Single<Outcome> pass(Ref ref, Triggers triggers) {
+        Optional<KubeObject> cluster = caches.get(ref);
+        if (cluster.isEmpty()) {
+            memories.remove(ref);
+            errands.cancel(ref);
+            platform.secrets().keepOnly(ref, Set.of());
+            return Single.just(Outcome.DONE);
+        }
+        Memory memory = memories.compute(
+                ref,
+                (unused, known) -> known != null && known.isOf(cluster.get())
+                        ? known
+                        : new Memory(cluster.get().meta().uid()));
+        Journal journal = new Journal(cluster.get(), triggers, events);
+        return new Pass(ref, platform, policy, caches, errands, memory, journal).run();
+    }
+
+    private static Trigger trigger(Ref changed, String what) {
+        return new Trigger(changed.kind().name(), changed.name(), what);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.warrener.cluster;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.kube.Failures;
+import dev.warrener.kube.Platform;
+import dev.warrener.kube.Ref;
+import dev.warrener.pipeline.Outcome;
+import dev.warrener.pipeline.Pacing;
+import dev.warrener.pipeline.Pipeline;
+import dev.warrener.pipeline.PipelineMetrics;
+import dev.warrener.pipeline.Trigger;
+import dev.warrener.pipeline.Triggers;
+import dev.warrener.pipeline.Urgency;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Observable;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs what plans ask of brokers, on a pipeline of its own: a broker that hangs holds up no pass. */
+final class Errands {
+    private record Wanted(Memory memory, List<Errand> errands) {
+        List<Errand> open() {
+            return errands.stream().filter(errand -> !memory.isDone(errand)).toList();
+        }
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Errands.class);
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
+
+    /** Generous, since a slot costs only a few idle connections, and each broker that hangs keeps one for a while. */
+    private static final int CLUSTERS_AT_ONCE = 128;
+
+    private final BrokerCalls calls;
+    private final Consumer<Ref> wake;
+    private final Pipeline<Ref> pipeline;
+    private final Map<Ref, Wanted> wanted = new HashMap<>();
+
+    Errands(Platform platform, BrokerCalls calls, Consumer<Ref> wake) {
+        this.calls = calls;
+        this.wake = wake;
+        PipelineMetrics metrics = new PipelineMetrics(platform.metrics(), "broker");
+        pipeline = new Pipeline<>(
+                Pacing.standard(TIMEOUT, CLUSTERS_AT_ONCE), platform.loop(), new Random(), metrics, this::run);
+    }
+
+    /** Replaces the cluster's errands. One that has failed before waits out its back-off. */
+    void want(Ref cluster, Memory memory, List<Errand> errands) {
+        memory.keepResultsOf(errands);
+        Wanted now = new Wanted(memory, errands);
+        Wanted before = errands.isEmpty() ? wanted.remove(cluster) : wanted.put(cluster, now);
+        Set<String> known = before == null
+                ? Set.of()
+                : before.errands().stream().map(Errand::id).collect(toSet());
+        now.open().stream()
+                .filter(errand -> !known.contains(errand.id()))
+                .forEach(errand -> pipeline.submit(
+                        cluster, new Trigger(errand.getClass().getSimpleName(), "", "is needed"), Urgency.EDIT));
+    }
+
+    void cancel(Ref cluster) {
+        wanted.remove(cluster);
+    }
+
+    Completable stop() {
+        return pipeline.stop();
+    }
+
+    /** Errands of one sort run in turn, so that nodes change one at a time. */
+    private Single<Outcome> run(Ref cluster, Triggers triggers) {
+        Wanted work = wanted.get(cluster);
+        if (work == null) {
+            return Single.just(Outcome.DONE);
+        }
+        return Observable.fromIterable(work.open().stream()
+                        .collect(Collectors.groupingBy(Errand::getClass))
+                        .values())
+                .flatMapCompletable(
+                        sort -> Observable.fromIterable(sort)
+                                .concatMapCompletable(errand -> attempt(cluster, work.memory(), errand)),
+                        true)
+                .toSingleDefault(Outcome.DONE)
+                .onErrorReturnItem(new Outcome.Failed(Duration.ZERO));
+    }
+
+    private Completable attempt(Ref cluster, Memory memory, Errand errand) {
+        Wanted current = wanted.get(cluster);
+        if (current == null
+                || current.open().stream().noneMatch(open -> open.id().equals(errand.id()))) {
+            return Completable.complete();
+        }
+        return Completable.defer(() -> calls.run(errand, memory)).doOnEvent(error -> {
+            Optional<String> failure = Optional.ofNullable(error).map(Failures::cause);
+            if (memory.ran(errand, failure)) {
+                failure.ifPresent(
+                        cause -> LOG.warn("{}/{}: will retry: {}", cluster.namespace(), cluster.name(), cause));
+                wake.accept(cluster);
+            }
+        });
+    }
+}

@@ -1,0 +1,143 @@
+package dev.warrener.cluster;
+
+import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.plan.Plan;
+import dev.warrener.cluster.plan.Planner;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Failures;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Platform;
+import dev.warrener.kube.Ref;
+import dev.warrener.pipeline.Outcome;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** One pass over one cluster: plan, do what the plan says, and plan again, until only the status is left to write. */
+final class Pass {
+    /** Far more than finding the refused fields of any spec takes. */
+    private static final int MOST_ROUNDS = 150;
+
+    private final Ref cluster;
+    private final Platform platform;
+    private final Policy policy;
+    private final ClusterCaches caches;
+    private final Errands errands;
+    private final Memory memory;
+    private final Journal journal;
+    private final Answers answers = new Answers();
+    private final Performer performer;
+
+    Pass(
+            Ref cluster,
+            Platform platform,
+            Policy policy,
+            ClusterCaches caches,
+            Errands errands,
+            Memory memory,
+            Journal journal) {
+        this.cluster = cluster;
+        this.platform = platform;
+        this.policy = policy;
+        this.caches = caches;
+        this.errands = errands;
+        this.memory = memory;
+        this.journal = journal;
+        this.performer = new Performer(cluster, platform, caches, answers, memory, journal);
+    }
+
+    Single<Outcome> run() {
+        memory.expireVerdicts(platform.clock().instant());
+        return round(1).onErrorResumeNext(this::fail)
+                .flatMap(outcome -> journal.close().toSingleDefault(outcome));
+    }
+
+    private Single<Outcome> round(int number) {
+        return Single.defer(() -> {
+            Optional<Snapshot> snapshot = observe();
+            if (snapshot.isEmpty()) {
+                return Single.just(Outcome.DONE);
+            }
+            if (number > MOST_ROUNDS) {
+                throw new IllegalStateException("the plan for " + cluster + " does not come to rest");
+            }
+            Plan plan = Planner.plan(snapshot.get(), policy);
+            if (!plan.questions().isEmpty()) {
+                return Flowable.fromIterable(plan.questions())
+                        .concatMapCompletable(performer::answer)
+                        .andThen(round(number + 1));
+            }
+            if (!plan.actions().isEmpty()) {
+                return Flowable.fromIterable(plan.actions())
+                        .concatMapCompletable(performer::perform)
+                        .andThen(round(number + 1));
+            }
+            return conclude(snapshot.get(), plan);
+        });
+    }
+
+    private Single<Outcome> conclude(Snapshot snapshot, Plan plan) {
+        memory.converged(plan.ownKeys());
+        platform.secrets().keepOnly(cluster, answers.followedSecrets());
+        errands.want(cluster, memory, plan.errands());
+        plan.unchanged().stream()
+                .filter(child -> !journal.wrote(child))
+                .forEach(child -> platform.writer().suppressed(child.kind()));
+        Outcome outcome = plan.lookAgainAt()
+                .<Outcome>map(time ->
+                        new Outcome.Again(Duration.between(snapshot.now(), time).plusMillis(1)))
+                .orElse(Outcome.DONE);
+        return writeStatus(snapshot, plan.status()).toSingleDefault(outcome);
+    }
+
+    private Single<Outcome> fail(Throwable error) {
+        if (error instanceof ApiException failure && failure.isStaleView()) {
+            journal.overtaken(failure);
+            return Single.just(new Outcome.Again(Duration.ZERO));
+        }
+        Outcome failed =
+                new Outcome.Failed(error instanceof ApiException failure ? failure.retryAfter() : Duration.ZERO);
+        // A server that asks for less traffic is not sent a status about it.
+        if (ApiException.hasCode(error, 429)) {
+            return Single.just(failed);
+        }
+        String cause = error instanceof ApiException
+                ? Failures.cause(error)
+                : "an internal error, which the operator's log has in full";
+        journal.failed(error, memory.failedWith(cause));
+        return Completable.defer(() -> observe()
+                        .map(snapshot -> writeStatus(snapshot, Planner.failed(snapshot, cause)))
+                        .orElse(Completable.complete()))
+                .onErrorComplete()
+                .toSingleDefault(failed);
+    }
+
+    private Completable writeStatus(Snapshot snapshot, Optional<ClusterStatus> status) {
+        if (status.isEmpty()) {
+            platform.writer().suppressed(cluster.kind());
+            return Completable.complete();
+        }
+        return platform.writer()
+                .writeStatus(snapshot.cluster(), Json.tree(status.get()))
+                .doOnSuccess(written -> journal.reported(snapshot.status(), status.get()))
+                .ignoreElement();
+    }
+
+    /** Empty if the cluster has gone, or has been replaced by one that a later pass will see to. */
+    private Optional<Snapshot> observe() {
+        return caches.get(cluster).filter(memory::isOf).map(current -> {
+            Instant now = platform.clock().instant();
+            if (current.meta().deleting()) {
+                memory.sawDeletion(now);
+            }
+            return caches.snapshot(current, answers, memory, now);
+        });
+    }
+}

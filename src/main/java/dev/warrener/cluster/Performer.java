@@ -1,0 +1,155 @@
+package dev.warrener.cluster;
+
+import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Question;
+import dev.warrener.cluster.plan.Action;
+import dev.warrener.cluster.render.ChildMetadata;
+import dev.warrener.cluster.render.Names;
+import dev.warrener.cluster.render.PodLifecycle;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Applied;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Platform;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.Sync;
+import dev.warrener.kube.Writer;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Maybe;
+import io.reactivex.rxjava3.core.Single;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Carries out one pass's questions and actions against the API server, and notes what came of them. */
+final class Performer {
+    private final Ref cluster;
+    private final Platform platform;
+    private final Writer writer;
+    private final ClusterCaches caches;
+    private final Answers answers;
+    private final Memory memory;
+    private final Journal journal;
+
+    Performer(Ref cluster, Platform platform, ClusterCaches caches, Answers answers, Memory memory, Journal journal) {
+        this.cluster = cluster;
+        this.platform = platform;
+        this.writer = platform.writer();
+        this.caches = caches;
+        this.answers = answers;
+        this.memory = memory;
+        this.journal = journal;
+    }
+
+    Completable answer(Question question) {
+        if (question instanceof Question.Read read) {
+            return platform.api()
+                    .readWhole(read.ref())
+                    .doOnSuccess(found -> answers.read(read.ref(), found))
+                    .ignoreElement();
+        }
+        if (question instanceof Question.Follow follow) {
+            return platform.secrets()
+                    .follow(cluster, follow.secret())
+                    .doOnSuccess(found -> answers.followed(follow.secret(), found))
+                    .ignoreElement();
+        }
+        if (question instanceof Question.ListLabelled list) {
+            return platform.api()
+                    .list(list.kind(), cluster.namespace(), ChildMetadata.selectorText(Names.of(cluster)))
+                    .doOnSuccess(items -> answers.listed(list.kind(), items))
+                    .ignoreElement();
+        }
+        return rehearse(((Question.Rehearse) question).proposal());
+    }
+
+    Completable perform(Action action) {
+        Completable write = action instanceof Action.Propose propose
+                ? propose(propose)
+                : write(action).doOnComplete(() -> journal.did(action));
+        return write.doOnComplete(() -> answers.forget(action.target()));
+    }
+
+    private Completable write(Action action) {
+        if (action instanceof Action.Mark mark) {
+            return writer.patchUnchanged(mark.object(), Json.object().set("metadata", mark.metadata()))
+                    .ignoreElement();
+        }
+        if (action instanceof Action.Delete delete) {
+            Completable deleted = delete.leaveDependents()
+                    ? writer.deleteLeavingDependents(delete.object())
+                    : writer.delete(delete.object());
+            return deleted.doOnComplete(() -> memory.deleted(delete.target()));
+        }
+        if (action instanceof Action.Release release) {
+            ObjectNode patch = Json.object();
+            patch.withObject("/metadata/labels").put(PodLifecycle.SKIP_LABEL, "true");
+            return asPlanned(release.pod())
+                    .flatMapSingle(pod -> writer.patch(pod, patch))
+                    .ignoreElement();
+        }
+        return asPlanned(((Action.Restart) action).pod()).flatMapCompletable(writer::delete);
+    }
+
+    private Completable propose(Action.Propose action) {
+        Proposal proposal = action.proposal();
+        return send(proposal, writer)
+                .doOnSuccess(result -> {
+                    journal.did(action);
+                    if (proposal instanceof Proposal.Apply apply) {
+                        Sync.Write write = new Sync.Write(action.reason(), action.repair());
+                        Applied applied = Applied.after(
+                                memory.lastWrite(apply.target()),
+                                apply.desired(),
+                                result,
+                                write,
+                                platform.clock().instant());
+                        memory.wrote(apply.target(), applied);
+                    }
+                })
+                .ignoreElement()
+                .onErrorResumeNext(error -> noteRejection(proposal, error));
+    }
+
+    private Completable rehearse(Proposal proposal) {
+        return send(proposal, writer.dryRun())
+                .ignoreElement()
+                // The server finds that a name is taken only after it has validated and admitted the object.
+                .onErrorComplete(error -> proposal instanceof Proposal.Create && ApiException.hasCode(error, 409))
+                .doOnComplete(() -> memory.judged(
+                        proposal, Optional.empty(), platform.clock().instant()))
+                .onErrorResumeNext(error -> noteRejection(proposal, error));
+    }
+
+    private Completable noteRejection(Proposal proposal, Throwable error) {
+        if (error instanceof ApiException failure && failure.isRejection()) {
+            memory.judged(
+                    proposal,
+                    Optional.of(failure.getMessage()),
+                    platform.clock().instant());
+            return Completable.complete();
+        }
+        return Completable.error(error);
+    }
+
+    private static Single<KubeObject> send(Proposal proposal, Writer to) {
+        if (proposal instanceof Proposal.Apply apply) {
+            return to.apply(apply.desired(), apply.live());
+        }
+        if (proposal instanceof Proposal.Create create) {
+            return to.create(create.target().kind(), create.object());
+        }
+        Proposal.GrowClaim grow = (Proposal.GrowClaim) proposal;
+        ObjectNode patch = Json.object();
+        patch.withObject("/spec/resources/requests").put("storage", grow.size());
+        return to.patch(grow.claim(), patch);
+    }
+
+    /** The pod, unless it has gone or been replaced since the plan was made. */
+    private Maybe<KubeObject> asPlanned(BrokerPod pod) {
+        return Maybe.fromOptional(
+                caches.get(pod.ref()).filter(cached -> cached.meta().uid().equals(pod.uid())));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.warrener.cluster;
+
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.kube.Change;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Tells the changes that could alter a plan from those that cannot. It only saves passes: one that it lets through
+ * needlessly still writes nothing.
+ */
+final class Relevance {
+    private Relevance() {}
+
+    /**
+     * What changed, in a word or two; empty if nothing that matters did.
+     *
+     * @param isOwnKey whether we set a label or annotation of this name on the cluster's children
+     */
+    static Optional<String> of(Change change, Predicate<String> isOwnKey) {
+        if (change.before().isEmpty() || change.after().isEmpty()) {
+            return Optional.of(change.before().isEmpty() ? "appeared" : "disappeared");
+        }
+        KubeObject before = change.before().get();
+        KubeObject after = change.after().get();
+        if (!before.meta().uid().equals(after.meta().uid())) {
+            return Optional.of("was replaced");
+        }
+        if (before.meta().deleting() != after.meta().deleting()) {
+            return Optional.of("is being deleted");
+        }
+        Kind kind = after.ref().kind();
+        if (kind.equals(Kind.POD)) {
+            return pod(BrokerPod.of(before), BrokerPod.of(after));
+        }
+        return kind.equals(Kind.RABBITMQ_CLUSTER)
+                ? cluster(before.meta(), after.meta())
+                : child(before, after, isOwnKey);
+    }
+
+    private static Optional<String> cluster(Meta before, Meta after) {
+        if (before.generation() != after.generation()) {
+            return Optional.of("spec changed");
+        }
+        boolean same =
+                !keysDiffer(before, after, key -> true) && before.finalizers().equals(after.finalizers());
+        return same ? Optional.empty() : Optional.of("metadata changed");
+    }
+
+    private static Optional<String> pod(BrokerPod before, BrokerPod after) {
+        if (before.ready() != after.ready()) {
+            return Optional.of(after.ready() ? "became ready" : "is no longer ready");
+        }
+        return before.equals(after) ? Optional.empty() : Optional.of("state changed");
+    }
+
+    private static Optional<String> child(KubeObject before, KubeObject after, Predicate<String> isOwnKey) {
+        if (keysDiffer(before.meta(), after.meta(), isOwnKey)
+                || !before.meta().controller().equals(after.meta().controller())) {
+            return Optional.of("metadata changed");
+        }
+        ObjectNode earlier = before.tree();
+        ObjectNode later = after.tree();
+        // Of a StatefulSet's status only these matter, since readiness is read from the pods.
+        if (Stream.of("/status/observedGeneration", "/status/updateRevision")
+                .anyMatch(path -> !earlier.at(path).equals(later.at(path)))) {
+            return Optional.of("revision changed");
+        }
+        List<String> notContent = List.of("metadata", "status");
+        return earlier.remove(notContent).equals(later.remove(notContent))
+                ? Optional.empty()
+                : Optional.of("content changed");
+    }
+
+    private static boolean keysDiffer(Meta before, Meta after, Predicate<String> matters) {
+        return differ(before.labels(), after.labels(), matters)
+                || differ(before.annotations(), after.annotations(), matters);
+    }
+
+    private static boolean differ(Map<String, String> before, Map<String, String> after, Predicate<String> matters) {
+        return Stream.concat(before.keySet().stream(), after.keySet().stream())
+                .anyMatch(key -> matters.test(key) && !Objects.equals(before.get(key), after.get(key)));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.warrener.cluster.admit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import java.util.Optional;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The last good spec. It is stored on the cluster before any child is changed to match it.
+ *
+ * @param uid of the cluster that it was accepted for, since annotations get copied along with manifests
+ */
+public record Accepted(String uid, ObjectNode spec, Policy.Defaults defaults) {
+    public static final String ANNOTATION = "warrener.dev/accepted";
+
+    public Accepted {
+        requireNonNull(uid);
+        requireNonNull(spec);
+        requireNonNull(defaults);
+    }
+
+    public static Optional<Accepted> storedOn(KubeObject cluster) {
+        return cluster.meta().annotation(ANNOTATION).flatMap(text -> Packed.unpack(text, Accepted.class));
+    }
+
+    boolean isFor(KubeObject cluster) {
+        return uid.equals(cluster.meta().uid());
+    }
+
+    /** With another spec. Its image becomes the default, so that removing the field changes no broker. */
+    Accepted with(ObjectNode other) {
+        String image = Json.text(other, "/image");
+        return new Accepted(uid, other, image.isEmpty() ? defaults : defaults.withImage(image));
+    }
+
+    /** Throws a {@link JacksonException} if a value does not fit its type. */
+    ClusterSpec bind() {
+        ObjectNode complete = spec.deepCopy().put("image", with(spec).defaults.image());
+        if (!complete.hasNonNull("imagePullSecrets")) {
+            ArrayNode secrets = complete.putArray("imagePullSecrets");
+            defaults.imagePullSecrets().forEach(name -> secrets.addObject().put("name", name));
+        }
+        if (complete.at("/secretBackend/vault") instanceof ObjectNode vault
+                && !vault.hasNonNull("defaultUserUpdaterImage")) {
+            vault.put("defaultUserUpdaterImage", defaults.userUpdaterImage());
+        }
+        return Json.bind(complete, ClusterSpec.class);
+    }
+}

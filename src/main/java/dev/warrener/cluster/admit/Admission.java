@@ -1,0 +1,173 @@
+package dev.warrener.cluster.admit;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The one mechanism behind every refusal.
+ *
+ * <p>If the spec as a whole is not good, its changed fields are laid over the last good spec one at a time, and each is
+ * kept if it brings no new problem. So a check only has to say what is wrong, never which field to hold, and the API
+ * server's dry run is a check like any other.
+ */
+public final class Admission {
+    /** A new cluster must not start on the defaults of these: it would be less safe, or could not be corrected later. */
+    private static final Set<String> NO_SAFE_DEFAULT = Set.of(
+            "spec.image",
+            "spec.tls",
+            "spec.secretBackend",
+            "spec.persistence",
+            "spec.rabbitmq",
+            "spec.override.statefulSet");
+
+    /** While one of these is refused, the Service must not be opened up without it. */
+    private static final Set<String> LIMIT_EXPOSURE = Set.of(
+            "spec.service.annotations",
+            "spec.override.service.metadata",
+            "spec.override.service.spec.loadBalancerClass",
+            "spec.override.service.spec.loadBalancerSourceRanges");
+
+    private static final Set<String> EXPOSE = Set.of("spec.service.type", "spec.override.service.spec.type");
+
+    private record Selection(ObjectNode spec, Map<Field, List<Refusal>> refused) {}
+
+    private final ObjectNode wanted;
+    private final Baseline baseline;
+    private final Judge judge;
+
+    private Admission(ObjectNode wanted, Baseline baseline, Judge judge) {
+        this.wanted = wanted;
+        this.baseline = baseline;
+        this.judge = judge;
+    }
+
+    /** Takes the StatefulSet that exists, or that is about to be put back. */
+    public static Admitted decide(Inquiry inquiry, Policy policy, Optional<ObjectNode> statefulSet) {
+        KubeObject cluster = inquiry.snapshot().cluster();
+        ObjectNode wanted = cluster.tree().path("spec") instanceof ObjectNode spec ? spec : Json.object();
+        if (policy.controlImages()) {
+            wanted.put("image", policy.defaults().image());
+            if (wanted.at("/secretBackend/vault") instanceof ObjectNode vault) {
+                vault.put("defaultUserUpdaterImage", policy.defaults().userUpdaterImage());
+            }
+        }
+        Baseline baseline = Baseline.of(cluster, wanted, statefulSet, policy);
+        return new Admission(wanted, baseline, new Judge(inquiry, policy, baseline, statefulSet)).decide();
+    }
+
+    private Admitted decide() {
+        List<Field> changed = Field.changed(lastGood(), wanted);
+        Selection selection = select(changed);
+        List<Field> exposing = changed.stream()
+                .filter(field -> field.isWithin(EXPOSE) && isOpenedUp(field))
+                .toList();
+        Optional<Field> missingLimit = selection.refused().keySet().stream()
+                .filter(field -> field.isWithin(LIMIT_EXPOSURE))
+                .findFirst();
+        if (missingLimit.isPresent() && !exposing.isEmpty()) {
+            selection = select(
+                    changed.stream().filter(field -> !exposing.contains(field)).toList());
+            for (Field field : exposing) {
+                String why = "the Service is not opened up while " + missingLimit.get() + " is refused. Correct that";
+                selection.refused().put(field, List.of(new Refusal("spec", Reasons.DEPENDS_ON_REFUSED, why)));
+            }
+        }
+        return conclude(selection);
+    }
+
+    private Selection select(List<Field> changed) {
+        Selection local = largest(changed, spec -> judge.locally(spec).problems());
+        List<Field> passed = changed.stream()
+                .filter(field -> !local.refused().containsKey(field))
+                .toList();
+        if (passed.isEmpty() || judge.acceptsChanges(local.spec())) {
+            return local;
+        }
+        return largest(changed, judge::fully);
+    }
+
+    private Selection largest(List<Field> changed, Function<ObjectNode, List<Refusal>> problemsOf) {
+        Map<Field, List<Refusal>> refused = new LinkedHashMap<>();
+        ObjectNode all = lastGood();
+        for (Field field : changed) {
+            all = field.copied(wanted, all);
+        }
+        if (changed.isEmpty() || problemsOf.apply(all).isEmpty()) {
+            return new Selection(all, refused);
+        }
+
+        ObjectNode kept = lastGood();
+        changed.forEach(field -> refused.put(field, List.of()));
+        // A field may be good only together with one that comes later, so the refused are tried until none gets in.
+        for (int before = -1; before != refused.size(); ) {
+            before = refused.size();
+            for (Field field : List.copyOf(refused.keySet())) {
+                ObjectNode trial = field.copied(wanted, kept);
+                List<Refusal> brought = new ArrayList<>(problemsOf.apply(trial));
+                brought.removeAll(problemsOf.apply(kept));
+                if (brought.isEmpty()) {
+                    kept = trial;
+                    refused.remove(field);
+                } else {
+                    refused.put(field, brought);
+                }
+            }
+        }
+        return new Selection(kept, refused);
+    }
+
+    private Admitted conclude(Selection selection) {
+        Judge.Verdict verdict = judge.locally(selection.spec());
+        // These were there before any change: a Secret has gone, or the administrator has withdrawn a privilege.
+        List<Refusal> standing = verdict.problems();
+        List<Refusal> refusals = new ArrayList<>(standing);
+        selection
+                .refused()
+                .forEach((field, problems) ->
+                        problems.stream().limit(3).forEach(problem -> refusals.add(blaming(field, problem))));
+
+        boolean isNew = baseline.source() == Baseline.Source.DEFAULTS;
+        boolean lacksGoodValue =
+                isNew && selection.refused().keySet().stream().anyMatch(field -> field.isWithin(NO_SAFE_DEFAULT));
+        boolean sound = standing.isEmpty() && !lacksGoodValue;
+        Accepted accepted = baseline.accepted().with(selection.spec());
+        boolean store = baseline.source() == Baseline.Source.STORED ? !accepted.equals(baseline.accepted()) : sound;
+        return new Admitted(
+                verdict.blueprint(),
+                List.copyOf(refusals),
+                store ? Optional.of(accepted) : Optional.empty(),
+                isNew
+                        ? 0
+                        : judge.locally(lastGood())
+                                .blueprint()
+                                .map(Blueprint::replicas)
+                                .orElse(0),
+                sound);
+    }
+
+    /** A check's own path is kept where it is the more precise one. */
+    private static Refusal blaming(Field field, Refusal problem) {
+        String path = problem.field().startsWith(field.toString()) ? problem.field() : field.toString();
+        return new Refusal(path, problem.reason(), problem.message());
+    }
+
+    private boolean isOpenedUp(Field type) {
+        String pointer = "/" + String.join("/", type.path());
+        return !wanted.at(pointer).asString("ClusterIP").equals("ClusterIP");
+    }
+
+    private ObjectNode lastGood() {
+        return baseline.accepted().spec();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.warrener.cluster.admit;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A part of the spec that is applied or held as a whole. */
+record Field(List<String> path) {
+    /** The objects whose members stand or fall one by one. Any other is one field: half a TLS setting is no setting. */
+    private static final Set<String> DIVISIBLE = Set.of(
+            "spec",
+            "spec.service",
+            "spec.service.nodePorts",
+            "spec.persistence",
+            "spec.rabbitmq",
+            "spec.override",
+            "spec.override.service",
+            "spec.override.service.spec",
+            "spec.override.statefulSet",
+            "spec.override.statefulSet.spec",
+            "spec.override.statefulSet.spec.template",
+            "spec.override.statefulSet.spec.template.spec");
+
+    /** The fields in which two specs differ, in a fixed order. */
+    static List<Field> changed(JsonNode before, JsonNode after) {
+        return new Field(List.of()).changedWithin(before, after).toList();
+    }
+
+    /** A copy of the target, with this field as the source has it. */
+    ObjectNode copied(JsonNode source, ObjectNode target) {
+        ObjectNode copy = target.deepCopy();
+        ObjectNode parent = copy;
+        JsonNode value = source;
+        for (String name : path.subList(0, path.size() - 1)) {
+            parent = parent.get(name) instanceof ObjectNode object ? object : parent.putObject(name);
+            value = value.path(name);
+        }
+        String name = path.get(path.size() - 1);
+        if (value.has(name)) {
+            parent.set(name, value.get(name));
+        } else {
+            parent.remove(name);
+        }
+        return copy;
+    }
+
+    boolean isWithin(Collection<String> parents) {
+        return parents.stream().anyMatch(parent -> (this + ".").startsWith(parent + "."));
+    }
+
+    @Override
+    public String toString() {
+        return Stream.concat(Stream.of("spec"), path.stream()).collect(joining("."));
+    }
+
+    private Stream<Field> changedWithin(JsonNode before, JsonNode after) {
+        if (before.equals(after)) {
+            return Stream.empty();
+        }
+        if (!DIVISIBLE.contains(toString()) || !isObjectOrAbsent(before) || !isObjectOrAbsent(after)) {
+            return Stream.of(this);
+        }
+        Set<String> names = new TreeSet<>(before.propertyNames());
+        names.addAll(after.propertyNames());
+        return names.stream().flatMap(name -> child(name).changedWithin(before.path(name), after.path(name)));
+    }
+
+    private Field child(String name) {
+        return new Field(Stream.concat(path.stream(), Stream.of(name)).toList());
+    }
+
+    private static boolean isObjectOrAbsent(JsonNode node) {
+        return node.isObject() || node.isMissingNode();
+    }
+}

@@ -1,0 +1,166 @@
+package dev.warrener.cluster.admit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.broker.ConfFile;
+import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.EnvOrder;
+import dev.warrener.cluster.render.Services;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Sync;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Says what is wrong with a candidate spec: first by our own checks, then by asking the API server. */
+final class Judge {
+    /** With no blueprint, the spec could not even be read. */
+    record Verdict(Optional<Blueprint> blueprint, List<Refusal> problems) {}
+
+    private static final int MOST_ANNOTATION_BYTES = 240 * 1024;
+
+    private final Inquiry inquiry;
+    private final Policy policy;
+    private final Baseline baseline;
+    private final Optional<ObjectNode> statefulSet;
+    private final Optional<Blueprint> lastGood;
+    private final Map<ObjectNode, Verdict> verdicts = new HashMap<>();
+
+    Judge(Inquiry inquiry, Policy policy, Baseline baseline, Optional<ObjectNode> statefulSet) {
+        this.inquiry = inquiry;
+        this.policy = policy;
+        this.baseline = baseline;
+        this.statefulSet = statefulSet;
+        this.lastGood =
+                read(inquiry.snapshot().cluster(), baseline.accepted(), policy).blueprint();
+    }
+
+    Verdict locally(ObjectNode spec) {
+        return verdicts.computeIfAbsent(spec, this::check);
+    }
+
+    /** Also has a dry run made of every write that the spec would cause and that a spec can make invalid. */
+    List<Refusal> fully(ObjectNode spec) {
+        Verdict local = locally(spec);
+        List<Refusal> problems = new ArrayList<>(local.problems());
+        if (locally(baseline.accepted().spec()).problems().containsAll(problems)) {
+            local.blueprint().ifPresent(blueprint -> problems.addAll(rejections(proposals(blueprint))));
+        }
+        return problems;
+    }
+
+    /** The common case in few requests: the server accepts the writes that this spec would change. */
+    boolean acceptsChanges(ObjectNode spec) {
+        List<Proposal> changed =
+                new ArrayList<>(locally(spec).blueprint().map(this::proposals).orElse(List.of()));
+        Set<String> unchanged = lastGood.map(this::proposals).orElse(List.of()).stream()
+                .map(Proposal::id)
+                .collect(toSet());
+        changed.removeIf(proposal -> unchanged.contains(proposal.id()));
+        return rejections(changed).isEmpty();
+    }
+
+    private Verdict check(ObjectNode spec) {
+        Accepted candidate = baseline.accepted().with(spec);
+        Verdict read = read(inquiry.snapshot().cluster(), candidate, policy);
+        if (read.blueprint().isEmpty()) {
+            return read;
+        }
+        Blueprint blueprint = read.blueprint().get();
+        List<Refusal> problems = new ArrayList<>(read.problems());
+        problems.addAll(SpecChecks.nodePorts(blueprint));
+        problems.addAll(SecretChecks.check(blueprint, inquiry));
+        if (baseline.source() != Baseline.Source.DEFAULTS && lastGood.isPresent()) {
+            // A StatefulSet that someone has deleted leaves claims and members behind all the same.
+            ObjectNode before = statefulSet.orElseGet(
+                    () -> StatefulSets.of(lastGood.get(), Optional.empty()).body());
+            problems.addAll(ChangeChecks.check(blueprint, before, lastGood.get().replicas()));
+        }
+        if (!spec.equals(baseline.accepted().spec()) && !canBeStored(candidate)) {
+            problems.add(SpecChecks.invalid(
+                    "spec",
+                    "with this the spec is too large to be kept as the last good one in an annotation."
+                            + " Mount large files from a ConfigMap through the override instead"));
+        }
+        return new Verdict(read.blueprint(), problems);
+    }
+
+    private static Verdict read(KubeObject cluster, Accepted candidate, Policy policy) {
+        try {
+            ClusterSpec spec = candidate.bind();
+            List<Refusal> pastLimits = SpecChecks.limits(spec);
+            if (!pastLimits.isEmpty()) {
+                return new Verdict(Optional.empty(), pastLimits);
+            }
+            Blueprint blueprint = Blueprint.of(cluster, spec);
+            return new Verdict(Optional.of(blueprint), SpecChecks.pod(blueprint, policy));
+        } catch (JacksonException e) {
+            return unreadable(SpecChecks.invalid(
+                    pathOf(e),
+                    "the value is of the wrong type or out of range. `kubectl explain` shows what it takes"));
+        } catch (ConfFile.SyntaxException e) {
+            return unreadable(SpecChecks.inConfig("additionalConfig", e.getMessage() + ". RabbitMQ would not start"));
+        } catch (EnvOrder.CycleException e) {
+            return unreadable(SpecChecks.invalid(
+                    SpecChecks.POD_SPEC, e.getMessage() + ". Break the circle, or write $$( for a literal $("));
+        }
+    }
+
+    private List<Proposal> proposals(Blueprint blueprint) {
+        List<Proposal> proposals = new ArrayList<>();
+        for (Desired desired : List.of(
+                Services.headless(blueprint), Services.client(blueprint), StatefulSets.of(blueprint, statefulSet))) {
+            Optional<KubeObject> live = inquiry.child(desired.ref());
+            boolean taken = live.isEmpty() && inquiry.occupant(desired.ref()).isPresent();
+            if (!taken && inquiry.sync(desired) instanceof Sync.Write) {
+                proposals.add(new Proposal.Apply(desired, live));
+            }
+        }
+        statefulSet
+                .filter(existing -> Enlargement.isNeeded(blueprint, existing))
+                .ifPresent(existing -> {
+                    proposals.addAll(Enlargement.claims(blueprint, existing, inquiry));
+                    proposals.add(Enlargement.successor(blueprint, existing));
+                });
+        return proposals;
+    }
+
+    private List<Refusal> rejections(List<Proposal> proposals) {
+        inquiry.rehearse(proposals);
+        return proposals.stream()
+                .flatMap(proposal -> Rejections.of(proposal, inquiry.snapshot().memory()).stream())
+                .toList();
+    }
+
+    private boolean canBeStored(Accepted candidate) {
+        int others = inquiry.snapshot().cluster().meta().annotations().entrySet().stream()
+                .filter(annotation -> !annotation.getKey().equals(Accepted.ANNOTATION))
+                .mapToInt(annotation -> annotation.getValue().getBytes(UTF_8).length)
+                .sum();
+        return others + Packed.pack(candidate).length() <= MOST_ANNOTATION_BYTES;
+    }
+
+    private static Verdict unreadable(Refusal problem) {
+        return new Verdict(Optional.empty(), List.of(problem));
+    }
+
+    private static String pathOf(JacksonException error) {
+        return error.getPath().stream()
+                .map(step ->
+                        step.getPropertyName() == null ? "[" + step.getIndex() + "]" : "." + step.getPropertyName())
+                .collect(joining("", "spec", ""));
+    }
+}

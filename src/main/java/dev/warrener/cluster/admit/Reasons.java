@@ -1,0 +1,22 @@
+package dev.warrener.cluster.admit;
+
+/** The reasons of refusals. Where the upstream operator has a word for a case, it is that word. */
+public final class Reasons {
+    public static final String INVALID_VALUE = "InvalidValue";
+    public static final String INVALID_CONFIGURATION = "InvalidConfiguration";
+    public static final String INVALID_NAME = "InvalidName";
+    public static final String TLS = "TLSError";
+    public static final String STORAGE = "FailedReconcilePVC";
+    public static final String SCALING = "UnsupportedOperation";
+    public static final String BAD_ANNOTATION = "TransformErrorOperation";
+    public static final String IMMUTABLE = "ImmutableField";
+    public static final String PRIVILEGED = "PrivilegedOverride";
+    public static final String CREDENTIALS = "CredentialsMissing";
+    public static final String REJECTED = "RejectedByAPIServer";
+    public static final String DEPENDS_ON_REFUSED = "DependsOnRefusedField";
+    public static final String NAME_TAKEN = "NameTaken";
+    public static final String NOT_ADOPTED = "NotAdopted";
+    public static final String PLUGINS = "FailedCLICommand";
+
+    private Reasons() {}
+}

@@ -1,0 +1,29 @@
+package dev.warrener.cluster.admit;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Proposal;
+import java.util.Optional;
+
+/** Puts what the API server said against a write into a refusal. */
+public final class Rejections {
+    private Rejections() {}
+
+    /** Empty unless the server is known to reject the write. Which field is to blame is for {@link Admission} to find. */
+    public static Optional<Refusal> of(Proposal proposal, Memory memory) {
+        return memory.rejection(proposal).map(said -> {
+            if (proposal instanceof Proposal.GrowClaim) {
+                return new Refusal(
+                        "spec",
+                        Reasons.STORAGE,
+                        "%s cannot grow: %s. It must be bound, and its storage class must allow volume expansion"
+                                .formatted(proposal.target().label(), said));
+            }
+            return new Refusal(
+                    "spec",
+                    Reasons.REJECTED,
+                    "the API server rejects %s: %s. Correct the field, or what the server objects to; it is tried again every few minutes"
+                            .formatted(proposal.target().label(), said));
+        });
+    }
+}

@@ -1,0 +1,60 @@
+package dev.warrener.cluster.admit;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.Tls;
+import dev.warrener.broker.Credentials;
+import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.kube.SecretData;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whether the Secrets that a spec names are there, with the keys that the pods mount. */
+final class SecretChecks {
+    private SecretChecks() {}
+
+    static List<Refusal> check(Blueprint blueprint, Inquiry inquiry) {
+        List<Refusal> found = new ArrayList<>();
+        Tls tls = blueprint.spec().tls();
+        if (tls.disableNonTLSListeners() && !blueprint.tls()) {
+            found.add(new Refusal(
+                    "spec.tls.disableNonTLSListeners",
+                    Reasons.TLS,
+                    "this would close every port, since TLS is off. Set spec.tls.secretName"));
+        }
+        lack(inquiry, tls.secretName(), "tls.crt", "tls.key")
+                .ifPresent(lack -> found.add(new Refusal("spec.tls.secretName", Reasons.TLS, lack)));
+        if (tls.secretName() != null) {
+            lack(inquiry, tls.caSecretName(), "ca.crt")
+                    .ifPresent(lack -> found.add(new Refusal("spec.tls.caSecretName", Reasons.TLS, lack)));
+        }
+        if (blueprint.userSecret().isPresent()) {
+            lack(inquiry, blueprint.spec().secretBackend().externalSecret().name(), Credentials.CONF_KEY)
+                    .ifPresent(lack -> found.add(
+                            new Refusal("spec.secretBackend.externalSecret.name", Reasons.CREDENTIALS, lack)));
+        }
+        return found;
+    }
+
+    private static Optional<String> lack(Inquiry inquiry, @Nullable String name, String... keys) {
+        if (name == null) {
+            return Optional.empty();
+        }
+        if (!name.matches("[a-z0-9][a-z0-9.-]{0,252}")) {
+            return Optional.of("this cannot be the name of a Secret. Give the bare name of one in this namespace");
+        }
+        Optional<SecretData> secret =
+                inquiry.usersSecret(inquiry.snapshot().names().secret(name));
+        if (secret.isEmpty()) {
+            return Optional.of("Secret %s does not exist in this namespace. Create it, with %s"
+                    .formatted(name, String.join(" and ", keys)));
+        }
+        return Stream.of(keys)
+                .filter(key -> secret.get().get(key).isEmpty())
+                .findFirst()
+                .map(key -> "Secret %s has no %s. Add that key".formatted(name, key));
+    }
+}

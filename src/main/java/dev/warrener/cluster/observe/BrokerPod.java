@@ -1,0 +1,172 @@
+package dev.warrener.cluster.observe;
+
+import dev.warrener.broker.NodeShell;
+import dev.warrener.cluster.render.PodLifecycle;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import dev.warrener.kube.Ref;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * All that a plan may know of a pod. Two equal ones call for the same plan, so this is also what makes a pod's change
+ * relevant.
+ *
+ * @param running whether the broker's container runs, ready or not
+ * @param stoppingSince when its deletion was asked for
+ * @param released whether it has the label that lets it stop without waiting for its peers
+ */
+public record BrokerPod(
+        Ref ref,
+        String uid,
+        Optional<Meta.Owner> owner,
+        String revision,
+        Origin origin,
+        String address,
+        boolean running,
+        Optional<Instant> readySince,
+        Optional<Instant> stoppingSince,
+        boolean released,
+        Optional<Trouble> trouble) {
+
+    /** The parts of a pod template that have a name as the reason for a restart. */
+    public record Origin(String image, String configHash, String restartedAt) {
+        /** From a pod or a pod template. */
+        public static Origin of(JsonNode pod) {
+            JsonNode annotations = pod.at("/metadata/annotations");
+            return new Origin(
+                    Json.named(pod.at("/spec/containers"), NodeShell.CONTAINER)
+                            .map(broker -> Json.text(broker, "/image"))
+                            .orElse(""),
+                    annotations.path(PodTemplates.CONFIG_HASH).asString(""),
+                    annotations.path("kubectl.kubernetes.io/restartedAt").asString(""));
+        }
+    }
+
+    /** Why a pod does not start. */
+    public record Trouble(String reason, String message, Instant since) {}
+
+    private static final Set<String> ON_ITS_WAY = Set.of("", "ContainerCreating", "PodInitializing");
+    private static final Set<String> PULL_FAILURES =
+            Set.of("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName");
+
+    /** Cuts a pod down to what {@link #of} reads. */
+    public static void trim(ObjectNode pod) {
+        ObjectNode spec = pod.withObjectProperty("spec").retain("containers");
+        Json.objects(spec.path("containers")).forEach(container -> container.retain("name", "image"));
+        spec.put("gracePeriod", pod.at("/metadata/deletionGracePeriodSeconds").asLong(0));
+        ObjectNode status = pod.withObjectProperty("status")
+                .retain("podIP", "conditions", "containerStatuses", "initContainerStatuses");
+        status.withArrayProperty("conditions")
+                .removeIf(condition -> !Set.of("Ready", "PodScheduled").contains(Json.text(condition, "/type")));
+        containerStatuses(status).forEach(container -> container.retain("name", "state", "lastState"));
+    }
+
+    public static BrokerPod of(KubeObject pod) {
+        JsonNode tree = pod.tree();
+        JsonNode status = tree.path("status");
+        Meta meta = pod.meta();
+        return new BrokerPod(
+                pod.ref(),
+                meta.uid(),
+                meta.controller(),
+                meta.label("controller-revision-hash").orElse(""),
+                Origin.of(tree),
+                Json.text(status, "/podIP"),
+                Json.named(status.path("containerStatuses"), NodeShell.CONTAINER)
+                        .filter(broker -> broker.path("state").has("running"))
+                        .isPresent(),
+                condition(status, "Ready", "True").map(BrokerPod::since),
+                meta.deletedAt()
+                        .map(deadline -> deadline.minusSeconds(
+                                tree.at("/spec/gracePeriod").asLong(0))),
+                meta.label(PodLifecycle.SKIP_LABEL)
+                        .filter(value -> !value.isEmpty())
+                        .isPresent(),
+                troubleOf(status));
+    }
+
+    public String name() {
+        return ref.name();
+    }
+
+    public boolean stopping() {
+        return stoppingSince.isPresent();
+    }
+
+    public boolean ready() {
+        return readySince.isPresent() && !stopping();
+    }
+
+    /** Credentials and commands go only to such pods: anyone can give a pod a name and a label. */
+    public boolean isRunBy(KubeObject statefulSet) {
+        return owner.filter(found -> found.uid().equals(statefulSet.meta().uid()))
+                .isPresent();
+    }
+
+    private static Optional<Trouble> troubleOf(JsonNode status) {
+        return condition(status, "PodScheduled", "False")
+                .map(unscheduled ->
+                        new Trouble("Unschedulable", Json.text(unscheduled, "/message"), since(unscheduled)))
+                .or(() -> containerStatuses(status)
+                        .flatMap(container -> containerTrouble(container).stream())
+                        .findFirst());
+    }
+
+    /** Leaves out what changes with every attempt, such as the back-off, so that the status does not. */
+    private static Optional<Trouble> containerTrouble(JsonNode container) {
+        String name = Json.text(container, "/name");
+        String waiting = Json.text(container, "/state/waiting/reason");
+        if (ON_ITS_WAY.contains(waiting)) {
+            return Optional.empty();
+        }
+        if (PULL_FAILURES.contains(waiting)) {
+            return trouble(
+                    "ImagePullFailed",
+                    "the image of container " + name + " cannot be pulled; the pod's events say why");
+        }
+        if (waiting.equals("CrashLoopBackOff")) {
+            JsonNode last = container.at("/lastState/terminated");
+            return trouble(
+                    "CrashLoopBackOff",
+                    "container %s keeps ending (%s, exit code %d); its log says why"
+                            .formatted(
+                                    name,
+                                    last.path("reason").asString("Error"),
+                                    last.path("exitCode").asInt(1)));
+        }
+        return trouble(
+                "ContainerNotStarted",
+                "container " + name + ": " + waiting + ": " + Json.text(container, "/state/waiting/message"));
+    }
+
+    private static Optional<Trouble> trouble(String reason, String message) {
+        return Optional.of(new Trouble(reason, message, Instant.EPOCH));
+    }
+
+    private static Stream<ObjectNode> containerStatuses(JsonNode status) {
+        return Stream.of("initContainerStatuses", "containerStatuses")
+                .flatMap(list -> Json.objects(status.path(list)).stream());
+    }
+
+    private static Optional<ObjectNode> condition(JsonNode status, String type, String value) {
+        return Json.objects(status.path("conditions")).stream()
+                .filter(condition -> Json.text(condition, "/type").equals(type)
+                        && Json.text(condition, "/status").equals(value))
+                .findFirst();
+    }
+
+    private static Instant since(JsonNode condition) {
+        return condition
+                .path("lastTransitionTime")
+                .stringValueOpt()
+                .map(Instant::parse)
+                .orElse(Instant.EPOCH);
+    }
+}

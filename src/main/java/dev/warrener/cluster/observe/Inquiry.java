@@ -1,0 +1,86 @@
+package dev.warrener.cluster.observe;
+
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.SecretData;
+import dev.warrener.kube.Sync;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A snapshot, as planning questions it. What the snapshot cannot answer is noted and guessed, so that planning can be
+ * written as if it knew everything. A plan that rests on a guess is thrown away, and made again with the answers.
+ */
+public final class Inquiry {
+    private final Snapshot snapshot;
+    private final Set<Question> open = new LinkedHashSet<>();
+
+    public Inquiry(Snapshot snapshot) {
+        this.snapshot = snapshot;
+    }
+
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    public List<Question> openQuestions() {
+        return List.copyOf(open);
+    }
+
+    /** Whatever has a child's name, whoever it belongs to. */
+    public Optional<KubeObject> occupant(Ref child) {
+        return Optional.ofNullable(snapshot.children().get(child)).or(() -> fresh(child));
+    }
+
+    /** The child, if it exists and is ours or may become so. */
+    public Optional<KubeObject> child(Ref ref) {
+        return occupant(ref)
+                .filter(object -> Ownership.of(object, snapshot.cluster()).mayWrite());
+    }
+
+    /** The object as it was read in this pass, past the cache. */
+    public Optional<KubeObject> fresh(Ref ref) {
+        return whole(ref).map(json -> KubeObject.of(ref.kind(), json));
+    }
+
+    /** Like {@link #fresh}, with all of the metadata. */
+    public Optional<ObjectNode> whole(Ref ref) {
+        return answer(snapshot.answers().objects.get(ref), new Question.Read(ref), Optional.empty());
+    }
+
+    public Optional<SecretData> usersSecret(Ref ref) {
+        return answer(snapshot.answers().secrets.get(ref), new Question.Follow(ref), Optional.<KubeObject>empty())
+                .map(SecretData::of);
+    }
+
+    public List<KubeObject> listLabelled(Kind kind) {
+        return answer(snapshot.answers().lists.get(kind), new Question.ListLabelled(kind), List.of());
+    }
+
+    /** Has a dry run made of each proposal that has no verdict yet; but never on the strength of an earlier guess. */
+    public void rehearse(List<Proposal> proposals) {
+        if (open.isEmpty()) {
+            proposals.stream()
+                    .filter(proposal -> !snapshot.memory().hasVerdict(proposal))
+                    .forEach(proposal -> open.add(new Question.Rehearse(proposal)));
+        }
+    }
+
+    public Sync sync(Desired desired) {
+        return Sync.of(desired, child(desired.ref()), snapshot.memory().lastWrite(desired.ref()), snapshot.now());
+    }
+
+    private <T> T answer(@Nullable T known, Question question, T guess) {
+        if (known != null) {
+            return known;
+        }
+        open.add(question);
+        return guess;
+    }
+}

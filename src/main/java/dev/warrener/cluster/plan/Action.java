@@ -1,0 +1,61 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One write, and why. */
+public sealed interface Action {
+    Ref target();
+
+    String reason();
+
+    /** A write that the API server may reject, which then becomes a refusal. */
+    record Propose(Proposal proposal, String reason, boolean repair) implements Action {
+        @Override
+        public Ref target() {
+            return proposal.target();
+        }
+    }
+
+    /** A JSON merge patch of the metadata, which goes through only if the object is still as we saw it. */
+    record Mark(KubeObject object, ObjectNode metadata, String reason) implements Action {
+        static Mark annotation(KubeObject object, String key, @Nullable String value, String reason) {
+            ObjectNode metadata = Json.object();
+            metadata.putObject("annotations").put(key, value);
+            return new Mark(object, metadata, reason);
+        }
+
+        @Override
+        public Ref target() {
+            return object.ref();
+        }
+    }
+
+    /** Labels a pod so that its broker stops without waiting for its peers. */
+    record Release(BrokerPod pod, String reason) implements Action {
+        @Override
+        public Ref target() {
+            return pod.ref();
+        }
+    }
+
+    /** Deletes a pod, for the StatefulSet to replace. */
+    record Restart(BrokerPod pod, String reason) implements Action {
+        @Override
+        public Ref target() {
+            return pod.ref();
+        }
+    }
+
+    record Delete(KubeObject object, boolean leaveDependents, String reason) implements Action {
+        @Override
+        public Ref target() {
+            return object.ref();
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.broker.Version;
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.admit.Reasons;
+import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.observe.Ownership;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.ConfigMaps;
+import dev.warrener.cluster.render.Names;
+import dev.warrener.cluster.render.PeerDiscovery;
+import dev.warrener.cluster.render.Services;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.kube.Applied;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.Sync;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Brings the children in line with the blueprint. */
+final class Children {
+    private static final Duration LOOK_AT_FOREIGN_AGAIN = Duration.ofMinutes(1);
+
+    private final Draft draft;
+    private final Inquiry inquiry;
+    private final Blueprint blueprint;
+    private final Names names;
+
+    Children(Draft draft, Blueprint blueprint) {
+        this.draft = draft;
+        this.inquiry = draft.inquiry();
+        this.blueprint = blueprint;
+        this.names = blueprint.names();
+    }
+
+    /**
+     * Plans all but the StatefulSet, and returns whether everything that pods need is in place.
+     *
+     * @param credentialsSettled false while a refused field might yet say what the default user is
+     */
+    boolean planSupporting(boolean credentialsSettled) {
+        List<Action> actions = new ArrayList<>();
+        boolean inPlace = sync(Services.headless(blueprint), actions);
+        sync(Services.client(blueprint), actions);
+
+        Secrets secrets = new Secrets(draft, blueprint);
+        inPlace &= syncSecret(names.cookie(), secrets::cookie, actions);
+        if (blueprint.generatesUser() && credentialsSettled) {
+            inPlace &= syncSecret(names.defaultUser(), secrets::defaultUser, actions);
+        }
+        inPlace &= sync(pluginsWithMarker(), actions);
+        inPlace &= sync(ConfigMaps.server(blueprint), actions);
+        inPlace &= sync(PeerDiscovery.serviceAccount(blueprint), actions);
+        if (needsDiscoveryRights()) {
+            inPlace &= sync(PeerDiscovery.role(blueprint), actions);
+            inPlace &= sync(PeerDiscovery.roleBinding(blueprint), actions);
+        } else {
+            Stream.of(names.roleBinding(), names.role())
+                    .flatMap(ref ->
+                            Optional.ofNullable(draft.snapshot().children().get(ref)).stream())
+                    .filter(child ->
+                            child.meta().isControlledBy(draft.snapshot().cluster())
+                                    && !child.meta().deleting())
+                    .forEach(child ->
+                            actions.add(new Action.Delete(child, false, "brokers from 4.1 on do not need it")));
+        }
+        draft.step(actions);
+        return inPlace;
+    }
+
+    /** Returns whether the StatefulSet is as it should be. */
+    boolean planStatefulSet(Optional<ObjectNode> existing) {
+        List<Action> actions = new ArrayList<>();
+        boolean inPlace = sync(StatefulSets.of(blueprint, existing), actions);
+        draft.step(actions);
+        return inPlace;
+    }
+
+    private boolean syncSecret(
+            Ref ref, Function<Optional<KubeObject>, Optional<Desired>> render, List<Action> actions) {
+        return isAvailable(ref)
+                && render.apply(inquiry.child(ref))
+                        .filter(desired -> sync(desired, actions))
+                        .isPresent();
+    }
+
+    /** Adds the write that a child needs, if any, and returns whether it is in place already. */
+    private boolean sync(Desired desired, List<Action> actions) {
+        Ref ref = desired.ref();
+        if (!isAvailable(ref)) {
+            return false;
+        }
+        JsonNode metadata = desired.body().path("metadata");
+        draft.ownKeys.addAll(metadata.path("labels").propertyNames());
+        draft.ownKeys.addAll(metadata.path("annotations").propertyNames());
+        draft.snapshot().memory().lastWrite(ref).ifPresent(last -> reportFight(ref, last));
+
+        Sync sync = inquiry.sync(desired);
+        if (sync instanceof Sync.Write write) {
+            Optional<KubeObject> live = inquiry.child(ref);
+            Proposal proposal = live.isEmpty() && ref.kind().equals(Kind.SECRET)
+                    ? new Proposal.Create(ref, desired.body())
+                    : new Proposal.Apply(desired, live);
+            draft.propose(proposal, write.reason(), write.repair()).ifPresent(actions::add);
+            return false;
+        }
+        if (sync instanceof Sync.Postponed postponed) {
+            return draft.reached(postponed.until());
+        }
+        if (sync instanceof Sync.Altered altered) {
+            draft.warnings.add(new Finding(
+                    "FieldAltered",
+                    "%s: %s is changed on its way in, probably by a mutating webhook, and is left that way"
+                            .formatted(ref.label(), altered.field())));
+        }
+        draft.unchanged.add(ref);
+        return true;
+    }
+
+    private void reportFight(Ref ref, Applied last) {
+        if (last.isFight(draft.snapshot().now()) && !draft.reached(last.forgivenAt())) {
+            draft.warnings.add(new Finding(
+                    "FieldContested",
+                    "%s: %s again and again, so repairs are slowed down. Stop that writer, or put its value in the spec"
+                            .formatted(ref.label(), last.contested())));
+        }
+    }
+
+    /** Whether the name is free or the object under it may be written. If not, says why. */
+    private boolean isAvailable(Ref ref) {
+        Optional<KubeObject> occupant = inquiry.occupant(ref);
+        if (occupant.isEmpty()) {
+            return true;
+        }
+        Meta meta = occupant.get().meta();
+        Ownership ownership = Ownership.of(occupant.get(), draft.snapshot().cluster());
+        if (ownership == Ownership.FOREIGN) {
+            String owner = meta.controller()
+                    .map(found -> found.kind() + " " + found.name())
+                    .orElse("someone else");
+            draft.refusals.add(new Refusal(
+                    "metadata.name",
+                    Reasons.NAME_TAKEN,
+                    "%s belongs to %s, and is left alone. Delete it, or give this cluster another name"
+                            .formatted(ref.label(), owner)));
+        } else if (ownership == Ownership.LEFT_OVER || meta.deleting()) {
+            draft.waits.add(new Finding("AwaitingDeletion", "The previous " + ref.label() + " is still being deleted"));
+        } else {
+            return true;
+        }
+        // It may lack our label, and then nothing tells us when it goes.
+        draft.reached(draft.snapshot().now().plus(LOOK_AT_FOREIGN_AGAIN));
+        return false;
+    }
+
+    /** A new list and the note that running nodes lack it are one write, so a crash cannot part them. */
+    private Desired pluginsWithMarker() {
+        Desired desired = ConfigMaps.plugins(blueprint);
+        Optional<KubeObject> live = inquiry.child(desired.ref());
+        boolean listChanges = live.filter(present -> present.tree()
+                        .at("/data/" + ConfigMaps.PLUGINS_KEY)
+                        .equals(desired.body().at("/data/" + ConfigMaps.PLUGINS_KEY)))
+                .isEmpty();
+        Optional<String> marker = listChanges && !draft.snapshot().pods().isEmpty()
+                ? Optional.of(draft.snapshot().now().toString())
+                : live.flatMap(present -> present.meta().annotation(Marks.PLUGINS_UPDATED));
+        return marker.map(time -> desired.withMarker(Marks.PLUGINS_UPDATED, time))
+                .orElse(desired);
+    }
+
+    private boolean needsDiscoveryRights() {
+        return blueprint
+                .meta()
+                .annotation(Marks.VERSION)
+                .flatMap(Version::parse)
+                .filter(version -> version.isAtLeast(PeerDiscovery.NEEDS_NO_RIGHTS_FROM))
+                .isEmpty();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.cluster.admit.Rejections;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Question;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.kube.Ref;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A plan while it is being made. Each part of the planner adds what it finds. */
+final class Draft {
+    final List<Refusal> refusals = new ArrayList<>();
+    final List<Finding> warnings = new ArrayList<>();
+
+    /** What the cluster is waiting for, the most telling first. */
+    final List<Finding> waits = new ArrayList<>();
+
+    final List<Errand> errands = new ArrayList<>();
+    final List<Ref> unchanged = new ArrayList<>();
+    final Set<String> ownKeys = new HashSet<>();
+
+    private final Inquiry inquiry;
+    private List<Action> actions = List.of();
+    private Optional<Instant> lookAgainAt = Optional.empty();
+
+    Draft(Inquiry inquiry) {
+        this.inquiry = inquiry;
+    }
+
+    Inquiry inquiry() {
+        return inquiry;
+    }
+
+    Snapshot snapshot() {
+        return inquiry.snapshot();
+    }
+
+    /** Only the first step that is offered is taken. Later ones come up again when it has been, and can rely on it. */
+    void step(List<? extends Action> step) {
+        if (actions.isEmpty()) {
+            actions = List.copyOf(step);
+        }
+    }
+
+    void step(Action action) {
+        step(List.of(action));
+    }
+
+    boolean hasStep() {
+        return !actions.isEmpty();
+    }
+
+    /** The action for a write, unless the server is known to reject it: that becomes a refusal. */
+    Optional<Action> propose(Proposal proposal, String reason, boolean repair) {
+        Optional<Refusal> rejection = Rejections.of(proposal, snapshot().memory());
+        rejection.ifPresent(refusals::add);
+        return rejection.isPresent() ? Optional.empty() : Optional.of(new Action.Propose(proposal, reason, repair));
+    }
+
+    /** Whether that time has come. If not, the cluster is looked at again when it does. */
+    boolean reached(Instant time) {
+        if (!time.isAfter(snapshot().now())) {
+            return true;
+        }
+        if (lookAgainAt.filter(earlier -> earlier.isBefore(time)).isEmpty()) {
+            lookAgainAt = Optional.of(time);
+        }
+        return false;
+    }
+
+    Plan finish(Optional<ClusterStatus> status) {
+        snapshot()
+                .memory()
+                .rejectionsExpireAt()
+                .filter(unused -> !refusals.isEmpty())
+                .ifPresent(this::reached);
+        List<Question> questions = inquiry.openQuestions();
+        return new Plan(
+                questions, questions.isEmpty() ? actions : List.of(), errands, status, lookAgainAt, unchanged, ownKeys);
+    }
+}

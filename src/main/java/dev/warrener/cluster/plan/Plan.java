@@ -1,0 +1,30 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Question;
+import dev.warrener.kube.Ref;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What to do about a cluster now. The controller answers the questions, or else performs the actions, and plans again;
+ * the rest counts only when there are neither.
+ *
+ * @param actions in order; each may rely on those before it
+ * @param errands all that the cluster has use for, done or not
+ * @param status empty if the stored one is right, or is about to be outdated by a survey
+ * @param lookAgainAt when the plan would change by the passing of time alone
+ * @param unchanged the children that need no write
+ * @param ownKeys the labels and annotations that we set on children; a change of any other is not our business
+ */
+public record Plan(
+        List<Question> questions,
+        List<Action> actions,
+        List<Errand> errands,
+        Optional<ClusterStatus> status,
+        Optional<Instant> lookAgainAt,
+        List<Ref> unchanged,
+        Set<String> ownKeys) {}

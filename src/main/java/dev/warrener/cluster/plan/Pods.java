@@ -1,0 +1,65 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.kube.KubeObject;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A StatefulSet's pods, held against what it asks for.
+ *
+ * @param all by ordinal
+ * @param revision the revision that pods should have; empty until the StatefulSet controller has seen the latest change
+ */
+record Pods(
+        KubeObject statefulSet, List<BrokerPod> all, int wanted, Optional<String> revision, BrokerPod.Origin origin) {
+    static Pods of(Snapshot snapshot, KubeObject statefulSet) {
+        JsonNode tree = statefulSet.tree();
+        boolean seen = tree.at("/status/observedGeneration").asLong(0)
+                >= statefulSet.meta().generation();
+        return new Pods(
+                statefulSet,
+                // A pod with no owner is between two StatefulSets, and serves all the same.
+                snapshot.pods().stream()
+                        .filter(pod -> pod.isRunBy(statefulSet) || pod.owner().isEmpty())
+                        .toList(),
+                tree.at("/spec/replicas").asInt(1),
+                tree.at("/status/updateRevision").stringValueOpt().filter(unused -> seen),
+                BrokerPod.Origin.of(tree.at("/spec/template")));
+    }
+
+    /** Those that may be sent credentials and commands, or be deleted. */
+    List<BrokerPod> owned() {
+        return all.stream().filter(pod -> pod.isRunBy(statefulSet)).toList();
+    }
+
+    List<BrokerPod> ready() {
+        return all.stream().filter(BrokerPod::ready).toList();
+    }
+
+    List<BrokerPod> outdated() {
+        return all.stream().filter(this::isOutdated).toList();
+    }
+
+    boolean isOutdated(BrokerPod pod) {
+        return revision.filter(current -> !current.equals(pod.revision())).isPresent();
+    }
+
+    boolean anyStopping() {
+        return all.stream().anyMatch(BrokerPod::stopping);
+    }
+
+    boolean allReady() {
+        return all.size() == wanted && ready().size() == wanted;
+    }
+
+    /** Whether every pod is there, ours, ready and up to date. */
+    boolean settled() {
+        return allReady()
+                && owned().size() == wanted
+                && revision.isPresent()
+                && outdated().isEmpty();
+    }
+}

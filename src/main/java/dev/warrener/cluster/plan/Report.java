@@ -1,0 +1,247 @@
+package dev.warrener.cluster.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.warrener.api.Condition;
+import dev.warrener.api.Condition.Status;
+import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.Survey;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.ChildMetadata;
+import dev.warrener.cluster.render.Names;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Turns what a plan has found into the status. Each method returns the status only if it differs from the stored one.
+ *
+ * <p>GitOps tools read exact strings. Argo CD takes {@code ReconcileSuccess=False}, and Unknown on any other of
+ * upstream's conditions, for a failure, so progress is {@code ReconcileSuccess=Unknown}. Flux reads {@code Reconciling}
+ * and {@code Stalled}.
+ */
+final class Report {
+    private static final String ALL_REPLICAS_READY = "AllReplicasReady";
+    private static final String CLUSTER_AVAILABLE = "ClusterAvailable";
+    private static final String NO_WARNINGS = "NoWarnings";
+    private static final String RECONCILE_SUCCESS = "ReconcileSuccess";
+    private static final String READY = "Ready";
+    private static final String RECONCILING = "Reconciling";
+    private static final String STALLED = "Stalled";
+    private static final List<String> ORDER =
+            List.of(ALL_REPLICAS_READY, CLUSTER_AVAILABLE, NO_WARNINGS, RECONCILE_SUCCESS, READY, RECONCILING, STALLED);
+    private static final int MOST_REFUSALS = 20;
+
+    private final Draft draft;
+    private final Snapshot snapshot;
+    private final ClusterStatus stored;
+    private final long generation;
+    private final Map<String, Condition> conditions = new LinkedHashMap<>();
+
+    Report(Draft draft) {
+        this.draft = draft;
+        this.snapshot = draft.snapshot();
+        this.stored = snapshot.status();
+        this.generation = snapshot.cluster().meta().generation();
+        stored.conditions().forEach(condition -> conditions.put(condition.type(), condition));
+    }
+
+    static boolean isOfCurrentGeneration(Snapshot snapshot) {
+        return Objects.equals(
+                snapshot.status().observedGeneration(),
+                snapshot.cluster().meta().generation());
+    }
+
+    /** Now, if the stored status still has all pods ready. */
+    static Instant notAllReadySince(Snapshot snapshot) {
+        return snapshot.status().conditions().stream()
+                .filter(condition -> condition.type().equals(ALL_REPLICAS_READY) && condition.status() == Status.False)
+                .flatMap(condition -> Optional.ofNullable(condition.lastTransitionTime()).stream())
+                .map(Instant::parse)
+                .findFirst()
+                .orElse(snapshot.now());
+    }
+
+    Optional<ClusterStatus> active(Optional<Blueprint> blueprint, Optional<KubeObject> statefulSet) {
+        Optional<Pods> pods = statefulSet.map(found -> Pods.of(snapshot, found));
+        describePods(pods);
+        setFirstOf(NO_WARNINGS, Status.False, draft.warnings);
+        if (draft.warnings.isEmpty()) {
+            set(NO_WARNINGS, Status.True, "NoWarnings", "");
+        }
+
+        List<Refusal> refusals =
+                draft.refusals.stream().distinct().limit(MOST_REFUSALS).toList();
+        if (!refusals.isEmpty()) {
+            List<Finding> findings = refusals.stream()
+                    .map(refusal -> new Finding(refusal.reason(), refusal.field() + ": " + refusal.message()))
+                    .toList();
+            setFirstOf(RECONCILE_SUCCESS, Status.False, findings);
+            setFirstOf(READY, Status.False, findings);
+            setFirstOf(STALLED, Status.True, findings);
+            // kstatus lets Reconciling win over Stalled, so the two are never both true.
+            set(RECONCILING, Status.False, "Stalled", draft.waits.isEmpty() ? "" : summary(draft.waits));
+        } else if (!draft.waits.isEmpty()) {
+            describeProgress();
+        } else {
+            boolean stopped = pods.filter(found -> found.wanted() == 0).isPresent();
+            set(RECONCILE_SUCCESS, Status.True, "Success", "");
+            set(READY, Status.True, stopped ? "ScaledToZero" : "Ready", "");
+            set(RECONCILING, Status.False, "UpToDate", "");
+            set(STALLED, Status.False, "NothingRefused", "");
+        }
+        return build(refusals, blueprint, pods);
+    }
+
+    Optional<ClusterStatus> paused(Optional<KubeObject> statefulSet) {
+        Optional<Pods> pods = statefulSet.map(found -> Pods.of(snapshot, found));
+        describePods(pods);
+        String message = "Nothing is changed while the label " + Marks.PAUSE + " is true";
+        set(NO_WARNINGS, Status.False, "reconciliation paused", message);
+        set(RECONCILING, Status.False, "Paused", message);
+        if (!isOfCurrentGeneration(snapshot)) {
+            set(RECONCILE_SUCCESS, Status.Unknown, "Paused", message);
+            set(STALLED, Status.False, "Paused", message);
+        }
+        boolean ready = is(RECONCILE_SUCCESS, Status.True)
+                && pods.filter(Pods::allReady).isPresent();
+        set(READY, Status.of(ready), "Paused", message);
+        return build(currentRefusals(), Optional.empty(), pods);
+    }
+
+    Optional<ClusterStatus> failed(String cause) {
+        Optional<Pods> pods = Optional.ofNullable(
+                        snapshot.children().get(snapshot.names().statefulSet()))
+                .map(found -> Pods.of(snapshot, found));
+        describePods(pods);
+        set(RECONCILE_SUCCESS, Status.False, "Error", cause);
+        set(READY, Status.False, "Error", cause);
+        set(RECONCILING, Status.True, "Retrying", cause);
+        set(STALLED, Status.False, "Retrying", "");
+        return build(currentRefusals(), Optional.empty(), pods);
+    }
+
+    private void describeProgress() {
+        // Once a generation has been reached, a pod that comes and goes does not undo that.
+        boolean reached = isOfCurrentGeneration(snapshot)
+                && is(RECONCILE_SUCCESS, Status.True)
+                && draft.waits.stream().noneMatch(wait -> wait.reason().equals("RollingRestart"));
+        if (!reached) {
+            set(RECONCILE_SUCCESS, Status.Unknown, "Initialising", summary(draft.waits));
+        }
+        setFirstOf(READY, Status.False, draft.waits);
+        setFirstOf(RECONCILING, Status.True, draft.waits);
+        set(STALLED, Status.False, "NothingRefused", "");
+    }
+
+    private void describePods(Optional<Pods> found) {
+        int ready = found.map(pods -> pods.ready().size()).orElse(0);
+        int wanted = found.map(Pods::wanted).orElse(0);
+        if (found.isEmpty()) {
+            set(ALL_REPLICAS_READY, Status.False, "MissingStatefulSet", "");
+        } else if (wanted == 0) {
+            set(ALL_REPLICAS_READY, Status.False, "ScaledToZero", "");
+        } else if (ready >= wanted) {
+            set(ALL_REPLICAS_READY, Status.True, "AllPodsAreReady", "");
+        } else {
+            set(ALL_REPLICAS_READY, Status.False, "NotAllPodsReady", ready + "/" + wanted + " pods are ready");
+        }
+        boolean served =
+                ready > 0 && snapshot.children().containsKey(snapshot.names().clientService());
+        set(CLUSTER_AVAILABLE, Status.of(served), served ? "AtLeastOneEndpointAvailable" : "NoEndpointsAvailable", "");
+    }
+
+    private Optional<ClusterStatus> build(List<Refusal> refusals, Optional<Blueprint> blueprint, Optional<Pods> pods) {
+        Names names = snapshot.names();
+        int ready = pods.map(found -> found.ready().size()).orElse(0);
+        Optional<Survey> survey = snapshot.memory().survey();
+        ClusterStatus status = new ClusterStatus(
+                conditions.values().stream()
+                        .sorted(Comparator.comparing(Report::place))
+                        .toList(),
+                generation,
+                pods.map(Pods::wanted).orElse(0),
+                ready,
+                ChildMetadata.selectorText(names),
+                refusals,
+                blueprint.isPresent() ? defaultUser(blueprint.get()) : stored.defaultUser(),
+                blueprint.isPresent()
+                        ? blueprint
+                                .get()
+                                .userSecret()
+                                .map(secret -> new ClusterStatus.Binding(secret.name()))
+                                .orElse(null)
+                        : stored.binding(),
+                ready == 0
+                        ? Survey.QUORUM_UNKNOWN
+                        : survey.map(Survey::quorumStatus).orElse(stored.quorumStatus()),
+                survey.flatMap(Survey::deprecatedFeatures).orElse(stored.deprecatedFeaturesUsed()));
+        return asStored(status).equals(stored) ? Optional.empty() : Optional.of(status);
+    }
+
+    /** Upstream's CRD prunes our additions. A stored status that has our conditions but no selector shows that it does. */
+    private ClusterStatus asStored(ClusterStatus status) {
+        if (stored.selector() != null
+                || stored.conditions().stream()
+                        .noneMatch(condition -> condition.type().equals(STALLED))) {
+            return status;
+        }
+        ObjectNode tree = Json.tree(status).remove(List.of("replicas", "readyReplicas", "selector", "refusals"));
+        Json.objects(tree.path("conditions")).forEach(condition -> condition.remove("observedGeneration"));
+        return Json.bind(tree, ClusterStatus.class);
+    }
+
+    private static ClusterStatus.DefaultUser defaultUser(Blueprint blueprint) {
+        Names names = blueprint.names();
+        Map<String, String> keys = Map.of("username", "username", "password", "password");
+        return new ClusterStatus.DefaultUser(
+                blueprint
+                        .userSecret()
+                        .map(secret -> new ClusterStatus.SecretReference(secret.name(), names.namespace(), keys))
+                        .orElse(null),
+                new ClusterStatus.ServiceReference(names.clientService().name(), names.namespace()));
+    }
+
+    private List<Refusal> currentRefusals() {
+        return isOfCurrentGeneration(snapshot) ? stored.refusals() : List.of();
+    }
+
+    private boolean is(String type, Status status) {
+        Condition condition = conditions.get(type);
+        return condition != null && condition.status() == status;
+    }
+
+    /** The first finding gives the reason, and all of them the message. */
+    private void setFirstOf(String type, Status status, List<Finding> findings) {
+        if (!findings.isEmpty()) {
+            set(type, status, findings.get(0).reason(), summary(findings));
+        }
+    }
+
+    private void set(String type, Status status, String reason, String message) {
+        Condition before = conditions.get(type);
+        String since = before != null && before.status() == status && before.lastTransitionTime() != null
+                ? before.lastTransitionTime()
+                : snapshot.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        conditions.put(type, new Condition(type, status, reason, message, since, generation));
+    }
+
+    private static String summary(List<Finding> findings) {
+        return findings.stream().map(Finding::message).distinct().collect(joining(". ", "", "."));
+    }
+
+    private static int place(Condition condition) {
+        return ORDER.contains(condition.type()) ? ORDER.indexOf(condition.type()) : ORDER.size();
+    }
+}

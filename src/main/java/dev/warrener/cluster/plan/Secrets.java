@@ -1,0 +1,104 @@
+package dev.warrener.cluster.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.broker.Credentials;
+import dev.warrener.cluster.admit.Reasons;
+import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.BrokerSecrets;
+import dev.warrener.cluster.render.PodLifecycle;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.SecretData;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Decides the values in the cookie and default-user Secrets. Those that exist are kept, whoever wrote them. New ones are
+ * made only when live reads show neither the Secret nor a pod that could be running with the old ones.
+ */
+final class Secrets {
+    private final Draft draft;
+    private final Blueprint blueprint;
+
+    Secrets(Draft draft, Blueprint blueprint) {
+        this.draft = draft;
+        this.blueprint = blueprint;
+    }
+
+    Optional<Desired> cookie(Optional<KubeObject> live) {
+        Ref ref = blueprint.names().cookie();
+        if (live.isEmpty()) {
+            String encoded = Base64.getEncoder()
+                    .encodeToString(draft.snapshot().seeds().cookie().getBytes(UTF_8));
+            return mayGenerate(ref) ? Optional.of(BrokerSecrets.cookie(blueprint, encoded)) : Optional.empty();
+        }
+        String kept =
+                live.get().tree().path("data").path(BrokerSecrets.COOKIE_KEY).asString("");
+        if (kept.isEmpty()) {
+            return refuse(ref.label() + " has no " + BrokerSecrets.COOKIE_KEY
+                    + ". Add that key, with the value that the nodes use");
+        }
+        return Optional.of(BrokerSecrets.cookie(blueprint, kept));
+    }
+
+    Optional<Desired> defaultUser(Optional<KubeObject> live) {
+        Ref ref = blueprint.names().defaultUser();
+        if (live.isEmpty()) {
+            Seeds seeds = draft.snapshot().seeds();
+            Credentials user = new Credentials(
+                    blueprint.userConfig().value("default_user").orElse(seeds.username()),
+                    blueprint.userConfig().value("default_pass").orElse(seeds.password()));
+            return mayGenerate(ref) ? withUser(user, Json.object()) : Optional.empty();
+        }
+        Optional<Credentials> user =
+                Credentials.fromSecret(SecretData.of(live.get()).values());
+        if (user.isEmpty()) {
+            return refuse(ref.label() + " has neither a username and a password nor a readable " + Credentials.CONF_KEY
+                    + ". Add them");
+        }
+        return withUser(user.get(), live.get().tree().path("data"));
+    }
+
+    private Optional<Desired> withUser(Credentials user, JsonNode kept) {
+        if (user.asConf().isEmpty() && !kept.has(Credentials.CONF_KEY)) {
+            return refuse("RabbitMQ's configuration format cannot hold the default user's name or password. Choose one"
+                    + " without `$(` or line breaks, and without both # and '");
+        }
+        return Optional.of(BrokerSecrets.defaultUser(blueprint, user, kept));
+    }
+
+    private boolean mayGenerate(Ref secret) {
+        List<KubeObject> pods = draft.inquiry().listLabelled(Kind.POD).stream()
+                .filter(pod -> blueprint.names().ordinalOf(pod.name()).isPresent())
+                .toList();
+        if (pods.isEmpty()) {
+            return true;
+        }
+        boolean leftOver =
+                draft.inquiry().child(blueprint.names().statefulSet()).isEmpty()
+                        && pods.stream()
+                                .allMatch(pod -> pod.meta().controller().isPresent()
+                                        || pod.meta().deleting());
+        if (leftOver) {
+            draft.waits.add(new Finding("AwaitingDeletion", "The pods of an earlier StatefulSet are still stopping"));
+        } else {
+            refuse(secret.label()
+                    + " is gone, and new values would not match the running nodes. Restore it; the pods still have"
+                    + " the values, in /var/lib/rabbitmq/.erlang.cookie and " + PodLifecycle.USER_FILE);
+        }
+        return false;
+    }
+
+    private Optional<Desired> refuse(String message) {
+        draft.refusals.add(new Refusal("spec.secretBackend", Reasons.CREDENTIALS, message));
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Lets a deleted cluster go. The garbage collector removes the children; all that is left for us is to keep the brokers
+ * from waiting, each in its preStop hook, for a majority that is leaving with them.
+ */
+final class Teardown {
+    /** A pod that cannot be reached must not hold the deletion up. By then the label has got to it, if anything can. */
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private static final String REASON = "the cluster is being deleted";
+
+    private Teardown() {}
+
+    static void plan(Draft draft, Policy policy) {
+        Snapshot snapshot = draft.snapshot();
+        KubeObject cluster = snapshot.cluster();
+        if (!cluster.meta().finalizers().contains(Marks.FINALIZER)) {
+            return;
+        }
+        Optional<KubeObject> statefulSet =
+                draft.inquiry().fresh(snapshot.names().statefulSet());
+        boolean podsLiveOn = cluster.meta().finalizers().contains("orphan")
+                || statefulSet
+                        .filter(found -> !found.meta().isControlledBy(cluster))
+                        .isPresent();
+        if (podsLiveOn || podsAreReleased(draft, statefulSet, policy)) {
+            List<String> others = cluster.meta().finalizers().stream()
+                    .filter(name -> !name.equals(Marks.FINALIZER))
+                    .toList();
+            draft.step(new Action.Mark(cluster, Json.object().set("finalizers", Json.trees(others)), REASON));
+        }
+    }
+
+    private static boolean podsAreReleased(Draft draft, Optional<KubeObject> statefulSet, Policy policy) {
+        Snapshot snapshot = draft.snapshot();
+        // Pods caught between two StatefulSets have no owner to take them along until the second one exists.
+        Optional<Replacement> replacement = Replacement.storedOn(snapshot.cluster(), policy);
+        if (statefulSet.isEmpty()) {
+            replacement.ifPresent(stored -> Growth.resume(draft, stored, statefulSet));
+        }
+        boolean adopted = replacement.isEmpty()
+                || snapshot.pods().stream().allMatch(pod -> pod.owner().isPresent());
+
+        // The StatefulSet may be gone before its pods, as when the whole namespace is deleted.
+        List<BrokerPod> pods = snapshot.pods().stream()
+                .filter(pod -> statefulSet
+                        .map(pod::isRunBy)
+                        .orElseGet(() -> pod.owner()
+                                .filter(owner -> owner.kind().equals(Kind.STATEFUL_SET.name())
+                                        && owner.name()
+                                                .equals(snapshot.names()
+                                                        .statefulSet()
+                                                        .name()))
+                                .isPresent()))
+                .toList();
+        draft.step(pods.stream()
+                .filter(pod -> !pod.released())
+                .map(pod -> new Action.Release(pod, REASON))
+                .toList());
+        pods.stream().filter(BrokerPod::running).forEach(pod -> draft.errands.add(new Errand.Release(pod)));
+
+        boolean told = draft.errands.stream().allMatch(snapshot.memory()::isDone);
+        return (adopted && told)
+                || draft.reached(snapshot.memory().deletionSeenAt().plus(PATIENCE));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.api.cluster.Tls;
+import dev.warrener.broker.NodeShell;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.BrokerSettings;
+import dev.warrener.cluster.render.ChildMetadata;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.Services;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Quantities;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** What is applied as asked, but is unlikely to be what the user wants. */
+final class Warnings {
+    private Warnings() {}
+
+    static void about(Draft draft, Blueprint blueprint) {
+        JsonNode template = PodTemplates.of(blueprint);
+        Stream.of(
+                        memory(template),
+                        evenSize(blueprint),
+                        idleSelectors(template),
+                        doubleQuotes(blueprint),
+                        idleNodePorts(blueprint),
+                        idleAuthority(blueprint))
+                .flatMap(Optional::stream)
+                .forEach(draft.warnings::add);
+    }
+
+    private static Optional<Finding> memory(JsonNode template) {
+        JsonNode broker =
+                Json.named(template.at("/spec/containers"), NodeShell.CONTAINER).orElseThrow();
+        Optional<BigDecimal> request = Quantities.of(broker.at("/resources/requests/memory"));
+        Optional<BigDecimal> limit = Quantities.of(broker.at("/resources/limits/memory"));
+        return warnIf(
+                request.isPresent() && limit.isPresent() && !request.equals(limit),
+                "MemoryRequestAndLimitDifferent",
+                "The memory request differs from the limit, so a node can be evicted while RabbitMQ believes that it has room");
+    }
+
+    private static Optional<Finding> evenSize(Blueprint blueprint) {
+        int replicas = blueprint.replicas();
+        boolean pausesMinority = BrokerSettings.effective(blueprint)
+                .value("cluster_partition_handling")
+                .equals(Optional.of("pause_minority"));
+        return warnIf(
+                replicas > 0 && replicas % 2 == 0 && pausesMinority,
+                "EvenReplicaCount",
+                "With %d replicas under pause_minority, an even split pauses every node. Choose an odd number"
+                        .formatted(replicas));
+    }
+
+    private static Optional<Finding> idleSelectors(JsonNode template) {
+        Map<String, String> labels = Json.strings(template.at("/metadata/labels"));
+        List<String> idle = Stream.of("/affinity/podAntiAffinity", "/topologySpreadConstraints")
+                .filter(path -> template.at("/spec" + path).findValues("labelSelector").stream()
+                        .anyMatch(selector -> !matches(selector, labels)))
+                .map(path -> path.substring(1).replace('/', '.'))
+                .toList();
+        return warnIf(
+                !idle.isEmpty(),
+                "SelectorMatchesNoPods",
+                "A label selector in %s matches none of this cluster's pods, so it does not keep them apart. They have the label %s=%s"
+                        .formatted(
+                                String.join(" and one in ", idle),
+                                ChildMetadata.NAME_LABEL,
+                                labels.get(ChildMetadata.NAME_LABEL)));
+    }
+
+    private static boolean matches(JsonNode selector, Map<String, String> labels) {
+        return labels.entrySet()
+                        .containsAll(Json.strings(selector.path("matchLabels")).entrySet())
+                && selector.path("matchExpressions").valueStream().allMatch(expression -> {
+                    String value = labels.get(Json.text(expression, "/key"));
+                    boolean listed = expression
+                            .path("values")
+                            .valueStream()
+                            .anyMatch(candidate -> candidate.asString("").equals(value));
+                    return switch (Json.text(expression, "/operator")) {
+                        case "In" -> listed;
+                        case "NotIn" -> !listed;
+                        case "Exists" -> value != null;
+                        default -> value == null;
+                    };
+                });
+    }
+
+    /** The upstream operator drops such quotes, so manifests written for it may count on that. */
+    private static Optional<Finding> doubleQuotes(Blueprint blueprint) {
+        return blueprint
+                .userConfig()
+                .settings()
+                .filter(setting -> setting.written().matches("\"[^\"]*\""))
+                .findFirst()
+                .map(setting -> new Finding(
+                        "QuotesInConfigValue",
+                        "RabbitMQ takes the double quotes around the value of " + setting.key()
+                                + " as part of it. To quote a value, use single quotes"));
+    }
+
+    private static Optional<Finding> idleNodePorts(Blueprint blueprint) {
+        Set<String> idle = new TreeSet<>(blueprint.spec().service().nodePorts().keySet());
+        if (!idle.isEmpty()) {
+            Services.client(blueprint)
+                    .body()
+                    .at("/spec/ports")
+                    .valueStream()
+                    .filter(port -> port.has("nodePort"))
+                    .forEach(port -> idle.remove(Json.text(port, "/name")));
+        }
+        return warnIf(
+                !idle.isEmpty(),
+                "NodePortUnused",
+                "spec.service.nodePorts has no effect on %s: the Service must be of type NodePort or LoadBalancer, and have that port"
+                        .formatted(String.join(", ", idle)));
+    }
+
+    private static Optional<Finding> idleAuthority(Blueprint blueprint) {
+        Tls tls = blueprint.spec().tls();
+        return warnIf(
+                tls.caSecretName() != null && tls.secretName() == null,
+                "CASecretUnused",
+                "spec.tls.caSecretName has no effect without spec.tls.secretName");
+    }
+
+    private static Optional<Finding> warnIf(boolean applies, String reason, String message) {
+        return applies ? Optional.of(new Finding(reason, message)) : Optional.empty();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.warrener.cluster.render;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.api.cluster.StatefulSetOverride;
+import dev.warrener.api.cluster.Vault;
+import dev.warrener.broker.ConfFile;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import dev.warrener.kube.Quantities;
+import dev.warrener.kube.Ref;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Everything that a cluster's children are rendered from.
+ *
+ * @param spec with the operator's defaults filled in, and refused fields at their last good values
+ * @param userConfig {@code spec.rabbitmq.additionalConfig}, read
+ */
+public record Blueprint(Names names, Meta meta, ClusterSpec spec, ConfFile userConfig) {
+    private static final List<String> REQUIRED_PLUGINS =
+            List.of("rabbitmq_peer_discovery_k8s", "rabbitmq_prometheus", "rabbitmq_management");
+
+    public static Blueprint of(KubeObject cluster, ClusterSpec spec) {
+        ConfFile userConfig = ConfFile.parse(requireNonNullElse(spec.rabbitmq().additionalConfig(), ""));
+        return new Blueprint(Names.of(cluster.ref()), cluster.meta(), spec, userConfig);
+    }
+
+    public StatefulSetOverride.Spec override() {
+        return spec.override().statefulSet().spec();
+    }
+
+    public int replicas() {
+        return requireNonNullElse(override().replicas(), spec.replicas());
+    }
+
+    public String image() {
+        return requireNonNull(spec.image());
+    }
+
+    public List<String> plugins() {
+        return Stream.concat(REQUIRED_PLUGINS.stream(), spec.rabbitmq().additionalPlugins().stream())
+                .distinct()
+                .toList();
+    }
+
+    public Vault vault() {
+        return spec.secretBackend().vault();
+    }
+
+    public boolean tlsFromVault() {
+        return vault().tls().pkiIssuerPath() != null;
+    }
+
+    public boolean tls() {
+        return spec.tls().secretName() != null || tlsFromVault();
+    }
+
+    public boolean mutualTls() {
+        return tlsFromVault() || (tls() && spec.tls().caSecretName() != null);
+    }
+
+    public boolean tlsOnly() {
+        return tls() && spec.tls().disableNonTLSListeners();
+    }
+
+    /** The Secret that holds the default user; empty if Vault does. */
+    public Optional<Ref> userSecret() {
+        if (vault().defaultUserPath() != null) {
+            return Optional.empty();
+        }
+        String external = spec.secretBackend().externalSecret().name();
+        return Optional.of(external == null ? names.defaultUser() : names.secret(external));
+    }
+
+    public boolean generatesUser() {
+        return userSecret().isPresent() && spec.secretBackend().externalSecret().name() == null;
+    }
+
+    public boolean ephemeral() {
+        return Quantities.of(spec.persistence().storage())
+                .filter(size -> size.signum() == 0)
+                .isPresent();
+    }
+
+    public boolean claimsOutliveCluster() {
+        var policy = override().persistentVolumeClaimRetentionPolicy();
+        return policy != null && !"Delete".equals(policy.getWhenDeleted()) && !ephemeral();
+    }
+
+    /** Whether the operator replaces outdated pods, as opposed to Kubernetes or the user. */
+    public boolean operatorRestartsPods() {
+        return override().updateStrategy() == null;
+    }
+
+    @Override
+    public String toString() {
+        return names.toString();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.warrener.cluster.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warrener.broker.Credentials;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.SecretData;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The Erlang cookie's Secret and the default user's. Neither function makes up a value: it is given those to keep. */
+public final class BrokerSecrets {
+    public static final String COOKIE_KEY = ".erlang.cookie";
+
+    private BrokerSecrets() {}
+
+    /** Takes the cookie as the Secret has it, in base64. */
+    public static Desired cookie(Blueprint blueprint, String encodedCookie) {
+        return secret(blueprint, blueprint.names().cookie(), Json.object().put(COOKIE_KEY, encodedCookie));
+    }
+
+    /**
+     * Adds what applications need to connect.
+     *
+     * @param kept the Secret's present {@code data}, whose credentials stay byte for byte
+     */
+    public static Desired defaultUser(Blueprint blueprint, Credentials user, JsonNode kept) {
+        Map<String, String> values = new TreeMap<>();
+        values.put("username", user.username());
+        values.put("password", user.password());
+        user.asConf().ifPresent(conf -> values.put(Credentials.CONF_KEY, conf));
+        Set<String> credentialKeys = Set.of("username", "password", Credentials.CONF_KEY);
+
+        String host = blueprint.names().serviceHost();
+        int port = Protocol.AMQP.port(blueprint.tls()).number();
+        String scheme = blueprint.tls() ? "amqps" : "amqp";
+        values.put("provider", "rabbitmq");
+        values.put("type", "rabbitmq");
+        values.put("host", host);
+        values.put("port", Integer.toString(port));
+        values.put(
+                "connection_string",
+                scheme + "://" + escape(user.username()) + ":" + escape(user.password()) + "@" + host + ":" + port
+                        + "/");
+        for (Protocol protocol : Protocol.enabled(blueprint)) {
+            if (protocol.isOptional()) {
+                values.put(
+                        protocol.port(false).name() + "-port",
+                        Integer.toString(protocol.port(blueprint.tls()).number()));
+            }
+        }
+
+        ObjectNode data = new SecretData(values).encoded();
+        credentialKeys.stream()
+                .filter(key -> !kept.path(key).asString("").isEmpty())
+                .forEach(key -> data.set(key, kept.path(key)));
+        return secret(blueprint, blueprint.names().defaultUser(), data);
+    }
+
+    private static Desired secret(Blueprint blueprint, Ref ref, ObjectNode data) {
+        ObjectMeta metadata = ChildMetadata.of(blueprint, ref);
+        // Retained data opens only with the credentials that it was made with, so they must stay as long as it does.
+        if (blueprint.claimsOutliveCluster()) {
+            metadata.setOwnerReferences(List.of());
+        }
+        ObjectNode secret = Json.object();
+        secret.set("metadata", Json.tree(metadata));
+        secret.set("data", data);
+        return Desired.of(Kind.SECRET, secret);
+    }
+
+    private static String escape(String userInfo) {
+        return URLEncoder.encode(userInfo, UTF_8).replace("+", "%20");
+    }
+}

@@ -1,0 +1,123 @@
+package dev.warrener.cluster.render;
+
+import dev.warrener.broker.ConfFile;
+import dev.warrener.broker.NodeShell;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Quantities;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The two {@code rabbitmq.conf} files: what the operator sets for every cluster, and what follows from this spec. */
+public final class BrokerSettings {
+    public static final String TLS_DIRECTORY = "/etc/rabbitmq-tls/";
+    static final String SIZE_HINT = "cluster_formation.target_cluster_size_hint";
+
+    private static final BigDecimal MOST_HEADROOM = BigDecimal.valueOf(2L << 30);
+
+    private final List<ConfFile.Entry> entries = new ArrayList<>();
+    private final Blueprint blueprint;
+
+    private BrokerSettings(Blueprint blueprint) {
+        this.blueprint = blueprint;
+    }
+
+    static ConfFile operatorDefaults(Blueprint blueprint) {
+        BrokerSettings file = new BrokerSettings(blueprint);
+        file.set("log.console", true);
+        file.set("queue_master_locator", "min-masters");
+        file.set("disk_free_limit.absolute", "2GB");
+        file.set("cluster_partition_handling", "pause_minority");
+        file.set("cluster_formation.peer_discovery_backend", "rabbit_peer_discovery_k8s");
+        file.set("cluster_formation.k8s.host", "kubernetes.default");
+        file.set("cluster_formation.k8s.address_type", "hostname");
+        file.set(SIZE_HINT, blueprint.replicas());
+        file.set("cluster_name", blueprint.names().cluster());
+        if (blueprint.userConfig().settings().noneMatch(setting -> setting.key().startsWith("auth_mechanisms"))) {
+            file.set("auth_mechanisms.1", "PLAIN");
+            file.set("auth_mechanisms.2", "AMQPLAIN");
+        }
+        return new ConfFile(file.entries);
+    }
+
+    static ConfFile userDefined(Blueprint blueprint) {
+        BrokerSettings file = new BrokerSettings(blueprint);
+        if (blueprint.tls()) {
+            Protocol.enabled(blueprint).forEach(file::serveTls);
+        }
+        if (blueprint.mutualTls()) {
+            file.set("ssl_options.verify", "verify_peer");
+        }
+        memoryLimit(blueprint)
+                .ifPresent(limit -> file.set("total_memory_available_override_value", lessHeadroom(limit)));
+        return new ConfFile(file.entries).overlaidWith(blueprint.userConfig());
+    }
+
+    /** Both files as the broker sees them. */
+    public static ConfFile effective(Blueprint blueprint) {
+        return operatorDefaults(blueprint).overlaidWith(userDefined(blueprint));
+    }
+
+    private void serveTls(Protocol protocol) {
+        String id = protocol.id();
+        int port = protocol.port(true).number();
+        switch (protocol) {
+            case AMQP -> {
+                certificates("ssl_options");
+                set("listeners.ssl.default", port);
+                closeIfTlsOnly("listeners.tcp");
+            }
+            case MQTT, STOMP, STREAM -> {
+                set(id + ".listeners.ssl." + (protocol == Protocol.STOMP ? "1" : "default"), port);
+                closeIfTlsOnly(id + ".listeners.tcp");
+            }
+            case WEB_MQTT, WEB_STOMP -> {
+                set(id + ".ssl.port", port);
+                certificates(id + ".ssl");
+                closeIfTlsOnly(id + ".tcp.listener");
+            }
+            case MANAGEMENT, PROMETHEUS, WEB_AMQP -> {
+                String prefix = id + (protocol == Protocol.WEB_AMQP ? ".tls" : ".ssl");
+                certificates(prefix);
+                set(prefix + ".port", port);
+                // These close their plain port by themselves once they have a TLS one.
+                if (!blueprint.tlsOnly()) {
+                    set(id + ".tcp.port", protocol.port(false).number());
+                }
+            }
+        }
+    }
+
+    private void certificates(String prefix) {
+        set(prefix + ".certfile", TLS_DIRECTORY + "tls.crt");
+        set(prefix + ".keyfile", TLS_DIRECTORY + "tls.key");
+        if (blueprint.mutualTls()) {
+            set(prefix + ".cacertfile", TLS_DIRECTORY + "ca.crt");
+        }
+    }
+
+    private void closeIfTlsOnly(String key) {
+        if (blueprint.tlsOnly()) {
+            set(key, "none");
+        }
+    }
+
+    private void set(String key, Object value) {
+        entries.add(new ConfFile.Setting(key, value.toString()));
+    }
+
+    private static Optional<BigDecimal> memoryLimit(Blueprint blueprint) {
+        return Json.named(blueprint.override().template().spec().path("containers"), NodeShell.CONTAINER)
+                .flatMap(container -> Quantities.of(container.at("/resources/limits/memory")))
+                .or(() -> Quantities.of(blueprint.spec().resources().getLimits().get("memory")))
+                .filter(limit -> limit.signum() > 0);
+    }
+
+    /** RabbitMQ must raise its alarm well before the kernel would kill it. */
+    private static BigInteger lessHeadroom(BigDecimal limit) {
+        BigDecimal headroom = limit.divideToIntegralValue(BigDecimal.valueOf(5)).min(MOST_HEADROOM);
+        return limit.subtract(headroom).toBigInteger();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.warrener.cluster.render;
+
+import dev.warrener.api.cluster.Persistence;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Quantities;
+import dev.warrener.kube.StrategicMerge;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What each pod's volumes are made from. */
+public final class ClaimTemplates {
+    /** The name of the volume that holds a node's data. */
+    public static final String DATA = "persistence";
+
+    public static final String SIZE = "/spec/resources/requests/storage";
+
+    private ClaimTemplates() {}
+
+    /** None has an owner: whether a claim outlives its cluster is for the retention policy alone to say. */
+    public static List<ObjectNode> of(Blueprint blueprint) {
+        if (blueprint.ephemeral()) {
+            return List.of();
+        }
+        List<ObjectNode> given = blueprint.override().volumeClaimTemplates();
+        return (given.isEmpty() ? List.of(generated(blueprint)) : given)
+                .stream().map(template -> completed(blueprint, template)).toList();
+    }
+
+    public static List<ObjectNode> in(JsonNode statefulSet) {
+        return Json.objects(statefulSet.at("/spec/volumeClaimTemplates"));
+    }
+
+    public static String nameOf(JsonNode template) {
+        return Json.text(template, "/metadata/name");
+    }
+
+    public static Optional<ObjectNode> named(List<ObjectNode> templates, String name) {
+        return templates.stream()
+                .filter(template -> nameOf(template).equals(name))
+                .findFirst();
+    }
+
+    /** Of a template or a claim. */
+    public static BigDecimal sizeOf(JsonNode claim) {
+        return Quantities.of(claim.at(SIZE)).orElse(BigDecimal.ZERO);
+    }
+
+    private static ObjectNode generated(Blueprint blueprint) {
+        Persistence persistence = blueprint.spec().persistence();
+        return Json.tree(new PersistentVolumeClaimBuilder()
+                .withNewMetadata()
+                .withName(DATA)
+                .withAnnotations(ChildMetadata.annotations(blueprint))
+                .endMetadata()
+                .withNewSpec()
+                .withAccessModes("ReadWriteOnce")
+                .withStorageClassName(persistence.storageClassName())
+                .withNewResources()
+                .addToRequests("storage", persistence.storage())
+                .endResources()
+                .endSpec()
+                .build());
+    }
+
+    private static ObjectNode completed(Blueprint blueprint, ObjectNode given) {
+        ObjectNode template =
+                given.deepCopy().put("apiVersion", Kind.CLAIM.apiVersion()).put("kind", Kind.CLAIM.name());
+        ObjectNode metadata = template.withObjectProperty("metadata")
+                .put("namespace", blueprint.names().namespace());
+        metadata.set(
+                "labels",
+                StrategicMerge.merge(Json.tree(ChildMetadata.baseLabels(blueprint.names())), metadata.path("labels")));
+        return template;
+    }
+}

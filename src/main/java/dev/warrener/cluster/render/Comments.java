@@ -1,0 +1,57 @@
+package dev.warrener.cluster.render;
+
+/** Removes comments and spare white space from source text, and leaves whatever is quoted alone. */
+final class Comments {
+    private Comments() {}
+
+    static String strippedShell(String text) {
+        return stripped(text, true);
+    }
+
+    static String strippedErlang(String text) {
+        return stripped(text, false);
+    }
+
+    private static String stripped(String text, boolean shell) {
+        StringBuilder kept = new StringBuilder();
+        String gap = "";
+        int at = 0;
+        while (at < text.length()) {
+            char next = text.charAt(at);
+            // In the shell a comment starts only where a word could.
+            boolean comment = shell ? next == '#' && (at == 0 || !gap.isEmpty()) : next == '%';
+            if (comment) {
+                int lineEnd = text.indexOf('\n', at);
+                at = lineEnd < 0 ? text.length() : lineEnd;
+            } else if (Character.isWhitespace(next)) {
+                gap = shell && (next == '\n' || gap.equals("\n")) ? "\n" : " ";
+                at++;
+            } else {
+                int end = Math.min(tokenEnd(text, at, shell), text.length());
+                kept.append(kept.isEmpty() ? "" : gap).append(text, at, end);
+                gap = "";
+                at = end;
+            }
+        }
+        return kept.toString();
+    }
+
+    private static int tokenEnd(String text, int start, boolean shell) {
+        char first = text.charAt(start);
+        if (first == '\\') {
+            return start + 2;
+        }
+        if (first == '$' && !shell) {
+            return start + (text.startsWith("\\", start + 1) ? 3 : 2);
+        }
+        if (first != '"' && first != '\'') {
+            return start + 1;
+        }
+        boolean hasEscapes = !(shell && first == '\'');
+        int at = start + 1;
+        while (at < text.length() && text.charAt(at) != first) {
+            at += hasEscapes && text.charAt(at) == '\\' ? 2 : 1;
+        }
+        return at + 1;
+    }
+}

@@ -1,0 +1,124 @@
+package dev.warrener.cluster.render;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warrener.broker.NodeShell;
+import io.fabric8.kubernetes.api.model.Capabilities;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerPort;
+import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The containers that the operator puts in every broker's pod. */
+final class Containers {
+    /** The variables that the others are built from. They come first in every container that has them. */
+    static final List<String> IDENTITY = List.of("MY_POD_NAME", "MY_POD_NAMESPACE", "K8S_SERVICE_NAME");
+
+    private static final String DOMAIN = ".$(K8S_SERVICE_NAME).$(MY_POD_NAMESPACE)";
+
+    private Containers() {}
+
+    static Container broker(Blueprint blueprint) {
+        ContainerBuilder broker = new ContainerBuilder()
+                .withName(NodeShell.CONTAINER)
+                .withImage(blueprint.image())
+                .withResources(blueprint.spec().resources())
+                .withEnv(identity(blueprint))
+                .addToEnv(
+                        variable("RABBITMQ_ENABLED_PLUGINS_FILE", "/operator/" + ConfigMaps.PLUGINS_KEY),
+                        variable("RABBITMQ_USE_LONGNAME", "true"),
+                        variable("RABBITMQ_NODENAME", "rabbit@$(MY_POD_NAME)" + DOMAIN),
+                        variable("K8S_HOSTNAME_SUFFIX", DOMAIN))
+                .withPorts(port("epmd", Services.EPMD_PORT))
+                .withVolumeMounts(PodVolumes.brokerMounts(blueprint))
+                .withStartupProbe(PodLifecycle.startupProbe(blueprint))
+                .withReadinessProbe(PodLifecycle.readinessProbe(blueprint))
+                .withLifecycle(PodLifecycle.preStop(blueprint))
+                .withSecurityContext(restricted());
+        Protocol.openPorts(blueprint).forEach(port -> broker.addToPorts(port(port.name(), port.number())));
+        return broker.build();
+    }
+
+    static Container setup(Blueprint blueprint) {
+        Map<String, Quantity> little = amounts("20m", "64Mi");
+        return new ContainerBuilder()
+                .withName("setup-container")
+                .withImage(blueprint.image())
+                .withCommand(PodLifecycle.setupCommand(blueprint))
+                .withResources(new ResourceRequirements(List.of(), little, little))
+                .withVolumeMounts(PodVolumes.setupMounts(blueprint))
+                .withSecurityContext(restricted())
+                .build();
+    }
+
+    /** The sidecar that passes a password changed in Vault on to the broker. */
+    static Optional<Container> credentialUpdater(Blueprint blueprint) {
+        String image = requireNonNullElse(blueprint.vault().defaultUserUpdaterImage(), "");
+        if (blueprint.userSecret().isPresent() || image.isEmpty()) {
+            return Optional.empty();
+        }
+        String host = blueprint.tls() ? "https://$(HOSTNAME_DOMAIN)" : "http://127.0.0.1";
+        String uri = host + ":" + Protocol.MANAGEMENT.port(blueprint.tls()).number()
+                + blueprint.userConfig().managementPathPrefix();
+        return Optional.of(new ContainerBuilder()
+                .withName("default-user-credential-updater")
+                .withImage(image)
+                .withArgs("--management-uri", uri, "-v", "4")
+                .withEnv(identity(blueprint))
+                .addToEnv(variable("HOSTNAME_DOMAIN", "$(MY_POD_NAME)" + DOMAIN))
+                .withResources(new ResourceRequirements(List.of(), amounts("500m", "128Mi"), amounts("10m", "512Ki")))
+                .withVolumeMounts(PodVolumes.updaterMounts(blueprint))
+                .build());
+    }
+
+    private static List<EnvVar> identity(Blueprint blueprint) {
+        return List.of(
+                fromField("MY_POD_NAME", "metadata.name"),
+                fromField("MY_POD_NAMESPACE", "metadata.namespace"),
+                variable("K8S_SERVICE_NAME", blueprint.names().headlessService().name()));
+    }
+
+    private static SecurityContext restricted() {
+        return new SecurityContextBuilder()
+                .withAllowPrivilegeEscalation(false)
+                .withPrivileged(false)
+                .withCapabilities(new Capabilities(List.of(), List.of("ALL")))
+                .withReadOnlyRootFilesystem(true)
+                .withRunAsNonRoot(true)
+                .withNewSeccompProfile(null, "RuntimeDefault")
+                .build();
+    }
+
+    private static Map<String, Quantity> amounts(String cpu, String memory) {
+        return new TreeMap<>(Map.of("cpu", new Quantity(cpu), "memory", new Quantity(memory)));
+    }
+
+    private static ContainerPort port(String name, int number) {
+        return new ContainerPortBuilder()
+                .withName(name)
+                .withContainerPort(number)
+                .withProtocol("TCP")
+                .build();
+    }
+
+    private static EnvVar variable(String name, String value) {
+        return new EnvVar(name, value, null);
+    }
+
+    private static EnvVar fromField(String name, String path) {
+        return new EnvVar(
+                name,
+                null,
+                new EnvVarSourceBuilder().withNewFieldRef("v1", path).build());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.warrener.cluster.render;
+
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Ref;
+import java.util.List;
+import java.util.Optional;
+
+/** The names of one cluster's children. They are the upstream operator's, and brokers' data depends on them. */
+public record Names(String namespace, String cluster) {
+    /** A pod's revision label is the StatefulSet's name and 11 characters more, and may have 63 in all. */
+    public static final int LONGEST = 63 - 11 - "-server".length();
+
+    public static Names of(Ref cluster) {
+        return new Names(cluster.namespace(), cluster.name());
+    }
+
+    public Ref clientService() {
+        return ref(Kind.SERVICE, "");
+    }
+
+    public Ref headlessService() {
+        return ref(Kind.SERVICE, "-nodes");
+    }
+
+    public Ref cookie() {
+        return ref(Kind.SECRET, "-erlang-cookie");
+    }
+
+    public Ref defaultUser() {
+        return ref(Kind.SECRET, "-default-user");
+    }
+
+    public Ref pluginsConf() {
+        return ref(Kind.CONFIG_MAP, "-plugins-conf");
+    }
+
+    public Ref serverConf() {
+        return ref(Kind.CONFIG_MAP, "-server-conf");
+    }
+
+    public Ref serviceAccount() {
+        return ref(Kind.SERVICE_ACCOUNT, "-server");
+    }
+
+    public Ref role() {
+        return ref(Kind.ROLE, "-peer-discovery");
+    }
+
+    public Ref roleBinding() {
+        return ref(Kind.ROLE_BINDING, "-server");
+    }
+
+    public Ref statefulSet() {
+        return ref(Kind.STATEFUL_SET, "-server");
+    }
+
+    public List<Ref> children() {
+        return List.of(
+                headlessService(),
+                clientService(),
+                cookie(),
+                defaultUser(),
+                pluginsConf(),
+                serverConf(),
+                serviceAccount(),
+                role(),
+                roleBinding(),
+                statefulSet());
+    }
+
+    public Ref secret(String name) {
+        return Kind.SECRET.ref(namespace, name);
+    }
+
+    public String pod(int ordinal) {
+        return statefulSet().name() + "-" + ordinal;
+    }
+
+    /** The ordinal in a pod's name; empty if the StatefulSet would not give a pod that name. */
+    public Optional<Integer> ordinalOf(String pod) {
+        String prefix = statefulSet().name() + "-";
+        String rest = pod.startsWith(prefix) ? pod.substring(prefix.length()) : "";
+        return rest.matches("\\d{1,9}") ? Optional.of(Integer.valueOf(rest)) : Optional.empty();
+    }
+
+    public String serviceHost() {
+        return cluster + "." + namespace + ".svc";
+    }
+
+    /** The part of a node's name after the {@code @}. */
+    public String nodeHost(int ordinal) {
+        return pod(ordinal) + "." + headlessService().name() + "." + namespace;
+    }
+
+    private Ref ref(Kind kind, String suffix) {
+        return kind.ref(namespace, cluster + suffix);
+    }
+}

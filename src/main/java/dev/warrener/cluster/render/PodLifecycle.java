@@ -1,0 +1,126 @@
+package dev.warrener.cluster.render;
+
+import dev.warrener.broker.Credentials;
+import dev.warrener.broker.Version;
+import io.fabric8.kubernetes.api.model.ExecAction;
+import io.fabric8.kubernetes.api.model.Lifecycle;
+import io.fabric8.kubernetes.api.model.LifecycleBuilder;
+import io.fabric8.kubernetes.api.model.Probe;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import java.util.List;
+
+/** How a broker's pod starts, shows that it is ready, and stops. No text of the user's is part of any script. */
+public final class PodLifecycle {
+    /** With this label on its pod, a broker stops without waiting for its peers. */
+    public static final String SKIP_LABEL = "skipPreStopChecks";
+
+    /** Does the same as the label, which the kubelet no longer passes on once a pod is terminating. */
+    public static final String SKIP_FILE = PodVolumes.HOME + ".skip-pre-stop-checks";
+
+    /** Where a running broker has its default user, whichever back end that came from. */
+    public static final String USER_FILE = PodVolumes.CONF_D + "/" + PodVolumes.USER_FILE;
+
+    private static final String LEGACY_PROBE = "rabbitmq.com/legacy-startup-probe";
+    private static final Version HAS_HTTP_SIZE_CHECK = new Version(4, 2, 5);
+
+    /** Takes the file with the default user, and the seconds to wait. */
+    private static final String SETUP = """
+            set -e
+            cat /tmp/rabbitmq-plugins/enabled_plugins >/operator/enabled_plugins
+            cd /var/lib/rabbitmq
+            cat /tmp/erlang-cookie-secret/.erlang.cookie >.erlang.cookie
+            echo '[default]' >.rabbitmqadmin.conf
+            sed -n -e "s/= *'\\([^']*\\)' *$/= \\1/" \\
+              -e 's/^default_user *=/username =/p' -e 's/^default_pass *=/password =/p' "$1" >>.rabbitmqadmin.conf
+            chmod 600 .erlang.cookie .rabbitmqadmin.conf
+            sleep "$2"
+            """;
+
+    /**
+     * Takes the grace period. It waits in short turns, so that it can be released meanwhile, and drains only once the
+     * queues are safe. The tools exit with 64 for a command that this release lacks, and with 75 for a time-out.
+     */
+    private static final String PRE_STOP = """
+            released() { [ -s /etc/pod-info/%s ] || [ -e %s ]; }
+            running() { rabbitmq-diagnostics -q check_running || [ $? = 75 ]; }
+            queues_safe() {
+              rabbitmq-upgrade -q await_online_quorum_plus_one -t 5 &&
+                { rabbitmq-upgrade -q await_online_synchronized_mirror -t 5 || [ $? = 64 ]; }
+            }
+            until released || queues_safe; do
+              running || exit 0
+              sleep 1
+            done
+            released || rabbitmq-upgrade -q drain -t "$1"
+            """.formatted(SKIP_LABEL, SKIP_FILE);
+
+    private PodLifecycle() {}
+
+    static List<String> setupCommand(Blueprint blueprint) {
+        String userFile = blueprint.userSecret().isPresent() ? "/tmp/" + Credentials.CONF_KEY : USER_FILE;
+        return List.of(
+                "sh",
+                "-c",
+                SETUP,
+                "setup",
+                userFile,
+                blueprint.spec().delayStartSeconds().toString());
+    }
+
+    static Lifecycle preStop(Blueprint blueprint) {
+        String gracePeriod = blueprint.spec().terminationGracePeriodSeconds().toString();
+        return new LifecycleBuilder()
+                .withNewPreStop()
+                .withExec(new ExecAction(List.of("/bin/bash", "-c", PRE_STOP, "pre-stop", gracePeriod)))
+                .endPreStop()
+                .build();
+    }
+
+    static Probe readinessProbe(Blueprint blueprint) {
+        return probe(3).withNewTcpSocket()
+                .withNewPort(Protocol.AMQP.port(blueprint.tlsOnly()).name())
+                .endTcpSocket()
+                .build();
+    }
+
+    /** Passes once the node has found its peers. Asking over HTTP is cheaper, but not every broker can answer that. */
+    static Probe startupProbe(Blueprint blueprint) {
+        if (!answersOverHttp(blueprint)) {
+            return probe(30)
+                    .withTimeoutSeconds(20)
+                    .withExec(new ExecAction(
+                            List.of("rabbitmqctl", "eval", "true = rabbit_nodes:reached_target_cluster_size().")))
+                    .build();
+        }
+        return probe(30)
+                .withNewHttpGet()
+                .withScheme(blueprint.tlsOnly() ? "HTTPS" : "HTTP")
+                .withNewPort(Protocol.MANAGEMENT.port(blueprint.tlsOnly()).name())
+                .withPath(blueprint.userConfig().managementPathPrefix()
+                        + "/api/health/checks/reached-target-cluster-size")
+                .endHttpGet()
+                .build();
+    }
+
+    private static boolean answersOverHttp(Blueprint blueprint) {
+        boolean newEnough = Version.ofImage(blueprint.image())
+                .filter(version -> version.isAtLeast(HAS_HTTP_SIZE_CHECK))
+                .isPresent();
+        boolean listenerChanged = blueprint
+                .userConfig()
+                .settings()
+                .anyMatch(setting -> setting.key().matches("management\\.(tcp|ssl|listener)\\..*"));
+        return newEnough
+                && !listenerChanged
+                && blueprint.meta().annotation(LEGACY_PROBE).isEmpty();
+    }
+
+    private static ProbeBuilder probe(int failures) {
+        return new ProbeBuilder()
+                .withInitialDelaySeconds(10)
+                .withTimeoutSeconds(5)
+                .withPeriodSeconds(10)
+                .withSuccessThreshold(1)
+                .withFailureThreshold(failures);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.warrener.cluster.render;
+
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.api.cluster.StatefulSetOverride;
+import dev.warrener.broker.NodeShell;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.StrategicMerge;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The brokers' pod template: the generated one, with the user's override merged in. */
+public final class PodTemplates {
+    /** On the pod template, so that a change of configuration is a change of revision. */
+    public static final String CONFIG_HASH = "warrener.dev/config-hash";
+
+    private static final String NO_DEFAULT_SPREAD = "rabbitmq.com/disable-default-topology-spread-constraints";
+    private static final long RABBITMQ_USER = 999;
+
+    private PodTemplates() {}
+
+    public static ObjectNode of(Blueprint blueprint) {
+        ObjectMeta generated = new ObjectMetaBuilder()
+                .withLabels(ChildMetadata.baseLabels(blueprint.names()))
+                .addToAnnotations("kubectl.kubernetes.io/default-container", NodeShell.CONTAINER)
+                .addToAnnotations(VaultAgent.annotations(blueprint))
+                .build();
+        StatefulSetOverride.PodTemplate override = blueprint.override().template();
+        ObjectMeta metadata = ChildMetadata.overridden(
+                generated, override.metadata().labels(), override.metadata().annotations());
+        metadata.getAnnotations().put(CONFIG_HASH, ConfigMaps.restartHash(blueprint));
+
+        ObjectNode template = Json.object();
+        template.set("metadata", Json.tree(metadata));
+        template.set("spec", overridden(Json.tree(generatedSpec(blueprint)), override.spec()));
+        return template;
+    }
+
+    /** Init containers and containers, by the name of their list. */
+    public static Map<String, List<ObjectNode>> containersOf(JsonNode podSpec) {
+        Map<String, List<ObjectNode>> lists = new LinkedHashMap<>();
+        for (String list : List.of("initContainers", "containers", "ephemeralContainers")) {
+            lists.put(list, Json.objects(podSpec.path(list)));
+        }
+        return lists;
+    }
+
+    private static PodSpec generatedSpec(Blueprint blueprint) {
+        ClusterSpec spec = blueprint.spec();
+        PodSpecBuilder pod = new PodSpecBuilder()
+                .withServiceAccountName(blueprint.names().serviceAccount().name())
+                .withNewSecurityContext()
+                .withFsGroup(0L)
+                .withRunAsUser(RABBITMQ_USER)
+                .withRunAsNonRoot(true)
+                .withNewSeccompProfile(null, "RuntimeDefault")
+                .endSecurityContext()
+                .withImagePullSecrets(spec.imagePullSecrets())
+                .withTerminationGracePeriodSeconds(spec.terminationGracePeriodSeconds())
+                .withAffinity(spec.affinity())
+                .withTolerations(spec.tolerations())
+                .withVolumes(PodVolumes.volumes(blueprint))
+                .withInitContainers(Containers.setup(blueprint))
+                .withContainers(Containers.broker(blueprint));
+        Containers.credentialUpdater(blueprint).ifPresent(pod::addToContainers);
+        if (!blueprint.meta().annotation(NO_DEFAULT_SPREAD).orElse("").strip().equals("true")) {
+            pod.addNewTopologySpreadConstraint()
+                    .withTopologyKey("topology.kubernetes.io/zone")
+                    .withMaxSkew(1)
+                    .withWhenUnsatisfiable("ScheduleAnyway")
+                    .withLabelSelector(new LabelSelector(List.of(), ChildMetadata.selector(blueprint.names())))
+                    .endTopologySpreadConstraint();
+        }
+        return pod.build();
+    }
+
+    private static ObjectNode overridden(ObjectNode generated, ObjectNode override) {
+        ObjectNode pod = StrategicMerge.merge(generated, override);
+        dropSecurityContextIfEmptied(pod, override);
+        containersOf(pod)
+                .forEach((list, containers) -> containers.forEach(container -> {
+                    Json.named(override.path(list), Json.text(container, "/name"))
+                            .ifPresent(given -> dropSecurityContextIfEmptied(container, given));
+                    EnvOrder.sort(container);
+                    outerMountsFirst(container);
+                }));
+        // Peer discovery and Vault's agent both log in with the token.
+        pod.put("automountServiceAccountToken", true);
+        // Without this a pod on the host's network cannot resolve its peers.
+        if (pod.path("hostNetwork").asBoolean(false) && !pod.has("dnsPolicy")) {
+            pod.put("dnsPolicy", "ClusterFirstWithHostNet");
+        }
+        return pod;
+    }
+
+    /** {@code securityContext: {}} is how users hand user and group IDs over to OpenShift. */
+    private static void dropSecurityContextIfEmptied(ObjectNode merged, JsonNode override) {
+        if (override.path("securityContext") instanceof ObjectNode given && given.isEmpty()) {
+            merged.remove("securityContext");
+        }
+    }
+
+    /** Some runtimes mount in list order, where a later mount of a parent directory would hide the user's. */
+    private static void outerMountsFirst(ObjectNode container) {
+        List<String> outer = List.of(PodVolumes.HOME, PodVolumes.DATA);
+        List<ObjectNode> mounts = new ArrayList<>(Json.objects(container.path("volumeMounts")));
+        if (Json.text(container, "/name").equals(NodeShell.CONTAINER)) {
+            mounts.sort(Comparator.comparing(mount -> {
+                int place = outer.indexOf(Json.text(mount, "/mountPath"));
+                return place < 0 ? outer.size() : place;
+            }));
+            container.putArray("volumeMounts").addAll(mounts);
+        }
+    }
+}

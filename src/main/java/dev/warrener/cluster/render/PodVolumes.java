@@ -1,0 +1,188 @@
+package dev.warrener.cluster.render;
+
+import dev.warrener.api.cluster.Persistence;
+import dev.warrener.api.cluster.Tls;
+import dev.warrener.broker.Credentials;
+import dev.warrener.kube.Ref;
+import io.fabric8.kubernetes.api.model.EmptyDirVolumeSource;
+import io.fabric8.kubernetes.api.model.EmptyDirVolumeSourceBuilder;
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
+import io.fabric8.kubernetes.api.model.SecretProjection;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.fabric8.kubernetes.api.model.VolumeProjection;
+import io.fabric8.kubernetes.api.model.VolumeProjectionBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The pod's volumes, and where the containers see them. */
+final class PodVolumes {
+    static final String HOME = "/var/lib/rabbitmq/";
+    static final String DATA = HOME + "mnesia/";
+    static final String CONF_D = "/etc/rabbitmq/conf.d";
+    static final String USER_FILE = "11-" + Credentials.CONF_KEY;
+
+    private static final String HOME_VOLUME = "rabbitmq-erlang-cookie";
+    private static final String CONF_VOLUME = "rabbitmq-confd";
+    private static final String PLUGINS_VOLUME = "rabbitmq-plugins";
+    private static final String TLS_VOLUME = "rabbitmq-tls";
+    private static final int OWNER_AND_GROUP_READ = 0440;
+
+    private PodVolumes() {}
+
+    static List<Volume> volumes(Blueprint blueprint) {
+        Names names = blueprint.names();
+        List<Volume> volumes = new ArrayList<>();
+        volumes.add(configMap("plugins-conf", names.pluginsConf()));
+        volumes.add(confD(blueprint));
+        volumes.add(emptyDir(HOME_VOLUME, new EmptyDirVolumeSource()));
+        volumes.add(new VolumeBuilder()
+                .withName("erlang-cookie-secret")
+                .withNewSecret()
+                .withSecretName(names.cookie().name())
+                .endSecret()
+                .build());
+        volumes.add(emptyDir(PLUGINS_VOLUME, new EmptyDirVolumeSource()));
+        volumes.add(podInfo());
+        if (!VerbatimFile.present(blueprint).isEmpty()) {
+            volumes.add(configMap("server-conf", names.serverConf()));
+        }
+        if (blueprint.ephemeral()) {
+            Persistence.EmptyDir wanted = blueprint.spec().persistence().emptyDir();
+            volumes.add(emptyDir(
+                    ClaimTemplates.DATA,
+                    new EmptyDirVolumeSourceBuilder()
+                            .withMedium(wanted.medium())
+                            .withSizeLimit(wanted.sizeLimit())
+                            .build()));
+        }
+        tls(blueprint).ifPresent(volumes::add);
+        return volumes;
+    }
+
+    static List<VolumeMount> brokerMounts(Blueprint blueprint) {
+        List<VolumeMount> mounts = new ArrayList<>();
+        mounts.add(mount(HOME_VOLUME, HOME));
+        mounts.add(mount(ClaimTemplates.DATA, DATA));
+        mounts.add(mount(PLUGINS_VOLUME, "/operator"));
+        mounts.add(file(CONF_VOLUME, ConfigMaps.DEFAULTS_KEY, CONF_D + "/10-"));
+        mounts.add(file(CONF_VOLUME, ConfigMaps.USER_DEFINED_KEY, CONF_D + "/90-"));
+        mounts.add(mount("pod-info", "/etc/pod-info/"));
+        blueprint
+                .userSecret()
+                .ifPresent(secret -> mounts.add(file(CONF_VOLUME, Credentials.CONF_KEY, CONF_D + "/11-")));
+        VerbatimFile.present(blueprint)
+                .forEach(file -> mounts.add(file("server-conf", file.fileName(), "/etc/rabbitmq/")));
+        tlsMount(blueprint).ifPresent(mounts::add);
+        return mounts;
+    }
+
+    static List<VolumeMount> setupMounts(Blueprint blueprint) {
+        List<VolumeMount> mounts = new ArrayList<>();
+        mounts.add(mount("plugins-conf", "/tmp/rabbitmq-plugins/"));
+        mounts.add(mount(HOME_VOLUME, HOME));
+        mounts.add(mount("erlang-cookie-secret", "/tmp/erlang-cookie-secret/"));
+        mounts.add(mount(PLUGINS_VOLUME, "/operator"));
+        mounts.add(mount(ClaimTemplates.DATA, DATA));
+        blueprint.userSecret().ifPresent(secret -> mounts.add(file(CONF_VOLUME, Credentials.CONF_KEY, "/tmp/")));
+        return mounts;
+    }
+
+    static List<VolumeMount> updaterMounts(Blueprint blueprint) {
+        return Stream.concat(Stream.of(mount(HOME_VOLUME, HOME)), tlsMount(blueprint).stream())
+                .toList();
+    }
+
+    private static Volume confD(Blueprint blueprint) {
+        List<VolumeProjection> sources = new ArrayList<>();
+        sources.add(new VolumeProjectionBuilder()
+                .withNewConfigMap()
+                .withName(blueprint.names().serverConf().name())
+                .withItems(keys(ConfigMaps.DEFAULTS_KEY, ConfigMaps.USER_DEFINED_KEY))
+                .endConfigMap()
+                .build());
+        blueprint.userSecret().ifPresent(secret -> sources.add(fromSecret(secret.name(), null, Credentials.CONF_KEY)));
+        return projected(CONF_VOLUME, null, sources);
+    }
+
+    private static Optional<Volume> tls(Blueprint blueprint) {
+        Tls tls = blueprint.spec().tls();
+        if (tls.secretName() == null) {
+            return Optional.empty();
+        }
+        List<VolumeProjection> sources = new ArrayList<>();
+        sources.add(fromSecret(tls.secretName(), true, "tls.crt", "tls.key"));
+        if (tls.caSecretName() != null) {
+            sources.add(fromSecret(tls.caSecretName(), true, "ca.crt"));
+        }
+        return Optional.of(projected(TLS_VOLUME, OWNER_AND_GROUP_READ, sources));
+    }
+
+    private static Optional<VolumeMount> tlsMount(Blueprint blueprint) {
+        return tls(blueprint)
+                .map(volume -> mount(TLS_VOLUME, BrokerSettings.TLS_DIRECTORY).toBuilder()
+                        .withReadOnly(true)
+                        .build());
+    }
+
+    private static Volume podInfo() {
+        return new VolumeBuilder()
+                .withName("pod-info")
+                .withNewDownwardAPI()
+                .addNewItem()
+                .withPath(PodLifecycle.SKIP_LABEL)
+                .withNewFieldRef("v1", "metadata.labels['" + PodLifecycle.SKIP_LABEL + "']")
+                .endItem()
+                .endDownwardAPI()
+                .build();
+    }
+
+    private static VolumeProjection fromSecret(String name, @Nullable Boolean optional, String... keys) {
+        return new VolumeProjectionBuilder()
+                .withSecret(new SecretProjection(keys(keys), name, optional))
+                .build();
+    }
+
+    private static List<KeyToPath> keys(String... keys) {
+        return Stream.of(keys)
+                .map(key -> new KeyToPathBuilder().withKey(key).withPath(key).build())
+                .toList();
+    }
+
+    private static Volume projected(String name, @Nullable Integer mode, List<VolumeProjection> sources) {
+        return new VolumeBuilder()
+                .withName(name)
+                .withNewProjected()
+                .withDefaultMode(mode)
+                .withSources(sources)
+                .endProjected()
+                .build();
+    }
+
+    private static Volume configMap(String name, Ref source) {
+        return new VolumeBuilder()
+                .withName(name)
+                .withNewConfigMap()
+                .withName(source.name())
+                .endConfigMap()
+                .build();
+    }
+
+    private static Volume emptyDir(String name, EmptyDirVolumeSource source) {
+        return new VolumeBuilder().withName(name).withEmptyDir(source).build();
+    }
+
+    private static VolumeMount mount(String volume, String path) {
+        return new VolumeMountBuilder().withName(volume).withMountPath(path).build();
+    }
+
+    private static VolumeMount file(String volume, String key, String pathPrefix) {
+        return mount(volume, pathPrefix + key).toBuilder().withSubPath(key).build();
+    }
+}

@@ -1,0 +1,101 @@
+package dev.warrener.cluster.render;
+
+import dev.warrener.api.cluster.ClientService;
+import dev.warrener.api.cluster.Overrides;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.StrategicMerge;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.ServicePortBuilder;
+import io.fabric8.kubernetes.api.model.ServiceSpec;
+import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The Service that clients use, and the headless one by which nodes find each other. */
+public final class Services {
+    static final int EPMD_PORT = 4369;
+    private static final int DISTRIBUTION_PORT = 25672;
+
+    private Services() {}
+
+    public static Desired headless(Blueprint blueprint) {
+        Service service = new ServiceBuilder()
+                .withMetadata(ChildMetadata.of(blueprint, blueprint.names().headlessService()))
+                .withNewSpecLike(commonSpec(blueprint))
+                .withType("ClusterIP")
+                .withClusterIP("None")
+                .withSessionAffinity("None")
+                .withPublishNotReadyAddresses(true)
+                .addToPorts(port("epmd", EPMD_PORT, null), port("cluster-rpc", DISTRIBUTION_PORT, null))
+                .endSpec()
+                .build();
+        return Desired.of(Kind.SERVICE, Json.tree(service));
+    }
+
+    /** A nodePort that the user did not pin is left out, and so stays the server's. */
+    public static Desired client(Blueprint blueprint) {
+        ClientService wanted = blueprint.spec().service();
+        ServiceSpecBuilder generated =
+                commonSpec(blueprint).toBuilder().withType(wanted.type().name());
+        for (Protocol.Port port : Protocol.openPorts(blueprint)) {
+            // Offering both metrics ports would have every node scraped twice.
+            if (!(blueprint.tls() && port.equals(Protocol.PROMETHEUS.port(false)))) {
+                generated.addToPorts(port(port.name(), port.number(), port.appProtocol()));
+            }
+        }
+        ObjectNode spec = StrategicMerge.merge(
+                Json.tree(generated.build()),
+                blueprint.spec().override().service().spec());
+        for (ObjectNode port : Json.objects(spec.path("ports"))) {
+            port.putIfAbsent("protocol", port.stringNode("TCP"));
+            Integer pinned = wanted.nodePorts().get(Json.text(port, "/name"));
+            if (!hasNodePorts(spec)) {
+                port.remove("nodePort");
+            } else if (pinned != null) {
+                port.put("nodePort", pinned);
+            }
+        }
+
+        ObjectNode service = Json.object();
+        service.set("metadata", Json.tree(clientMetadata(blueprint)));
+        service.set("spec", spec);
+        return Desired.of(Kind.SERVICE, service);
+    }
+
+    public static boolean hasNodePorts(JsonNode serviceSpec) {
+        return Set.of("NodePort", "LoadBalancer").contains(Json.text(serviceSpec, "/type"));
+    }
+
+    private static ObjectMeta clientMetadata(Blueprint blueprint) {
+        ObjectMeta metadata = ChildMetadata.of(blueprint, blueprint.names().clientService());
+        blueprint.spec().service().labels().forEach(metadata.getLabels()::putIfAbsent);
+        metadata.getAnnotations().putAll(blueprint.spec().service().annotations());
+        Overrides.Metadata override = blueprint.spec().override().service().metadata();
+        return ChildMetadata.overridden(metadata, override.labels(), override.annotations());
+    }
+
+    private static ServiceSpec commonSpec(Blueprint blueprint) {
+        ClientService.IpFamilyPolicy policy = blueprint.spec().service().ipFamilyPolicy();
+        return new ServiceSpecBuilder()
+                .withSelector(ChildMetadata.selector(blueprint.names()))
+                .withIpFamilyPolicy(policy == null ? null : policy.name())
+                .build();
+    }
+
+    private static ServicePort port(String name, int number, @Nullable String appProtocol) {
+        return new ServicePortBuilder()
+                .withName(name)
+                .withProtocol("TCP")
+                .withPort(number)
+                .withNewTargetPort(number)
+                .withAppProtocol(appProtocol)
+                .build();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.warrener.cluster.render;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warrener.api.cluster.Overrides;
+import dev.warrener.api.cluster.StatefulSetOverride;
+import dev.warrener.broker.NodeShell;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetPersistentVolumeClaimRetentionPolicy;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetUpdateStrategy;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The StatefulSet that runs the brokers. */
+public final class StatefulSets {
+    private static final List<String> FIXED_AT_CREATION =
+            List.of("serviceName", "selector", "podManagementPolicy", "volumeClaimTemplates");
+
+    private StatefulSets() {}
+
+    /** What cannot change is taken from the existing StatefulSet, if there is one. */
+    public static Desired of(Blueprint blueprint, Optional<ObjectNode> existing) {
+        ObjectNode statefulSet = Json.tree(withoutTemplates(blueprint));
+        ObjectNode spec = statefulSet.withObjectProperty("spec");
+        spec.set("template", PodTemplates.of(blueprint));
+        spec.putArray("volumeClaimTemplates").addAll(ClaimTemplates.of(blueprint));
+        existing.ifPresent(live -> FIXED_AT_CREATION.forEach(
+                field -> spec.set(field, live.path("spec").get(field))));
+        return Desired.of(Kind.STATEFUL_SET, statefulSet);
+    }
+
+    /** The broker's container in a StatefulSet; a missing node if someone has removed it. */
+    public static JsonNode brokerIn(JsonNode statefulSet) {
+        return Json.named(statefulSet.at("/spec/template/spec/containers"), NodeShell.CONTAINER)
+                .map(JsonNode.class::cast)
+                .orElse(MissingNode.getInstance());
+    }
+
+    private static StatefulSet withoutTemplates(Blueprint blueprint) {
+        Names names = blueprint.names();
+        StatefulSetOverride.Spec override = blueprint.override();
+        Overrides.Metadata metadata = blueprint.spec().override().statefulSet().metadata();
+        return new StatefulSetBuilder()
+                .withMetadata(ChildMetadata.overridden(
+                        ChildMetadata.of(blueprint, names.statefulSet()), metadata.labels(), metadata.annotations()))
+                .withNewSpec()
+                .withReplicas(blueprint.replicas())
+                .withServiceName(requireNonNullElse(
+                        override.serviceName(), names.headlessService().name()))
+                .withSelector(requireNonNullElse(
+                        override.selector(), new LabelSelector(List.of(), ChildMetadata.selector(names))))
+                .withPodManagementPolicy(requireNonNullElse(override.podManagementPolicy(), "Parallel"))
+                .withUpdateStrategy(
+                        requireNonNullElse(override.updateStrategy(), new StatefulSetUpdateStrategy(null, "OnDelete")))
+                .withMinReadySeconds(override.minReadySeconds() == 0 ? null : override.minReadySeconds())
+                .withPersistentVolumeClaimRetentionPolicy(requireNonNullElse(
+                        override.persistentVolumeClaimRetentionPolicy(),
+                        new StatefulSetPersistentVolumeClaimRetentionPolicy("Delete", "Retain")))
+                .endSpec()
+                .build();
+    }
+}

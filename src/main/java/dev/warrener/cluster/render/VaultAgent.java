@@ -1,0 +1,112 @@
+package dev.warrener.cluster.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.warrener.api.cluster.Vault;
+import dev.warrener.kube.Json;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The pod annotations that have Vault's agent injector write the default user and the certificates into the pod. */
+final class VaultAgent {
+    private static final String PREFIX = "vault.hashicorp.com/";
+
+    private static final String USER = """
+            {{- with secret %s -}}
+            default_user = {{ .Data.data.username }}
+            default_pass = {{ .Data.data.password }}
+            {{ end -}}
+            """;
+
+    /** The last entry of the chain is the root, which a server does not send. */
+    private static final String CERTIFICATE_AND_CHAIN = """
+            {{- with secret %s -}}
+            {{ .Data.certificate }}
+            {{ $chain := .Data.ca_chain -}}
+            {{ range $index, $issuer := $chain }}{{ if lt (add $index 1) (len $chain) }}{{ $issuer }}
+            {{ end }}{{ end }}{{ end -}}
+            """;
+
+    private static final String ONE_FIELD = """
+            {{- with secret %s -}}
+            {{ .Data.%s }}
+            {{ end -}}
+            """;
+
+    private final Map<String, String> annotations = new TreeMap<>();
+
+    private VaultAgent() {}
+
+    static Map<String, String> annotations(Blueprint blueprint) {
+        Vault vault = blueprint.vault();
+        VaultAgent agent = new VaultAgent();
+        String userPath = vault.defaultUserPath();
+        if (userPath != null) {
+            agent.file(PodVolumes.CONF_D, PodVolumes.USER_FILE, userPath, USER.formatted(literal(userPath)));
+            agent.set("agent-inject-perms-" + PodVolumes.USER_FILE, "0640");
+        }
+        String issuerPath = vault.tls().pkiIssuerPath();
+        if (issuerPath != null) {
+            agent.certificates(blueprint, issuerPath);
+        }
+        if (!agent.annotations.isEmpty()) {
+            agent.set("agent-inject", "true");
+            agent.set("agent-init-first", "true");
+            agent.set("role", requireNonNullElse(vault.role(), ""));
+            agent.annotations.putAll(vault.annotations());
+        }
+        return agent.annotations;
+    }
+
+    /** The three templates make the very same request, so the agent issues one certificate for all of them. */
+    private void certificates(Blueprint blueprint, String issuerPath) {
+        Vault.Pki pki = blueprint.vault().tls();
+        Stream<String> nodes = IntStream.range(0, blueprint.replicas()).mapToObj(blueprint.names()::nodeHost);
+        String request = Stream.of(
+                        issuerPath,
+                        "common_name="
+                                + requireNonNullElse(
+                                        pki.commonName(), blueprint.names().serviceHost()),
+                        "alt_names="
+                                + Stream.concat(nodes, items(pki.altNames())).collect(joining(",")),
+                        "ip_sans=" + items(pki.ipSans()).collect(joining(",")))
+                .map(VaultAgent::literal)
+                .collect(joining(" "));
+
+        String directory = BrokerSettings.TLS_DIRECTORY.replaceAll("/$", "");
+        file(directory, "tls.crt", issuerPath, CERTIFICATE_AND_CHAIN.formatted(request));
+        file(directory, "tls.key", issuerPath, ONE_FIELD.formatted(request, "private_key"));
+        String rootPath = pki.pkiRootPath();
+        if (rootPath == null) {
+            file(directory, "ca.crt", issuerPath, ONE_FIELD.formatted(request, "issuing_ca"));
+        } else {
+            file(directory, "ca.crt", rootPath, ONE_FIELD.formatted(literal(rootPath), "certificate"));
+        }
+    }
+
+    private void file(String directory, String name, String vaultPath, String template) {
+        set("secret-volume-path-" + name, directory);
+        set("agent-inject-secret-" + name, vaultPath);
+        set("agent-inject-template-" + name, template);
+    }
+
+    private void set(String key, String value) {
+        annotations.put(PREFIX + key, value);
+    }
+
+    private static Stream<String> items(@Nullable String commaList) {
+        return Stream.of(requireNonNullElse(commaList, "").split(",", -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty());
+    }
+
+    /** A JSON string is a template's string too, so the user's text cannot end it. */
+    private static String literal(String text) {
+        return new String(Json.bytes(text), UTF_8);
+    }
+}

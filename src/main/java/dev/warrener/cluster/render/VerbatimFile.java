@@ -1,0 +1,47 @@
+package dev.warrener.cluster.render;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warrener.api.cluster.BrokerConfig;
+import dev.warrener.broker.ConfFile;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The configuration files that reach the broker as the user wrote them, line ends aside. */
+public enum VerbatimFile {
+    ENV("rabbitmq-env.conf"),
+    ADVANCED("advanced.config"),
+    INET("erl_inetrc");
+
+    private final String fileName;
+
+    VerbatimFile(String fileName) {
+        this.fileName = fileName;
+    }
+
+    String fileName() {
+        return fileName;
+    }
+
+    /** A file of comments alone counts as none, since mounting it would restart the pods for nothing. */
+    static List<VerbatimFile> present(Blueprint blueprint) {
+        return Stream.of(values())
+                .filter(file -> !file.meaning(blueprint).isEmpty())
+                .toList();
+    }
+
+    String text(Blueprint blueprint) {
+        BrokerConfig config = blueprint.spec().rabbitmq();
+        String typed = switch (this) {
+            case ENV -> config.envConfig();
+            case ADVANCED -> config.advancedConfig();
+            case INET -> config.erlangInetConfig();
+        };
+        return ConfFile.plainText(requireNonNullElse(typed, ""));
+    }
+
+    /** The text without what its reader ignores. */
+    String meaning(Blueprint blueprint) {
+        return this == ENV ? Comments.strippedShell(text(blueprint)) : Comments.strippedErlang(text(blueprint));
+    }
+}
