@@ -14,6 +14,10 @@ public final class ApiException extends RuntimeException {
     private static final int LONGEST_MESSAGE = 700;
     private static final Pattern NOT_ABOUT_THE_OBJECT = Pattern.compile("cannot \\w+ resource|is being terminated");
 
+    /** The server reports these mistakes in an object as failures of its own. */
+    private static final Pattern MISREPORTED_AS_FAILURE =
+            Pattern.compile("failed to create typed patch object|duplicate nodePort");
+
     private final int code;
     private final Duration retryAfter;
     private final transient List<String> invalidFields;
@@ -83,8 +87,7 @@ public final class ApiException extends RuntimeException {
         return switch (code) {
             case 400, 413, 422 -> true;
             case 403 -> !NOT_ABOUT_THE_OBJECT.matcher(getMessage()).find();
-            // An apply that does not fit the server's schema is reported as the server's own failure.
-            case 500 -> getMessage().contains("failed to create typed patch object");
+            case 500 -> MISREPORTED_AS_FAILURE.matcher(getMessage()).find();
             default -> false;
         };
     }

@@ -81,7 +81,8 @@ final class Judge {
         }
         Blueprint blueprint = read.blueprint().get();
         List<Refusal> problems = new ArrayList<>(read.problems());
-        problems.addAll(SpecChecks.nodePorts(blueprint));
+        problems.addAll(
+                SpecChecks.nodePorts(blueprint, inquiry.snapshot().memory().nodePortRange()));
         problems.addAll(SecretChecks.check(blueprint, inquiry));
         if (baseline.source() != Baseline.Source.DEFAULTS && lastGood.isPresent()) {
             // A StatefulSet that someone has deleted leaves claims and members behind all the same.

@@ -7,6 +7,7 @@ import dev.warrener.api.cluster.BrokerConfig;
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.broker.ConfFile;
 import dev.warrener.broker.NodeShell;
+import dev.warrener.cluster.observe.NodePortRange;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.PodTemplates;
@@ -87,23 +88,23 @@ final class SpecChecks {
         return found;
     }
 
-    static List<Refusal> nodePorts(Blueprint blueprint) {
-        Map<String, Integer> pinned = blueprint.spec().service().nodePorts();
-        if (pinned.isEmpty()) {
-            return List.of();
-        }
-        List<String> ports = Services.client(blueprint)
-                .body()
-                .at("/spec/ports")
-                .valueStream()
-                .map(port -> Json.text(port, "/name"))
-                .toList();
+    static List<Refusal> nodePorts(Blueprint blueprint, Optional<NodePortRange> range) {
         List<Refusal> found = new ArrayList<>();
-        pinned.forEach((name, number) -> {
+        List<String> names = new ArrayList<>();
+        for (JsonNode port : Services.client(blueprint).body().at("/spec/ports")) {
+            names.add(Json.text(port, "/name"));
+            int number = port.path("nodePort").asInt(0);
+            range.filter(known -> number != 0 && !known.contains(number))
+                    .ifPresent(known -> found.add(invalid(
+                            "spec",
+                            "nodePort %d is outside this Kubernetes cluster's range. Choose one in %s"
+                                    .formatted(number, known))));
+        }
+        blueprint.spec().service().nodePorts().forEach((name, number) -> {
             String field = "spec.service.nodePorts." + name;
-            if (!ports.contains(name) && !Protocol.isPortName(name)) {
+            if (!names.contains(name) && !Protocol.isPortName(name)) {
                 found.add(invalid(
-                        field, "the Service has no port named " + name + ". It has: " + String.join(", ", ports)));
+                        field, "the Service has no port named " + name + ". It has: " + String.join(", ", names)));
             } else if (number <= 0) {
                 found.add(invalid(field, number + " is not a port number. Remove the entry to have one allocated"));
             }

@@ -27,6 +27,7 @@ public final class Memory {
     private final Map<String, Optional<String>> errandResults = new HashMap<>();
     private Instant verdictsExpireAt = Instant.EPOCH;
     private Optional<Survey> survey = Optional.empty();
+    private Optional<NodePortRange> nodePortRange = Optional.empty();
     private Set<String> ownKeys = Set.of();
     private Instant deletionSeenAt = Instant.MAX;
     private String lastFailure = "";
@@ -94,6 +95,11 @@ public final class Memory {
             verdictsExpireAt = now.plus(VERDICTS_LAST);
         }
         verdicts.put(proposal.id(), rejection);
+        nodePortRange = rejection.flatMap(NodePortRange::statedIn).or(() -> nodePortRange);
+    }
+
+    public Optional<NodePortRange> nodePortRange() {
+        return nodePortRange;
     }
 
     public void expireVerdicts(Instant now) {

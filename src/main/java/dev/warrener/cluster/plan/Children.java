@@ -80,6 +80,22 @@ final class Children {
         return inPlace;
     }
 
+    /**
+     * The one write that comes before the spec is stored as good. A dry run does not check a nodePort's range, so only
+     * the real write can show whether a newly pinned one is.
+     */
+    void claimNodePorts() {
+        Desired service = Services.client(blueprint);
+        List<String> held = inquiry.child(service.ref())
+                .map(live -> live.tree().findValuesAsString("nodePort"))
+                .orElse(List.of());
+        if (!held.containsAll(service.body().findValuesAsString("nodePort"))) {
+            List<Action> actions = new ArrayList<>();
+            sync(service, actions);
+            draft.step(actions);
+        }
+    }
+
     /** Returns whether the StatefulSet is as it should be. */
     boolean planStatefulSet(Optional<ObjectNode> existing) {
         List<Action> actions = new ArrayList<>();

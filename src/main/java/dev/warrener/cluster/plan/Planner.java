@@ -75,6 +75,7 @@ public final class Planner {
                 statefulSet.map(KubeObject::tree).or(() -> replacement.map(Replacement::successor));
         Admitted admitted = Admission.decide(draft.inquiry(), policy, existing);
         draft.refusals.addAll(admitted.refusals());
+        admitted.blueprint().ifPresent(blueprint -> new Children(draft, blueprint).claimNodePorts());
         Bookkeeping.beforeAnyChange(draft, admitted);
         if (admitted.blueprint().isEmpty()) {
             return draft.finish(report.active(Optional.empty(), statefulSet));

@@ -76,6 +76,8 @@ final class Readiness {
                 .filter(failure -> failure.statefulSetUid()
                                 .equals(pods.statefulSet().meta().uid())
                         && failure.at().isAfter(spell))
+                // The StatefulSet controller trips over its own cache now and then.
+                .filter(failure -> !failure.message().contains("already exists"))
                 .max(Comparator.comparing(Snapshot.CreateFailure::at).thenComparing(Snapshot.CreateFailure::message))
                 .map(failure -> new Finding("PodsNotCreated", failure.message()));
     }

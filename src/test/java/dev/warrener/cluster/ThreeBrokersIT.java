@@ -1,0 +1,133 @@
+package dev.warrener.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.Brokers;
+import dev.warrener.testing.EndToEnd;
+import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.NeedsSeveralNodes;
+import dev.warrener.testing.Nodes;
+import dev.warrener.testing.OperatorProcess;
+import dev.warrener.testing.TestNamespace;
+import dev.warrener.testing.Wait;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The main job, with real brokers. */
+@EndToEnd
+class ThreeBrokersIT {
+    @Test
+    @NeedsSeveralNodes
+    void drainingEveryNodeLosesNothingAndWritesNoChild(TestNamespace namespace) throws IOException {
+        OperatorProcess operator = namespace.startOperator();
+        Mq mq = Mq.create(namespace, "{replicas: 3, service: {type: NodePort}}").awaitReady();
+        Brokers brokers = namespace.brokers("mq");
+        assertThat(brokers.management("nodes").findValuesAsString("running")).containsExactly("true", "true", "true");
+        assertThat(brokers.management("feature-flags"))
+                .filteredOn(flag -> flag.get("stability").asString().equals("stable"))
+                .extracting(flag -> flag.get("state").asString())
+                .containsOnly("enabled");
+        namespace.await(
+                Mq.KIND,
+                "mq",
+                "knows its quorum",
+                cluster -> cluster.at("/status/quorumStatus").asString().equals("ok"));
+        assertThat(mq.get()
+                        .at("/metadata/annotations")
+                        .get("rabbitmq.com/version")
+                        .asString())
+                .isEqualTo("4.2.5");
+        namespace.awaitGone("Role", "mq-peer-discovery");
+
+        try (Ledger ledger = new Ledger(brokers, 3)) {
+            operator.awaitQuiet();
+            AuditLog.Mark mark = namespace.auditLog().mark();
+            Set<String> pods = new HashSet<>(mq.podUids());
+            for (String node : Nodes.names()) {
+                Nodes.drain(namespace, node, () -> {
+                    namespace.await(
+                            "StatefulSet",
+                            "mq-server",
+                            "is whole",
+                            set -> set.at("/status/readyReplicas").asInt(0) == 3);
+                    mq.awaitReady();
+                });
+                pods.addAll(mq.podUids());
+                ledger.awaitProgress();
+            }
+            operator.awaitQuiet();
+
+            int replaced = pods.size() - 3;
+            assertThat(replaced).isGreaterThanOrEqualTo(3);
+            assertThat(mark.childWrites()).isEmpty();
+            assertThat(mark.statusWrites()).hasSizeLessThanOrEqualTo(3 * replaced);
+            ledger.assertNothingLost();
+        }
+
+        // The grace period is a week, and each node's preStop hook would wait it out for the others.
+        namespace.delete(Mq.KIND, "mq");
+        Wait.until("the pods are gone", () -> mq.podUids().isEmpty());
+    }
+
+    @Test
+    @LongScenario
+    void deletingTheNamespaceDoesNotWaitForAQuorum(TestNamespace namespace) {
+        try (TestNamespace doomed = TestNamespace.create("doomed")) {
+            OperatorProcess operator = namespace.operator().alsoWatching(doomed).start();
+            Mq mq = Mq.create(doomed, "replicas: 3").awaitReady();
+            new Ledger(doomed.brokers("mq"), 3).close();
+
+            // What the namespace controller does, but for the operator's rights here, which it would take along.
+            doomed.client().pods().delete();
+            doomed.delete("StatefulSet", "mq-server");
+            doomed.delete(Mq.KIND, "mq");
+
+            Wait.until("the pods are gone", () -> mq.podUids().isEmpty());
+            assertThat(operator.isAlive()).isTrue();
+        }
+    }
+
+    @Test
+    @LongScenario
+    void scalingToZeroAndBackKeepsEveryMessage(TestNamespace namespace) throws IOException {
+        namespace.startOperator();
+        Mq mq = Mq.create(namespace, "replicas: 3").awaitReady();
+        try (Ledger ledger = new Ledger(namespace.brokers("mq"), 3)) {
+            mq.edit("replicas: 0").awaitReason("Ready", "ScaledToZero");
+            mq.edit("replicas: 3").awaitReady();
+            ledger.assertNothingLost();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"3.13.7", "4.1.3"})
+    @LongScenario
+    void olderBrokersFormAClusterWithNoAnnotation(String version, TestNamespace namespace) throws IOException {
+        namespace.startOperator();
+        Mq mq = Mq.create(namespace, "{replicas: 3, image: 'rabbitmq:%s-management'}".formatted(version));
+        Wait.patiently("it is ready")
+                .atMost(Duration.ofMinutes(6))
+                .until(() -> mq.get().at("/status/readyReplicas").asInt(0) == 3);
+        namespace.await(
+                Mq.KIND,
+                "mq",
+                "knows its version",
+                cluster -> cluster.at("/metadata/annotations")
+                        .path("rabbitmq.com/version")
+                        .asString("")
+                        .equals(version));
+
+        assertThat(namespace.brokers("mq").management("nodes")).hasSize(3);
+        try (Ledger ledger = new Ledger(namespace.brokers("mq"), 3)) {
+            mq.replacePod(1);
+            ledger.assertNothingLost();
+        }
+        assertThat(namespace.find("Role", "mq-peer-discovery").isPresent()).isEqualTo(version.startsWith("3."));
+    }
+}
