@@ -54,6 +54,9 @@ public final class ApiClient {
 
     /** Like {@link #read}, with all of the metadata. */
     public Single<Optional<ObjectNode>> readWhole(Ref ref) {
+        if (!ref.isAddressable()) {
+            return Single.just(Optional.empty());
+        }
         return send(Request.get(ref.path()))
                 .map(Optional::of)
                 .onErrorResumeNext(error ->
@@ -77,10 +80,11 @@ public final class ApiClient {
                 .onErrorResumeNext(error -> Single.error(explain(request, error)));
     }
 
-    /** The JSON objects of a response that sends one a line. Disposing closes the connection. */
+    /** The events of a watch, after an empty one that says that it is open. Disposing closes the connection. */
     Observable<JsonNode> stream(Request request) {
         return Observable.<JsonNode>create(emitter -> openStream(request, emitter))
                 .observeOn(loop, true)
+                .doOnNext(ApiClient::throwIfError)
                 .onErrorResumeNext(error -> Observable.error(explain(request, error)));
     }
 
@@ -104,6 +108,7 @@ public final class ApiClient {
                     if (!response.isSuccessful()) {
                         return Completable.error(ApiException.of(response.code(), Json.object(), retryAfter(response)));
                     }
+                    emitter.onNext(Json.object());
                     response.body().consume();
                     return Completable.fromCompletionStage(response.body().done());
                 })
@@ -111,6 +116,12 @@ public final class ApiClient {
                 .doOnError(emitter::tryOnError)
                 .onErrorComplete()
                 .subscribe();
+    }
+
+    private static void throwIfError(JsonNode event) {
+        if (Json.text(event, "/type").equals("ERROR")) {
+            throw ApiException.of(event.at("/object/code").asInt(500), event.path("object"), Duration.ZERO);
+        }
     }
 
     private HttpRequest build(Request request) {

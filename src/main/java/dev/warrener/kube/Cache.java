@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,15 +19,17 @@ import tools.jackson.databind.node.ObjectNode;
  * that is missing here may still exist, since it may have lost the selected label or not have arrived yet.
  */
 public final class Cache {
+    private final Selection selection;
     private final Kind kind;
     private final Consumer<ObjectNode> trim;
     private final Map<Ref, KubeObject> objects = new HashMap<>();
-    private final Map<String, Informer> informers = new HashMap<>();
+    private final Map<String, LongSupplier> watchVersions = new HashMap<>();
     private final Set<String> deletedByUs = new HashSet<>();
     private final List<Consumer<Change>> listeners = new ArrayList<>();
 
-    Cache(Kind kind, Consumer<ObjectNode> trim) {
-        this.kind = kind;
+    Cache(Selection selection, Consumer<ObjectNode> trim) {
+        this.selection = selection;
+        this.kind = selection.kind();
         this.trim = trim;
     }
 
@@ -65,10 +68,16 @@ public final class Cache {
         return key -> List.copyOf(index.getOrDefault(key, List.of()));
     }
 
-    /** Takes in the response to a write, unless the watch is already past it and may have seen the object go. */
+    /**
+     * Takes in the response to a write, but only if the watch will report the object's end: not if it is already past
+     * this version, and not if it does not select the object.
+     */
     void wrote(ObjectNode response) {
-        Informer informer = informers.getOrDefault(Json.text(response, "/metadata/namespace"), informers.get(""));
-        if (informer != null && Meta.versionOf(response.path("metadata")) > informer.version()) {
+        Ref ref = Informer.refOf(kind, response);
+        LongSupplier watched = watchVersions.getOrDefault(ref.namespace(), watchVersions.get(""));
+        if (watched != null
+                && Meta.versionOf(response.path("metadata")) > watched.getAsLong()
+                && selection.selects(response)) {
             put(response.deepCopy());
         }
     }
@@ -82,8 +91,8 @@ public final class Cache {
         }
     }
 
-    void fedBy(String namespace, Informer informer) {
-        informers.put(namespace, informer);
+    void fedBy(String namespace, LongSupplier watchVersion) {
+        watchVersions.put(namespace, watchVersion);
     }
 
     Informer.Sink sink(String namespace) {

@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.subjects.CompletableSubject;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -89,6 +88,7 @@ final class Informer {
             version = Meta.versionOf(list.path("metadata"));
             mustList = false;
             sink.listed(present, version);
+            shared.troubles().heardFrom(this);
             synced.onComplete();
             return Completable.complete();
         });
@@ -112,54 +112,56 @@ final class Informer {
                 .timeout(limit, MILLISECONDS, shared.loop())
                 .doOnNext(this::accept)
                 .ignoreElements()
-                .doOnComplete(this::worked);
+                .doOnComplete(() -> failures = 0);
         // A proxy that closes every watch at once must not make this spin.
         return watch.mergeWith(Completable.timer(1, TimeUnit.SECONDS, shared.loop()));
     }
 
     private void accept(JsonNode event) {
-        ObjectNode object = (ObjectNode) event.path("object");
+        if (!(event.path("object") instanceof ObjectNode object)) {
+            shared.troubles().recovered(this);
+            return;
+        }
         switch (Json.text(event, "/type")) {
             case "ADDED", "MODIFIED" -> sink.changed(object);
             case "DELETED" -> sink.deleted(object);
-            case "ERROR" -> throw ApiException.of(object.path("code").asInt(500), object, Duration.ZERO);
             default -> {}
         }
         version = Meta.versionOf(object.path("metadata"));
-        worked();
-    }
-
-    private void worked() {
         failures = 0;
-        shared.recovered(this);
     }
 
     private Completable pauseAfter(Throwable error) {
         long pause = Math.min(LONGEST_PAUSE_MILLIS, 250L << Math.min(failures++, 10));
         if (error instanceof ApiException failure) {
             pause = Math.max(pause, failure.retryAfter().toMillis());
-            // A list is also how we learn the server's reason, which a refused watch does not give.
             mustList |= failure.code() != 0 && failure.code() != 429;
             if (failure.code() != 410) {
-                shared.failed(this, describe(failure));
+                report(describe(failure));
             }
         } else if (error instanceof TimeoutException) {
-            shared.failed(this, "the watch of " + selection.kind().plural() + " has gone silent");
+            report("the watch of " + Troubles.KINDS + " has gone silent");
         } else {
             LOG.error("Cannot take in a change of {}", selection.kind().plural(), error);
+            shared.troubles().heardFrom(this);
             mustList = true;
         }
         long jitter = ThreadLocalRandom.current().nextLong(pause / 4 + 1);
         return Completable.timer(pause + jitter, MILLISECONDS, shared.loop());
     }
 
+    private void report(String cause) {
+        shared.troubles().failed(this, selection.kind(), cause);
+    }
+
     private String describe(ApiException failure) {
-        Kind kind = selection.kind();
+        String where = namespace.isEmpty() ? "all namespaces" : "namespace " + namespace;
         return switch (failure.code()) {
             case 401 -> "the API server does not accept the operator's credentials";
-            case 403 -> "missing rights: " + failure.getMessage();
-            case 404 ->
-                "the CRD for %s (%s) is not installed: apply k8s/crds".formatted(kind.plural(), kind.apiVersion());
+            case 403 ->
+                "missing rights to list and watch %s in %s: grant the ClusterRole of k8s/rbac"
+                        .formatted(Troubles.KINDS, where);
+            case 404 -> "no CRD is installed for " + Troubles.KINDS + ": apply k8s/crds";
             default -> failure.getMessage();
         };
     }

@@ -11,8 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** All the informers of the process. They start, sync and stop together, and a trouble that they share is logged once. */
@@ -20,15 +18,13 @@ public final class Informers {
     /** Long enough for a watch to be renewed only after the server's bookmark, which comes every minute. */
     public static final Duration SILENCE_LIMIT = Duration.ofSeconds(90);
 
-    private static final Logger LOG = LoggerFactory.getLogger(Informers.class);
-
     private final ApiClient api;
     private final Scheduler loop;
     private final List<String> namespaces;
     private final Duration silenceLimit;
     private final List<Informer> informers = new ArrayList<>();
     private final Map<Selection, Cache> caches = new HashMap<>();
-    private final Map<Informer, String> troubles = new HashMap<>();
+    private final Troubles troubles = new Troubles();
     private final CompositeDisposable running = new CompositeDisposable();
 
     /** Looks in the given namespaces, or everywhere if there are none. */
@@ -48,8 +44,9 @@ public final class Informers {
         if (caches.containsKey(selection)) {
             return caches.get(selection);
         }
-        Cache cache = new Cache(selection.kind(), trim);
-        namespaces.forEach(namespace -> cache.fedBy(namespace, add(selection, namespace, cache.sink(namespace))));
+        Cache cache = new Cache(selection, trim);
+        namespaces.forEach(
+                namespace -> cache.fedBy(namespace, add(selection, namespace, cache.sink(namespace))::version));
         caches.put(selection, cache);
         return cache;
     }
@@ -77,24 +74,15 @@ public final class Informers {
 
     /** What currently keeps a cache from being up to date. */
     public Optional<String> trouble() {
-        return troubles.values().stream().sorted().findFirst();
+        return troubles.summary();
     }
 
     Stream<Cache> cachesOf(Kind kind) {
         return caches.values().stream().filter(cache -> cache.kind().equals(kind));
     }
 
-    void failed(Informer informer, String trouble) {
-        if (!troubles.containsValue(trouble)) {
-            LOG.warn("Waiting and retrying: {}", trouble);
-        }
-        troubles.put(informer, trouble);
-    }
-
-    void recovered(Informer informer) {
-        if (troubles.remove(informer) != null && troubles.isEmpty()) {
-            LOG.info("All watches work again");
-        }
+    Troubles troubles() {
+        return troubles;
     }
 
     ApiClient api() {
@@ -112,6 +100,7 @@ public final class Informers {
     private Informer add(Selection selection, String namespace, Informer.Sink sink) {
         Informer informer = new Informer(this, selection, namespace, sink);
         informers.add(informer);
+        troubles.expect(informer);
         return informer;
     }
 }

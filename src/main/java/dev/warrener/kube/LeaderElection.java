@@ -17,6 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,6 +47,7 @@ public final class LeaderElection implements Fence {
     private Disposable deadline = Disposable.disposed();
     private @Nullable JsonNode lastSeen;
     private long lastSeenChangeAt;
+    private boolean sawRival;
     private volatile long renewedAt;
     private volatile boolean leading;
     private String lastNews = "";
@@ -61,7 +63,7 @@ public final class LeaderElection implements Fence {
     /** Completes when this process has become the leader. */
     public Completable campaign() {
         campaign = Completable.defer(this::attempt)
-                .doOnError(error -> tell("Cannot take or renew " + lease + ": " + error.getMessage()))
+                .doOnError(error -> tell(Level.WARN, "Cannot take or renew " + lease + ": " + error.getMessage()))
                 .onErrorComplete()
                 .andThen(Completable.timer(timing.retryPeriod().toMillis(), MILLISECONDS, loop))
                 .repeat()
@@ -110,14 +112,19 @@ public final class LeaderElection implements Fence {
                 lastSeenChangeAt = System.nanoTime();
             }
             String holder = Json.text(spec, "/holderIdentity");
-            if (holder.isEmpty() || isOurs(current)) {
+            // A deleted Lease is not a freed one: its holder goes on writing until it notices.
+            if (spec.isMissingNode() && sawRival && since(lastSeenChangeAt).compareTo(timing.leaseDuration()) < 0) {
+                return Completable.complete();
+            }
+            sawRival = !holder.isEmpty() && !isOurs(current);
+            if (!sawRival) {
                 return claim(current);
             }
             if (leading) {
                 lose();
                 return Completable.complete();
             }
-            tell("Standing by: " + holder + " holds " + lease);
+            tell(Level.INFO, "Standing by: " + holder + " holds " + lease);
             boolean expired = since(lastSeenChangeAt).toSeconds()
                     >= spec.path("leaseDurationSeconds").asLong(0);
             return expired ? claim(current) : Completable.complete();
@@ -157,7 +164,7 @@ public final class LeaderElection implements Fence {
         deadline.dispose();
         deadline = loop.scheduleDirect(
                 this::lose, timing.renewDeadline().minus(since(sentAt)).toMillis(), MILLISECONDS);
-        tell("Leading as " + identity);
+        tell(Level.INFO, "Leading as " + identity);
         elected.onComplete();
     }
 
@@ -185,10 +192,10 @@ public final class LeaderElection implements Fence {
         return Json.text(current, "/spec/holderIdentity").equals(identity);
     }
 
-    private void tell(String news) {
+    private void tell(Level level, String news) {
         if (!news.equals(lastNews)) {
             lastNews = news;
-            LOG.info("{}", news);
+            LOG.atLevel(level).log("{}", news);
         }
     }
 

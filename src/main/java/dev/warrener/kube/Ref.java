@@ -6,6 +6,11 @@ public record Ref(Kind kind, String namespace, String name) {
         return kind.path(namespace) + "/" + Request.encode(name);
     }
 
+    /** No object has such a name, and its path would be that of something else, such as the whole collection. */
+    boolean isAddressable() {
+        return !name.matches("(?s)\\.{0,2}|.*[/%].*");
+    }
+
     /** As a message to the people in its namespace names it. */
     public String label() {
         return kind + " " + name;

@@ -1,5 +1,8 @@
 package dev.warrener.kube;
 
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
 /**
  * Which objects to follow.
  *
@@ -22,6 +25,12 @@ public record Selection(Kind kind, String labels, String fields, boolean changes
 
     static Selection changesOf(Kind kind) {
         return new Selection(kind, "", "", true);
+    }
+
+    boolean selects(JsonNode object) {
+        return Selectors.matches(
+                        labels, key -> object.at("/metadata/labels").path(key).stringValueOpt())
+                && Selectors.matches(fields, path -> Optional.of(Json.text(object, "/" + path.replace('.', '/'))));
     }
 
     Request request(String namespace) {

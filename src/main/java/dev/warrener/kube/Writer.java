@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -107,7 +108,7 @@ public final class Writer {
         return fenced(kind, Request.write("DELETE", target.ref().path(), options))
                 .ignoreElement()
                 .onErrorComplete(error -> ApiException.hasCode(error, 404))
-                .doOnComplete(() -> informers.cachesOf(kind).forEach(cache -> cache.deleted(target)));
+                .doOnComplete(() -> cachesToTell(kind).forEach(cache -> cache.deleted(target)));
     }
 
     private Single<KubeObject> applyOver(Desired desired, KubeObject live) {
@@ -167,9 +168,7 @@ public final class Writer {
 
     private Single<KubeObject> send(Kind kind, Request request) {
         return fenced(kind, request.with("fieldManager", ManagedFields.MANAGER)).map(response -> {
-            if (!dryRun) {
-                informers.cachesOf(kind).forEach(cache -> cache.wrote(response));
-            }
+            cachesToTell(kind).forEach(cache -> cache.wrote(response));
             return KubeObject.of(kind, response);
         });
     }
@@ -180,6 +179,10 @@ public final class Writer {
             metrics.counter("warrener.writes.sent", "kind", kind.name()).increment();
             return informers.api().send(timed);
         });
+    }
+
+    private Stream<Cache> cachesToTell(Kind kind) {
+        return dryRun ? Stream.empty() : informers.cachesOf(kind);
     }
 
     private static String versionOf(KubeObject object) {

@@ -1,0 +1,30 @@
+package dev.warrener.kube;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Evaluates a label or field selector as the API server does. */
+final class Selectors {
+    private static final Pattern TERM =
+            Pattern.compile("(!?)([\\w./-]+)(?:\\s*(==?|!=)\\s*([^,\\s]*)|\\s+(in|notin)\\s*\\(([^)]*)\\))?");
+
+    private Selectors() {}
+
+    static boolean matches(String selector, Function<String, Optional<String>> valueOf) {
+        return TERM.matcher(selector).results().allMatch(term -> holds(term, valueOf.apply(term.group(2))));
+    }
+
+    private static boolean holds(MatchResult term, Optional<String> value) {
+        if (term.group(3) != null) {
+            return value.equals(Optional.of(term.group(4))) != term.group(3).equals("!=");
+        }
+        if (term.group(5) != null) {
+            List<String> listed = List.of(term.group(6).strip().split("\\s*,\\s*", -1));
+            return value.filter(listed::contains).isPresent() == term.group(5).equals("in");
+        }
+        return value.isPresent() == term.group(1).isEmpty();
+    }
+}
