@@ -22,7 +22,7 @@ record Environment(Map<String, String> variables) implements IDefaultValueProvid
 
     /** One line, which also names the variable if the value may have come from one. */
     String explain(ParameterException error) {
-        String line = String.valueOf(error.getMessage()).lines().findFirst().orElse("");
+        String line = String.valueOf(error.getMessage()).replaceAll("\\s+", " ");
         if (error.getArgSpec() instanceof OptionSpec option && defaultValue(option) != null) {
             return line + " (see " + variableFor(option) + ")";
         }

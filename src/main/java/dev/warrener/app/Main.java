@@ -2,8 +2,12 @@ package dev.warrener.app;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,15 +25,28 @@ import picocli.CommandLine.Mixin;
         exitCodeList = {"0:Asked to stop", "1:Could not start, or lost the Lease", "2:A bad flag or setting"})
 public final class Main implements Callable<Integer> {
     @Mixin
-    private final Settings settings = new Settings();
+    final Settings settings = new Settings();
 
     public static void main(String[] args) {
-        System.exit(commandLine(new Main(), System.getenv()).execute(args));
+        System.exit(commandLine(new Main(), System.getenv()).execute(tidied(args)));
+    }
+
+    /** Templating tools leave line ends on values, and flags with no value where none is set. */
+    static String[] tidied(String... args) {
+        return Stream.of(args)
+                .map(argument -> argument.strip().replaceFirst("^(--[\\w-]+=)\\s+", "$1"))
+                .filter(argument -> !argument.matches("(--[\\w-]+=)?"))
+                .toArray(String[]::new);
     }
 
     static CommandLine commandLine(Object command, Map<String, String> environment) {
         Environment variables = new Environment(environment);
-        return new CommandLine(command)
+        CommandLine commandLine = new CommandLine(command);
+        UpstreamSettings.addTo(commandLine.getCommandSpec());
+        return commandLine
+                .registerConverter(boolean.class, Main::parseBoolean)
+                .registerConverter(Boolean.class, Main::parseBoolean)
+                .setOverwrittenOptionsAllowed(true)
                 .setDefaultValueProvider(variables)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((error, args) -> {
@@ -38,10 +55,23 @@ public final class Main implements Callable<Integer> {
                 });
     }
 
+    /** The spellings that the upstream operators take. */
+    private static boolean parseBoolean(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "t", "1" -> true;
+            case "false", "f", "0" -> false;
+            default -> throw new CommandLine.TypeConversionException("'" + text + "' is not true or false");
+        };
+    }
+
     @Override
     public Integer call() {
         settings.check();
         Logging.configure(settings.logFormat, settings.logLevel);
+        List<String> ignored = settings.ignored();
+        if (!ignored.isEmpty()) {
+            LoggerFactory.getLogger(Main.class).warn("These settings have no effect: {}", String.join(", ", ignored));
+        }
         return Operator.run(settings);
     }
 

@@ -179,6 +179,9 @@ final class Operator {
             System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, settings.kubeconfig);
         }
         Config config = Config.autoConfigure(null);
+        if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
+            throw new IOException("this is not a pod, and no kubeconfig has a current context: set KUBECONFIG");
+        }
         config.setUserAgent("warrener/" + Main.Release.version());
         return config;
     }

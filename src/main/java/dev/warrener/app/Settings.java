@@ -6,6 +6,8 @@ import dev.warrener.kube.LeaderElection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import picocli.CommandLine.ITypeConverter;
@@ -16,9 +18,12 @@ import picocli.CommandLine.Spec;
 
 /** Every setting. Each is a flag and a variable of the same name, and the variables are the upstream operator's. */
 final class Settings {
-    private static final String COMMAS = "[\\s,]*,[\\s,]*";
+    private static final String COMMAS = "[\\s,]+";
+    private static final String NAMESPACE = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
+    private static final String SECRET = "[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?";
+    private static final String IMAGE = "[\\w\\[][\\w.:/@\\[\\]-]*";
 
-    @Spec
+    @Spec(Spec.Target.MIXEE)
     private CommandSpec command = CommandSpec.create();
 
     @Option(names = "--kubeconfig", paramLabel = "FILE", description = "The cluster to work on, when not in a pod.")
@@ -116,8 +121,8 @@ final class Settings {
             paramLabel = "NAME",
             split = COMMAS,
             splitSynopsisLabel = ",",
-            description = "What overrides may ask for, of: ${COMPLETION-CANDIDATES}.")
-    private List<Privilege> allowedPrivileges = List.of();
+            description = "What overrides may ask for, such as hostPath.")
+    private List<String> allowedPrivileges = List.of();
 
     @Option(
             names = "--deprecated-features-check-interval",
@@ -149,11 +154,25 @@ final class Settings {
                 "LEASE_DURATION (%d) must be longer than RENEW_DEADLINE (%d), that longer than RETRY_PERIOD (%d), and that at least 1"
                         .formatted(leaseDuration, renewDeadline, retryPeriod));
         require(surveyInterval > 0, "DEPRECATED_FEATURES_CHECK_INTERVAL must be at least 1");
-        for (String namespace : namespaces()) {
-            require(
-                    namespace.matches("[a-z0-9][a-z0-9-]{0,62}"),
-                    "OPERATOR_SCOPE_NAMESPACE: '" + namespace + "' is not a namespace's name");
-        }
+        requireForm("OPERATOR_SCOPE_NAMESPACE", namespaces(), NAMESPACE, "a namespace's name");
+        requireForm(
+                "OPERATOR_NAMESPACE", Stream.ofNullable(operatorNamespace).toList(), NAMESPACE, "a namespace's name");
+        requireForm("DEFAULT_IMAGE_PULL_SECRETS", withoutBlanks(imagePullSecrets), SECRET, "a Secret's name");
+        requireForm("DEFAULT_RABBITMQ_IMAGE", List.of(rabbitmqImage), IMAGE, "an image's name");
+        requireForm("DEFAULT_USER_UPDATER_IMAGE", List.of(userUpdaterImage), IMAGE, "an image's name");
+        List<String> known =
+                Stream.of(Privilege.values()).map(Privilege::toString).toList();
+        requireForm(
+                "ALLOWED_PRIVILEGED_OVERRIDES",
+                withoutBlanks(allowedPrivileges),
+                "(?i)" + String.join("|", known),
+                "one of " + String.join(", ", known));
+        UpstreamSettings.check(command);
+    }
+
+    /** The flags that were given, themselves or as variables, and have no effect. */
+    List<String> ignored() {
+        return UpstreamSettings.ignoredIn(command);
     }
 
     List<String> namespaces() {
@@ -169,9 +188,15 @@ final class Settings {
         return new Policy(
                 new Policy.Defaults(rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage),
                 controlImages,
-                Set.copyOf(allowedPrivileges),
+                privileges(),
                 Duration.ofSeconds(surveyInterval),
                 disableDeprecatedFeaturesCheck == null);
+    }
+
+    private Set<Privilege> privileges() {
+        return Stream.of(Privilege.values())
+                .filter(privilege -> allowedPrivileges.stream().anyMatch(privilege.toString()::equalsIgnoreCase))
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     private static List<String> withoutBlanks(List<String> items) {
@@ -180,6 +205,10 @@ final class Settings {
                 .filter(item -> !item.isEmpty())
                 .distinct()
                 .toList();
+    }
+
+    private void requireForm(String variable, List<String> values, String form, String expected) {
+        values.forEach(value -> require(value.matches(form), variable + ": '" + value + "' is not " + expected));
     }
 
     private void require(boolean holds, String otherwise) {
