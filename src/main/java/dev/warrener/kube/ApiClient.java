@@ -154,7 +154,7 @@ public final class ApiClient {
         ApiException failure = error instanceof ApiException known
                 ? known
                 : ApiException.noAnswer("cannot reach the API server at " + server + ": " + Failures.cause(error));
-        boolean answersAQuestion = request.method().equals("GET") && failure.code() == 404;
+        boolean answersAQuestion = request.readsOneObject() && failure.code() == 404;
         if (!answersAQuestion) {
             metrics.counter("warrener.api.errors", "code", Integer.toString(failure.code()))
                     .increment();

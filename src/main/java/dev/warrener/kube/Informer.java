@@ -161,6 +161,7 @@ final class Informer {
             case 403 ->
                 "missing rights to list and watch %s in %s: grant the ClusterRole of k8s/rbac"
                         .formatted(Troubles.KINDS, where);
+            case 429 -> "the API server is not ready, or too busy, to serve " + Troubles.KINDS;
             case 404 -> "no CRD is installed for " + Troubles.KINDS + ": apply k8s/crds";
             default -> failure.getMessage();
         };

@@ -72,6 +72,10 @@ public final class References {
         }
     }
 
+    Set<Ref> followed() {
+        return Set.copyOf(entries.keySet());
+    }
+
     Informer.Sink sink() {
         return new Informer.Sink() {
             @Override

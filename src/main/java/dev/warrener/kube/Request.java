@@ -55,6 +55,11 @@ record Request(
                 .with("timeout", limit.toMillis() + "ms");
     }
 
+    /** As opposed to an informer's list or watch, or a write. */
+    boolean readsOneObject() {
+        return method.equals("GET") && !query.containsKey("limit") && !query.containsKey("watch");
+    }
+
     String pathAndQuery() {
         StringJoiner parameters = new StringJoiner("&", "?", "").setEmptyValue("");
         query.forEach((name, value) -> parameters.add(name + "=" + encode(value)));

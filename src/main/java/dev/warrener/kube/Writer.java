@@ -83,11 +83,15 @@ public final class Writer {
         ArrayNode operations = Json.array();
         operations
                 .addObject()
-                .put("op", "replace")
+                .put("op", "test")
                 .put("path", "/metadata/uid")
                 .put("value", target.meta().uid());
         operations.addObject().put("op", "add").put("path", "/status").set("value", status);
         return send(target.ref().kind(), Request.patch(target.ref().path() + "/status", "json-patch+json", operations))
+                // A failed test is called invalid with no cause given, so only a read tells it from a rejection.
+                .onErrorResumeNext(error -> ApiException.hasCode(error, 422)
+                        ? reread(target).flatMap(same -> Single.<KubeObject>error(error))
+                        : Single.error(error))
                 .onErrorResumeNext(error -> Single.error(ApiException.staleIfReplaced(error)));
     }
 

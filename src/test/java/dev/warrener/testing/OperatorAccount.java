@@ -65,6 +65,10 @@ final class OperatorAccount {
     }
 
     Path writeKubeconfig(Path folder) {
+        return writeKubeconfig(folder, home.client().getConfiguration().getMasterUrl());
+    }
+
+    Path writeKubeconfig(Path folder, String server) {
         Config admin = home.client().getConfiguration();
         String token = home.client()
                 .serviceAccounts()
@@ -79,7 +83,7 @@ final class OperatorAccount {
                 contexts: [{name: test, context: {cluster: test, user: operator, namespace: %s}}]
                 clusters: [{name: test, cluster: {server: "%s", certificate-authority-data: "%s"}}]
                 users: [{name: operator, user: {token: "%s"}}]
-                """.formatted(home.name(), admin.getMasterUrl(), admin.getCaCertData(), token);
+                """.formatted(home.name(), server, admin.getCaCertData(), token);
         try {
             return Files.writeString(Files.createDirectories(folder).resolve("kubeconfig"), kubeconfig);
         } catch (IOException e) {

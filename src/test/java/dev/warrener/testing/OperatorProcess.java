@@ -69,6 +69,11 @@ public final class OperatorProcess {
         return env("OPERATOR_SCOPE_NAMESPACE", environment.get("OPERATOR_SCOPE_NAMESPACE") + "," + other.name());
     }
 
+    /** Reaches the API server at another URL, such as an {@link ApiProxy}'s. */
+    public OperatorProcess apiServer(String url) {
+        return env("KUBECONFIG", account.writeKubeconfig(folder, url).toString());
+    }
+
     /** The user name in the audit log. Each operator of a namespace has its own. */
     public String user() {
         return account.user();
@@ -119,6 +124,11 @@ public final class OperatorProcess {
             process.destroyForcibly();
             awaitExit();
         }
+    }
+
+    /** Sends a signal, such as {@code STOP}. */
+    public void signal(String name) {
+        Commands.succeed("bash", "-c", "kill -s \"$0\" \"$1\"", name, Long.toString(process.pid()));
     }
 
     public OperatorProcess restart() {

@@ -1,0 +1,64 @@
+package dev.warrener.kube;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import dev.warrener.testing.TestCluster;
+import dev.warrener.testing.TestNamespace;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.core.Single;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.rxjava3.RxHelper;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** The Kubernetes layer on an event loop of its own, with an administrator's rights, in one namespace. */
+final class Rig implements AutoCloseable {
+    private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+
+    final Scheduler loop = RxHelper.scheduler(vertx.getOrCreateContext());
+    final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
+    final ApiClient api;
+    final Informers informers;
+    final Writer writer;
+
+    Rig(TestNamespace namespace) {
+        this(namespace, TestCluster.admin().getConfiguration().getMasterUrl(), Informers.SILENCE_LIMIT);
+    }
+
+    Rig(TestNamespace namespace, String server, Duration silenceLimit) {
+        Config config = new ConfigBuilder(TestCluster.admin().getConfiguration())
+                .withMasterUrl(server)
+                .withAutoConfigure(false)
+                .build();
+        api = new ApiClient(config, vertx, loop, metrics);
+        informers = new Informers(api, loop, List.of(namespace.name()), silenceLimit);
+        writer = new Writer(informers, Fence.OPEN, metrics);
+    }
+
+    void start() {
+        await(() -> informers.start().toSingleDefault(true));
+    }
+
+    <T> T await(Callable<Single<T>> call) {
+        return Single.defer(call::call).subscribeOn(loop).timeout(2, MINUTES).blockingGet();
+    }
+
+    <T> T onLoop(Callable<T> read) {
+        return await(() -> Single.fromCallable(read));
+    }
+
+    List<String> namesIn(Cache cache) {
+        return onLoop(() -> cache.all().stream().map(KubeObject::name).sorted().toList());
+    }
+
+    @Override
+    public void close() {
+        informers.stop();
+        vertx.close().await();
+    }
+}
