@@ -33,6 +33,8 @@ final class Logging {
         // Libraries stay quiet at every level: at the lower ones they print requests, Secrets and all.
         context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.WARN);
         context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(console);
+        // It warns of a network with no hardware address, which nothing here needs.
+        context.getLogger("io.netty.util.internal.MacAddressUtil").setLevel(Level.ERROR);
         context.getLogger("dev.warrener").setLevel(Level.convertAnSLF4JLevel(level));
     }
 

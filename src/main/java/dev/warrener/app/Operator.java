@@ -29,6 +29,7 @@ import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
+import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.reactivex.rxjava3.subjects.CompletableSubject;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -45,13 +46,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.core.JacksonException;
 
 /** Wires the process together and sees it through its life: fill the caches, win the Lease, work, and stop cleanly. */
 final class Operator {
     private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
     private static final String LEASE = "warrener-leader";
     private static final Duration TIME_TO_FINISH = Duration.ofSeconds(8);
+
+    /** The probes' time-out. On a busy node, loading classes alone passes Vert.x's own limit of 2 seconds. */
+    private static final Duration LONGEST_TURN = Duration.ofSeconds(5);
 
     private final Settings settings;
     private final Scheduler loop;
@@ -68,6 +71,7 @@ final class Operator {
         // One event loop: all state is confined to it, and needs no locks.
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
+                .setMaxEventLoopExecuteTime(LONGEST_TURN.toNanos())
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
@@ -108,8 +112,11 @@ final class Operator {
         Operator operator;
         try {
             operator = new Operator(settings, kubeConfig(settings));
-        } catch (IOException | KubernetesClientException | JacksonException e) {
-            LOG.error("Cannot start: {}", e instanceof IOException ? e.getMessage() : "the kubeconfig is not usable");
+        } catch (IOException e) {
+            LOG.error("Cannot start: {}", e.getMessage());
+            return 1;
+        } catch (KubernetesClientException e) {
+            LOG.error("Cannot start: the kubeconfig's keys or certificates are not usable");
             return 1;
         }
         Single<Integer> life = operator.life().cache();
@@ -146,6 +153,9 @@ final class Operator {
         return endpoints
                 .listen(settings.healthAddress, settings.metricsAddress)
                 .andThen(Completable.defer(informers::start))
+                .observeOn(Schedulers.single())
+                .doOnComplete(() -> WarmUp.run(settings.clusterPolicy()))
+                .observeOn(loop)
                 .doOnComplete(() -> synced = true)
                 .andThen(Completable.defer(
                         () -> election.map(LeaderElection::campaign).orElse(Completable.complete())))
@@ -178,7 +188,13 @@ final class Operator {
             }
             System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, settings.kubeconfig);
         }
-        Config config = Config.autoConfigure(null);
+        Config config;
+        try {
+            config = Config.autoConfigure(null);
+        } catch (RuntimeException e) {
+            // A parser's message quotes the file, tokens and all.
+            throw new IOException("the kubeconfig cannot be read: check it with kubectl config view", e);
+        }
         if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
             throw new IOException("this is not a pod, and no kubeconfig has a current context: set KUBECONFIG");
         }
