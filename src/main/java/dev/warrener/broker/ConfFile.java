@@ -56,6 +56,10 @@ public record ConfFile(List<Entry> entries) {
     private static final Pattern BADLY_QUOTED = Pattern.compile(KEY + "'");
     private static final Pattern MISPLACED_DOT = Pattern.compile("^\\.|(?<!\\\\)\\.(\\.|$)|\\\\(?!\\.)");
 
+    // The look-behinds let a run be tried once, and not again from each of its characters.
+    private static final Pattern TRAILING_BLANKS = Pattern.compile("(?<![ \\t])[ \\t]++\\z");
+    private static final Pattern OUTER_SLASHES = Pattern.compile("^/++|(?<!/)/++\\z");
+
     /** Throws a {@link SyntaxException} where RabbitMQ would refuse to start. */
     public static ConfFile parse(String typed) {
         String text = plainText(typed);
@@ -65,7 +69,8 @@ public record ConfFile(List<Entry> entries) {
             line.region(at, text.length());
             if (line.usePattern(SETTING).lookingAt()
                     && !MISPLACED_DOT.matcher(line.group(1)).find()) {
-                entries.add(new Setting(line.group(1), line.group(2).stripTrailing()));
+                entries.add(new Setting(
+                        line.group(1), TRAILING_BLANKS.matcher(line.group(2)).replaceFirst("")));
             } else if (line.usePattern(INCLUDE).lookingAt()) {
                 entries.add(new Include(line.group(1)));
             } else if (!line.usePattern(BLANK).lookingAt()) {
@@ -133,7 +138,9 @@ public record ConfFile(List<Entry> entries) {
 
     /** Where the management API is, as {@code /prefix} or "". */
     public String managementPathPrefix() {
-        String prefix = value("management.path_prefix").orElse("").replaceAll("^/+|/+$", "");
+        String prefix = OUTER_SLASHES
+                .matcher(value("management.path_prefix").orElse(""))
+                .replaceAll("");
         return prefix.isEmpty() ? "" : "/" + prefix;
     }
 

@@ -2,10 +2,14 @@ package dev.warrener.broker;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A broker user. */
 public record Credentials(String username, String password) {
     public static final String CONF_KEY = "default_user.conf";
+
+    /** RabbitMQ takes any {@code word:text} for an encrypted password, quoted or not. Only one word says so. */
+    private static final Pattern MISTAKEN_FOR_ENCRYPTED = Pattern.compile("(?!encrypted:)\\w++:.");
 
     /** From a Secret's {@code username} and {@code password}, else from its {@code default_user.conf}. */
     public static Optional<Credentials> fromSecret(Map<String, String> values) {
@@ -30,6 +34,11 @@ public record Credentials(String username, String password) {
 
     /** As {@code default_user.conf}; empty if that format cannot hold one of the two. */
     public Optional<String> asConf() {
+        // RabbitMQ stores these two as Latin-1, which no client sends, or fails to start.
+        boolean ascii = (username + password).chars().allMatch(character -> character < 128);
+        if (!ascii || MISTAKEN_FOR_ENCRYPTED.matcher(password).lookingAt()) {
+            return Optional.empty();
+        }
         return ConfFile.quote(username)
                 .flatMap(user -> ConfFile.quote(password)
                         .map(pass -> "default_user = " + user + "\ndefault_pass = " + pass + "\n"));
@@ -37,7 +46,7 @@ public record Credentials(String username, String password) {
 
     /** What {@code echo} and editors add to a value, and nobody means. */
     private static String withoutLineEnd(String value) {
-        return value.replaceFirst("[\\r\\n]+\\z", "");
+        return value.replaceFirst("(?<![\\r\\n])[\\r\\n]++\\z", "");
     }
 
     @Override

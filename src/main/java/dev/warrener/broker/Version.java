@@ -9,7 +9,10 @@ import java.util.regex.Pattern;
 
 /** A RabbitMQ release. */
 public record Version(int major, int minor, int patch) implements Comparable<Version> {
-    private static final Pattern LEADING_NUMBERS = Pattern.compile("v?(\\d{1,4})\\.(\\d{1,4})(?:\\.(\\d{1,4}))?");
+    /** A tag that starts with a year, or has a build number for its minor, is no release. */
+    private static final Pattern LEADING_NUMBERS =
+            Pattern.compile("v?(\\d{1,2})\\.(\\d{1,2})(?!\\d)(?:\\.(\\d{1,4}))?");
+
     private static final Comparator<Version> ORDER = Comparator.comparingInt(Version::major)
             .thenComparingInt(Version::minor)
             .thenComparingInt(Version::patch);

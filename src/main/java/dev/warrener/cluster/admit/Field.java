@@ -27,6 +27,9 @@ record Field(List<String> path) {
             "spec.override.statefulSet.spec.template",
             "spec.override.statefulSet.spec.template.spec");
 
+    /** Each field costs a trial, so an object with more members than any real one has is tried as a whole. */
+    private static final int MOST_MEMBERS = 64;
+
     /** The fields in which two specs differ, in a fixed order. */
     static List<Field> changed(JsonNode before, JsonNode after) {
         return new Field(List.of()).changedWithin(before, after).toList();
@@ -68,6 +71,9 @@ record Field(List<String> path) {
         }
         Set<String> names = new TreeSet<>(before.propertyNames());
         names.addAll(after.propertyNames());
+        if (names.size() > MOST_MEMBERS && !path.isEmpty()) {
+            return Stream.of(this);
+        }
         return names.stream().flatMap(name -> child(name).changedWithin(before.path(name), after.path(name)));
     }
 

@@ -32,6 +32,9 @@ final class SpecChecks {
 
     private static final Pattern PLUGIN_NAME = Pattern.compile("\\w{1," + BrokerConfig.MAX_PLUGIN_NAME_LENGTH + "}");
 
+    /** The certificate's request names every node, three times over, and must fit in a pod's annotations. */
+    private static final int MOST_NODES_WITH_VAULT_TLS = 500;
+
     private SpecChecks() {}
 
     /** Cheap, and made first: a spec that fails these is not read any further. */
@@ -62,7 +65,18 @@ final class SpecChecks {
                 .isEmpty()) {
             found.add(invalid("spec.persistence.storage", "this is not a size. Write one such as 10Gi"));
         }
-        if (spec.replicas() < 0 || spec.delayStartSeconds() < 0 || spec.terminationGracePeriodSeconds() < 0) {
+        int replicas = requireNonNullElse(spec.override().statefulSet().spec().replicas(), spec.replicas());
+        if (replicas > MOST_NODES_WITH_VAULT_TLS
+                && spec.secretBackend().vault().tls().pkiIssuerPath() != null) {
+            found.add(invalid(
+                    "spec",
+                    "a certificate from Vault can name at most " + MOST_NODES_WITH_VAULT_TLS
+                            + " nodes. Ask for fewer replicas"));
+        }
+        if (replicas < 0
+                || spec.replicas() < 0
+                || spec.delayStartSeconds() < 0
+                || spec.terminationGracePeriodSeconds() < 0) {
             found.add(invalid("spec", "the number must not be negative"));
         }
         return found;

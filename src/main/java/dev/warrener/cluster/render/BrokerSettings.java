@@ -77,6 +77,9 @@ public final class BrokerSettings {
                 set(id + ".ssl.port", port);
                 certificates(id + ".ssl");
                 closeIfTlsOnly(id + ".tcp.listener");
+                // The plugin brings the one that it wraps, whose plain listener would be open.
+                Protocol wrapped = protocol == Protocol.WEB_MQTT ? Protocol.MQTT : Protocol.STOMP;
+                closeIfTlsOnly(wrapped.id() + ".listeners.tcp");
             }
             case MANAGEMENT, PROMETHEUS, WEB_AMQP -> {
                 String prefix = id + (protocol == Protocol.WEB_AMQP ? ".tls" : ".ssl");

@@ -23,12 +23,14 @@ final class Comments {
             if (comment) {
                 int lineEnd = text.indexOf('\n', at);
                 at = lineEnd < 0 ? text.length() : lineEnd;
-            } else if (Character.isWhitespace(next)) {
+            } else if (next == ' ' || next == '\t' || next == '\n') {
                 gap = shell && (next == '\n' || gap.equals("\n")) ? "\n" : " ";
                 at++;
             } else {
                 int end = Math.min(tokenEnd(text, at, shell), text.length());
-                kept.append(kept.isEmpty() ? "" : gap).append(text, at, end);
+                boolean spare = kept.isEmpty()
+                        || (!shell && (isPunctuation(next) || isPunctuation(kept.charAt(kept.length() - 1))));
+                kept.append(spare ? "" : gap).append(text, at, end);
                 gap = "";
                 at = end;
             }
@@ -36,10 +38,23 @@ final class Comments {
         return kept.toString();
     }
 
+    /** Erlang needs no space on either side of these. */
+    private static boolean isPunctuation(char character) {
+        return "[]{},".indexOf(character) >= 0;
+    }
+
     private static int tokenEnd(String text, int start, boolean shell) {
         char first = text.charAt(start);
         if (first == '\\') {
             return start + 2;
+        }
+        // Here-documents and triple-quoted strings have rules of their own, so from there on every change counts.
+        if (text.startsWith(shell ? "<<" : "\"\"\"", start)) {
+            return text.length();
+        }
+        if (shell && text.startsWith("${", start)) {
+            int brace = text.indexOf('}', start);
+            return brace < 0 ? text.length() : brace + 1;
         }
         if (first == '$' && !shell) {
             return start + (text.startsWith("\\", start + 1) ? 3 : 2);

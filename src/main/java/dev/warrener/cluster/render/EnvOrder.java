@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warrener.kube.Json;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -56,15 +59,41 @@ public final class EnvOrder {
         });
 
         ArrayNode sorted = container.putArray("env");
-        while (!unplaced.isEmpty()) {
-            String next = unplaced.entrySet().stream()
-                    .filter(entry -> entry.getValue().stream().noneMatch(unplaced::containsKey))
-                    .map(Map.Entry::getKey)
-                    .findFirst()
-                    .orElseThrow(() -> new CycleException(Json.text(container, "/name"), cycleIn(unplaced)));
-            unplaced.remove(next);
-            sorted.add(variables.get(next));
+        for (String name : ordered(unplaced)) {
+            unplaced.remove(name);
+            sorted.add(variables.get(name));
         }
+        if (!unplaced.isEmpty()) {
+            throw new CycleException(Json.text(container, "/name"), cycleIn(unplaced));
+        }
+    }
+
+    /** Always takes the first name that waits for no other. Those that wait for ever are left out. */
+    private static List<String> ordered(Map<String, Set<String>> needs) {
+        List<String> names = List.copyOf(needs.keySet());
+        int[] awaited = needs.values().stream().mapToInt(Set::size).toArray();
+        Map<String, List<Integer>> waitingFor = new HashMap<>();
+        Queue<Integer> free = new PriorityQueue<>();
+        for (int place = 0; place < names.size(); place++) {
+            for (String needed : requireNonNull(needs.get(names.get(place)))) {
+                waitingFor.computeIfAbsent(needed, unused -> new ArrayList<>()).add(place);
+            }
+            if (awaited[place] == 0) {
+                free.add(place);
+            }
+        }
+
+        List<String> ordered = new ArrayList<>();
+        while (!free.isEmpty()) {
+            String next = names.get(free.remove());
+            ordered.add(next);
+            for (int place : waitingFor.getOrDefault(next, List.of())) {
+                if (--awaited[place] == 0) {
+                    free.add(place);
+                }
+            }
+        }
+        return ordered;
     }
 
     private static Set<String> references(JsonNode variable) {
@@ -77,15 +106,15 @@ public final class EnvOrder {
     }
 
     private static List<String> cycleIn(Map<String, Set<String>> unplaced) {
-        List<String> walk = new ArrayList<>();
+        Set<String> visited = new LinkedHashSet<>();
         String at = unplaced.keySet().iterator().next();
-        while (!walk.contains(at)) {
-            walk.add(at);
+        while (visited.add(at)) {
             at = requireNonNull(unplaced.get(at)).stream()
                     .filter(unplaced::containsKey)
                     .findFirst()
                     .orElseThrow();
         }
+        List<String> walk = new ArrayList<>(visited);
         walk.add(at);
         return walk.subList(walk.indexOf(at), walk.size());
     }

@@ -16,10 +16,16 @@ import org.jspecify.annotations.Nullable;
 final class VaultAgent {
     private static final String PREFIX = "vault.hashicorp.com/";
 
+    /**
+     * Quotes a value that RabbitMQ would cut at its {@code #}. It also fails on a key that the secret lacks, which would
+     * otherwise make the text "no value" the password.
+     */
+    private static final String AS_CONF_VALUE = "regexReplaceAll `^([^']*#[^']*)$` `'$1'`";
+
     private static final String USER = """
-            {{- with secret %s -}}
-            default_user = {{ .Data.data.username }}
-            default_pass = {{ .Data.data.password }}
+            {{- with secret %1$s -}}
+            default_user = {{ .Data.data.username | %2$s }}
+            default_pass = {{ .Data.data.password | %2$s }}
             {{ end -}}
             """;
 
@@ -47,14 +53,19 @@ final class VaultAgent {
         VaultAgent agent = new VaultAgent();
         String userPath = vault.defaultUserPath();
         if (userPath != null) {
-            agent.file(PodVolumes.CONF_D, PodVolumes.USER_FILE, userPath, USER.formatted(literal(userPath)));
+            agent.file(
+                    PodVolumes.CONF_D,
+                    PodVolumes.USER_FILE,
+                    userPath,
+                    USER.formatted(literal(userPath), AS_CONF_VALUE));
             agent.set("agent-inject-perms-" + PodVolumes.USER_FILE, "0640");
         }
         String issuerPath = vault.tls().pkiIssuerPath();
         if (issuerPath != null) {
             agent.certificates(blueprint, issuerPath);
         }
-        if (!agent.annotations.isEmpty()) {
+        // With annotations alone, users have the agent fetch files of their own.
+        if (!agent.annotations.isEmpty() || !vault.annotations().isEmpty() || vault.role() != null) {
             agent.set("agent-inject", "true");
             agent.set("agent-init-first", "true");
             agent.set("role", requireNonNullElse(vault.role(), ""));
