@@ -1,0 +1,105 @@
+package dev.warrener.cluster;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.admit.Privilege;
+import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.testing.Manifests;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What the pure parts of the controller are given, for a cluster called mq in the namespace shop. */
+public final class Fixtures {
+    public static final String UID = "uid-1";
+    public static final String IMAGE = "rabbitmq:4.2.5-management";
+    public static final Policy.Defaults DEFAULTS = new Policy.Defaults(IMAGE, List.of(), "updater:1");
+
+    private Fixtures() {}
+
+    public static ObjectNode yaml(String text) {
+        return Manifests.parseOne(text);
+    }
+
+    public static KubeObject cluster(ObjectNode metadata, ObjectNode spec) {
+        ObjectNode cluster = Json.object();
+        cluster.set(
+                "metadata", metadata.put("name", "mq").put("namespace", "shop").put("uid", UID));
+        return KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster.set("spec", spec));
+    }
+
+    public static Blueprint blueprint(String spec) {
+        return blueprint(yaml(spec));
+    }
+
+    public static Blueprint blueprint(ObjectNode spec) {
+        return blueprint(Json.object(), spec);
+    }
+
+    public static Blueprint blueprint(ObjectNode metadata, ObjectNode spec) {
+        ObjectNode complete = Json.object().put("image", IMAGE).setAll(spec);
+        return Blueprint.of(cluster(metadata, spec), Json.bind(complete, ClusterSpec.class));
+    }
+
+    /** A spec with one of the text fields under {@code rabbitmq}. */
+    public static ObjectNode config(String field, String text) {
+        ObjectNode spec = Json.object();
+        spec.putObject("rabbitmq").put(field, text);
+        return spec;
+    }
+
+    /** A spec that overrides the pod spec. */
+    public static ObjectNode podOverride(String podSpec) {
+        ObjectNode spec = Json.object();
+        spec.withObject("/override/statefulSet/spec/template").set("spec", yaml(podSpec));
+        return spec;
+    }
+
+    public static Policy policy(Privilege... allowed) {
+        return new Policy(DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(5), true);
+    }
+
+    /** No pod exists, and nothing has been read yet. */
+    public static Snapshot snapshot(KubeObject cluster, KubeObject... children) {
+        return new Snapshot(
+                cluster,
+                Stream.of(children).collect(toMap(KubeObject::ref, child -> child)),
+                List.of(),
+                List.of(),
+                new Answers(),
+                new Memory(UID),
+                new Seeds("cookie", "user", "password"),
+                Instant.EPOCH);
+    }
+
+    /** Compares as JSON text would, in which an int and a long are one. */
+    public static void assertYaml(JsonNode actual, String expected) {
+        assertThat(Json.parse(Json.bytes(actual)))
+                .isEqualTo(yaml("value:\n" + expected.indent(2)).path("value"));
+    }
+
+    /** For each entry of a list, the named members that it has, with spaces between them. */
+    public static List<String> texts(JsonNode list, String... members) {
+        return list.valueStream()
+                .map(item -> Stream.of(members)
+                        .filter(item::hasNonNull)
+                        .map(member -> item.path(member).asString())
+                        .collect(joining(" ")))
+                .toList();
+    }
+}

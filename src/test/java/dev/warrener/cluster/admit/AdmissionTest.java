@@ -1,0 +1,75 @@
+package dev.warrener.cluster.admit;
+
+import static dev.warrener.cluster.Fixtures.podOverride;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.kube.Json;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Anyone who may edit a cluster can write its last good spec, so that gets no more trust than the spec itself. */
+class AdmissionTest {
+    private static final ObjectNode PRIVILEGED = podOverride("hostPID: true");
+
+    @Test
+    void aForgedLastGoodSpecRunsNoPod() {
+        Admitted admitted = decide(PRIVILEGED, PRIVILEGED);
+
+        assertThat(admitted.sound()).isFalse();
+        assertThat(admitted.refusals()).map(Refusal::reason).containsExactly("PrivilegedOverride");
+    }
+
+    @Test
+    void theSameSpecRunsOnceTheAdministratorAllowsIt() {
+        assertThat(decide(PRIVILEGED, PRIVILEGED, Privilege.HOST_PID).sound()).isTrue();
+    }
+
+    @Test
+    void aRefusedFieldDoesNotFallBackToAForgedValue() {
+        Admitted admitted = decide(
+                podOverride("containers: [{name: s, image: s, securityContext: {privileged: true}}]"),
+                podOverride("containers: [{name: no-image}]"));
+
+        assertThat(admitted.sound()).isFalse();
+        assertThat(admitted.refusals()).map(Refusal::reason).containsExactly("PrivilegedOverride", "InvalidValue");
+    }
+
+    @Test
+    void aHarmlessSpecReplacesAForgedOne() {
+        Admitted admitted = decide(PRIVILEGED, Json.object());
+
+        assertThat(admitted.sound()).isTrue();
+        assertThat(PodTemplates.of(admitted.blueprint().orElseThrow())
+                        .path("spec")
+                        .has("hostPID"))
+                .isFalse();
+    }
+
+    @Test
+    void hugeConfigIsRefusedUnreadAndTheRestGoesAhead() {
+        Admitted admitted = decide(
+                Json.object(),
+                Fixtures.config("additionalConfig", "not a setting\n".repeat(100_000))
+                        .put("image", "newer"));
+
+        assertThat(admitted.refusals()).singleElement().satisfies(refusal -> {
+            assertThat(refusal.field()).isEqualTo("spec.rabbitmq.additionalConfig");
+            assertThat(refusal.message()).contains("longer than the limit");
+        });
+        assertThat(admitted.sound()).isTrue();
+        assertThat(admitted.blueprint().orElseThrow().image()).isEqualTo("newer");
+    }
+
+    private static Admitted decide(ObjectNode lastGood, ObjectNode wanted, Privilege... allowed) {
+        ObjectNode metadata = Json.object();
+        metadata.putObject("annotations")
+                .put(Accepted.ANNOTATION, Packed.pack(new Accepted(Fixtures.UID, lastGood, Fixtures.DEFAULTS)));
+        Inquiry inquiry = new Inquiry(Fixtures.snapshot(Fixtures.cluster(metadata, wanted)));
+        return Admission.decide(inquiry, Fixtures.policy(allowed), Optional.empty());
+    }
+}

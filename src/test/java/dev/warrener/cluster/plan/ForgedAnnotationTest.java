@@ -1,0 +1,76 @@
+package dev.warrener.cluster.plan;
+
+import static dev.warrener.cluster.Fixtures.blueprint;
+import static dev.warrener.cluster.Fixtures.podOverride;
+import static dev.warrener.cluster.Fixtures.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.admit.Accepted;
+import dev.warrener.cluster.admit.Packed;
+import dev.warrener.cluster.admit.Privilege;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+class ForgedAnnotationTest {
+    private static final ObjectNode PRIVILEGED = podOverride("hostPID: true");
+
+    @Test
+    void aForgedLastGoodSpecGetsNoStatefulSetWritten() {
+        Accepted forged = new Accepted(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS);
+        KubeObject cluster = annotated(Accepted.ANNOTATION, forged, PRIVILEGED);
+
+        assertThat(written(cluster, Privilege.HOST_PID)).contains(Kind.STATEFUL_SET);
+        assertThat(written(cluster)).contains(Kind.CONFIG_MAP).doesNotContain(Kind.STATEFUL_SET);
+    }
+
+    @Test
+    void aForgedReplacementIsNotResumed() {
+        ObjectNode successor =
+                StatefulSets.of(blueprint(PRIVILEGED), Optional.empty()).body();
+        KubeObject cluster =
+                annotated(Replacement.ANNOTATION, new Replacement("old", successor, Json.array()), Json.object());
+
+        assertThat(Replacement.storedOn(cluster, Fixtures.policy(Privilege.HOST_PID)))
+                .isPresent();
+        assertThat(Replacement.storedOn(cluster, Fixtures.policy())).isEmpty();
+    }
+
+    private static KubeObject annotated(String key, Object value, ObjectNode spec) {
+        ObjectNode metadata = yaml("finalizers: [deletion.finalizers.rabbitmqclusters.rabbitmq.com]");
+        metadata.putObject("annotations").put(key, Packed.pack(value));
+        return Fixtures.cluster(metadata, spec);
+    }
+
+    /** Plans in an empty namespace, and lets every proposed write succeed, until none is left. */
+    private static List<Kind> written(KubeObject cluster, Privilege... allowed) {
+        List<KubeObject> children = new ArrayList<>();
+        for (int round = 0; round < 10; round++) {
+            Snapshot snapshot = Fixtures.snapshot(cluster, children.toArray(KubeObject[]::new));
+            snapshot.names().children().forEach(child -> snapshot.answers().read(child, Optional.empty()));
+            snapshot.answers().listed(Kind.POD, List.of());
+            Plan plan = Planner.plan(snapshot, Fixtures.policy(allowed));
+            assertThat(plan.questions()).isEmpty();
+            if (plan.actions().isEmpty()) {
+                return children.stream().map(child -> child.ref().kind()).toList();
+            }
+            for (Action action : plan.actions()) {
+                Proposal proposal = ((Action.Propose) action).proposal();
+                ObjectNode body = proposal instanceof Proposal.Apply apply
+                        ? apply.desired().body()
+                        : ((Proposal.Create) proposal).object();
+                children.add(KubeObject.of(action.target().kind(), body));
+            }
+        }
+        throw new AssertionError("the plan does not come to rest");
+    }
+}
