@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -23,6 +24,8 @@ final class Warnings {
     /** Kubernetes gives these to each pod, so the template does not show whether a selector on them matches. */
     private static final Set<String> PER_POD_LABELS =
             Set.of("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index", "controller-revision-hash");
+
+    private static final Pattern OUTER_SPACE = Pattern.compile("^\\p{Z}|\\p{Z}\\z");
 
     private Warnings() {}
 
@@ -33,6 +36,7 @@ final class Warnings {
                         evenSize(blueprint),
                         idleSelectors(template),
                         doubleQuotes(blueprint),
+                        pastedSpaces(blueprint),
                         idleNodePorts(blueprint),
                         idleAuthority(blueprint))
                 .flatMap(Optional::stream)
@@ -115,6 +119,19 @@ final class Warnings {
                         "QuotesInConfigValue",
                         "RabbitMQ takes the double quotes around the value of " + setting.key()
                                 + " as part of it. To quote a value, use single quotes"));
+    }
+
+    private static Optional<Finding> pastedSpaces(Blueprint blueprint) {
+        return blueprint
+                .userConfig()
+                .settings()
+                .filter(setting -> OUTER_SPACE.matcher(setting.written()).find())
+                .findFirst()
+                .map(
+                        setting -> new Finding(
+                                "SpaceInConfigValue",
+                                "The value of " + setting.key()
+                                        + " starts or ends with a no-break or other unusual space, which RabbitMQ takes as part of it. Type the line again"));
     }
 
     private static Optional<Finding> idleNodePorts(Blueprint blueprint) {

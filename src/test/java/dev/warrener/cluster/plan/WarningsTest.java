@@ -21,6 +21,7 @@ class WarningsTest {
             MemoryRequestAndLimitDifferent | resources: {requests: {memory: 1Gi}, limits: {memory: 2Gi}}
             EvenReplicaCount | replicas: 4
             QuotesInConfigValue | rabbitmq: {additionalConfig: a = "b"}
+            SpaceInConfigValue | rabbitmq: {additionalConfig: a =\u00A0b}
             NodePortUnused | service: {nodePorts: {amqp: 30672}}
             NodePortUnused | service: {type: NodePort, nodePorts: {mqtt: 31883}}
             CASecretUnused | tls: {caSecretName: ca}
