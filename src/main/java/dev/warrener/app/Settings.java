@@ -125,10 +125,22 @@ final class Settings {
     private List<String> allowedPrivileges = List.of();
 
     @Option(
-            names = "--deprecated-features-check-interval",
+            names = "--max-concurrent-rolls",
+            paramLabel = "NUMBER",
+            description = "How many clusters may be restarting their pods at once.")
+    private int mostRollsAtOnce = 3;
+
+    @Option(
+            names = "--broker-poll-interval",
             paramLabel = "SECONDS",
             description = "How often settled brokers are asked about themselves.")
-    private int surveyInterval = 300;
+    private int pollInterval = 60;
+
+    @Option(
+            names = "--deprecated-features-check-interval",
+            paramLabel = "SECONDS",
+            description = "How often brokers are asked which deprecated features are in use.")
+    private int deprecationsInterval = 300;
 
     @Option(
             names = "--disable-deprecated-features-check",
@@ -153,7 +165,9 @@ final class Settings {
                 leaseDuration > renewDeadline && renewDeadline > retryPeriod && retryPeriod > 0,
                 "LEASE_DURATION (%d) must be longer than RENEW_DEADLINE (%d), that longer than RETRY_PERIOD (%d), and that at least 1"
                         .formatted(leaseDuration, renewDeadline, retryPeriod));
-        require(surveyInterval > 0, "DEPRECATED_FEATURES_CHECK_INTERVAL must be at least 1");
+        require(mostRollsAtOnce > 0, "MAX_CONCURRENT_ROLLS must be at least 1");
+        require(pollInterval > 0, "BROKER_POLL_INTERVAL must be at least 1");
+        require(deprecationsInterval > 0, "DEPRECATED_FEATURES_CHECK_INTERVAL must be at least 1");
         requireForm("OPERATOR_SCOPE_NAMESPACE", namespaces(), NAMESPACE, "a namespace's name");
         requireForm(
                 "OPERATOR_NAMESPACE", Stream.ofNullable(operatorNamespace).toList(), NAMESPACE, "a namespace's name");
@@ -189,8 +203,10 @@ final class Settings {
                 new Policy.Defaults(rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage),
                 controlImages,
                 privileges(),
-                Duration.ofSeconds(surveyInterval),
-                disableDeprecatedFeaturesCheck == null);
+                Duration.ofSeconds(pollInterval),
+                Duration.ofSeconds(deprecationsInterval),
+                disableDeprecatedFeaturesCheck == null,
+                mostRollsAtOnce);
     }
 
     private Set<Privilege> privileges() {

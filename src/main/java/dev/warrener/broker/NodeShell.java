@@ -1,20 +1,54 @@
 package dev.warrener.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.warrener.kube.Exec;
+import dev.warrener.kube.Json;
 import dev.warrener.kube.Ref;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** What can only be done inside a broker's container. Commands are argument lists: no shell ever sees users' text. */
+/**
+ * What can only be done inside a broker's container. Commands are argument lists, and the Erlang scripts beside this
+ * class get their input as data on standard input: users' text never becomes code, and no secret reaches the audit log.
+ */
 public final class NodeShell {
     public static final String CONTAINER = "rabbitmq";
 
-    private static final Duration QUICK = Duration.ofSeconds(10);
-    private static final Duration SLOW = Duration.ofSeconds(90);
+    /** A report, and the deprecated features that are in use. */
+    public record FullReport(NodeReport report, List<String> deprecatedFeatures) {}
+
+    private static final Duration QUICK = Duration.ofSeconds(30);
+    private static final Duration SLOW = Duration.ofMinutes(3);
     private static final int LONGEST_EXPLANATION = 300;
+    private static final int QUEUES_AT_ONCE = 50;
+    private static final String RESULT_MARK = "warrener:";
+
+    private static final String SCRIPT_FRAME = """
+            Args = rabbit_json:decode(base64:decode("%s")),
+            Result = begin
+            %s
+            end,
+            io:format("~n%s~s~n", [base64:encode(iolist_to_binary(rabbit_json:encode(Result)))]).
+            """;
+
+    private static final Map<String, String> SOURCES = new HashMap<>();
 
     private final Exec exec;
     private final Ref pod;
@@ -24,11 +58,102 @@ public final class NodeShell {
         this.pod = pod;
     }
 
+    public Single<FullReport> report() {
+        return evaluate("report", Json.object(), QUICK)
+                .map(answer -> new FullReport(
+                        new NodeReport(
+                                answer.path("running").asBoolean(false),
+                                Json.text(answer, "/version"),
+                                Json.text(answer, "/erlang"),
+                                Set.copyOf(strings(answer.path("members"))),
+                                Set.copyOf(strings(answer.path("runningMembers"))),
+                                answer.path("partitioned").asBoolean(false),
+                                strings(answer.path("alarms")),
+                                answer.optional("critical")
+                                        .filter(JsonNode::isArray)
+                                        .map(NodeReport::describeCritical),
+                                NodeReport.Flags.of(answer.path("flags"))),
+                        strings(answer.path("deprecated"))));
+    }
+
+    public Single<Contents> contents() {
+        return evaluate("contents", Json.object(), QUICK).map(answer -> Json.bind(answer, Contents.class));
+    }
+
+    /** What there is to do before these nodes can leave, or else before they have their share of members. */
+    public Single<Inventory> inventory(Collection<String> nodes, boolean leaving) {
+        ObjectNode question = Json.object()
+                .put("leaving", leaving)
+                .put("most", QUEUES_AT_ONCE)
+                .set("nodes", Json.trees(nodes));
+        return evaluate("inventory", question, SLOW).map(answer -> Json.bind(answer, Inventory.class));
+    }
+
+    /** Tries them all, and fails if any did. */
+    public Completable move(List<Inventory.Move> moves) {
+        return evaluate("move", Json.trees(moves), SLOW)
+                .flatMapCompletable(failures -> failures.isEmpty()
+                        ? Completable.complete()
+                        : Completable.error(new BrokerException("the broker did not change the members of "
+                                + brief(failures.path(0).asString()))));
+    }
+
+    public Completable setUser(Credentials user) {
+        return evaluate("set-user", Json.tree(user), QUICK)
+                .flatMapCompletable(done -> done.asBoolean(false)
+                        ? Completable.complete()
+                        : Completable.error(new BrokerException(
+                                "the broker does not accept the new credentials; its log says why")));
+    }
+
     /** Makes these the only plugins that run. */
     public Completable setPlugins(List<String> plugins) {
-        List<String> command = Stream.concat(Stream.of("rabbitmq-plugins", "set"), plugins.stream())
-                .toList();
-        return run(command, SLOW).ignoreElement();
+        return run(
+                        Stream.concat(Stream.of("rabbitmq-plugins", "set"), plugins.stream())
+                                .toList(),
+                        SLOW)
+                .ignoreElement();
+    }
+
+    /** This cannot be undone. */
+    public Completable enableFlags(List<String> flags) {
+        return Observable.fromIterable(flags)
+                .concatMapCompletable(flag -> command("rabbitmqctl", "enable_feature_flag", flag));
+    }
+
+    public Completable rebalanceQueues() {
+        return command("rabbitmq-queues", "rebalance", "all");
+    }
+
+    /** Sends the node's clients away, and keeps new queues off it. */
+    public Completable drain() {
+        return command("rabbitmq-upgrade", "drain");
+    }
+
+    public Completable revive() {
+        return command("rabbitmq-upgrade", "revive");
+    }
+
+    public Completable stopApp() {
+        return command("rabbitmqctl", "stop_app");
+    }
+
+    public Completable startApp() {
+        return command("rabbitmqctl", "start_app");
+    }
+
+    /** Erases all that the node holds. */
+    public Completable reset() {
+        return command("rabbitmqctl", "reset");
+    }
+
+    public Completable join(String node) {
+        return command("rabbitmqctl", "join_cluster", node);
+    }
+
+    /** Removes another node, which must be stopped, from the cluster and from every queue. */
+    public Completable forget(String node) {
+        return command("rabbitmqctl", "forget_cluster_node", node);
     }
 
     public Completable touch(String file) {
@@ -39,19 +164,64 @@ public final class NodeShell {
         return run(List.of("cat", file), QUICK);
     }
 
+    private Completable command(String... words) {
+        return run(List.of(words), SLOW).ignoreElement();
+    }
+
+    /** An exec's standard input cannot be closed, so {@code head} supplies the end of file. */
+    private Single<JsonNode> evaluate(String script, JsonNode arguments, Duration timeout) {
+        String program = SCRIPT_FRAME.formatted(
+                Base64.getEncoder().encodeToString(Json.bytes(arguments)), source(script), RESULT_MARK);
+        List<String> command = List.of(
+                "sh",
+                "-c",
+                "head -c \"$1\" | rabbitmqctl eval",
+                script,
+                Integer.toString(program.getBytes(UTF_8).length));
+        return exec.run(pod, CONTAINER, command, program, timeout)
+                .map(result -> result.output()
+                        .lines()
+                        .filter(line -> line.startsWith(RESULT_MARK))
+                        .map(line -> Json.parse(Base64.getDecoder().decode(line.substring(RESULT_MARK.length()))))
+                        .findFirst()
+                        // An error from the tool may quote the program, and with it the password.
+                        .orElseThrow(() ->
+                                failure(script, script.equals("set-user") ? result.failure() : explanation(result))));
+    }
+
     private Single<String> run(List<String> command, Duration timeout) {
-        return exec.run(pod, CONTAINER, command, timeout).map(result -> {
-            if (result.succeeded()) {
-                return result.output();
+        return exec.run(pod, CONTAINER, command, "", timeout).map(result -> {
+            if (!result.succeeded()) {
+                throw failure(command.stream().limit(2).collect(joining(" ")), explanation(result));
             }
-            String said = (result.errors().isBlank() ? result.failure() : result.errors())
-                    .strip()
-                    .replaceAll("\\s+", " ");
-            throw new BrokerException("%s failed in %s: %s"
-                    .formatted(
-                            command.get(0),
-                            pod.label(),
-                            said.substring(0, Math.min(said.length(), LONGEST_EXPLANATION))));
+            return result.output();
+        });
+    }
+
+    private BrokerException failure(String what, String said) {
+        return new BrokerException("%s failed in %s: %s".formatted(what, pod.label(), brief(said)));
+    }
+
+    private static String explanation(Exec.Result result) {
+        return result.errors().isBlank() ? result.failure() : result.errors();
+    }
+
+    private static String brief(String said) {
+        String line = said.strip().replaceAll("\\s+", " ");
+        return line.substring(0, Math.min(line.length(), LONGEST_EXPLANATION));
+    }
+
+    private static List<String> strings(JsonNode array) {
+        return array.valueStream().map(JsonNode::asString).sorted().toList();
+    }
+
+    private static String source(String script) {
+        return SOURCES.computeIfAbsent(script, name -> {
+            try (InputStream in = requireNonNull(NodeShell.class.getResourceAsStream(name + ".erl"))) {
+                return new String(in.readAllBytes(), UTF_8);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         });
     }
 }

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The caches that clusters are planned from, and which cluster each cached object belongs to. */
@@ -44,8 +45,14 @@ final class ClusterCaches {
     private final Function<Ref, List<KubeObject>> podsOf;
     private final Function<Ref, List<KubeObject>> createFailuresOf;
 
+    private final Function<Ref, List<KubeObject>> budgetsIn;
+    private final Function<Ref, List<KubeObject>> clustersIn;
+
     ClusterCaches(Informers informers) {
-        add(informers.cache(Selection.all(Kind.RABBITMQ_CLUSTER)));
+        clustersIn = add(informers.cache(Selection.all(Kind.RABBITMQ_CLUSTER))).index(ClusterCaches::namespaceOf);
+        // All of them, since a user's own budget has no label of ours.
+        budgetsIn = add(informers.cache(Selection.all(Kind.DISRUPTION_BUDGET), budget -> budget.remove("status")))
+                .index(ClusterCaches::namespaceOf);
         CHILD_KINDS.forEach(kind -> add(informers.cache(Selection.labelled(kind, ChildMetadata.ANY_CHILD))));
         podsOf = add(informers.cache(Selection.labelled(Kind.POD, ChildMetadata.ANY_CHILD), BrokerPod::trim))
                 .index(ClusterCaches::clusterOf);
@@ -66,7 +73,7 @@ final class ClusterCaches {
         return cache(ref.kind()).get(ref);
     }
 
-    Snapshot snapshot(KubeObject cluster, Answers answers, Memory memory, Instant now) {
+    Snapshot snapshot(KubeObject cluster, Answers answers, Memory memory, boolean mayRoll, Instant now) {
         Names names = Names.of(cluster.ref());
         Map<Ref, KubeObject> children = new HashMap<>();
         names.children().forEach(ref -> get(ref).ifPresent(child -> children.put(ref, child)));
@@ -78,10 +85,27 @@ final class ClusterCaches {
         List<Snapshot.CreateFailure> failures = createFailuresOf.apply(cluster.ref()).stream()
                 .map(ClusterCaches::createFailure)
                 .toList();
-        return new Snapshot(cluster, children, pods, failures, answers, memory, Seeds.draw(), now);
+        List<KubeObject> budgets = budgetsIn.apply(namespaceOf(cluster).orElseThrow());
+        return new Snapshot(cluster, children, pods, failures, budgets, mayRoll, answers, memory, Seeds.draw(), now);
     }
 
-    static Optional<Ref> clusterOf(KubeObject object) {
+    /** The clusters whose plans may depend on an object. */
+    Stream<Ref> concernedBy(KubeObject object) {
+        boolean ownedByCluster = object.meta()
+                .controller()
+                .filter(owner -> owner.kind().equals(Kind.RABBITMQ_CLUSTER.name()))
+                .isPresent();
+        if (object.ref().kind().equals(Kind.DISRUPTION_BUDGET) && !ownedByCluster) {
+            return clustersIn.apply(namespaceOf(object).orElseThrow()).stream().map(KubeObject::ref);
+        }
+        return clusterOf(object).stream();
+    }
+
+    private static Optional<Ref> namespaceOf(KubeObject object) {
+        return Optional.of(Kind.RABBITMQ_CLUSTER.ref(object.ref().namespace(), ""));
+    }
+
+    private static Optional<Ref> clusterOf(KubeObject object) {
         Kind kind = object.ref().kind();
         Optional<String> name;
         if (kind.equals(Kind.RABBITMQ_CLUSTER)) {

@@ -2,7 +2,9 @@ package dev.warrener.cluster;
 
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.errand.Errands;
 import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.plan.Turn;
 import dev.warrener.kube.Change;
 import dev.warrener.kube.Controller;
 import dev.warrener.kube.Events;
@@ -41,6 +43,7 @@ public final class ClusterController implements Controller {
     private final PipelineMetrics metrics;
     private final Pipeline<Ref> pipeline;
     private final Errands errands;
+    private final Turns turns;
     private final Events events;
     private final Map<Ref, Memory> memories = new HashMap<>();
     private boolean started;
@@ -51,7 +54,8 @@ public final class ClusterController implements Controller {
         caches = new ClusterCaches(platform.informers());
         metrics = new PipelineMetrics(platform.metrics(), "cluster");
         events = new Events(platform.writer(), platform.clock(), "rabbitmqcluster-controller");
-        errands = new Errands(platform, new BrokerCalls(platform, management, policy), this::brokerAnswered);
+        errands = new Errands(platform, management, this::brokerAnswered);
+        turns = new Turns(policy.mostRollsAtOnce(), platform.clock(), this::turnCame);
         pipeline = new Pipeline<>(
                 Pacing.standard(PASS_TIMEOUT, PASSES_AT_ONCE), platform.loop(), new Random(), metrics, this::pass);
         caches.onChange(this::changed);
@@ -79,7 +83,7 @@ public final class ClusterController implements Controller {
         boolean isCluster = changed.kind().equals(Kind.RABBITMQ_CLUSTER);
         // Both sides, since the change may be to the very label that says whose the object is.
         List<Ref> clusters = Stream.concat(change.before().stream(), change.after().stream())
-                .flatMap(object -> ClusterCaches.clusterOf(object).stream())
+                .flatMap(caches::concernedBy)
                 .filter(cluster -> isCluster || caches.get(cluster).isPresent())
                 .distinct()
                 .toList();
@@ -103,6 +107,10 @@ public final class ClusterController implements Controller {
         pipeline.submit(cluster, new Trigger("Broker", "", "answered"), Urgency.CHANGE);
     }
 
+    private void turnCame(Ref cluster) {
+        pipeline.submit(cluster, new Trigger("Turn", "", "is free"), Urgency.CHANGE);
+    }
+
     private boolean isOwnKey(Ref cluster, String key) {
         Memory memory = memories.get(cluster);
         return memory == null || memory.mayBeOwnKey(key);
@@ -113,6 +121,7 @@ public final class ClusterController implements Controller {
         if (cluster.isEmpty()) {
             memories.remove(ref);
             errands.cancel(ref);
+            turns.settle(ref, Turn.NOT_NEEDED);
             platform.secrets().keepOnly(ref, Set.of());
             return Single.just(Outcome.DONE);
         }
@@ -122,7 +131,7 @@ public final class ClusterController implements Controller {
                         ? known
                         : new Memory(cluster.get().meta().uid()));
         Journal journal = new Journal(cluster.get(), triggers, events);
-        return new Pass(ref, platform, policy, caches, errands, memory, journal).run();
+        return new Pass(ref, new Pass.Shared(platform, policy, caches, errands, turns), memory, journal).run();
     }
 
     private static Trigger trigger(Ref changed, String what) {

@@ -2,9 +2,11 @@ package dev.warrener.cluster;
 
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.errand.Errands;
 import dev.warrener.cluster.observe.Answers;
 import dev.warrener.cluster.observe.Memory;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.plan.Action;
 import dev.warrener.cluster.plan.Plan;
 import dev.warrener.cluster.plan.Planner;
 import dev.warrener.kube.ApiException;
@@ -22,6 +24,9 @@ import java.util.Optional;
 
 /** One pass over one cluster: plan, do what the plan says, and plan again, until only the status is left to write. */
 final class Pass {
+    /** What all passes have in common. */
+    record Shared(Platform platform, Policy policy, ClusterCaches caches, Errands errands, Turns turns) {}
+
     /** Far more than finding the refused fields of any spec takes. */
     private static final int MOST_ROUNDS = 150;
 
@@ -30,24 +35,19 @@ final class Pass {
     private final Policy policy;
     private final ClusterCaches caches;
     private final Errands errands;
+    private final Turns turns;
     private final Memory memory;
     private final Journal journal;
     private final Answers answers = new Answers();
     private final Performer performer;
 
-    Pass(
-            Ref cluster,
-            Platform platform,
-            Policy policy,
-            ClusterCaches caches,
-            Errands errands,
-            Memory memory,
-            Journal journal) {
+    Pass(Ref cluster, Shared shared, Memory memory, Journal journal) {
         this.cluster = cluster;
-        this.platform = platform;
-        this.policy = policy;
-        this.caches = caches;
-        this.errands = errands;
+        this.platform = shared.platform();
+        this.policy = shared.policy();
+        this.caches = shared.caches();
+        this.errands = shared.errands();
+        this.turns = shared.turns();
         this.memory = memory;
         this.journal = journal;
         this.performer = new Performer(cluster, platform, caches, answers, memory, journal);
@@ -75,6 +75,12 @@ final class Pass {
                         .andThen(round(number + 1));
             }
             if (!plan.actions().isEmpty()) {
+                // At once, before another cluster's plan can count on the same turn.
+                if (plan.actions().stream()
+                        .anyMatch(action -> action instanceof Action.Restart restart
+                                && restart.pod().ready())) {
+                    turns.restarting(cluster);
+                }
                 return Flowable.fromIterable(plan.actions())
                         .concatMapCompletable(performer::perform)
                         .andThen(round(number + 1));
@@ -87,6 +93,7 @@ final class Pass {
         memory.converged(plan.ownKeys());
         platform.secrets().keepOnly(cluster, answers.followedSecrets());
         errands.want(cluster, memory, plan.errands());
+        turns.settle(cluster, plan.turn());
         plan.unchanged().stream()
                 .filter(child -> !journal.wrote(child))
                 .forEach(child -> platform.writer().suppressed(child.kind()));
@@ -137,7 +144,7 @@ final class Pass {
             if (current.meta().deleting()) {
                 memory.sawDeletion(now);
             }
-            return caches.snapshot(current, answers, memory, now);
+            return caches.snapshot(current, answers, memory, turns.mayRoll(cluster), now);
         });
     }
 }

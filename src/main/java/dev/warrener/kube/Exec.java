@@ -48,8 +48,10 @@ public final class Exec {
         this.loop = loop;
     }
 
-    public Single<Result> run(Ref pod, String container, List<String> command, Duration timeout) {
-        String path = pod.path() + "/exec?stdout=true&stderr=true&container=" + Request.encode(container)
+    /** The input is sent to the command's standard input, which then stays open: the protocol has no way to close it. */
+    public Single<Result> run(Ref pod, String container, List<String> command, String input, Duration timeout) {
+        String path = pod.path() + "/exec?stdout=true&stderr=true&stdin=" + !input.isEmpty() + "&container="
+                + Request.encode(container)
                 + command.stream()
                         .map(word -> "&command=" + Request.encode(word))
                         .collect(joining());
@@ -57,6 +59,7 @@ public final class Exec {
                     fence.require();
                     Channels channels = new Channels();
                     return api.openSocket(path, PROTOCOL, channels)
+                            .doOnSuccess(socket -> Channels.send(socket, input))
                             .flatMap(socket -> channels.result.doOnDispose(() -> socket.sendClose(1000, "cancelled")));
                 })
                 .timeout(timeout.toMillis(), MILLISECONDS, loop)
@@ -74,6 +77,7 @@ public final class Exec {
 
     /** The first byte of each message says which stream it belongs to. */
     private static final class Channels implements WebSocket.Listener {
+        private static final byte INPUT = 0;
         private static final int OUTPUT = 1;
         private static final int ERRORS = 2;
         private static final int STATUS = 3;
@@ -81,6 +85,13 @@ public final class Exec {
         final SingleSubject<Result> result = SingleSubject.create();
         private final List<Buffer> streams =
                 Stream.generate(Buffer::buffer).limit(STATUS + 1).toList();
+
+        static void send(WebSocket socket, String input) {
+            if (!input.isEmpty()) {
+                socket.send(ByteBuffer.wrap(
+                        Buffer.buffer().appendByte(INPUT).appendString(input).getBytes()));
+            }
+        }
 
         @Override
         public void onMessage(WebSocket socket, ByteBuffer message) {

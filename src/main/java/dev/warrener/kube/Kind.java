@@ -4,6 +4,7 @@ package dev.warrener.kube;
 public record Kind(String apiVersion, String name, String plural) {
     public static final Kind CLAIM = new Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims");
     public static final Kind CONFIG_MAP = new Kind("v1", "ConfigMap", "configmaps");
+    public static final Kind DISRUPTION_BUDGET = new Kind("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets");
     public static final Kind EVENT = new Kind("v1", "Event", "events");
     public static final Kind LEASE = new Kind("coordination.k8s.io/v1", "Lease", "leases");
     public static final Kind POD = new Kind("v1", "Pod", "pods");

@@ -132,7 +132,11 @@ class OneBrokerIT {
                 metadata: {name: admin}
                 stringData: {default_user.conf: "default_user = outsider\\ndefault_pass = s3cret\\n"}
                 """);
-        namespace.operator().env("DEPRECATED_FEATURES_CHECK_INTERVAL", "2").start();
+        namespace
+                .operator()
+                .env("DEPRECATED_FEATURES_CHECK_INTERVAL", "2")
+                .env("BROKER_POLL_INTERVAL", "2")
+                .start();
         Mq mq = Mq.create(namespace, """
                 secretBackend: {externalSecret: {name: admin}}
                 rabbitmq:

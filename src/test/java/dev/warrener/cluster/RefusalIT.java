@@ -46,7 +46,6 @@ class RefusalIT extends Simulated {
         AuditLog.Mark mark = settle();
 
         mq.edit("""
-                replicas: 2
                 persistence: {storageClassName: fixed}
                 resources: {limits: {memory: 100Mi}}
                 tolerations: [{key: a, operator: Exists, value: b}]
@@ -69,7 +68,6 @@ class RefusalIT extends Simulated {
 
         assertThat(mq.refusedFields())
                 .containsExactlyInAnyOrder(
-                        "spec.replicas",
                         "spec.persistence.storageClassName",
                         "spec.resources",
                         "spec.tolerations",
@@ -99,7 +97,6 @@ class RefusalIT extends Simulated {
                 .isEqualTo("ahead");
         assertThat(mq.statefulSet().at("/metadata/labels/also").asString()).isEqualTo("this");
         assertThat(mq.statefulSet().at("/spec/template")).isEqualTo(template);
-        assertThat(mq.statefulSet().at("/spec/replicas").asInt()).isEqualTo(3);
 
         // The held values are stored, not just remembered.
         operator.stop();

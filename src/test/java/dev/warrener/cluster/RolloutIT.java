@@ -13,9 +13,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The fifth promise, and the fourth founding fault. */
-class RolloutIT extends Simulated {
+class RolloutIT extends WithSimulatedBrokers {
     private static final String THREE =
-            "{replicas: 3, skipPostDeploySteps: true, rabbitmq: {additionalConfig: \"heartbeat = 30\\nchannel_max = 9\"}}";
+            "{replicas: 3, skipPostDeploySteps: true, scaling: {growQueues: false}, rabbitmq: {additionalConfig: \"heartbeat = 30\\nchannel_max = 9\"}}";
 
     @Test
     void onlyAChangeOfMeaningRestartsAndThenEachPodOnce() {
@@ -41,11 +41,7 @@ class RolloutIT extends Simulated {
 
     @Test
     void aBadChangeStopsAtItsFirstPodAndHealsWhenReverted() {
-        namespace
-                .kubelet()
-                .runPods(pod -> pod.at("/spec/containers/0/image").asString().contains("broken")
-                        ? PodState.CRASH_LOOPING
-                        : PodState.READY);
+        namespace.kubelet().runPods(pod -> isBroken(pod) ? PodState.CRASH_LOOPING : PodState.READY);
         Mq mq = Mq.create(namespace, THREE).awaitReady();
         AuditLog.Mark mark = settle();
 
@@ -155,11 +151,81 @@ class RolloutIT extends Simulated {
         assertThat(mq.podUids()).isEmpty();
         assertThat(namespace.list("PersistentVolumeClaim")).hasSize(3);
 
-        mq.edit("replicas: 1").awaitRefusal("spec.replicas");
-        assertThat(mq.statefulSet().at("/spec/replicas").asInt()).isZero();
+        // All three come back before any of them may leave.
+        mq.edit("replicas: 1").awaitReason("Ready", "MembershipChangeFailed");
+        assertThat(mq.statefulSet().at("/spec/replicas").asInt()).isEqualTo(3);
         assertThat(mq.edit("replicas: 3").awaitReady().podUids()).hasSize(3);
         assertThat(mq.get().at("/metadata/annotations").has("rabbitmq.com/before-zero-replicas-configured"))
                 .isFalse();
+    }
+
+    @Test
+    void aPodThatAQueueDependsOnWaitsAndSoDoesOneThatDoesNotAnswer() {
+        Mq mq = Mq.create(namespace, THREE).awaitReady();
+        brokers.critical.addAll(List.of("mq-server-0", "mq-server-2"));
+        brokers.silent.add("mq-server-1");
+        AuditLog.Mark mark = settle();
+
+        mq.edit("rabbitmq: {additionalConfig: heartbeat = 20}");
+        namespace.await(
+                Mq.KIND,
+                "mq",
+                "names the queue",
+                cluster -> cluster.get("status").toString().contains("queue 'payouts' in vhost '/'"));
+        assertThat(mq.awaitReason("Ready", "RestartBlocked"))
+                .contains("mq-server-2", "the configuration changed", "3 of 3");
+        assertThat(Mq.restarts(mark)).isEmpty();
+
+        brokers.silent.clear();
+        Wait.until("the free pod has gone first", () -> Mq.restarts(mark).equals(List.of("mq-server-1")));
+        brokers.critical.clear();
+        mq.awaitReady();
+        assertThat(Mq.restarts(mark)).containsExactly("mq-server-1", "mq-server-2", "mq-server-0");
+    }
+
+    @Test
+    void aPausedRolloutShowsAsPendingWhileTheRestGoesAhead() {
+        Mq mq = Mq.create(namespace, THREE).awaitReady();
+        AuditLog.Mark mark = settle();
+
+        mq.edit(
+                "{rollout: {paused: true}, rabbitmq: {additionalConfig: heartbeat = 20}, service: {labels: {goes: ahead}}}");
+        assertThat(mq.awaitReason("RestartPending", "RolloutPaused")).contains("the configuration changed");
+        mq.awaitReady();
+        assertThat(namespace.get("Service", "mq").at("/metadata/labels").has("goes"))
+                .isTrue();
+        assertThat(Mq.restarts(mark)).isEmpty();
+
+        mq.edit("rollout: null").awaitReady();
+        assertThat(Mq.restarts(mark)).hasSize(3);
+    }
+
+    @Test
+    void onlySoManyClustersRollAtOnceAndAStuckOneGivesUpItsTurn() {
+        operator.env("MAX_CONCURRENT_ROLLS", "1").restart();
+        Mq mq = Mq.create(namespace, THREE).awaitReady();
+        namespace.apply("{apiVersion: rabbitmq.com/v1beta1, kind: RabbitmqCluster, metadata: {name: other}}");
+        namespace.awaitReady("other");
+        namespace.kubelet().runPods(pod -> isBroken(pod) ? PodState.NOT_READY : PodState.READY);
+        AuditLog.Mark mark = settle();
+
+        mq.edit("image: broken");
+        Wait.until("the first is rolling", () -> !Mq.restarts(mark).isEmpty());
+        namespace.patch(Mq.KIND, "other", "spec: {delayStartSeconds: 1}");
+        namespace.await(
+                Mq.KIND,
+                "other",
+                "waits",
+                cluster -> cluster.get("status").toString().contains("AwaitingTurn"));
+        assertThat(Mq.restarts(mark)).containsExactly("mq-server-2");
+
+        namespace.kubelet().runPods(pod -> isBroken(pod) ? PodState.CRASH_LOOPING : PodState.READY);
+        namespace.awaitReady("other");
+        assertThat(Mq.restarts(mark)).containsExactly("mq-server-2", "other-server-0");
+    }
+
+    private static boolean isBroken(JsonNode pod) {
+        return pod.at("/spec/containers/0/image").asString().equals("broken");
     }
 
     private static List<String> names(JsonNode container) {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Volumes that grow, and volumes that outlive their cluster. */
-class StorageIT extends Simulated {
+class StorageIT extends WithSimulatedBrokers {
     private static final String CLAIM = "PersistentVolumeClaim";
 
     @Test

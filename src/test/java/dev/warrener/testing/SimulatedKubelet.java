@@ -12,6 +12,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -41,6 +42,8 @@ public final class SimulatedKubelet {
     private final ScheduledFuture<?> loop;
     private volatile Function<JsonNode, PodState> rule = pod -> PodState.READY;
 
+    private volatile Supplier<String> addresses = SimulatedKubelet::newAddress;
+
     SimulatedKubelet(TestNamespace namespace) {
         this.namespace = namespace;
         storage = new SimulatedStorage(namespace);
@@ -50,6 +53,12 @@ public final class SimulatedKubelet {
     /** Decides the state of every pod, present and future. At first, all become ready. */
     public SimulatedKubelet runPods(Function<JsonNode, PodState> newRule) {
         rule = newRule;
+        return this;
+    }
+
+    /** Gives all future pods this one address, for a test that answers in their place. */
+    public SimulatedKubelet givePodsAddress(String address) {
+        addresses = () -> address;
         return this;
     }
 
@@ -93,9 +102,9 @@ public final class SimulatedKubelet {
         reportedByUid.put(uid, state);
     }
 
-    private static JsonNode status(JsonNode pod, PodState state) {
+    private JsonNode status(JsonNode pod, PodState state) {
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-        String address = pod.at("/status/podIP").stringValueOpt().orElseGet(SimulatedKubelet::newAddress);
+        String address = pod.at("/status/podIP").stringValueOpt().orElseGet(addresses);
         ObjectNode status = Manifests.parseOne("""
                 phase: Running
                 podIP: %1$s

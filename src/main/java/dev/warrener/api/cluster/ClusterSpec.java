@@ -18,14 +18,15 @@ import org.jspecify.annotations.Nullable;
 @Doc("The cluster that you want. The operator never writes here. When it cannot apply a field, it keeps"
         + " that field's last good value, lists it in `status.refusals` and applies the rest.")
 public record ClusterSpec(
-        @Doc("The number of RabbitMQ nodes. Choose an odd number, so that a majority survives a partition. It can"
-                + " be raised, or set to 0 to stop the cluster and keep its data. Any other scale down is refused.")
+        @Doc("The number of RabbitMQ nodes. Choose an odd number, so that a majority survives a partition. When it is"
+                + " lowered, each leaving node hands its queues over first. 0 stops the cluster and keeps its data.")
         @Defaulted
         @Minimum(0)
         Integer replicas,
 
         @Doc("The RabbitMQ image, which must include the management plugin. When absent, the operator's default is"
-                + " used and remembered in an annotation, so a newer operator does not upgrade the brokers.")
+                + " used and remembered in an annotation, so a newer operator does not upgrade the brokers. A change to"
+                + " another release series is held until the version path and the feature flags allow it.")
         @Nullable
         String image,
 
@@ -59,7 +60,7 @@ public record ClusterSpec(
         @Doc("Do not rebalance queue leaders after a rolling restart.") @Absent.AsZero
         boolean skipPostDeploySteps,
 
-        @Doc("Enable all stable feature flags after each upgrade, not only when the cluster is created. A feature"
+        @Doc("Enable every stable feature flag as soon as all nodes have it, as after an upgrade. A feature"
                 + " flag cannot be disabled again.")
         @Absent.AsZero
         boolean autoEnableAllFeatureFlags,
@@ -76,7 +77,13 @@ public record ClusterSpec(
         Integer delayStartSeconds,
 
         @Doc("Takes the default user, and optionally certificates, from somewhere other than the generated Secret.")
-        SecretBackend secretBackend) {
+        SecretBackend secretBackend,
+
+        @Doc("How the operator restarts pods.") RolloutPolicy rollout,
+        @Doc("What the operator does when nodes are added.") ScalingPolicy scaling,
+
+        @Doc("The PodDisruptionBudget that the operator makes.")
+        DisruptionPolicy disruptionBudget) {
 
     private static final long ONE_WEEK_IN_SECONDS = 604_800;
 
@@ -94,6 +101,9 @@ public record ClusterSpec(
         terminationGracePeriodSeconds = requireNonNullElse(terminationGracePeriodSeconds, ONE_WEEK_IN_SECONDS);
         delayStartSeconds = requireNonNullElse(delayStartSeconds, 30);
         secretBackend = requireNonNullElse(secretBackend, SecretBackend.NONE);
+        rollout = requireNonNullElse(rollout, RolloutPolicy.DEFAULT);
+        scaling = requireNonNullElse(scaling, ScalingPolicy.DEFAULT);
+        disruptionBudget = requireNonNullElse(disruptionBudget, DisruptionPolicy.DEFAULT);
     }
 
     private static ResourceRequirements defaultResources() {

@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
 @Doc("What the operator last observed.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record ClusterStatus(
-        @Doc("`AllReplicasReady`, `ClusterAvailable`, `NoWarnings`, `ReconcileSuccess`, `Ready`, `Reconciling` and"
-                + " `Stalled`.")
+        @Doc("`AllReplicasReady`, `ClusterAvailable`, `NoWarnings`, `ReconcileSuccess`, `Ready`, `Reconciling`,"
+                + " `Stalled`, `RestartPending` and `BrokersHealthy`.")
         @Required
         List<Condition> conditions,
 
         @Doc("The `metadata.generation` that this status describes.") @Nullable
         Long observedGeneration,
 
-        @Doc("The number of pods that exist.") @Absent.AsZero
+        @Doc("The number of pods that the StatefulSet asks for.") @Absent.AsZero
         int replicas,
 
         @Doc("The number of pods that are ready.") @Absent.AsZero
@@ -50,11 +50,14 @@ public record ClusterStatus(
         String quorumStatus,
 
         @Doc("The deprecated RabbitMQ features that are in use.")
-        List<String> deprecatedFeaturesUsed) {
+        List<String> deprecatedFeaturesUsed,
+
+        @Doc("The RabbitMQ version of the nodes; during an upgrade, both, separated by a comma.") @Nullable
+        String version) {
 
     /** The status of a resource that no operator has seen yet. */
     public static final ClusterStatus EMPTY =
-            new ClusterStatus(List.of(), null, 0, 0, null, List.of(), null, null, null, List.of());
+            new ClusterStatus(List.of(), null, 0, 0, null, List.of(), null, null, null, List.of(), null);
 
     public ClusterStatus {
         conditions = Absent.asEmpty(conditions);

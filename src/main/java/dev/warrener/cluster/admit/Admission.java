@@ -2,7 +2,6 @@ package dev.warrener.cluster.admit;
 
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Inquiry;
-import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import java.util.ArrayList;
@@ -144,16 +143,7 @@ public final class Admission {
         Accepted accepted = baseline.accepted().with(selection.spec());
         boolean store = baseline.source() == Baseline.Source.STORED ? !accepted.equals(baseline.accepted()) : sound;
         return new Admitted(
-                verdict.blueprint(),
-                List.copyOf(refusals),
-                store ? Optional.of(accepted) : Optional.empty(),
-                isNew
-                        ? 0
-                        : judge.locally(lastGood())
-                                .blueprint()
-                                .map(Blueprint::replicas)
-                                .orElse(0),
-                sound);
+                verdict.blueprint(), List.copyOf(refusals), store ? Optional.of(accepted) : Optional.empty(), sound);
     }
 
     /** A check's own path is kept where it is the more precise one. */

@@ -10,12 +10,8 @@ import java.util.Optional;
  *
  * @param blueprint what to render; empty if there is nothing that can be
  * @param toStore the new last good spec, if it has changed
- * @param replicasBefore the size of the cluster by the last good spec, or 0 if it is new
+ *
  * @param sound whether pods may be run from the blueprint. If not, the StatefulSet is left as it is, or is not created
  */
 public record Admitted(
-        Optional<Blueprint> blueprint,
-        List<Refusal> refusals,
-        Optional<Accepted> toStore,
-        int replicasBefore,
-        boolean sound) {}
+        Optional<Blueprint> blueprint, List<Refusal> refusals, Optional<Accepted> toStore, boolean sound) {}

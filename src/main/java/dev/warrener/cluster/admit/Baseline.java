@@ -12,7 +12,7 @@ record Baseline(Accepted accepted, Source source) {
     enum Source {
         /** The spec that was last accepted. */
         STORED,
-        /** Nothing is stored, but a StatefulSet runs: the present spec, with the size and storage that it runs with. */
+        /** Nothing is stored, but a StatefulSet runs: the present spec, with the image and storage that it runs with. */
         RUNNING,
         /** A new cluster: every field at its default. */
         DEFAULTS
@@ -36,11 +36,7 @@ record Baseline(Accepted accepted, Source source) {
     }
 
     private static ObjectNode asRunning(ObjectNode wanted, ObjectNode statefulSet) {
-        ObjectNode spec = wanted.deepCopy()
-                .put("replicas", statefulSet.at("/spec/replicas").asInt(1));
-        if (spec.at("/override/statefulSet/spec") instanceof ObjectNode override) {
-            override.remove("replicas");
-        }
+        ObjectNode spec = wanted.deepCopy().without("image");
         ClaimTemplates.named(ClaimTemplates.in(statefulSet), ClaimTemplates.DATA)
                 .ifPresent(template -> {
                     ObjectNode persistence =

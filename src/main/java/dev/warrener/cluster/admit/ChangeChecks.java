@@ -20,10 +20,9 @@ final class ChangeChecks {
 
     private ChangeChecks() {}
 
-    /** Takes the StatefulSet as it is, and the number of replicas that was last accepted. */
-    static List<Refusal> check(Blueprint blueprint, JsonNode statefulSet, int replicas) {
+    static List<Refusal> check(Blueprint blueprint, JsonNode statefulSet) {
         List<Refusal> found = new ArrayList<>();
-        scaling(blueprint, replicas).ifPresent(found::add);
+        comingBack(blueprint, statefulSet).ifPresent(found::add);
         storage(found, blueprint, ClaimTemplates.in(statefulSet));
         ObjectNode override = Json.tree(blueprint.override());
         for (String field : List.of("selector", "serviceName", "podManagementPolicy")) {
@@ -37,30 +36,24 @@ final class ChangeChecks {
         return found;
     }
 
-    private static Optional<Refusal> scaling(Blueprint blueprint, int running) {
-        int wanted = blueprint.replicas();
-        if (wanted == 0) {
-            return Optional.empty();
-        }
-        String field = blueprint.override().replicas() == null ? "spec.replicas" : OVERRIDE + "replicas";
-        String members = running > 0
-                ? Integer.toString(running)
-                : blueprint.meta().annotation(Marks.BEFORE_ZERO).orElse("0").strip();
-        if (!members.matches("\\d{1,9}")) {
-            return Optional.of(new Refusal(
-                    field,
-                    Reasons.BAD_ANNOTATION,
-                    "the annotation " + Marks.BEFORE_ZERO
-                            + " is not a number. Set it to the number of nodes that the cluster had"));
-        }
-        if (wanted >= Integer.parseInt(members)) {
+    /** Coming back with too few nodes could leave the cluster without a majority, so the count is not guessed. */
+    private static Optional<Refusal> comingBack(Blueprint blueprint, JsonNode statefulSet) {
+        boolean readable = blueprint
+                .meta()
+                .annotation(Marks.BEFORE_ZERO)
+                .orElse("0")
+                .strip()
+                .matches("\\d{1,9}");
+        if (readable
+                || blueprint.replicas() == 0
+                || statefulSet.at("/spec/replicas").asInt(1) > 0) {
             return Optional.empty();
         }
         return Optional.of(new Refusal(
-                field,
-                Reasons.SCALING,
-                "going from %s nodes to %d would drop members that hold data. Set it to %s or more, or to 0 to stop the cluster"
-                        .formatted(members, wanted, members)));
+                "spec",
+                Reasons.BAD_ANNOTATION,
+                "the annotation " + Marks.BEFORE_ZERO
+                        + " is not a number. Set it to the number of nodes that the cluster had"));
     }
 
     private static void storage(List<Refusal> found, Blueprint blueprint, List<ObjectNode> existing) {

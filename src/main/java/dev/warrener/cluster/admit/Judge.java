@@ -88,7 +88,10 @@ final class Judge {
             // A StatefulSet that someone has deleted leaves claims and members behind all the same.
             ObjectNode before = statefulSet.orElseGet(
                     () -> StatefulSets.of(lastGood.get(), Optional.empty()).body());
-            problems.addAll(ChangeChecks.check(blueprint, before, lastGood.get().replicas()));
+            problems.addAll(ChangeChecks.check(blueprint, before));
+            if (!blueprint.brokerImage().equals(lastGood.get().brokerImage())) {
+                UpgradeGate.check(blueprint.brokerImage(), inquiry.snapshot()).ifPresent(problems::add);
+            }
         }
         if (!spec.equals(baseline.accepted().spec()) && !canBeStored(candidate)) {
             problems.add(SpecChecks.invalid(

@@ -11,5 +11,13 @@ public final class Marks {
     public static final String PLUGINS_UPDATED = "rabbitmq.com/pluginsUpdatedAt";
     public static final String APPROVE_TAKEOVER = "warrener.dev/approve-takeover";
 
+    /** Lets the image that it names past the upgrade gate. */
+    public static final String FORCE_IMAGE = "warrener.dev/force-image";
+
+    public static final String NEWEST_STARTED = "warrener.dev/newest-started";
+    public static final String LEAVING = "warrener.dev/leaving-node";
+    public static final String NEWCOMERS = "warrener.dev/newcomers";
+    public static final String CREDENTIALS = "warrener.dev/credentials-hash";
+
     private Marks() {}
 }

@@ -7,7 +7,7 @@ public final class Reasons {
     public static final String INVALID_NAME = "InvalidName";
     public static final String TLS = "TLSError";
     public static final String STORAGE = "FailedReconcilePVC";
-    public static final String SCALING = "UnsupportedOperation";
+    public static final String UPGRADE = "UpgradeBlocked";
     public static final String BAD_ANNOTATION = "TransformErrorOperation";
     public static final String IMMUTABLE = "ImmutableField";
     public static final String PRIVILEGED = "PrivilegedOverride";

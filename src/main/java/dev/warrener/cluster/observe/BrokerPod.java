@@ -18,7 +18,8 @@ import tools.jackson.databind.node.ObjectNode;
  * All that a plan may know of a pod. Two equal ones call for the same plan, so this is also what makes a pod's change
  * relevant.
  *
- * @param running whether the broker's container runs, ready or not
+ * @param startedEmpty whether no broker had used its volume before
+ * @param runningSince since when the broker's container runs, ready or not
  * @param stoppingSince when its deletion was asked for
  * @param released whether it has the label that lets it stop without waiting for its peers
  */
@@ -29,7 +30,8 @@ public record BrokerPod(
         String revision,
         Origin origin,
         String address,
-        boolean running,
+        boolean startedEmpty,
+        Optional<Instant> runningSince,
         Optional<Instant> readySince,
         Optional<Instant> stoppingSince,
         boolean released,
@@ -79,9 +81,12 @@ public record BrokerPod(
                 meta.label("controller-revision-hash").orElse(""),
                 Origin.of(tree),
                 Json.text(status, "/podIP"),
+                containerStatuses(status)
+                        .anyMatch(container -> Json.text(container, "/state/terminated/message")
+                                .equals(PodLifecycle.EMPTY_VOLUME)),
                 Json.named(status.path("containerStatuses"), NodeShell.CONTAINER)
-                        .filter(broker -> broker.path("state").has("running"))
-                        .isPresent(),
+                        .flatMap(broker -> broker.at("/state/running/startedAt").stringValueOpt())
+                        .map(Instant::parse),
                 condition(status, "Ready", "True").map(BrokerPod::since),
                 meta.deletedAt()
                         .map(deadline -> deadline.minusSeconds(
@@ -94,6 +99,15 @@ public record BrokerPod(
 
     public String name() {
         return ref.name();
+    }
+
+    public boolean running() {
+        return runningSince.isPresent();
+    }
+
+    /** Whether that is the name of its RabbitMQ node. */
+    public boolean isNode(String node) {
+        return node.contains("@" + name() + ".");
     }
 
     public boolean stopping() {

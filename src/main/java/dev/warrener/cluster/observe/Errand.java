@@ -1,6 +1,7 @@
 package dev.warrener.cluster.observe;
 
 import dev.warrener.broker.Credentials;
+import dev.warrener.broker.Inventory;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,12 +16,66 @@ public sealed interface Errand {
     /**
      * How to get into the management API of a cluster's pods.
      *
-     * @param credentials empty if Vault has them, and they must be read from the pod
+     * @param credentials empty if they must be read from the pod: Vault has them, or their Secret is gone
      * @param certificates with TLS, the server's own first and then its issuers; "" if they must be read from the pod
      */
     record Access(int port, boolean tls, String pathPrefix, Optional<Credentials> credentials, String certificates) {}
 
-    record TakeSurvey(String id, String subject, List<BrokerPod> pods, int replicas, Access access) implements Errand {}
+    /** What is known from the survey before is carried over where it is given here. */
+    record TakeSurvey(
+            String id,
+            String subject,
+            List<BrokerPod> pods,
+            int replicas,
+            Access access,
+            boolean askDeprecations,
+            Optional<String> keptQuorumStatus)
+            implements Errand {}
+
+    record TakeInventory(String id, String subject, BrokerPod via, List<String> nodes, boolean leaving)
+            implements Errand {}
+
+    /** A change of membership. It is tried once, and then decided anew from a new inventory. */
+    sealed interface Reshape extends Errand {
+        /** The inventory that it rests on. */
+        Stock stock();
+
+        @Override
+        default String id() {
+            return "reshape " + stock().subject() + " " + stock().at();
+        }
+    }
+
+    record MoveMembers(Stock stock, BrokerPod via, List<Inventory.Move> moves) implements Reshape {}
+
+    /** Takes a node that holds nothing out of the cluster, and resets it. */
+    record RemoveNode(Stock stock, BrokerPod via, BrokerPod pod, String node) implements Reshape {}
+
+    /** For a removed node that joined again before its pod went. */
+    record ForgetNode(Stock stock, BrokerPod via, String node) implements Reshape {}
+
+    /** Puts a node back in service whose removal was begun and has been called off. */
+    record ReviveNode(BrokerPod pod) implements Errand {
+        @Override
+        public String id() {
+            return "revive " + pod.uid();
+        }
+    }
+
+    /** Joins a node that has formed a cluster of its own to the real one, if it proves to be empty. */
+    record RejoinNode(BrokerPod pod, String node, BrokerPod via, String viaNode) implements Errand {
+        @Override
+        public String id() {
+            return "rejoin " + pod.uid();
+        }
+    }
+
+    record SetUser(BrokerPod via, Credentials user, String fingerprint) implements Errand {
+        @Override
+        public String id() {
+            return "user " + fingerprint;
+        }
+    }
 
     /** The change is the value of the marker that came with the new list. */
     record SetPlugins(BrokerPod pod, List<String> plugins, String change) implements Errand {
@@ -44,7 +99,15 @@ public sealed interface Errand {
         }
     }
 
-    /** Lets a broker stop without waiting for its peers. */
+    /** Tells a pod's preStop hook that the quorum has just been checked. */
+    record AllowRestart(BrokerPod pod) implements Errand {
+        @Override
+        public String id() {
+            return "allow " + pod.uid();
+        }
+    }
+
+    /** Lets a broker stop without waiting for its peers, since they are going too. */
     record Release(BrokerPod pod) implements Errand {
         @Override
         public String id() {

@@ -27,6 +27,8 @@ public final class Memory {
     private final Map<String, Optional<String>> errandResults = new HashMap<>();
     private Instant verdictsExpireAt = Instant.EPOCH;
     private Optional<Survey> survey = Optional.empty();
+    private Optional<Stock> stock = Optional.empty();
+    private String resetPodUid = "";
     private Optional<NodePortRange> nodePortRange = Optional.empty();
     private Set<String> ownKeys = Set.of();
     private Instant deletionSeenAt = Instant.MAX;
@@ -121,6 +123,22 @@ public final class Memory {
 
     public void surveyed(Survey result) {
         survey = Optional.of(result);
+    }
+
+    public Optional<Stock> stock() {
+        return stock;
+    }
+
+    public void stocked(Stock latest) {
+        stock = Optional.of(latest);
+    }
+
+    public boolean wasReset(BrokerPod pod) {
+        return resetPodUid.equals(pod.uid());
+    }
+
+    public void reset(BrokerPod pod) {
+        resetPodUid = pod.uid();
     }
 
     public boolean isDone(Errand errand) {

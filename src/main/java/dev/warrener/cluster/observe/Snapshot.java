@@ -15,6 +15,8 @@ import tools.jackson.core.JacksonException;
  *
  * @param children what the caches have under the children's names
  * @param pods the pods with the cluster's label and a name of its StatefulSet's, by ordinal
+ * @param budgets every PodDisruptionBudget in the namespace
+ * @param mayRoll whether the limit on clusters that restart at once lets this one
  * @param seeds random values, in case a Secret has to be created
  */
 public record Snapshot(
@@ -22,6 +24,8 @@ public record Snapshot(
         Map<Ref, KubeObject> children,
         List<BrokerPod> pods,
         List<CreateFailure> createFailures,
+        List<KubeObject> budgets,
+        boolean mayRoll,
         Answers answers,
         Memory memory,
         Seeds seeds,

@@ -4,7 +4,6 @@ import dev.warrener.cluster.admit.Accepted;
 import dev.warrener.cluster.admit.Admitted;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Packed;
-import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,15 +18,9 @@ final class Bookkeeping {
         if (!cluster.meta().finalizers().contains(Marks.FINALIZER)) {
             metadata.set("finalizers", Json.trees(cluster.meta().finalizers()).add(Marks.FINALIZER));
         }
-        admitted.toStore().ifPresent(accepted -> {
-            ObjectNode annotations = metadata.putObject("annotations").put(Accepted.ANNOTATION, Packed.pack(accepted));
-            int replicas = admitted.blueprint().map(Blueprint::replicas).orElse(admitted.replicasBefore());
-            if (replicas > 0) {
-                annotations.putNull(Marks.BEFORE_ZERO);
-            } else if (admitted.replicasBefore() > 0) {
-                annotations.put(Marks.BEFORE_ZERO, Integer.toString(admitted.replicasBefore()));
-            }
-        });
+        admitted.toStore()
+                .ifPresent(
+                        accepted -> metadata.putObject("annotations").put(Accepted.ANNOTATION, Packed.pack(accepted)));
         if (!metadata.isEmpty()) {
             String reason = admitted.toStore().isPresent() ? "the spec is accepted" : "the finalizer is missing";
             draft.step(new Action.Mark(cluster, metadata, reason));

@@ -9,12 +9,15 @@ import dev.warrener.cluster.observe.Ownership;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.ConfigMaps;
+import dev.warrener.cluster.render.DisruptionBudget;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.PeerDiscovery;
+import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.render.Services;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Applied;
 import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
@@ -23,6 +26,7 @@ import dev.warrener.kube.Sync;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -68,14 +72,12 @@ final class Children {
             inPlace &= sync(PeerDiscovery.roleBinding(blueprint), actions);
         } else {
             Stream.of(names.roleBinding(), names.role())
-                    .flatMap(ref ->
-                            Optional.ofNullable(draft.snapshot().children().get(ref)).stream())
-                    .filter(child ->
-                            child.meta().isControlledBy(draft.snapshot().cluster())
-                                    && !child.meta().deleting())
-                    .forEach(child ->
-                            actions.add(new Action.Delete(child, false, "brokers from 4.1 on do not need it")));
+                    .forEach(ref -> remove(ref, "brokers from 4.1 on do not need it", actions));
         }
+        reasonForNoBudget()
+                .ifPresentOrElse(
+                        reason -> remove(names.disruptionBudget(), reason, actions),
+                        () -> sync(DisruptionBudget.of(blueprint), actions));
         draft.step(actions);
         return inPlace;
     }
@@ -97,9 +99,9 @@ final class Children {
     }
 
     /** Returns whether the StatefulSet is as it should be. */
-    boolean planStatefulSet(Optional<ObjectNode> existing) {
+    boolean planStatefulSet(Optional<ObjectNode> existing, int replicas) {
         List<Action> actions = new ArrayList<>();
-        boolean inPlace = sync(StatefulSets.of(blueprint, existing), actions);
+        boolean inPlace = sync(StatefulSets.of(blueprint, existing, replicas), actions);
         draft.step(actions);
         return inPlace;
     }
@@ -194,6 +196,33 @@ final class Children {
                 : live.flatMap(present -> present.meta().annotation(Marks.PLUGINS_UPDATED));
         return marker.map(time -> desired.withMarker(Marks.PLUGINS_UPDATED, time))
                 .orElse(desired);
+    }
+
+    private void remove(Ref ref, String reason, List<Action> actions) {
+        Optional.ofNullable(draft.snapshot().children().get(ref))
+                .filter(child -> isOurs(child) && !child.meta().deleting())
+                .ifPresent(child -> actions.add(new Action.Delete(child, false, reason)));
+    }
+
+    private Optional<String> reasonForNoBudget() {
+        if (!blueprint.spec().disruptionBudget().enabled()) {
+            return Optional.of("spec.disruptionBudget turns it off");
+        }
+        if (blueprint.replicas() < 2) {
+            return Optional.of("there are not several nodes");
+        }
+        // Kubernetes refuses to evict a pod that two budgets cover.
+        Map<String, String> podLabels = Json.strings(PodTemplates.of(blueprint).at("/metadata/labels"));
+        return draft.snapshot().budgets().stream()
+                .filter(budget -> !(budget.ref().equals(names.disruptionBudget())
+                        && Ownership.of(budget, draft.snapshot().cluster()).mayWrite()))
+                .filter(budget -> LabelSelectors.match(budget.tree().at("/spec/selector"), podLabels))
+                .map(budget -> budget.ref().label() + " covers the pods")
+                .findFirst();
+    }
+
+    private boolean isOurs(KubeObject child) {
+        return child.meta().isControlledBy(draft.snapshot().cluster());
     }
 
     private boolean needsDiscoveryRights() {

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.admit.Rejections;
@@ -8,16 +9,23 @@ import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Question;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.kube.Json;
 import dev.warrener.kube.Ref;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A plan while it is being made. Each part of the planner adds what it finds. */
 final class Draft {
+    /** The state of the brokers, and what makes it so. */
+    record Diagnosis(Condition.Status healthy, List<Finding> findings) {}
+
     final List<Refusal> refusals = new ArrayList<>();
     final List<Finding> warnings = new ArrayList<>();
 
@@ -28,6 +36,14 @@ final class Draft {
     final List<Ref> unchanged = new ArrayList<>();
     final Set<String> ownKeys = new HashSet<>();
 
+    Optional<Finding> pendingRestart = Optional.empty();
+    Turn turn = Turn.KEPT;
+
+    /** Empty while the last survey is out of date; the status then keeps what it says. */
+    Optional<Diagnosis> health = Optional.empty();
+
+    private final ObjectNode notes = Json.object();
+    private final Set<String> reasonsForNotes = new LinkedHashSet<>();
     private final Inquiry inquiry;
     private List<Action> actions = List.of();
     private Optional<Instant> lookAgainAt = Optional.empty();
@@ -53,6 +69,14 @@ final class Draft {
 
     void step(Action action) {
         step(List.of(action));
+    }
+
+    /** Sets or removes an annotation on the cluster. All notes go in one write, when there is no other step. */
+    void note(String key, @Nullable String value, String reason) {
+        if (!snapshot().cluster().meta().annotation(key).equals(Optional.ofNullable(value))) {
+            notes.put(key, value);
+            reasonsForNotes.add(reason);
+        }
     }
 
     boolean hasStep() {
@@ -83,8 +107,21 @@ final class Draft {
                 .rejectionsExpireAt()
                 .filter(unused -> !refusals.isEmpty())
                 .ifPresent(this::reached);
+        if (!notes.isEmpty()) {
+            step(new Action.Mark(
+                    snapshot().cluster(),
+                    Json.object().set("annotations", notes),
+                    String.join(" and ", reasonsForNotes)));
+        }
         List<Question> questions = inquiry.openQuestions();
         return new Plan(
-                questions, questions.isEmpty() ? actions : List.of(), errands, status, lookAgainAt, unchanged, ownKeys);
+                questions,
+                questions.isEmpty() ? actions : List.of(),
+                errands,
+                status,
+                lookAgainAt,
+                unchanged,
+                ownKeys,
+                turn);
     }
 }

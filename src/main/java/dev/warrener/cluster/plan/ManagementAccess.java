@@ -16,17 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class ManagementAccess {
     private ManagementAccess() {}
 
-    /** Empty if the Secret that should hold the credentials does not. */
-    static Optional<Errand.Access> of(Blueprint blueprint, Inquiry inquiry) {
+    static Errand.Access of(Blueprint blueprint, Inquiry inquiry) {
         Optional<Credentials> credentials = blueprint
                 .userSecret()
                 .flatMap(secret -> blueprint.generatesUser()
                         ? inquiry.child(secret).map(SecretData::of)
                         : followed(inquiry, secret.name()))
                 .flatMap(secret -> Credentials.fromSecret(secret.values()));
-        if (credentials.isEmpty() && blueprint.userSecret().isPresent()) {
-            return Optional.empty();
-        }
+
         boolean tls = blueprint.tlsOnly();
         int port = blueprint
                 .userConfig()
@@ -34,12 +31,12 @@ final class ManagementAccess {
                 .filter(number -> number.matches("\\d{1,5}"))
                 .map(Integer::valueOf)
                 .orElse(Protocol.MANAGEMENT.port(tls).number());
-        return Optional.of(new Errand.Access(
+        return new Errand.Access(
                 port,
                 tls,
                 blueprint.userConfig().managementPathPrefix(),
                 credentials,
-                tls ? certificates(blueprint, inquiry) : ""));
+                tls ? certificates(blueprint, inquiry) : "");
     }
 
     private static String certificates(Blueprint blueprint, Inquiry inquiry) {

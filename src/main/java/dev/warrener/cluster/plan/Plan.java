@@ -27,4 +27,5 @@ public record Plan(
         Optional<ClusterStatus> status,
         Optional<Instant> lookAgainAt,
         List<Ref> unchanged,
-        Set<String> ownKeys) {}
+        Set<String> ownKeys,
+        Turn turn) {}

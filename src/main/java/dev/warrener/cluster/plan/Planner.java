@@ -8,6 +8,7 @@ import dev.warrener.cluster.admit.Admitted;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.admit.Reasons;
+import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.Blueprint;
@@ -84,24 +85,58 @@ public final class Planner {
         Blueprint blueprint = admitted.blueprint().get();
         Children children = new Children(draft, blueprint);
         boolean podsCanStart = children.planSupporting(admitted.sound() || statefulSet.isPresent()) && admitted.sound();
-        boolean upToDate = false;
-        if (podsCanStart) {
-            statefulSet.ifPresent(running -> Growth.begin(draft, blueprint, running, replacement));
-            upToDate = (statefulSet.isPresent() || replacement.isEmpty()) && children.planStatefulSet(existing);
-        }
         Warnings.about(draft, blueprint);
-
-        boolean surveyImminent = false;
-        if (statefulSet.isPresent()) {
-            Pods pods = Pods.of(draft.snapshot(), statefulSet.get());
-            Rollout.plan(draft, blueprint, pods, upToDate);
-            Readiness.explain(draft, pods);
-            surveyImminent = new FollowUps(draft, blueprint, pods, policy).plan();
-        } else {
+        if (statefulSet.isEmpty()) {
+            if (podsCanStart && replacement.isEmpty()) {
+                children.planStatefulSet(existing, Scaling.initial(draft.snapshot(), blueprint));
+            }
             draft.waits.add(new Finding("MissingStatefulSet", "The StatefulSet does not exist yet"));
+            return draft.finish(report.active(admitted.blueprint(), statefulSet));
         }
+
+        Pods pods = Pods.of(draft.snapshot(), statefulSet.get());
+        Census census = new Census(draft, pods);
+        boolean scaling = false;
+        boolean upToDate = false;
+        if (podsCanStart && !statefulSet.get().meta().deleting()) {
+            Growth.begin(draft, blueprint, statefulSet.get(), replacement);
+            Scaling.Decision size = new Scaling(draft, blueprint, pods).plan();
+            scaling = size.membershipChanging();
+            upToDate = children.planStatefulSet(existing, size.replicas());
+        } else if (statefulSet.get().meta().deleting()) {
+            draft.waits.add(new Finding("AwaitingDeletion", "The previous StatefulSet is still being deleted"));
+        }
+        tend(draft, blueprint, policy, pods, census, scaling, upToDate);
         Optional<ClusterStatus> status = report.active(admitted.blueprint(), statefulSet);
-        return draft.finish(surveyImminent ? Optional.empty() : status);
+        return draft.finish(census.isImminent() ? Optional.empty() : status);
+    }
+
+    /** All that concerns the brokers themselves. Changes of membership go before restarts, and never at the same time. */
+    private static void tend(
+            Draft draft,
+            Blueprint blueprint,
+            Policy policy,
+            Pods pods,
+            Census census,
+            boolean scaling,
+            boolean upToDate) {
+        Errand.Access access = ManagementAccess.of(blueprint, draft.inquiry());
+        boolean rotating = Rotation.plan(draft, pods, access.credentials());
+        boolean allJoined = census.current()
+                .map(survey -> new Health(draft, pods, survey).assess(rotating, scaling))
+                .orElse(true);
+        boolean filling = Newcomers.plan(draft, blueprint, pods, census, !scaling && allJoined);
+        boolean membershipChanging = scaling || filling || !allJoined;
+        if (upToDate) {
+            new Rollout(draft, blueprint, pods, census).plan(membershipChanging);
+        }
+        Readiness.explain(draft, pods);
+        new FollowUps(draft, blueprint, pods).plan(census, access, membershipChanging);
+        if (!allJoined
+                || draft.refusals.stream().anyMatch(refusal -> refusal.reason().equals(Reasons.UPGRADE))) {
+            census.hurry();
+        }
+        census.planSurvey(access, policy);
     }
 
     private static boolean awaitsTakeover(KubeObject cluster, KubeObject statefulSet) {

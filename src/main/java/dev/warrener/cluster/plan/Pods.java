@@ -35,6 +35,10 @@ record Pods(
         return all.stream().filter(pod -> pod.isRunBy(statefulSet)).toList();
     }
 
+    Optional<BrokerPod> owned(String name) {
+        return owned().stream().filter(pod -> pod.name().equals(name)).findFirst();
+    }
+
     List<BrokerPod> ready() {
         return all.stream().filter(BrokerPod::ready).toList();
     }

@@ -6,7 +6,9 @@ import dev.warrener.api.Condition;
 import dev.warrener.api.Condition.Status;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.Survey;
 import dev.warrener.cluster.render.Blueprint;
@@ -39,8 +41,18 @@ final class Report {
     private static final String READY = "Ready";
     private static final String RECONCILING = "Reconciling";
     private static final String STALLED = "Stalled";
-    private static final List<String> ORDER =
-            List.of(ALL_REPLICAS_READY, CLUSTER_AVAILABLE, NO_WARNINGS, RECONCILE_SUCCESS, READY, RECONCILING, STALLED);
+    private static final String RESTART_PENDING = "RestartPending";
+    private static final String BROKERS_HEALTHY = "BrokersHealthy";
+    private static final List<String> ORDER = List.of(
+            ALL_REPLICAS_READY,
+            CLUSTER_AVAILABLE,
+            NO_WARNINGS,
+            RECONCILE_SUCCESS,
+            READY,
+            RECONCILING,
+            STALLED,
+            RESTART_PENDING,
+            BROKERS_HEALTHY);
     private static final int MOST_REFUSALS = 20;
 
     private final Draft draft;
@@ -63,6 +75,12 @@ final class Report {
                 snapshot.cluster().meta().generation());
     }
 
+    static boolean restsOnBrokers(Snapshot snapshot) {
+        return snapshot.status().conditions().stream()
+                .anyMatch(
+                        condition -> condition.type().equals(BROKERS_HEALTHY) && condition.status() != Status.Unknown);
+    }
+
     /** Now, if the stored status still has all pods ready. */
     static Instant notAllReadySince(Snapshot snapshot) {
         return snapshot.status().conditions().stream()
@@ -80,6 +98,8 @@ final class Report {
         if (draft.warnings.isEmpty()) {
             set(NO_WARNINGS, Status.True, "NoWarnings", "");
         }
+
+        describeBrokers(pods);
 
         List<Refusal> refusals =
                 draft.refusals.stream().distinct().limit(MOST_REFUSALS).toList();
@@ -132,11 +152,24 @@ final class Report {
         return build(currentRefusals(), Optional.empty(), pods);
     }
 
+    private void describeBrokers(Optional<Pods> pods) {
+        draft.pendingRestart.ifPresentOrElse(
+                pending -> setFirstOf(RESTART_PENDING, Status.True, List.of(pending)),
+                () -> set(RESTART_PENDING, Status.False, "NoRestartNeeded", ""));
+        boolean storedHolds = conditions.containsKey(BROKERS_HEALTHY)
+                && pods.filter(found -> found.all().stream().anyMatch(BrokerPod::running))
+                        .isPresent();
+        if (draft.health.isPresent() || !storedHolds) {
+            Draft.Diagnosis health = draft.health.orElse(Health.UNKNOWN);
+            setFirstOf(BROKERS_HEALTHY, health.healthy(), health.findings());
+        }
+    }
+
     private void describeProgress() {
         // Once a generation has been reached, a pod that comes and goes does not undo that.
         boolean reached = isOfCurrentGeneration(snapshot)
                 && is(RECONCILE_SUCCESS, Status.True)
-                && draft.waits.stream().noneMatch(wait -> wait.reason().equals("RollingRestart"));
+                && draft.waits.stream().noneMatch(wait -> wait.reason().equals(Rollout.UNDER_WAY));
         if (!reached) {
             set(RECONCILE_SUCCESS, Status.Unknown, "Initialising", summary(draft.waits));
         }
@@ -186,7 +219,12 @@ final class Report {
                 ready == 0
                         ? Survey.QUORUM_UNKNOWN
                         : survey.map(Survey::quorumStatus).orElse(stored.quorumStatus()),
-                survey.flatMap(Survey::deprecatedFeatures).orElse(stored.deprecatedFeaturesUsed()));
+                survey.flatMap(Survey::deprecations)
+                        .map(Survey.Deprecations::inUse)
+                        .orElse(stored.deprecatedFeaturesUsed()),
+                survey.map(Report::versions)
+                        .filter(versions -> !versions.isEmpty())
+                        .orElse(stored.version()));
         return asStored(status).equals(stored) ? Optional.empty() : Optional.of(status);
     }
 
@@ -197,7 +235,8 @@ final class Report {
                         .noneMatch(condition -> condition.type().equals(STALLED))) {
             return status;
         }
-        ObjectNode tree = Json.tree(status).remove(List.of("replicas", "readyReplicas", "selector", "refusals"));
+        ObjectNode tree =
+                Json.tree(status).remove(List.of("replicas", "readyReplicas", "selector", "refusals", "version"));
         Json.objects(tree.path("conditions")).forEach(condition -> condition.remove("observedGeneration"));
         return Json.bind(tree, ClusterStatus.class);
     }
@@ -211,6 +250,14 @@ final class Report {
                         .map(secret -> new ClusterStatus.SecretReference(secret.name(), names.namespace(), keys))
                         .orElse(null),
                 new ClusterStatus.ServiceReference(names.clientService().name(), names.namespace()));
+    }
+
+    private static String versions(Survey survey) {
+        return survey.runningReports()
+                .map(NodeReport::version)
+                .distinct()
+                .sorted()
+                .collect(joining(", "));
     }
 
     private List<Refusal> currentRefusals() {

@@ -1,94 +1,141 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.broker.Version;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Memory;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.kube.KubeObject;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Replaces outdated pods, one at a time and highest ordinal first.
- *
- * <ul>
- *   <li>A pod is outdated only if the StatefulSet is as we want it and the pod is not. So a template that somebody has
- *       broken is repaired and never rolled out.
- *   <li>A ready pod goes only when all the others are ready. So a bad change stops at its first pod.
- *   <li>A pod that is not ready goes first. So reverting a bad change heals that pod.
- * </ul>
- *
- * <p>Each pod's preStop hook then holds it until its queues are safe on other nodes.
+ * Replaces outdated pods, one at a time, as {@link RestartChoice} allows. A pod is outdated only if the StatefulSet is
+ * as we want it and the pod is not, so a template that somebody has broken is repaired and never rolled out.
  */
 final class Rollout {
-    private Rollout() {}
+    static final String UNDER_WAY = "RollingRestart";
 
-    static void plan(Draft draft, Blueprint blueprint, Pods pods, boolean statefulSetUpToDate) {
-        releaseHopelessWaits(draft, pods);
+    /** In case the wake-up from the cluster whose turn ends gets lost. */
+    private static final Duration ASK_FOR_TURN_AGAIN = Duration.ofMinutes(1);
+
+    private final Draft draft;
+    private final Blueprint blueprint;
+    private final Pods pods;
+    private final Census census;
+
+    Rollout(Draft draft, Blueprint blueprint, Pods pods, Census census) {
+        this.draft = draft;
+        this.blueprint = blueprint;
+        this.pods = pods;
+        this.census = census;
+    }
+
+    /** While the membership is changing, only pods whose broker is down are replaced. */
+    void plan(boolean membershipChanging) {
         List<BrokerPod> outdated = pods.outdated();
-        if (outdated.isEmpty() || pods.wanted() == 0 || !statefulSetUpToDate) {
+        draft.turn = pods.allReady()
+                        || pods.all().stream().anyMatch(pod -> pod.trouble().isPresent())
+                ? Turn.NOT_NEEDED
+                : Turn.KEPT;
+        if (outdated.isEmpty() || pods.wanted() == 0) {
             return;
         }
-        String reason = reason(outdated.get(0).origin(), pods.origin());
-        boolean ours = blueprint.operatorRestartsPods();
-        draft.waits.add(new Finding(
-                "RollingRestart",
-                "%s because %s; %d of %d still to go"
-                        .formatted(
-                                ours
-                                        ? "Restarting the pods"
-                                        : "The pods must restart, as spec.override's updateStrategy decides,",
-                                reason,
-                                outdated.size(),
-                                pods.wanted())));
+        String progress = "%d of %d pods must restart because %s"
+                .formatted(outdated.size(), pods.wanted(), reason(outdated.get(0)));
+        warnOfUnknownVersion(outdated.get(0));
+        if (blueprint.spec().rollout().paused() && blueprint.operatorRestartsPods()) {
+            draft.pendingRestart =
+                    Optional.of(new Finding("RolloutPaused", progress + ", but spec.rollout.paused holds them"));
+            return;
+        }
+        Finding underWay = new Finding(
+                UNDER_WAY,
+                progress + (blueprint.operatorRestartsPods() ? "" : "; the override's updateStrategy decides when"));
+        draft.pendingRestart = Optional.of(underWay);
+        noteRebalance();
+        if (blueprint.operatorRestartsPods()) {
+            act(RestartChoice.of(pods, census.current()), membershipChanging);
+        }
+        draft.waits.add(underWay);
+    }
 
+    private void act(RestartChoice choice, boolean membershipChanging) {
+        if (choice instanceof RestartChoice.Down down) {
+            if (!down.pod().running() || census.fresh().isPresent()) {
+                draft.step(new Action.Restart(down.pod(), reason(down.pod()) + ", and its broker is not running"));
+            }
+        } else if (membershipChanging) {
+            draft.turn = Turn.NOT_NEEDED;
+        } else if (choice instanceof RestartChoice.Blocked blocked) {
+            census.hurry();
+            draft.turn = Turn.NOT_NEEDED;
+            draft.waits.add(new Finding("RestartBlocked", blocked.why()));
+        } else if (choice instanceof RestartChoice.Unasked) {
+            draft.turn = Turn.KEPT;
+        } else if (choice instanceof RestartChoice.Safe safe) {
+            restart(safe);
+        }
+    }
+
+    private void restart(RestartChoice.Safe safe) {
+        if (!draft.snapshot().mayRoll()) {
+            draft.turn = Turn.AWAITED;
+            draft.reached(draft.snapshot().now().plus(ASK_FOR_TURN_AGAIN));
+            draft.waits.add(new Finding(
+                    "AwaitingTurn", "Other clusters are restarting, as many as MAX_CONCURRENT_ROLLS allows"));
+            return;
+        }
+        draft.turn = Turn.KEPT;
+        if (!othersHaveBeenReadyLongEnough()
+                || (safe.restsOnSurvey() && census.fresh().isEmpty())) {
+            return;
+        }
+        // If the pod cannot be told, its preStop hook just checks the quorum again.
+        Errand allow = new Errand.AllowRestart(safe.pod());
+        draft.errands.add(allow);
+        Memory memory = draft.snapshot().memory();
+        if (memory.isDone(allow) || memory.failure(allow).isPresent()) {
+            draft.step(new Action.Restart(safe.pod(), reason(safe.pod())));
+        }
+    }
+
+    private boolean othersHaveBeenReadyLongEnough() {
+        int seconds = blueprint.override().minReadySeconds();
+        return seconds == 0
+                || pods.all().stream()
+                        .flatMap(pod -> pod.readySince().stream())
+                        .allMatch(since -> draft.reached(since.plusSeconds(seconds)));
+    }
+
+    private void noteRebalance() {
         KubeObject cluster = draft.snapshot().cluster();
-        boolean rebalance = pods.wanted() > 1 && !blueprint.spec().skipPostDeploySteps();
-        if (rebalance && cluster.meta().annotation(Marks.REBALANCE_NEEDED).isEmpty()) {
+        if (pods.wanted() > 1
+                && !blueprint.spec().skipPostDeploySteps()
+                && cluster.meta().annotation(Marks.REBALANCE_NEEDED).isEmpty()) {
             String now = draft.snapshot().now().truncatedTo(ChronoUnit.SECONDS).toString();
             draft.step(Action.Mark.annotation(
                     cluster, Marks.REBALANCE_NEEDED, now, "a rolling restart moves queue leaders"));
         }
-        if (ours) {
-            next(draft, blueprint, pods)
-                    .ifPresent(pod -> draft.step(new Action.Restart(pod, reason(pod.origin(), pods.origin()))));
+    }
+
+    private void warnOfUnknownVersion(BrokerPod outdated) {
+        String image = pods.origin().image();
+        if (!image.equals(outdated.origin().image()) && Version.ofImage(image).isEmpty()) {
+            draft.warnings.add(new Finding(
+                    "UpgradeUnchecked",
+                    "The tag of " + image
+                            + " has no version in it, so the upgrade path and the feature flags were not checked"));
         }
     }
 
-    private static Optional<BrokerPod> next(Draft draft, Blueprint blueprint, Pods pods) {
-        if (pods.anyStopping() || pods.owned().size() < pods.all().size()) {
-            return Optional.empty();
-        }
-        List<BrokerPod> candidates = new ArrayList<>(pods.outdated());
-        Collections.reverse(candidates);
-        candidates.sort(Comparator.comparing(BrokerPod::running).thenComparing(BrokerPod::ready));
-        BrokerPod first = candidates.get(0);
-        if (!first.ready()) {
-            return Optional.of(first);
-        }
-        int minReadySeconds = blueprint.override().minReadySeconds();
-        boolean othersAvailable = pods.allReady()
-                && (minReadySeconds == 0
-                        || pods.all().stream()
-                                .allMatch(pod -> draft.reached(
-                                        pod.readySince().orElseThrow().plusSeconds(minReadySeconds))));
-        return othersAvailable ? Optional.of(first) : Optional.empty();
-    }
-
-    /** No majority is left when all nodes stop, or one of two does, so preStop would wait out the whole grace period. */
-    private static void releaseHopelessWaits(Draft draft, Pods pods) {
-        List<BrokerPod> hopeless = pods.owned().stream()
-                .filter(pod -> pod.stopping() && pod.running())
-                .filter(pod -> pods.wanted() == 0 || (pods.wanted() == 2 && pods.isOutdated(pod)))
-                .toList();
-        hopeless.forEach(pod -> draft.errands.add(new Errand.Release(pod)));
-    }
-
-    private static String reason(BrokerPod.Origin has, BrokerPod.Origin wanted) {
+    private String reason(BrokerPod pod) {
+        BrokerPod.Origin has = pod.origin();
+        BrokerPod.Origin wanted = pods.origin();
         List<String> reasons = new ArrayList<>();
         if (!has.image().equals(wanted.image())) {
             reasons.add("the image changed to " + wanted.image());

@@ -7,6 +7,8 @@ import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.api.cluster.StatefulSetOverride;
 import dev.warrener.api.cluster.Vault;
 import dev.warrener.broker.ConfFile;
+import dev.warrener.broker.NodeShell;
+import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Quantities;
@@ -40,6 +42,14 @@ public record Blueprint(Names names, Meta meta, ClusterSpec spec, ConfFile userC
 
     public String image() {
         return requireNonNull(spec.image());
+    }
+
+    /** The image that the broker's container runs, which an override may set too. */
+    public String brokerImage() {
+        return Json.named(override().template().spec().path("containers"), NodeShell.CONTAINER)
+                .map(container -> Json.text(container, "/image"))
+                .filter(image -> !image.isEmpty())
+                .orElse(image());
     }
 
     public List<String> plugins() {

@@ -10,9 +10,10 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.net.URLEncoder;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -38,7 +39,13 @@ public final class BrokerSecrets {
         values.put("username", user.username());
         values.put("password", user.password());
         user.asConf().ifPresent(conf -> values.put(Credentials.CONF_KEY, conf));
-        Set<String> credentialKeys = Set.of("username", "password", Credentials.CONF_KEY);
+        // The file that an empty node starts from follows the two keys, which are what people edit.
+        String keptConf = new String(
+                Base64.getDecoder().decode(kept.path(Credentials.CONF_KEY).asString("")), UTF_8);
+        boolean confIsStale =
+                user.asConf().isPresent() && !Credentials.fromConf(keptConf).equals(Optional.of(user));
+        List<String> credentialKeys =
+                confIsStale ? List.of("username", "password") : List.of("username", "password", Credentials.CONF_KEY);
 
         String host = blueprint.names().serviceHost();
         int port = Protocol.AMQP.port(blueprint.tls()).number();

@@ -54,6 +54,10 @@ public record Names(String namespace, String cluster) {
         return ref(Kind.STATEFUL_SET, "-server");
     }
 
+    public Ref disruptionBudget() {
+        return ref(Kind.DISRUPTION_BUDGET, "-server");
+    }
+
     public List<Ref> children() {
         return List.of(
                 headlessService(),
@@ -65,6 +69,7 @@ public record Names(String namespace, String cluster) {
                 serviceAccount(),
                 role(),
                 roleBinding(),
+                disruptionBudget(),
                 statefulSet());
     }
 
@@ -90,6 +95,10 @@ public record Names(String namespace, String cluster) {
     /** The part of a node's name after the {@code @}. */
     public String nodeHost(int ordinal) {
         return pod(ordinal) + "." + headlessService().name() + "." + namespace;
+    }
+
+    public String node(int ordinal) {
+        return "rabbit@" + nodeHost(ordinal);
     }
 
     private Ref ref(Kind kind, String suffix) {

@@ -17,6 +17,12 @@ public final class PodLifecycle {
     /** Does the same as the label, which the kubelet no longer passes on once a pod is terminating. */
     public static final String SKIP_FILE = PodVolumes.HOME + ".skip-pre-stop-checks";
 
+    /** For a minute after this file is touched, a stopping broker drains without checking the quorum again. */
+    public static final String ALLOWED_FILE = PodVolumes.HOME + ".restart-allowed";
+
+    /** The init container's termination message if no broker has used the volume before. */
+    public static final String EMPTY_VOLUME = "empty volume";
+
     /** Where a running broker has its default user, whichever back end that came from. */
     public static final String USER_FILE = PodVolumes.CONF_D + "/" + PodVolumes.USER_FILE;
 
@@ -33,8 +39,10 @@ public final class PodLifecycle {
             sed -n -e "s/= *'\\([^']*\\)' *$/= \\1/" \\
               -e 's/^default_user *=/username =/p' -e 's/^default_pass *=/password =/p' "$1" >>.rabbitmqadmin.conf
             chmod 600 .erlang.cookie .rabbitmqadmin.conf
+            ls -A mnesia | grep -qE '^(rabbit@|[.]used$)' || printf '%s' >/dev/termination-log
+            touch mnesia/.used
             sleep "$2"
-            """;
+            """.formatted(EMPTY_VOLUME);
 
     /**
      * Takes the grace period. It waits in short turns, so that it can be released meanwhile, and drains only once the
@@ -42,17 +50,18 @@ public final class PodLifecycle {
      */
     private static final String PRE_STOP = """
             released() { [ -s /etc/pod-info/%s ] || [ -e %s ]; }
+            allowed() { find %s -mmin -1 2>/dev/null | grep -q .; }
             running() { rabbitmq-diagnostics -q check_running || [ $? = 75 ]; }
             queues_safe() {
               rabbitmq-upgrade -q await_online_quorum_plus_one -t 5 &&
                 { rabbitmq-upgrade -q await_online_synchronized_mirror -t 5 || [ $? = 64 ]; }
             }
-            until released || queues_safe; do
+            until released || allowed || queues_safe; do
               running || exit 0
               sleep 1
             done
             released || rabbitmq-upgrade -q drain -t "$1"
-            """.formatted(SKIP_LABEL, SKIP_FILE);
+            """.formatted(SKIP_LABEL, SKIP_FILE, ALLOWED_FILE);
 
     private PodLifecycle() {}
 
@@ -103,7 +112,7 @@ public final class PodLifecycle {
     }
 
     private static boolean answersOverHttp(Blueprint blueprint) {
-        boolean newEnough = Version.ofImage(blueprint.image())
+        boolean newEnough = Version.ofImage(blueprint.brokerImage())
                 .filter(version -> version.isAtLeast(HAS_HTTP_SIZE_CHECK))
                 .isPresent();
         boolean listenerChanged = blueprint

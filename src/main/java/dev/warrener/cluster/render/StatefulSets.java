@@ -28,8 +28,13 @@ public final class StatefulSets {
 
     /** What cannot change is taken from the existing StatefulSet, if there is one. */
     public static Desired of(Blueprint blueprint, Optional<ObjectNode> existing) {
+        return of(blueprint, existing, blueprint.replicas());
+    }
+
+    /** With another number of replicas, on the way to the blueprint's. */
+    public static Desired of(Blueprint blueprint, Optional<ObjectNode> existing, int replicas) {
         ObjectNode statefulSet = Json.tree(withoutTemplates(blueprint));
-        ObjectNode spec = statefulSet.withObjectProperty("spec");
+        ObjectNode spec = statefulSet.withObjectProperty("spec").put("replicas", replicas);
         spec.set("template", PodTemplates.of(blueprint));
         spec.putArray("volumeClaimTemplates").addAll(ClaimTemplates.of(blueprint));
         existing.ifPresent(live -> FIXED_AT_CREATION.forEach(
@@ -52,7 +57,6 @@ public final class StatefulSets {
                 .withMetadata(ChildMetadata.overridden(
                         ChildMetadata.of(blueprint, names.statefulSet()), metadata.labels(), metadata.annotations()))
                 .withNewSpec()
-                .withReplicas(blueprint.replicas())
                 .withServiceName(requireNonNullElse(
                         override.serviceName(), names.headlessService().name()))
                 .withSelector(requireNonNullElse(

@@ -62,7 +62,7 @@ class ClusterBindingTest {
     @Test
     void aStatusIsWrittenWithoutNullsOrEmptyLists() {
         var ready = new Condition("Ready", Condition.Status.True, null, "", null, 3L);
-        var status = new ClusterStatus(List.of(ready), null, 0, 0, null, List.of(), null, null, null, List.of());
+        var status = new ClusterStatus(List.of(ready), null, 0, 0, null, List.of(), null, null, null, List.of(), null);
 
         assertThat(JSON.readTree(JSON.writeValueAsString(status))).isEqualTo(JSON.readTree("""
                 {"conditions": [{"type": "Ready", "status": "True", "observedGeneration": 3}],

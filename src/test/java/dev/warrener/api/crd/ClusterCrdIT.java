@@ -93,7 +93,17 @@ class ClusterCrdIT {
                 new ClusterStatus.ServiceReference("full", "default"));
         var binding = new ClusterStatus.Binding("full-default-user");
         var status = new ClusterStatus(
-                List.of(ready), 1L, 3, 2, "app=full", List.of(refusal), user, binding, "ok", List.of("ram_node_type"));
+                List.of(ready),
+                1L,
+                3,
+                2,
+                "app=full",
+                List.of(refusal),
+                user,
+                binding,
+                "ok",
+                List.of("ram_node_type"),
+                "4.2.5");
 
         var stored = writeStatus("full", YAML.valueToTree(status));
 

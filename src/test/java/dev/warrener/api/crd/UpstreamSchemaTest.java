@@ -18,7 +18,11 @@ class UpstreamSchemaTest {
 
     private static final List<String> OUR_ADDITIONS = List.of(
             "spec has default {}, not none",
+            "spec.disruptionBudget is added",
+            "spec.rollout is added",
+            "spec.scaling is added",
             "spec.service.nodePorts is added",
+            "status.version is added",
             "status.conditions[].observedGeneration is added",
             "status.readyReplicas is added",
             "status.refusals is added",

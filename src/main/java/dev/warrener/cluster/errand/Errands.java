@@ -1,7 +1,8 @@
-package dev.warrener.cluster;
+package dev.warrener.cluster.errand;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Memory;
 import dev.warrener.kube.Failures;
@@ -30,7 +31,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs what plans ask of brokers, on a pipeline of its own: a broker that hangs holds up no pass. */
-final class Errands {
+public final class Errands {
     private record Wanted(Memory memory, List<Errand> errands) {
         List<Errand> open() {
             return errands.stream().filter(errand -> !memory.isDone(errand)).toList();
@@ -48,8 +49,8 @@ final class Errands {
     private final Pipeline<Ref> pipeline;
     private final Map<Ref, Wanted> wanted = new HashMap<>();
 
-    Errands(Platform platform, BrokerCalls calls, Consumer<Ref> wake) {
-        this.calls = calls;
+    public Errands(Platform platform, ManagementClient management, Consumer<Ref> wake) {
+        this.calls = new BrokerCalls(platform, management);
         this.wake = wake;
         PipelineMetrics metrics = new PipelineMetrics(platform.metrics(), "broker");
         pipeline = new Pipeline<>(
@@ -57,7 +58,7 @@ final class Errands {
     }
 
     /** Replaces the cluster's errands. One that has failed before waits out its back-off. */
-    void want(Ref cluster, Memory memory, List<Errand> errands) {
+    public void want(Ref cluster, Memory memory, List<Errand> errands) {
         memory.keepResultsOf(errands);
         Wanted now = new Wanted(memory, errands);
         Wanted before = errands.isEmpty() ? wanted.remove(cluster) : wanted.put(cluster, now);
@@ -70,11 +71,11 @@ final class Errands {
                         cluster, new Trigger(errand.getClass().getSimpleName(), "", "is needed"), Urgency.EDIT));
     }
 
-    void cancel(Ref cluster) {
+    public void cancel(Ref cluster) {
         wanted.remove(cluster);
     }
 
-    Completable stop() {
+    public Completable stop() {
         return pipeline.stop();
     }
 

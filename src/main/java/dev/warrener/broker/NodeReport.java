@@ -1,0 +1,57 @@
+package dev.warrener.broker;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What one node says of itself and of its cluster. Nodes are named as RabbitMQ names them.
+ *
+ * @param running false if only the Erlang runtime is up, and then nothing else is known
+ * @param alarms the resources that it is short of
+ * @param critical what would lose its majority if this node stopped; empty if the node could not tell
+ */
+public record NodeReport(
+        boolean running,
+        String version,
+        String erlang,
+        Set<String> members,
+        Set<String> runningMembers,
+        boolean partitioned,
+        List<String> alarms,
+        Optional<List<String>> critical,
+        Flags flags) {
+
+    /** The feature flags that an upgrade depends on. */
+    public record Flags(List<String> disabledStable, boolean khepri) {
+        static Flags of(JsonNode flags) {
+            return new Flags(
+                    names(flags.valueStream()
+                            .filter(flag -> is(flag, "state", "disabled") && is(flag, "stability", "stable"))),
+                    flags.valueStream()
+                            .anyMatch(flag -> is(flag, "name", "khepri_db") && is(flag, "state", "enabled")));
+        }
+
+        private static boolean is(JsonNode flag, String field, String value) {
+            return flag.path(field).asString("").equals(value);
+        }
+    }
+
+    static List<String> describeCritical(JsonNode entries) {
+        return entries.valueStream().map(NodeReport::describe).sorted().toList();
+    }
+
+    static List<String> names(Stream<JsonNode> entries) {
+        return entries.map(entry -> entry.path("name").asString("")).sorted().toList();
+    }
+
+    private static String describe(JsonNode entry) {
+        String name = entry.path("name").asString("");
+        if (entry.path("type").asString("").equals("process")) {
+            return name.equals("rabbitmq_metadata") ? "the metadata store" : "the stream coordinator";
+        }
+        return Inventory.describeQueue(entry.path("virtual_host").asString(""), name);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.warrener.cluster.errand;
+
+import dev.warrener.broker.Inventory;
+import dev.warrener.broker.ManagementClient;
+import dev.warrener.broker.NodeApi;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Stock;
+import dev.warrener.cluster.render.PodLifecycle;
+import dev.warrener.kube.Failures;
+import dev.warrener.kube.Platform;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Observable;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Does one errand, and notes in the cluster's memory what it has learned. */
+final class BrokerCalls {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerCalls.class);
+
+    private final Platform platform;
+    private final Nodes nodes;
+    private final Surveyor surveyor;
+    private final Membership membership;
+
+    BrokerCalls(Platform platform, ManagementClient management) {
+        this.platform = platform;
+        nodes = new Nodes(platform, management);
+        surveyor = new Surveyor(nodes, platform.clock());
+        membership = new Membership(nodes);
+    }
+
+    Completable run(Errand errand, Memory memory) {
+        if (errand instanceof Errand.TakeSurvey survey) {
+            return surveyor.survey(survey, memory.survey())
+                    .doOnSuccess(memory::surveyed)
+                    .ignoreElement();
+        }
+        if (errand instanceof Errand.TakeInventory take) {
+            return takeInventory(take, memory);
+        }
+        if (errand instanceof Errand.Reshape reshape) {
+            String subject = reshape.stock().subject();
+            return reshape(reshape, memory)
+                    .doOnEvent(error -> memory.stocked(stock(subject, null, error)))
+                    .onErrorComplete();
+        }
+        if (errand instanceof Errand.RejoinNode rejoin) {
+            return change(rejoin.pod(), "was empty, and has been joined to the cluster", membership.rejoin(rejoin));
+        }
+        if (errand instanceof Errand.ReviveNode revive) {
+            return change(revive.pod(), "is back in service", membership.revive(revive.pod()));
+        }
+        return adjust(errand);
+    }
+
+    private Completable adjust(Errand errand) {
+        if (errand instanceof Errand.SetUser set) {
+            return change(
+                    set.via(),
+                    "set the default user's new credentials",
+                    nodes.shell(set.via()).setUser(set.user()));
+        }
+        if (errand instanceof Errand.SetPlugins set) {
+            return change(
+                    set.pod(),
+                    "set the plugins to " + set.plugins(),
+                    nodes.shell(set.pod()).setPlugins(set.plugins()));
+        }
+        if (errand instanceof Errand.EnableFlags enable) {
+            Completable enabled = nodes.api(enable.pod(), enable.access())
+                    .flatMapCompletable(
+                            api -> Observable.fromIterable(enable.flags()).concatMapCompletable(api::enableFlag))
+                    .onErrorResumeNext(error -> nodes.shell(enable.pod()).enableFlags(enable.flags()));
+            return change(enable.pod(), "enabled the feature flags " + enable.flags(), enabled);
+        }
+        if (errand instanceof Errand.Rebalance rebalance) {
+            Completable rebalanced = nodes.api(rebalance.pod(), rebalance.access())
+                    .flatMapCompletable(NodeApi::rebalanceQueues)
+                    .onErrorResumeNext(error -> nodes.shell(rebalance.pod()).rebalanceQueues());
+            return change(rebalance.pod(), "rebalanced the queues", rebalanced);
+        }
+        if (errand instanceof Errand.AllowRestart allow) {
+            return nodes.shell(allow.pod()).touch(PodLifecycle.ALLOWED_FILE);
+        }
+        BrokerPod pod = ((Errand.Release) errand).pod();
+        return change(
+                pod, "may stop without waiting for its peers", nodes.shell(pod).touch(PodLifecycle.SKIP_FILE));
+    }
+
+    private Completable takeInventory(Errand.TakeInventory take, Memory memory) {
+        return nodes.shell(take.via())
+                .inventory(take.nodes(), take.leaving())
+                .doOnEvent((inventory, error) -> memory.stocked(stock(take.subject(), inventory, error)))
+                .ignoreElement()
+                .onErrorComplete();
+    }
+
+    private Completable reshape(Errand.Reshape errand, Memory memory) {
+        if (errand instanceof Errand.MoveMembers move) {
+            return change(
+                    move.via(),
+                    "moved members: " + move.moves(),
+                    nodes.shell(move.via()).move(move.moves()));
+        }
+        if (errand instanceof Errand.RemoveNode remove) {
+            return change(remove.pod(), "has left the cluster, and is reset", membership.remove(remove))
+                    .doOnComplete(() -> memory.reset(remove.pod()));
+        }
+        Errand.ForgetNode forget = (Errand.ForgetNode) errand;
+        return change(
+                forget.via(),
+                "forgot " + forget.node(),
+                nodes.shell(forget.via()).forget(forget.node()));
+    }
+
+    private Stock stock(String subject, @Nullable Inventory inventory, @Nullable Throwable error) {
+        Optional<String> trouble = Optional.ofNullable(error).map(Failures::cause);
+        trouble.ifPresent(cause -> LOG.warn("Will look again: {}", cause));
+        return new Stock(subject, platform.clock().instant(), Optional.ofNullable(inventory), trouble);
+    }
+
+    private Completable change(BrokerPod pod, String what, Completable call) {
+        return Completable.fromAction(platform.fence()::require)
+                .andThen(call)
+                .doOnComplete(() -> LOG.info("{}: {}", pod.ref(), what));
+    }
+}

@@ -1,0 +1,140 @@
+package dev.warrener.cluster.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.Survey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** What the brokers say of themselves, and when they are asked again. */
+final class Census {
+    /** A pod that is merely booting is left in peace. */
+    private static final Duration BOOT_TIME = Duration.ofSeconds(30);
+
+    private static final Duration FRESH = Duration.ofSeconds(15);
+    private static final Duration STATUS_WAITS = Duration.ofSeconds(8);
+
+    /** Each exec starts an Erlang runtime in the pod, and each refused login is a line in the broker's log. */
+    private static final int SLOWER_BY_DETOUR = 5;
+
+    private final Draft draft;
+    private final Snapshot snapshot;
+    private final Pods pods;
+    private final List<BrokerPod> asked;
+    private final String subject;
+    private boolean hurried;
+
+    Census(Draft draft, Pods pods) {
+        this.draft = draft;
+        this.snapshot = draft.snapshot();
+        this.pods = pods;
+        asked = pods.owned().stream()
+                .filter(pod -> pod.ready() || isOverdue(pod))
+                .toList();
+        subject = readySubject()
+                + asked.stream().filter(pod -> !pod.ready()).map(BrokerPod::uid).collect(joining(" "));
+    }
+
+    /** The latest survey, if it was of the pods as they are now. */
+    Optional<Survey> current() {
+        return snapshot.memory().survey().filter(survey -> survey.subject().equals(subject));
+    }
+
+    /** The current survey if it is recent enough to stop a node on. Asking for it keeps surveys coming that fast. */
+    Optional<Survey> fresh() {
+        hurry();
+        return current().filter(survey -> survey.at().plus(FRESH).isAfter(snapshot.now()));
+    }
+
+    void hurry() {
+        hurried = true;
+    }
+
+    /** Comes last, when it is known whether anything is in a hurry. */
+    void planSurvey(Errand.Access access, Policy policy) {
+        // While a pod stops, any answer would be outdated within seconds.
+        if (asked.isEmpty()
+                || isAnyJustStopping()
+                || current()
+                        .filter(survey -> !draft.reached(dueAt(survey, policy)))
+                        .isPresent()) {
+            return;
+        }
+        Optional<Survey> last = snapshot.memory().survey();
+        boolean askDeprecations = policy.checkDeprecatedFeatures()
+                && last.flatMap(Survey::deprecations)
+                        .filter(known ->
+                                known.at().plus(policy.deprecationsInterval()).isAfter(snapshot.now()))
+                        .isEmpty();
+        // A node is back in its queues a little before its pod is ready, which is not worth a status of its own.
+        Optional<String> kept = last.filter(survey -> !asked.stream().allMatch(BrokerPod::ready)
+                        && survey.subject().startsWith(readySubject()))
+                .map(Survey::quorumStatus);
+        String id = "survey " + subject + " after " + last.map(Survey::at).orElse(Instant.EPOCH);
+        draft.errands.add(new Errand.TakeSurvey(id, subject, asked, pods.wanted(), access, askDeprecations, kept));
+    }
+
+    /** Whether a survey is about to come in that the status should wait for, so as to be written once and to be right. */
+    boolean isImminent() {
+        if (current().isPresent()
+                || asked.isEmpty()
+                || isAnyJustStopping()
+                || !Report.isOfCurrentGeneration(snapshot)) {
+            return false;
+        }
+        // The stored status rests on answers that a new process has yet to hear.
+        if (snapshot.memory().survey().isEmpty() && Report.restsOnBrokers(snapshot)) {
+            return true;
+        }
+        if (!pods.allReady()) {
+            return false;
+        }
+        Instant readySince = asked.stream()
+                .flatMap(pod -> pod.readySince().stream())
+                .max(Instant::compareTo)
+                .orElseThrow();
+        return !draft.reached(readySince.plus(STATUS_WAITS));
+    }
+
+    private Instant dueAt(Survey survey, Policy policy) {
+        boolean unwell = !asked.stream().allMatch(BrokerPod::ready);
+        if (hurried || unwell) {
+            return survey.at().plus(FRESH);
+        }
+        boolean detour = survey.detour().isPresent() || survey.reports().isEmpty();
+        Duration interval = policy.pollInterval().multipliedBy(detour ? SLOWER_BY_DETOUR : 1);
+        // Up to a fifth more, and another share each time, so that a fleet does not ask all at once.
+        long share = Math.floorMod(Objects.hash(snapshot.cluster().meta().uid(), survey.at()), 200);
+        return survey.at().plus(interval).plus(interval.multipliedBy(share).dividedBy(1000));
+    }
+
+    private boolean isAnyJustStopping() {
+        return pods.all().stream()
+                .flatMap(pod -> pod.stoppingSince().stream())
+                .anyMatch(since -> !draft.reached(since.plus(BOOT_TIME)));
+    }
+
+    private boolean isOverdue(BrokerPod pod) {
+        return !pod.stopping()
+                && pod.runningSince()
+                        .filter(since -> draft.reached(since.plus(BOOT_TIME)))
+                        .isPresent();
+    }
+
+    private String readySubject() {
+        String login = snapshot.cluster().meta().annotation(Marks.CREDENTIALS).orElse("");
+        return pods.wanted() + " " + login
+                + pods.owned().stream()
+                        .filter(BrokerPod::ready)
+                        .map(BrokerPod::uid)
+                        .collect(joining(" ", " [", "] "));
+    }
+}

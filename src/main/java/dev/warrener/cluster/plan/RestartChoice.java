@@ -1,0 +1,95 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.broker.NodeReport;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Survey;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Chooses the next pod to restart.
+ *
+ * <ul>
+ *   <li>A pod whose broker is not running goes first, unasked: it holds up no majority. So reverting a bad change heals.
+ *   <li>No other goes until every up-to-date pod is ready. So a bad change stops at its first pod.
+ *   <li>A running broker goes only if it says itself that nothing would lose its majority. No answer is a no.
+ *   <li>A cluster of one or two has no majority to keep through any restart, and is not asked.
+ * </ul>
+ */
+sealed interface RestartChoice {
+    int SMALLEST_WITH_A_SPARE_NODE = 3;
+
+    record Down(BrokerPod pod) implements RestartChoice {}
+
+    /** The pod may go if the survey that says so is fresh, or if there was no need to ask. */
+    record Safe(BrokerPod pod, boolean restsOnSurvey) implements RestartChoice {}
+
+    /** Some pod has yet to come, go or become ready. */
+    record NotYet() implements RestartChoice {}
+
+    record Unasked() implements RestartChoice {}
+
+    record Blocked(String why) implements RestartChoice {}
+
+    static RestartChoice of(Pods pods, Optional<Survey> survey) {
+        List<BrokerPod> candidates = new ArrayList<>(pods.outdated());
+        Collections.reverse(candidates);
+        candidates.sort(Comparator.comparing(BrokerPod::ready));
+        if (candidates.isEmpty()
+                || pods.anyStopping()
+                || pods.owned().size() < pods.all().size()) {
+            return new NotYet();
+        }
+        Optional<BrokerPod> down =
+                candidates.stream().filter(pod -> isDown(pod, survey)).findFirst();
+        if (down.isPresent()) {
+            return new Down(down.get());
+        }
+        if (pods.all().size() != pods.wanted()
+                || pods.all().stream().anyMatch(pod -> !pod.ready() && !pods.isOutdated(pod))) {
+            return new NotYet();
+        }
+        if (pods.wanted() < SMALLEST_WITH_A_SPARE_NODE) {
+            return new Safe(candidates.get(0), false);
+        }
+        return survey.map(answers -> firstSafe(candidates, answers)).orElse(new Unasked());
+    }
+
+    private static RestartChoice firstSafe(List<BrokerPod> candidates, Survey survey) {
+        // While one is not ready, taking a ready one would leave clients with two nodes fewer.
+        List<BrokerPod> eligible = candidates.stream()
+                .filter(pod -> pod.ready() == candidates.get(0).ready())
+                .toList();
+        for (BrokerPod pod : eligible) {
+            if (survey.runningReport(pod)
+                    .flatMap(NodeReport::critical)
+                    .filter(List::isEmpty)
+                    .isPresent()) {
+                return new Safe(pod, true);
+            }
+        }
+        BrokerPod next = eligible.get(0);
+        return new Blocked(survey.runningReport(next)
+                .flatMap(NodeReport::critical)
+                .map(endangered -> "Pod %s waits, because without it %s would lose its majority"
+                        .formatted(next.name(), endangered.get(0)))
+                .orElse("Pod " + next.name() + " waits, because its broker does not say whether it is safe to stop"));
+    }
+
+    /** Unready is not enough, since such a broker may still vote. Someone must say that it does not run. */
+    private static boolean isDown(BrokerPod pod, Optional<Survey> survey) {
+        if (!pod.running()) {
+            return true;
+        }
+        if (pod.ready() || survey.isEmpty() || survey.get().runningReport(pod).isPresent()) {
+            return false;
+        }
+        List<NodeReport> peers = survey.get().runningReports().toList();
+        boolean seenRunning =
+                peers.stream().flatMap(peer -> peer.runningMembers().stream()).anyMatch(pod::isNode);
+        return !seenRunning && (!peers.isEmpty() || survey.get().reports().containsKey(pod.name()));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.broker.Credentials;
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.render.BrokerSecrets;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.SecretData;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Passes a change of the default user's Secret on to the brokers. It goes through exec and needs no old password, so it
+ * works however long ago the Secret was edited.
+ */
+final class Rotation {
+    private Rotation() {}
+
+    /** Returns whether the brokers have yet to get the credentials that are in the Secret. */
+    static boolean plan(Draft draft, Pods pods, Optional<Credentials> credentials) {
+        Optional<String> cookie = draft.inquiry()
+                .child(draft.snapshot().names().cookie())
+                .flatMap(secret -> SecretData.of(secret).get(BrokerSecrets.COOKIE_KEY));
+        if (credentials.isEmpty() || cookie.isEmpty()) {
+            return false;
+        }
+        // With the cookie in it, the hash is no help in guessing the password to someone who may read only the cluster.
+        Credentials user = credentials.get();
+        String fingerprint = Json.digest(Json.trees(List.of(cookie.get(), user.username(), user.password())));
+        Optional<String> known = draft.snapshot().cluster().meta().annotation(Marks.CREDENTIALS);
+        if (known.isEmpty() || known.get().equals(fingerprint)) {
+            draft.note(Marks.CREDENTIALS, fingerprint, "the brokers start with these credentials");
+            return false;
+        }
+        if (pods.wanted() == 0) {
+            return true;
+        }
+        Optional<Errand> errand = pods.owned().stream()
+                .filter(BrokerPod::ready)
+                .findFirst()
+                .map(via -> new Errand.SetUser(via, user, fingerprint));
+        errand.ifPresent(draft.errands::add);
+        Memory memory = draft.snapshot().memory();
+        if (errand.filter(memory::isDone).isPresent()) {
+            draft.note(Marks.CREDENTIALS, fingerprint, "the brokers have the new credentials");
+        }
+        String failure = errand.flatMap(memory::failure).map(why -> ": " + why).orElse("");
+        draft.waits.add(new Finding(
+                "RotatingCredentials", "Passing the default user's new credentials to the brokers" + failure));
+        return true;
+    }
+}

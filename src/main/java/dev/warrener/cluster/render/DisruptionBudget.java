@@ -1,0 +1,26 @@
+package dev.warrener.cluster.render;
+
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
+
+/** Keeps a drain from evicting two brokers at once, each of which would see the other still running. */
+public final class DisruptionBudget {
+    private DisruptionBudget() {}
+
+    public static Desired of(Blueprint blueprint) {
+        PodDisruptionBudget budget = new PodDisruptionBudgetBuilder()
+                .withMetadata(ChildMetadata.of(blueprint, blueprint.names().disruptionBudget()))
+                .withNewSpec()
+                .withNewMaxUnavailable(1)
+                .withNewSelector()
+                .withMatchLabels(ChildMetadata.baseLabels(blueprint.names()))
+                .removeFromMatchLabels(ChildMetadata.COMPONENT_LABEL)
+                .endSelector()
+                .endSpec()
+                .build();
+        return Desired.of(Kind.DISRUPTION_BUDGET, Json.tree(budget));
+    }
+}

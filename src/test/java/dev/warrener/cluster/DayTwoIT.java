@@ -1,0 +1,252 @@
+package dev.warrener.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.cluster.render.Names;
+import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.Brokers;
+import dev.warrener.testing.EndToEnd;
+import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.NeedsSeveralNodes;
+import dev.warrener.testing.OperatorProcess;
+import dev.warrener.testing.TestNamespace;
+import dev.warrener.testing.Wait;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+/** Restarts, scaling and recovery with real brokers, while a client publishes with confirms. */
+@EndToEnd
+class DayTwoIT {
+    private static final Duration SEVERAL_RESTARTS = Duration.ofMinutes(8);
+
+    private TestNamespace namespace;
+    private OperatorProcess operator;
+    private Brokers brokers;
+
+    @BeforeEach
+    void start(TestNamespace given) {
+        namespace = given;
+        operator = namespace.startOperator();
+        brokers = namespace.brokers("mq");
+    }
+
+    @Test
+    void aRollWaitsForAQueueAndSurvivesTheOperatorsDeath() throws IOException {
+        Mq mq = Mq.create(namespace, "{replicas: 3, rabbitmq: {additionalConfig: heartbeat = 40}}")
+                .awaitReady();
+        try (Ledger ledger = new Ledger(brokers, 3)) {
+            declare("payouts", "quorum");
+            brokers.exec(0, "rabbitmq-queues", "delete_member", "payouts", node(1));
+            AuditLog.Mark mark = namespace.auditLog().mark();
+
+            mq.edit("rabbitmq: {additionalConfig: heartbeat = 20}");
+            awaitStatus("2 of 3 pods must restart");
+            awaitStatus("Pod mq-server-2 waits, because without it queue 'payouts'");
+            assertThat(Mq.restarts(mark)).containsExactly("mq-server-1");
+
+            brokers.exec(0, "rabbitmq-queues", "add_member", "payouts", node(1));
+            crashOperatorWhen("the roll goes on", () -> Mq.restarts(mark).size() == 2);
+            awaitReady(mq);
+
+            assertThat(Mq.restarts(mark)).containsExactly("mq-server-1", "mq-server-2", "mq-server-0");
+            assertThat(brokers.exec(0, "rabbitmqctl", "eval", "application:get_env(rabbit, heartbeat)."))
+                    .contains("20");
+            Wait.until("the queues are rebalanced", () -> operator.log().contains("rebalanced the queues"));
+            ledger.assertNothingLost();
+        }
+    }
+
+    @Test
+    void scalingUpGrowsQueuesAndScalingDownHandsThemOver() throws IOException {
+        Mq mq = Mq.create(namespace, "replicas: 1").awaitReady();
+        List<String> first = mq.podUids();
+        try (Ledger ledger = new Ledger(brokers, 3)) {
+            declare("log", "stream");
+
+            awaitReady(mq.edit("replicas: 3"));
+            assertThat(mq.podUids()).containsAll(first);
+            awaitMembers(Ledger.QUEUE, 0, 1, 2);
+            awaitMembers("log", 0, 1, 2);
+
+            // Its only member is on the node that leaves first.
+            brokers.exec(0, "rabbitmq-queues", "delete_member", Ledger.QUEUE, node(0));
+            brokers.exec(0, "rabbitmq-queues", "delete_member", Ledger.QUEUE, node(1));
+            awaitReady(mq.edit("replicas: 2"));
+
+            assertThat(brokers.management("nodes").findValuesAsString("running"))
+                    .hasSize(2);
+            awaitMembers(Ledger.QUEUE, 0, 1);
+            awaitMembers("log", 0, 1);
+            ledger.assertNothingLost();
+        }
+    }
+
+    @Test
+    @LongScenario
+    @NeedsSeveralNodes
+    void fromThreeToFiveToThreeAndBack() throws IOException {
+        Mq mq = Mq.create(namespace, "replicas: 3").awaitReady();
+        try (Ledger ledger = new Ledger(brokers, 5)) {
+            mq.edit("replicas: 5");
+            crashOperatorWhen("the pods exist", () -> mq.podUids().size() == 5);
+            awaitReady(mq);
+            awaitMembers(Ledger.QUEUE, 0, 1, 2, 3, 4);
+            brokers.management(
+                    "PUT",
+                    "queues/%2F/only-copy",
+                    "{\"durable\": true, \"node\": \"" + node(4)
+                            + "\", \"arguments\": {\"x-queue-leader-locator\": \"client-local\"}}");
+
+            mq.edit("replicas: 3");
+            assertThat(mq.awaitReason("Ready", "ScaleDownBlocked")).contains("only-copy", "mq-server-4");
+            assertThat(mq.podUids()).hasSize(5);
+
+            brokers.exec(0, "rabbitmqctl", "delete_queue", "only-copy");
+            crashOperatorWhen(
+                    "a node is leaving",
+                    () -> mq.get().at("/metadata/annotations").has("warrener.dev/leaving-node"));
+            crashOperatorWhen(
+                    "the next one is stopped",
+                    () -> namespace
+                            .client()
+                            .pods()
+                            .withName("mq-server-3")
+                            .getLog()
+                            .contains("Successfully stopped RabbitMQ"));
+            awaitReady(mq);
+            assertThat(brokers.management("nodes")).hasSize(3);
+            awaitMembers(Ledger.QUEUE, 0, 1, 2);
+            assertThat(namespace.list("PersistentVolumeClaim")).hasSize(5);
+
+            awaitReady(mq.edit("replicas: 5"));
+            assertThat(brokers.management("nodes")).hasSize(5);
+            ledger.assertNothingLost();
+        }
+    }
+
+    /** With Khepri the others take an empty node back by themselves, but with Mnesia pod 0 forms a cluster of its own. */
+    @ParameterizedTest
+    @ValueSource(strings = {"4.2.5", "4.1.3"})
+    @LongScenario
+    void aNodeThatLostItsVolumeIsRejoinedAndRefilled(String version) throws IOException {
+        Mq mq = Mq.create(namespace, "{replicas: 3, image: 'rabbitmq:%s-management'}".formatted(version));
+        awaitReady(mq);
+        try (Ledger ledger = new Ledger(brokers, 3)) {
+            declare("log", "stream");
+            for (int ordinal : List.of(0, 1)) {
+                Wait.patiently("each node can be spared")
+                        .atMost(SEVERAL_RESTARTS)
+                        .until(() ->
+                                mq.get().at("/status/quorumStatus").asString().equals("ok"));
+                namespace.delete("PersistentVolumeClaim", "persistence-mq-server-" + ordinal);
+                namespace.delete("Pod", "mq-server-" + ordinal);
+                awaitStatus("Giving mq-server-" + ordinal + " members");
+                awaitReady(mq);
+
+                for (int asked = 0; asked < 3; asked++) {
+                    assertThat(brokers.exec(asked, "rabbitmqctl", "eval", "length(rabbit_nodes:list_running())."))
+                            .isEqualTo("3\n");
+                }
+                awaitMembers(Ledger.QUEUE, 0, 1, 2);
+                awaitMembers("log", 0, 1, 2);
+            }
+            ledger.assertNothingLost();
+        }
+    }
+
+    @Test
+    @LongScenario
+    void upgradingFrom313WaitsForTheFlagAndThen41GoesTo42() throws IOException {
+        Mq mq = Mq.create(namespace, """
+                replicas: 3
+                image: rabbitmq:3.13.7-management
+                rabbitmq: {additionalConfig: "", advancedConfig: "[{rabbit, [{forced_feature_flags_on_init, [%s]}]}]."}
+                """.formatted(FLAGS_OF_313_BUT_ONE));
+        awaitReady(mq);
+        try (Ledger ledger = new Ledger(brokers, 3)) {
+            List<String> pods = mq.podUids();
+            assertThat(mq.edit("image: rabbitmq:4.1.3-management")
+                            .awaitRefusal("spec.image")
+                            .get("message")
+                            .asString())
+                    .contains("message_containers_deaths_v2");
+            assertThat(mq.podUids()).isEqualTo(pods);
+
+            brokers.exec(0, "rabbitmqctl", "enable_feature_flag", "all");
+            awaitStatus("\"version\":\"4.1.3\"");
+            awaitReady(mq);
+            pods = mq.podUids();
+            assertThat(mq.edit("image: rabbitmq:3.13.7-management")
+                            .awaitRefusal("spec.image")
+                            .get("message")
+                            .asString())
+                    .contains("downgrade");
+            assertThat(mq.podUids()).isEqualTo(pods);
+
+            AuditLog.Mark mark = namespace.auditLog().mark();
+            mq.edit("{image: 'rabbitmq:4.2.5-management', autoEnableAllFeatureFlags: true}");
+            crashOperatorWhen(
+                    "the upgrade is under way", () -> Mq.restarts(mark).size() == 2);
+            awaitStatus("\"version\":\"4.2.5\"");
+            awaitReady(mq);
+            assertThat(Mq.restarts(mark)).hasSize(3);
+            ledger.assertNothingLost();
+        }
+    }
+
+    private static final String FLAGS_OF_313_BUT_ONE =
+            "classic_mirrored_queue_version, classic_queue_type_delivery_support,"
+                    + " direct_exchange_routing_v2, drop_unroutable_metric, empty_basic_get_metric, feature_flags_v2, implicit_default_bindings,"
+                    + " listener_records_in_ets, maintenance_mode_status, message_containers, quorum_queue, stream_queue,"
+                    + " stream_single_active_consumer, tracking_records_in_ets, user_limits, virtual_host_metadata";
+
+    private void declare(String queue, String type) {
+        brokers.management(
+                "PUT",
+                "queues/%2F/" + queue,
+                "{\"durable\": true, \"arguments\": {\"x-queue-type\": \"" + type + "\"}}");
+    }
+
+    private void awaitMembers(String queue, int... ordinals) {
+        List<String> nodes = IntStream.of(ordinals).mapToObj(this::node).toList();
+        Wait.untilAsserted(() -> {
+            JsonNode found = brokers.management("queues/%2F/" + queue);
+            assertThat(found.path("members")).extracting(JsonNode::asString).containsExactlyInAnyOrderElementsOf(nodes);
+            assertThat(found.path("online")).hasSameSizeAs(nodes);
+        });
+    }
+
+    private void awaitStatus(String text) {
+        Wait.patiently("the status says " + text)
+                .atMost(SEVERAL_RESTARTS)
+                .until(() ->
+                        namespace.get(Mq.KIND, "mq").path("status").toString().contains(text));
+    }
+
+    private void awaitReady(Mq mq) {
+        Wait.patiently("the cluster is Ready")
+                .atMost(SEVERAL_RESTARTS)
+                .until(() -> TestNamespace.condition(mq.get(), "Ready")
+                        .path("status")
+                        .asString("")
+                        .equals("True"));
+    }
+
+    private void crashOperatorWhen(String what, Callable<Boolean> moment) {
+        Wait.patiently(what).atMost(SEVERAL_RESTARTS).until(moment);
+        operator.kill();
+        operator.start();
+    }
+
+    private String node(int ordinal) {
+        return new Names(namespace.name(), "mq").node(ordinal);
+    }
+}
