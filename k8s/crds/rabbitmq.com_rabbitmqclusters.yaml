@@ -70,13 +70,13 @@ spec:
             description: "The cluster that you want. The operator never writes here. When it cannot apply a field, it keeps that field's last good value, lists it in `status.refusals` and applies the rest."
             properties:
               replicas:
-                description: "The number of RabbitMQ nodes. Choose an odd number, so that a majority survives a partition. It can be raised, or set to 0 to stop the cluster and keep its data. Any other scale down is refused."
+                description: "The number of RabbitMQ nodes. Choose an odd number, so that a majority survives a partition. When it is lowered, each leaving node hands its queues over first. 0 stops the cluster and keeps its data."
                 type: integer
                 format: int32
                 minimum: 0
                 default: 1
               image:
-                description: "The RabbitMQ image, which must include the management plugin. When absent, the operator's default is used and remembered in an annotation, so a newer operator does not upgrade the brokers."
+                description: "The RabbitMQ image, which must include the management plugin. When absent, the operator's default is used and remembered in an annotation, so a newer operator does not upgrade the brokers. A change to another release series is held until the version path and the feature flags allow it."
                 type: string
               imagePullSecrets:
                 description: "Secrets with credentials for the image's registry. When absent, the operator's default list is used; an empty list means none."
@@ -5117,7 +5117,7 @@ spec:
                 description: Do not rebalance queue leaders after a rolling restart.
                 type: boolean
               autoEnableAllFeatureFlags:
-                description: "Enable all stable feature flags after each upgrade, not only when the cluster is created. A feature flag cannot be disabled again."
+                description: "Enable every stable feature flag as soon as all nodes have it, as after an upgrade. A feature flag cannot be disabled again."
                 type: boolean
               terminationGracePeriodSeconds:
                 description: How long a stopping pod may wait for its queues to be safe on other nodes before it is killed.
@@ -5181,13 +5181,36 @@ spec:
                       name:
                         type: string
                         default: ""
+              rollout:
+                description: How the operator restarts pods.
+                type: object
+                properties:
+                  paused:
+                    description: "Holds restarts: the operator replaces no pod, and shows `RestartPending`. All else is still applied, and a pod that something else replaces gets the new template."
+                    type: boolean
+              scaling:
+                description: What the operator does when nodes are added.
+                type: object
+                properties:
+                  growQueues:
+                    description: "Whether a scale up gives the new nodes members of the quorum queues and streams that have fewer than their stated group size, or else three."
+                    type: boolean
+                    default: true
+              disruptionBudget:
+                description: The PodDisruptionBudget that the operator makes.
+                type: object
+                properties:
+                  enabled:
+                    description: Whether a cluster of several nodes gets a PodDisruptionBudget that lets one pod be evicted at a time. It gets none anyway if another budget covers its pods.
+                    type: boolean
+                    default: true
             default: {}
           status:
             type: object
             description: What the operator last observed.
             properties:
               conditions:
-                description: "`AllReplicasReady`, `ClusterAvailable`, `NoWarnings`, `ReconcileSuccess`, `Ready`, `Reconciling` and `Stalled`."
+                description: "`AllReplicasReady`, `ClusterAvailable`, `NoWarnings`, `ReconcileSuccess`, `Ready`, `Reconciling`, `Stalled`, `RestartPending` and `BrokersHealthy`."
                 type: array
                 items:
                   type: object
@@ -5220,7 +5243,7 @@ spec:
                 type: integer
                 format: int64
               replicas:
-                description: The number of pods that exist.
+                description: The number of pods that the StatefulSet asks for.
                 type: integer
                 format: int32
               readyReplicas:
@@ -5302,5 +5325,8 @@ spec:
                 type: array
                 items:
                   type: string
+              version:
+                description: "The RabbitMQ version of the nodes; during an upgrade, both, separated by a comma."
+                type: string
             required:
             - conditions

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.ClusterController;
+import dev.warrener.cluster.WarmUp;
 import dev.warrener.kube.ApiClient;
 import dev.warrener.kube.Controller;
 import dev.warrener.kube.Exec;

@@ -99,7 +99,7 @@ public final class ClusterController implements Controller {
 
     private void secretChanged(Ref follower, Ref secret) {
         if (follower.kind().equals(Kind.RABBITMQ_CLUSTER)) {
-            pipeline.submit(follower, trigger(secret, "changed"), Urgency.EDIT);
+            pipeline.submit(follower, trigger(secret, "changed"), Urgency.CHANGE);
         }
     }
 

@@ -30,6 +30,9 @@ final class Pass {
     /** Far more than finding the refused fields of any spec takes. */
     private static final int MOST_ROUNDS = 150;
 
+    /** A conflict means only that someone was quicker, unless it keeps coming. */
+    private static final int CONFLICTS_IN_A_ROW = 5;
+
     private final Ref cluster;
     private final Platform platform;
     private final Policy policy;
@@ -105,7 +108,9 @@ final class Pass {
     }
 
     private Single<Outcome> fail(Throwable error) {
-        if (error instanceof ApiException failure && failure.isStaleView()) {
+        if (error instanceof ApiException failure
+                && failure.isStaleView()
+                && memory.conflicted() <= CONFLICTS_IN_A_ROW) {
             journal.overtaken(failure);
             return Single.just(new Outcome.Again(Duration.ZERO));
         }

@@ -33,6 +33,7 @@ public final class Memory {
     private Set<String> ownKeys = Set.of();
     private Instant deletionSeenAt = Instant.MAX;
     private String lastFailure = "";
+    private int conflicts;
 
     public Memory(String clusterUid) {
         this.clusterUid = clusterUid;
@@ -45,11 +46,17 @@ public final class Memory {
     /** Notes a pass that came to its end, and the labels and annotations that it wants on children. */
     public void converged(Set<String> keys) {
         ownKeys = Set.copyOf(keys);
+        conflicts = 0;
         lastFailure = "";
     }
 
     public boolean mayBeOwnKey(String key) {
         return ownKeys.isEmpty() || ownKeys.contains(key);
+    }
+
+    /** Returns how many passes have ended in a conflict since one last came to its end. */
+    public int conflicted() {
+        return ++conflicts;
     }
 
     /** Returns whether the cause is another than last time. */

@@ -1,4 +1,4 @@
-package dev.warrener.app;
+package dev.warrener.cluster;
 
 import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.observe.Answers;
@@ -20,13 +20,13 @@ import tools.jackson.databind.node.ObjectNode;
  * Plans an imaginary cluster, off the event loop and before the Lease is sought. The first plan loads and introspects
  * the Kubernetes model, which on a busy node would stall the loop for long enough to lose the Lease.
  */
-final class WarmUp {
+public final class WarmUp {
     private static final String NAME = "warm-up";
     private static final int MOST_ROUNDS = 20;
 
     private WarmUp() {}
 
-    static void run(Policy policy) {
+    public static void run(Policy policy) {
         ObjectNode json = Json.object();
         json.putObject("metadata").put("namespace", NAME).put("name", NAME).put("uid", NAME);
         json.putObject("spec");
@@ -35,6 +35,8 @@ final class WarmUp {
                 Map.of(),
                 List.of(),
                 List.of(),
+                List.of(),
+                true,
                 new Answers(),
                 new Memory(NAME),
                 Seeds.draw(),
