@@ -30,6 +30,8 @@ descend_into_cgroup() {
       cat "$dir/../cpuset.cpus" >"$dir/cpuset.cpus"
       cat "$dir/../cpuset.mems" >"$dir/cpuset.mems"
     fi
+    # At the default weight all the brokers together would get no more than one busy thread outside.
+    [[ ! -e $dir/cpu.shares ]] || echo 3072 >"$dir/cpu.shares"
     echo $$ >"$dir/cgroup.procs"
   done <<<"$(cgroup_hierarchies)"
 }

@@ -19,12 +19,13 @@ public final class StrategicMerge {
 
     private StrategicMerge() {}
 
-    /** Changes neither argument. An empty list in the patch says nothing. */
+    /** Changes neither argument. An empty list or text in the patch takes nothing away. */
     public static ObjectNode merge(ObjectNode base, JsonNode patch) {
         ObjectNode merged = base.deepCopy();
         for (Map.Entry<String, JsonNode> entry : patch.properties()) {
             JsonNode value = entry.getValue();
-            if (!value.isNull() && !(value.isArray() && value.isEmpty())) {
+            boolean blanksOut = value.isString() && value.stringValue().isEmpty() && base.has(entry.getKey());
+            if (!value.isNull() && !(value.isArray() && value.isEmpty()) && !blanksOut) {
                 merged.set(entry.getKey(), mergeField(entry.getKey(), base.path(entry.getKey()), value));
             }
         }

@@ -71,7 +71,7 @@ public final class Fixtures {
     }
 
     public static Policy policy(Privilege... allowed) {
-        return new Policy(DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(5), true);
+        return new Policy(DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 1);
     }
 
     /** No pod exists, and nothing has been read yet. */
@@ -81,7 +81,9 @@ public final class Fixtures {
                 Stream.of(children).collect(toMap(KubeObject::ref, child -> child)),
                 List.of(),
                 List.of(),
-                new Answers(),
+                List.of(),
+true,
+new Answers(),
                 new Memory(UID),
                 new Seeds("cookie", "user", "password"),
                 Instant.EPOCH);

@@ -39,7 +39,7 @@ class RefusalIT extends Simulated {
 
     @Test
     void eachBadFieldIsNamedAndHeldAndRevertingRecovers() {
-        Mq mq = Mq.create(namespace, "{replicas: 3, service: {type: NodePort, nodePorts: {amqp: 30030}}}")
+        Mq mq = Mq.create(namespace, "service: {type: NodePort, nodePorts: {amqp: 30030}}")
                 .awaitReady();
         JsonNode good = mq.get().get("spec");
         JsonNode template = mq.statefulSet().at("/spec/template");
@@ -148,6 +148,11 @@ class RefusalIT extends Simulated {
 
         assertThat(mq.refusedFields())
                 .containsExactlyInAnyOrder("spec.service.type", "spec.override.service.spec.loadBalancerSourceRanges");
+        assertThat(namespace.get("Service", "mq").at("/spec/type").asString()).isEqualTo("ClusterIP");
+
+        mq.edit("{override: null, tls: {secretName: absent}}");
+
+        assertThat(mq.refusedFields()).containsExactlyInAnyOrder("spec.service.type", "spec.tls.secretName");
         assertThat(namespace.get("Service", "mq").at("/spec/type").asString()).isEqualTo("ClusterIP");
     }
 

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.admit;
 
+import tools.jackson.databind.JsonNode;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.kube.Json;
@@ -31,13 +32,12 @@ public final class Admission {
             "spec.override.statefulSet");
 
     /** While one of these is refused, the Service must not be opened up without it. */
-    private static final Set<String> LIMIT_EXPOSURE = Set.of(
-            "spec.service.annotations",
+    private static final Set<String> LIMIT_EXPOSURE = Set.of("spec.tls", "spec.service.annotations",
             "spec.override.service.metadata",
             "spec.override.service.spec.loadBalancerClass",
             "spec.override.service.spec.loadBalancerSourceRanges");
 
-    private static final Set<String> EXPOSE = Set.of("spec.service.type", "spec.override.service.spec.type");
+    private static final Set<String> EXPOSE = Set.of("spec.service.type", "spec.override.service.spec.type", "spec.override.service.spec.externalIPs");
 
     private record Selection(ObjectNode spec, Map<Field, List<Refusal>> refused) {}
 
@@ -152,9 +152,10 @@ public final class Admission {
         return new Refusal(path, problem.reason(), problem.message());
     }
 
-    private boolean isOpenedUp(Field type) {
-        String pointer = "/" + String.join("/", type.path());
-        return !wanted.at(pointer).asString("ClusterIP").equals("ClusterIP");
+    private boolean isOpenedUp(Field field) {
+        String pointer = "/" + String.join("/", field.path());
+        JsonNode value = wanted.at(pointer);
+        return value.isArray() ? !value.isEmpty() : !value.asString("ClusterIP").equals("ClusterIP");
     }
 
     private ObjectNode lastGood() {

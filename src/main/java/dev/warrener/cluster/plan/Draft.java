@@ -102,11 +102,10 @@ final class Draft {
     }
 
     Plan finish(Optional<ClusterStatus> status) {
-        snapshot()
-                .memory()
-                .rejectionsExpireAt()
-                .filter(unused -> !refusals.isEmpty())
-                .ifPresent(this::reached);
+        snapshot().memory().rejectionsExpireAt()
+                .filter(expiry -> !refusals.isEmpty() && reached(expiry))
+                // They have expired during this pass, and it takes another to ask again.
+                .ifPresent(expiry -> reached(snapshot().now().plusSeconds(1)));
         if (!notes.isEmpty()) {
             step(new Action.Mark(
                     snapshot().cluster(),

@@ -1,5 +1,8 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.admit.Reasons;
+import dev.warrener.api.Refusal;
 import dev.warrener.cluster.admit.Enlargement;
 import dev.warrener.cluster.admit.Packed;
 import dev.warrener.cluster.observe.Proposal;
@@ -22,9 +25,9 @@ final class Growth {
     private Growth() {}
 
     /** The steps up to the delete. */
-    static void begin(Draft draft, Blueprint blueprint, KubeObject cached, Optional<Replacement> stored) {
+    static void begin(Draft draft, Blueprint blueprint, KubeObject cached, Policy policy) {
         KubeObject cluster = draft.snapshot().cluster();
-        if (cached.meta().deleting() || draft.hasStep()) {
+        if (draft.hasStep() || !cached.meta().isControlledBy(cluster)) {
             return;
         }
         if (!Enlargement.isNeeded(blueprint, cached.tree())) {
@@ -40,7 +43,7 @@ final class Growth {
                     .toList());
             return;
         }
-        draft.inquiry().whole(cached.ref()).ifPresent(whole -> replace(draft, blueprint, whole, stored));
+        draft.inquiry().whole(cached.ref()).ifPresent(whole -> replace(draft, blueprint, whole, policy));
     }
 
     /** The steps after the delete. They come before all else, and depend on nothing but what was stored. */
@@ -58,27 +61,29 @@ final class Growth {
         }
     }
 
-    private static void replace(Draft draft, Blueprint blueprint, ObjectNode whole, Optional<Replacement> stored) {
+    private static void replace(Draft draft, Blueprint blueprint, ObjectNode whole, Policy policy) {
+        KubeObject cluster = draft.snapshot().cluster();
         KubeObject old = KubeObject.of(Kind.STATEFUL_SET, whole);
         Proposal.Create successor = Enlargement.successor(blueprint, old.tree());
+        Replacement replacement = new Replacement(old.meta().uid(), successor.object(), whole.withArray("/metadata/managedFields"));
+        if (!replacement.isTrusted(cluster, policy)) {
+            draft.refusals.add(new Refusal("spec.persistence", Reasons.PRIVILEGED,
+                    "the claims have grown, but the StatefulSet cannot be made anew: another writer has put a privileged"
+                            + " setting in it. Have the administrator add that to ALLOWED_PRIVILEGED_OVERRIDES"));
+            return;
+        }
         // Nothing is deleted before the server has agreed to what will take its place.
         draft.inquiry().rehearse(List.of(successor));
         if (draft.propose(successor, REASON, false).isEmpty()) {
             return;
         }
-        boolean isStored = stored.filter(
-                        found -> found.oldUid().equals(old.meta().uid()))
-                .filter(found -> Json.digest(found.successor()).equals(Json.digest(successor.object())))
+        boolean isStored = Replacement.storedOn(cluster, policy)
+                .filter(stored -> stored.oldUid().equals(old.meta().uid()))
+                .filter(stored -> Json.digest(stored.successor()).equals(Json.digest(successor.object())))
                 .isPresent();
-        if (isStored) {
-            draft.step(new Action.Delete(
-                    old, true, REASON + ", and claim templates cannot change; the pods keep running"));
-        } else {
-            Replacement replacement =
-                    new Replacement(old.meta().uid(), successor.object(), whole.withArray("/metadata/managedFields"));
-            draft.step(Action.Mark.annotation(
-                    draft.snapshot().cluster(), Replacement.ANNOTATION, Packed.pack(replacement), REASON));
-        }
+        draft.step(isStored
+                ? new Action.Delete(old, true, REASON + ", and claim templates cannot change; the pods keep running")
+                : Action.Mark.annotation(cluster, Replacement.ANNOTATION, Packed.pack(replacement), REASON));
     }
 
     private static Action forget(KubeObject cluster) {

@@ -99,7 +99,7 @@ public final class Planner {
         boolean scaling = false;
         boolean upToDate = false;
         if (podsCanStart && !statefulSet.get().meta().deleting()) {
-            Growth.begin(draft, blueprint, statefulSet.get(), replacement);
+            Growth.begin(draft, blueprint, statefulSet.get(), policy);
             Scaling.Decision size = new Scaling(draft, blueprint, pods).plan();
             scaling = size.membershipChanging();
             upToDate = children.planStatefulSet(existing, size.replicas());

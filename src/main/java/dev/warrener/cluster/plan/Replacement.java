@@ -28,19 +28,18 @@ record Replacement(String oldUid, ObjectNode successor, ArrayNode managedFields)
         requireNonNull(managedFields);
     }
 
-    /** Users can edit the annotation, so it gets no more trust than an override. */
     static Optional<Replacement> storedOn(KubeObject cluster, Policy policy) {
-        Names names = Names.of(cluster.ref());
-        return cluster.meta()
-                .annotation(ANNOTATION)
+        return cluster.meta().annotation(ANNOTATION)
                 .flatMap(text -> Packed.unpack(text, Replacement.class))
-                .filter(stored -> {
-                    KubeObject successor = KubeObject.of(Kind.STATEFUL_SET, stored.successor);
-                    JsonNode pod = stored.successor.at("/spec/template/spec");
-                    return successor.ref().equals(names.statefulSet())
-                            && successor.meta().isControlledBy(cluster)
-                            && Privilege.forbiddenIn(pod, names, policy.allowedPrivileges())
-                                    .isEmpty();
-                });
+                .filter(stored -> stored.isTrusted(cluster, policy));
+    }
+
+    /** Users can edit the annotation, so it gets no more trust than an override. */
+    boolean isTrusted(KubeObject cluster, Policy policy) {
+        Names names = Names.of(cluster.ref());
+        KubeObject statefulSet = KubeObject.of(Kind.STATEFUL_SET, successor);
+        return statefulSet.ref().equals(names.statefulSet())
+                && statefulSet.meta().isControlledBy(cluster)
+                && Privilege.forbiddenIn(successor.at("/spec/template/spec"), names, policy.allowedPrivileges()).isEmpty();
     }
 }

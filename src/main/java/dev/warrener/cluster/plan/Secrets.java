@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.admit.Marks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.api.Refusal;
@@ -70,12 +71,16 @@ final class Secrets {
     private Optional<Desired> withUser(Credentials user, JsonNode kept) {
         if (user.asConf().isEmpty() && !kept.has(Credentials.CONF_KEY)) {
             return refuse("RabbitMQ's configuration format cannot hold the default user's name or password. Choose one"
-                    + " without `$(` or line breaks, and without both # and '");
+                    + " in ASCII, without `$(` or line breaks, without both # and ', and not of the form word:text");
         }
         return Optional.of(BrokerSecrets.defaultUser(blueprint, user, kept));
     }
 
     private boolean mayGenerate(Ref secret) {
+        if (blueprint.meta().annotation(Marks.BEFORE_ZERO).isPresent()) {
+            refuse(secret.label() + " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values");
+            return false;
+        }
         List<KubeObject> pods = draft.inquiry().listLabelled(Kind.POD).stream()
                 .filter(pod -> blueprint.names().ordinalOf(pod.name()).isPresent())
                 .toList();
@@ -91,7 +96,7 @@ final class Secrets {
             draft.waits.add(new Finding("AwaitingDeletion", "The pods of an earlier StatefulSet are still stopping"));
         } else {
             refuse(secret.label()
-                    + " is gone, and new values would not match the running nodes. Restore it; the pods still have"
+                    + " is missing, and new values would not match the running nodes. Create it; the pods still have"
                     + " the values, in /var/lib/rabbitmq/.erlang.cookie and " + PodLifecycle.USER_FILE);
         }
         return false;

@@ -21,9 +21,6 @@ import tools.jackson.databind.JsonNode;
 
 /** What is applied as asked, but is unlikely to be what the user wants. */
 final class Warnings {
-    /** Kubernetes gives these to each pod, so the template does not show whether a selector on them matches. */
-    private static final Set<String> PER_POD_LABELS =
-            Set.of("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index", "controller-revision-hash");
 
     private static final Pattern OUTER_SPACE = Pattern.compile("^\\p{Z}|\\p{Z}\\z");
 
@@ -70,7 +67,7 @@ final class Warnings {
         Map<String, String> labels = Json.strings(template.at("/metadata/labels"));
         List<String> idle = Stream.of("/affinity/podAntiAffinity", "/topologySpreadConstraints")
                 .filter(path -> template.at("/spec" + path).findParents("topologyKey").stream()
-                        .anyMatch(term -> !matches(term.path("labelSelector"), labels)))
+                        .anyMatch(term -> !LabelSelectors.match(term.path("labelSelector"), labels)))
                 .map(path -> path.substring(1).replace('/', '.'))
                 .toList();
         return warnIf(
@@ -83,30 +80,6 @@ final class Warnings {
                                 labels.get(ChildMetadata.NAME_LABEL)));
     }
 
-    /** An empty selector matches every pod, and an absent one none. */
-    private static boolean matches(JsonNode selector, Map<String, String> labels) {
-        return selector.isObject()
-                && Json.strings(selector.path("matchLabels")).entrySet().stream()
-                        .allMatch(label -> PER_POD_LABELS.contains(label.getKey())
-                                || label.getValue().equals(labels.get(label.getKey())))
-                && selector.path("matchExpressions").valueStream().allMatch(expression -> holds(expression, labels));
-    }
-
-    private static boolean holds(JsonNode expression, Map<String, String> labels) {
-        String key = Json.text(expression, "/key");
-        String value = labels.get(key);
-        boolean listed = expression
-                .path("values")
-                .valueStream()
-                .anyMatch(candidate -> candidate.asString("").equals(value));
-        return PER_POD_LABELS.contains(key)
-                || switch (Json.text(expression, "/operator")) {
-                    case "In" -> listed;
-                    case "NotIn" -> !listed;
-                    case "Exists" -> value != null;
-                    default -> value == null;
-                };
-    }
 
     /** The upstream operator drops such quotes, so manifests written for it may count on that. */
     private static Optional<Finding> doubleQuotes(Blueprint blueprint) {

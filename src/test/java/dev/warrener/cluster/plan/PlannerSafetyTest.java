@@ -1,0 +1,161 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.BrokerSecrets;
+import dev.warrener.cluster.render.ConfigMaps;
+import dev.warrener.broker.Credentials;
+import dev.warrener.kube.Desired;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.Fixtures;
+import java.util.HashMap;
+import java.time.Instant;
+import dev.warrener.broker.Inventory;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import java.util.List;
+import java.util.Map;
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.observe.Memory;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Question;
+import java.util.Random;
+import dev.warrener.kube.Ref;
+import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.observe.Stock;
+import dev.warrener.kube.StrategicMerge;
+import java.util.stream.Stream;
+import dev.warrener.cluster.observe.Survey;
+import static org.assertj.core.api.Assertions.assertThat;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.statistics.Statistics;
+
+/** Whatever state a cluster is in, the planner's next step costs neither a majority nor a last copy. */
+class PlannerSafetyTest {
+    private enum Step {
+        NONE,
+        RESTART_OF_A_VOTER,
+        OTHER_RESTART,
+        MEMBER_ADDED,
+        MEMBER_REMOVED,
+        NODE_REMOVED
+    }
+
+    @Property(tries = 200, seed = "20")
+    void noStepCostsAMajorityOrALastCopy(@ForAll long seed) {
+        World world = new World(new Random(seed));
+
+        Statistics.collect(new Run(world).firstDisruptiveStep());
+
+        // The property would hold for a planner that never did anything.
+        Statistics.coverage(steps -> Stream.of(Step.values()).forEach(step -> steps.check(step).count(times -> times > 0)));
+    }
+
+    /** Plays the controller and the API server, until the planner comes to rest or to a step that disrupts. */
+    private static final class Run {
+        private final World world;
+        private final Map<Ref, KubeObject> children = new HashMap<>();
+        private final Answers answers = new Answers();
+        private final Memory memory = new Memory(Fixtures.UID);
+        private final ObjectNode metadata = Json.object();
+
+        Run(World world) {
+            this.world = world;
+            Blueprint running = Fixtures.blueprint("replicas: " + world.nodes.size());
+            store(StatefulSets.of(running, Optional.empty()));
+            store(BrokerSecrets.cookie(running, "YQ=="));
+            store(BrokerSecrets.defaultUser(running, new Credentials("user", "password"), Json.object()));
+            store(ConfigMaps.plugins(running));
+            metadata.putObject("annotations").put(Marks.VERSION, "4.2.5");
+        }
+
+        Step firstDisruptiveStep() {
+            for (int round = 0; round < 30; round++) {
+                Plan plan = Planner.plan(snapshot(), Fixtures.policy());
+                plan.questions().forEach(this::answer);
+                List<Step> steps = plan.actions().stream().map(this::perform).toList();
+                if (plan.questions().isEmpty() && plan.actions().isEmpty()) {
+                    List<Errand> open = plan.errands().stream().filter(errand -> !memory.isDone(errand)).toList();
+                    if (open.isEmpty()) {
+                        return Step.NONE;
+                    }
+                    steps = open.stream().map(this::run).toList();
+                }
+                List<Step> disruptive = steps.stream().filter(step -> step != Step.NONE).toList();
+                if (!disruptive.isEmpty()) {
+                    assertThat(disruptive).as("%s", world).hasSize(1);
+                    return disruptive.get(0);
+                }
+            }
+            throw new AssertionError("The planner does not come to rest: " + world);
+        }
+
+        private Step perform(Action action) {
+            if (action instanceof Action.Restart restart) {
+                World.Node node = world.nodeOf(restart.pod());
+                assertThat(node.outdated()).as("%s", world).isTrue();
+                assertThat(world.nodes.size() >= 3 && world.dependsOn(node)).as("%s restarted in %s", node, world).isFalse();
+                return node.votes() ? Step.RESTART_OF_A_VOTER : Step.OTHER_RESTART;
+            }
+            if (action instanceof Action.Mark mark) {
+                metadata.setAll(StrategicMerge.merge(metadata, mark.metadata()));
+            } else if (action instanceof Action.Propose propose && propose.proposal() instanceof Proposal.Apply apply) {
+                int replicas = apply.desired().body().at("/spec/replicas").asInt(world.nodes.size());
+                assertThat(replicas).as("a member's pod goes in %s", world).isEqualTo(world.nodes.size());
+                store(apply.desired());
+            }
+            return Step.NONE;
+        }
+
+        private Step run(Errand errand) {
+            memory.ran(errand, Optional.empty());
+            if (errand instanceof Errand.TakeSurvey survey) {
+                memory.surveyed(new Survey(survey.subject(), Instant.EPOCH, world.reports(survey.pods()), "", false, Optional.empty(), Optional.empty()));
+            } else if (errand instanceof Errand.TakeInventory take) {
+                memory.stocked(new Stock(take.subject(), Instant.EPOCH, Optional.of(world.inventory(take.nodes().get(0))), Optional.empty()));
+            } else if (errand instanceof Errand.MoveMembers move) {
+                move.moves().stream().filter(each -> !each.add()).forEach(this::assertQueueSurvives);
+                return move.moves().stream().allMatch(Inventory.Move::add) ? Step.MEMBER_ADDED : Step.MEMBER_REMOVED;
+            } else if (errand instanceof Errand.RemoveNode remove) {
+                assertThat(world.inventory(remove.node()).queues()).as("%s", world).isEmpty();
+                assertThat(world.nodes).as("%s", world).filteredOn(node -> !node.name().equals(remove.node())).allMatch(World.Node::votes);
+                return Step.NODE_REMOVED;
+            }
+            assertThat(errand).isNotInstanceOfAny(Errand.RejoinNode.class, Errand.ForgetNode.class);
+            return Step.NONE;
+        }
+
+        private void assertQueueSurvives(Inventory.Move removal) {
+            Inventory.Queue queue = world.queues.stream().filter(each -> each.name().equals(removal.queue())).findFirst().orElseThrow();
+            List<Inventory.Replica> staying = queue.replicas().stream().filter(replica -> !replica.node().equals(removal.node())).toList();
+            assertThat(staying).as("%s in %s", removal, world)
+                    .filteredOn(replica -> replica.state() == Inventory.State.IN_SYNC)
+                    .hasSizeGreaterThan(staying.size() / 2);
+        }
+
+        private void answer(Question question) {
+            if (question instanceof Question.Read read) {
+                answers.read(read.ref(), Optional.empty());
+            } else if (question instanceof Question.Rehearse rehearse) {
+                memory.judged(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
+            }
+        }
+
+        private void store(Desired desired) {
+            ObjectNode object = desired.body();
+            object.withObjectProperty("metadata").put("uid", World.STATEFUL_SET_UID);
+            object.putObject("status").put("updateRevision", "new");
+            children.put(desired.ref(), KubeObject.of(desired.ref().kind(), object));
+        }
+
+        private Snapshot snapshot() {
+            KubeObject cluster = Fixtures.cluster(metadata.deepCopy(), Json.object().put("replicas", world.wanted));
+            return new Snapshot(cluster, children, world.pods(), List.of(), List.of(), true, answers, memory, Seeds.draw(), Instant.EPOCH);
+        }
+    }
+}
