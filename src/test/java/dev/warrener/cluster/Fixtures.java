@@ -82,8 +82,8 @@ public final class Fixtures {
                 List.of(),
                 List.of(),
                 List.of(),
-true,
-new Answers(),
+                true,
+                new Answers(),
                 new Memory(UID),
                 new Seeds("cookie", "user", "password"),
                 Instant.EPOCH);

@@ -1,6 +1,5 @@
 package dev.warrener.cluster.admit;
 
-import tools.jackson.databind.JsonNode;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.kube.Json;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -32,12 +32,15 @@ public final class Admission {
             "spec.override.statefulSet");
 
     /** While one of these is refused, the Service must not be opened up without it. */
-    private static final Set<String> LIMIT_EXPOSURE = Set.of("spec.tls", "spec.service.annotations",
+    private static final Set<String> LIMIT_EXPOSURE = Set.of(
+            "spec.tls",
+            "spec.service.annotations",
             "spec.override.service.metadata",
             "spec.override.service.spec.loadBalancerClass",
             "spec.override.service.spec.loadBalancerSourceRanges");
 
-    private static final Set<String> EXPOSE = Set.of("spec.service.type", "spec.override.service.spec.type", "spec.override.service.spec.externalIPs");
+    private static final Set<String> EXPOSE =
+            Set.of("spec.service.type", "spec.override.service.spec.type", "spec.override.service.spec.externalIPs");
 
     private record Selection(ObjectNode spec, Map<Field, List<Refusal>> refused) {}
 

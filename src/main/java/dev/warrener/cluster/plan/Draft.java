@@ -102,7 +102,9 @@ final class Draft {
     }
 
     Plan finish(Optional<ClusterStatus> status) {
-        snapshot().memory().rejectionsExpireAt()
+        snapshot()
+                .memory()
+                .rejectionsExpireAt()
                 .filter(expiry -> !refusals.isEmpty() && reached(expiry))
                 // They have expired during this pass, and it takes another to ask again.
                 .ifPresent(expiry -> reached(snapshot().now().plusSeconds(1)));

@@ -1,10 +1,10 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.cluster.admit.Policy;
-import dev.warrener.cluster.admit.Reasons;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.admit.Enlargement;
 import dev.warrener.cluster.admit.Packed;
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.admit.Reasons;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.kube.Json;
@@ -65,9 +65,12 @@ final class Growth {
         KubeObject cluster = draft.snapshot().cluster();
         KubeObject old = KubeObject.of(Kind.STATEFUL_SET, whole);
         Proposal.Create successor = Enlargement.successor(blueprint, old.tree());
-        Replacement replacement = new Replacement(old.meta().uid(), successor.object(), whole.withArray("/metadata/managedFields"));
+        Replacement replacement =
+                new Replacement(old.meta().uid(), successor.object(), whole.withArray("/metadata/managedFields"));
         if (!replacement.isTrusted(cluster, policy)) {
-            draft.refusals.add(new Refusal("spec.persistence", Reasons.PRIVILEGED,
+            draft.refusals.add(new Refusal(
+                    "spec.persistence",
+                    Reasons.PRIVILEGED,
                     "the claims have grown, but the StatefulSet cannot be made anew: another writer has put a privileged"
                             + " setting in it. Have the administrator add that to ALLOWED_PRIVILEGED_OVERRIDES"));
             return;
@@ -81,9 +84,11 @@ final class Growth {
                 .filter(stored -> stored.oldUid().equals(old.meta().uid()))
                 .filter(stored -> Json.digest(stored.successor()).equals(Json.digest(successor.object())))
                 .isPresent();
-        draft.step(isStored
-                ? new Action.Delete(old, true, REASON + ", and claim templates cannot change; the pods keep running")
-                : Action.Mark.annotation(cluster, Replacement.ANNOTATION, Packed.pack(replacement), REASON));
+        draft.step(
+                isStored
+                        ? new Action.Delete(
+                                old, true, REASON + ", and claim templates cannot change; the pods keep running")
+                        : Action.Mark.annotation(cluster, Replacement.ANNOTATION, Packed.pack(replacement), REASON));
     }
 
     private static Action forget(KubeObject cluster) {

@@ -1,16 +1,17 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.kube.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
 /** Whether a label selector matches pods made from a template. */
 final class LabelSelectors {
     /** Kubernetes gives these to each pod, so the template does not show whether a selector on them matches. */
     private static final Set<String> PER_POD_LABELS =
             Set.of("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index", "controller-revision-hash");
 
- private LabelSelectors() {}
+    private LabelSelectors() {}
 
     /** An empty selector matches every pod, and an absent one none. */
     static boolean match(JsonNode selector, Map<String, String> labels) {

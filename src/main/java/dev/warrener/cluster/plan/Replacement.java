@@ -9,7 +9,6 @@ import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -29,7 +28,8 @@ record Replacement(String oldUid, ObjectNode successor, ArrayNode managedFields)
     }
 
     static Optional<Replacement> storedOn(KubeObject cluster, Policy policy) {
-        return cluster.meta().annotation(ANNOTATION)
+        return cluster.meta()
+                .annotation(ANNOTATION)
                 .flatMap(text -> Packed.unpack(text, Replacement.class))
                 .filter(stored -> stored.isTrusted(cluster, policy));
     }
@@ -40,6 +40,7 @@ record Replacement(String oldUid, ObjectNode successor, ArrayNode managedFields)
         KubeObject statefulSet = KubeObject.of(Kind.STATEFUL_SET, successor);
         return statefulSet.ref().equals(names.statefulSet())
                 && statefulSet.meta().isControlledBy(cluster)
-                && Privilege.forbiddenIn(successor.at("/spec/template/spec"), names, policy.allowedPrivileges()).isEmpty();
+                && Privilege.forbiddenIn(successor.at("/spec/template/spec"), names, policy.allowedPrivileges())
+                        .isEmpty();
     }
 }

@@ -1,10 +1,10 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.cluster.admit.Marks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.Credentials;
+import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Reasons;
 import dev.warrener.cluster.observe.Seeds;
 import dev.warrener.cluster.render.Blueprint;
@@ -78,7 +78,9 @@ final class Secrets {
 
     private boolean mayGenerate(Ref secret) {
         if (blueprint.meta().annotation(Marks.BEFORE_ZERO).isPresent()) {
-            refuse(secret.label() + " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values");
+            refuse(
+                    secret.label()
+                            + " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values");
             return false;
         }
         List<KubeObject> pods = draft.inquiry().listLabelled(Kind.POD).stream()

@@ -80,7 +80,6 @@ final class Warnings {
                                 labels.get(ChildMetadata.NAME_LABEL)));
     }
 
-
     /** The upstream operator drops such quotes, so manifests written for it may count on that. */
     private static Optional<Finding> doubleQuotes(Blueprint blueprint) {
         return blueprint

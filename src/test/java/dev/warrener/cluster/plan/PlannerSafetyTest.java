@@ -1,39 +1,40 @@
 package dev.warrener.cluster.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.broker.Credentials;
+import dev.warrener.broker.Inventory;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Question;
+import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.Stock;
+import dev.warrener.cluster.observe.Survey;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.BrokerSecrets;
 import dev.warrener.cluster.render.ConfigMaps;
-import dev.warrener.broker.Credentials;
+import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Desired;
-import dev.warrener.cluster.observe.Errand;
-import dev.warrener.cluster.Fixtures;
-import java.util.HashMap;
-import java.time.Instant;
-import dev.warrener.broker.Inventory;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.StrategicMerge;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.observe.Memory;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.warrener.cluster.observe.Proposal;
-import dev.warrener.cluster.observe.Question;
 import java.util.Random;
-import dev.warrener.kube.Ref;
-import dev.warrener.cluster.observe.Seeds;
-import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.render.StatefulSets;
-import dev.warrener.cluster.observe.Stock;
-import dev.warrener.kube.StrategicMerge;
 import java.util.stream.Stream;
-import dev.warrener.cluster.observe.Survey;
-import static org.assertj.core.api.Assertions.assertThat;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.statistics.Statistics;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Whatever state a cluster is in, the planner's next step costs neither a majority nor a last copy. */
 class PlannerSafetyTest {
@@ -53,7 +54,8 @@ class PlannerSafetyTest {
         Statistics.collect(new Run(world).firstDisruptiveStep());
 
         // The property would hold for a planner that never did anything.
-        Statistics.coverage(steps -> Stream.of(Step.values()).forEach(step -> steps.check(step).count(times -> times > 0)));
+        Statistics.coverage(steps ->
+                Stream.of(Step.values()).forEach(step -> steps.check(step).count(times -> times > 0)));
     }
 
     /** Plays the controller and the API server, until the planner comes to rest or to a step that disrupts. */
@@ -80,13 +82,16 @@ class PlannerSafetyTest {
                 plan.questions().forEach(this::answer);
                 List<Step> steps = plan.actions().stream().map(this::perform).toList();
                 if (plan.questions().isEmpty() && plan.actions().isEmpty()) {
-                    List<Errand> open = plan.errands().stream().filter(errand -> !memory.isDone(errand)).toList();
+                    List<Errand> open = plan.errands().stream()
+                            .filter(errand -> !memory.isDone(errand))
+                            .toList();
                     if (open.isEmpty()) {
                         return Step.NONE;
                     }
                     steps = open.stream().map(this::run).toList();
                 }
-                List<Step> disruptive = steps.stream().filter(step -> step != Step.NONE).toList();
+                List<Step> disruptive =
+                        steps.stream().filter(step -> step != Step.NONE).toList();
                 if (!disruptive.isEmpty()) {
                     assertThat(disruptive).as("%s", world).hasSize(1);
                     return disruptive.get(0);
@@ -99,7 +104,9 @@ class PlannerSafetyTest {
             if (action instanceof Action.Restart restart) {
                 World.Node node = world.nodeOf(restart.pod());
                 assertThat(node.outdated()).as("%s", world).isTrue();
-                assertThat(world.nodes.size() >= 3 && world.dependsOn(node)).as("%s restarted in %s", node, world).isFalse();
+                assertThat(world.nodes.size() >= 3 && world.dependsOn(node))
+                        .as("%s restarted in %s", node, world)
+                        .isFalse();
                 return node.votes() ? Step.RESTART_OF_A_VOTER : Step.OTHER_RESTART;
             }
             if (action instanceof Action.Mark mark) {
@@ -115,15 +122,31 @@ class PlannerSafetyTest {
         private Step run(Errand errand) {
             memory.ran(errand, Optional.empty());
             if (errand instanceof Errand.TakeSurvey survey) {
-                memory.surveyed(new Survey(survey.subject(), Instant.EPOCH, world.reports(survey.pods()), "", false, Optional.empty(), Optional.empty()));
+                memory.surveyed(new Survey(
+                        survey.subject(),
+                        Instant.EPOCH,
+                        world.reports(survey.pods()),
+                        "",
+                        false,
+                        Optional.empty(),
+                        Optional.empty()));
             } else if (errand instanceof Errand.TakeInventory take) {
-                memory.stocked(new Stock(take.subject(), Instant.EPOCH, Optional.of(world.inventory(take.nodes().get(0))), Optional.empty()));
+                memory.stocked(new Stock(
+                        take.subject(),
+                        Instant.EPOCH,
+                        Optional.of(world.inventory(take.nodes().get(0))),
+                        Optional.empty()));
             } else if (errand instanceof Errand.MoveMembers move) {
                 move.moves().stream().filter(each -> !each.add()).forEach(this::assertQueueSurvives);
                 return move.moves().stream().allMatch(Inventory.Move::add) ? Step.MEMBER_ADDED : Step.MEMBER_REMOVED;
             } else if (errand instanceof Errand.RemoveNode remove) {
-                assertThat(world.inventory(remove.node()).queues()).as("%s", world).isEmpty();
-                assertThat(world.nodes).as("%s", world).filteredOn(node -> !node.name().equals(remove.node())).allMatch(World.Node::votes);
+                assertThat(world.inventory(remove.node()).queues())
+                        .as("%s", world)
+                        .isEmpty();
+                assertThat(world.nodes)
+                        .as("%s", world)
+                        .filteredOn(node -> !node.name().equals(remove.node()))
+                        .allMatch(World.Node::votes);
                 return Step.NODE_REMOVED;
             }
             assertThat(errand).isNotInstanceOfAny(Errand.RejoinNode.class, Errand.ForgetNode.class);
@@ -131,9 +154,15 @@ class PlannerSafetyTest {
         }
 
         private void assertQueueSurvives(Inventory.Move removal) {
-            Inventory.Queue queue = world.queues.stream().filter(each -> each.name().equals(removal.queue())).findFirst().orElseThrow();
-            List<Inventory.Replica> staying = queue.replicas().stream().filter(replica -> !replica.node().equals(removal.node())).toList();
-            assertThat(staying).as("%s in %s", removal, world)
+            Inventory.Queue queue = world.queues.stream()
+                    .filter(each -> each.name().equals(removal.queue()))
+                    .findFirst()
+                    .orElseThrow();
+            List<Inventory.Replica> staying = queue.replicas().stream()
+                    .filter(replica -> !replica.node().equals(removal.node()))
+                    .toList();
+            assertThat(staying)
+                    .as("%s in %s", removal, world)
                     .filteredOn(replica -> replica.state() == Inventory.State.IN_SYNC)
                     .hasSizeGreaterThan(staying.size() / 2);
         }
@@ -154,8 +183,19 @@ class PlannerSafetyTest {
         }
 
         private Snapshot snapshot() {
-            KubeObject cluster = Fixtures.cluster(metadata.deepCopy(), Json.object().put("replicas", world.wanted));
-            return new Snapshot(cluster, children, world.pods(), List.of(), List.of(), true, answers, memory, Seeds.draw(), Instant.EPOCH);
+            KubeObject cluster =
+                    Fixtures.cluster(metadata.deepCopy(), Json.object().put("replicas", world.wanted));
+            return new Snapshot(
+                    cluster,
+                    children,
+                    world.pods(),
+                    List.of(),
+                    List.of(),
+                    true,
+                    answers,
+                    memory,
+                    Seeds.draw(),
+                    Instant.EPOCH);
         }
     }
 }

@@ -1,27 +1,27 @@
 package dev.warrener.cluster.plan;
 
-import java.util.ArrayList;
-import dev.warrener.cluster.observe.BrokerPod;
-import java.util.Collections;
-import dev.warrener.cluster.Fixtures;
-import java.util.HashMap;
-import java.time.Instant;
-import dev.warrener.broker.Inventory;
-import dev.warrener.kube.Kind;
-import java.util.List;
-import java.util.Map;
-import dev.warrener.kube.Meta;
-import dev.warrener.cluster.render.Names;
-import dev.warrener.broker.NodeReport;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.Random;
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.toSet;
+
+import dev.warrener.broker.Inventory;
 import dev.warrener.broker.Inventory.Replica;
 import dev.warrener.broker.Inventory.State;
-import dev.warrener.broker.Inventory.Type;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.render.Names;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Meta;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A random cluster, of which the planner learns only what pods show and what brokers answer. */
 final class World {
@@ -68,11 +68,17 @@ final class World {
     boolean dependsOn(Node node) {
         Stream<List<String>> groups = Stream.concat(
                 Stream.of(nodes.stream().map(Node::name).toList()),
-                queues.stream().filter(queue -> queue.type() != Type.CLASSIC).map(queue -> queue.replicas().stream().map(Replica::node).toList()));
-        return node.votes() && groups.filter(group -> group.contains(node.name())).anyMatch(group -> {
-            long voting = nodes.stream().filter(member -> member.votes() && group.contains(member.name())).count();
-            return voting == group.size() / 2 + 1;
-        });
+                queues.stream()
+                        .filter(queue -> queue.type() != Inventory.Type.CLASSIC)
+                        .map(queue ->
+                                queue.replicas().stream().map(Replica::node).toList()));
+        return node.votes()
+                && groups.filter(group -> group.contains(node.name())).anyMatch(group -> {
+                    long voting = nodes.stream()
+                            .filter(member -> member.votes() && group.contains(member.name()))
+                            .count();
+                    return voting == group.size() / 2 + 1;
+                });
     }
 
     List<BrokerPod> pods() {
@@ -91,7 +97,9 @@ final class World {
     }
 
     Inventory inventory(String leaving) {
-        return new Inventory(names(node -> true), queues.stream().filter(queue -> queue.on(leaving).isPresent()).toList());
+        return new Inventory(
+                names(node -> true),
+                queues.stream().filter(queue -> queue.on(leaving).isPresent()).toList());
     }
 
     Node nodeOf(BrokerPod pod) {
@@ -99,12 +107,14 @@ final class World {
     }
 
     private Inventory.Queue randomQueue(String name, Random random) {
-        Type type = List.of(Type.CLASSIC, Type.QUORUM, Type.QUORUM, Type.STREAM).get(random.nextInt(4));
+        Inventory.Type type = List.of(Inventory.Type.CLASSIC, Inventory.Type.QUORUM, Inventory.Type.QUORUM, Inventory.Type.STREAM).get(random.nextInt(4));
         List<Node> homes = new ArrayList<>(nodes);
         Collections.shuffle(homes, random);
         List<Replica> replicas = homes.stream()
-                .limit(type == Type.CLASSIC ? 1 : 1 + random.nextInt(nodes.size()))
-                .map(home -> new Replica(home.name(), !home.votes() ? State.DOWN : random.nextInt(4) > 0 ? State.IN_SYNC : State.JOINING))
+                .limit(type == Inventory.Type.CLASSIC ? 1 : 1 + random.nextInt(nodes.size()))
+                .map(home -> new Replica(
+                        home.name(),
+                        !home.votes() ? State.DOWN : random.nextInt(4) > 0 ? State.IN_SYNC : State.JOINING))
                 .toList();
         return new Inventory.Queue("/", name, type, 1 + random.nextInt(5), replicas);
     }
@@ -145,6 +155,9 @@ final class World {
 
     @Override
     public String toString() {
-        return "wanted " + wanted + " of " + nodes + " with " + queues.stream().map(queue -> queue.type() + " " + queue.replicas()).toList();
+        return "wanted " + wanted + " of " + nodes + " with "
+                + queues.stream()
+                        .map(queue -> queue.type() + " " + queue.replicas())
+                        .toList();
     }
 }
