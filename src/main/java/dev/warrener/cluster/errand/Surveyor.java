@@ -36,7 +36,7 @@ final class Surveyor {
     /** Never fails: a broker that does not answer is left out. */
     Single<Survey> survey(Errand.TakeSurvey errand, Optional<Survey> last) {
         return Observable.fromIterable(errand.pods())
-                .concatMapEager(pod -> ask(pod, errand.access()).toObservable())
+                .concatMapEager(pod -> ask(pod, errand).toObservable())
                 .toList()
                 .flatMap(answers -> deprecations(errand, answers)
                         .map(Optional::of)
@@ -44,17 +44,27 @@ final class Surveyor {
                         .map(deprecations -> summarise(errand, answers, deprecations)));
     }
 
-    private Maybe<Answer> ask(BrokerPod pod, Errand.Access access) {
-        return nodes.api(pod, access)
-                .flatMap(api -> api.report()
-                        .map(report -> new Answer(
-                                pod, report, api.deprecatedFeaturesInUse().onErrorComplete(), Optional.empty())))
-                .onErrorResumeNext(failure -> nodes.shell(pod)
-                        .report()
-                        .map(full -> new Answer(
-                                pod, full.report(), Maybe.just(full.deprecatedFeatures()), Optional.of(failure))))
+    private Maybe<Answer> ask(BrokerPod pod, Errand.TakeSurvey errand) {
+        return nodes.api(pod, errand.access())
+                .flatMapMaybe(api -> overHttp(pod, api))
+                .onErrorResumeNext(failure -> {
+                    boolean booting = !pod.ready() && Failures.cause(failure).contains("Connection refused");
+                    return booting && !errand.askBooting() ? Maybe.empty() : throughExec(pod, failure);
+                })
                 .doOnError(error -> LOG.debug("{}: {}", pod.ref(), error.getMessage()))
                 .onErrorComplete();
+    }
+
+    private static Maybe<Answer> overHttp(BrokerPod pod, NodeApi api) {
+        Maybe<List<String>> deprecated = api.deprecatedFeaturesInUse().onErrorComplete();
+        return api.report().toMaybe().map(report -> new Answer(pod, report, deprecated, Optional.empty()));
+    }
+
+    private Maybe<Answer> throughExec(BrokerPod pod, Throwable httpFailure) {
+        return nodes.shell(pod).report().toMaybe().map(full -> {
+            Maybe<List<String>> deprecated = Maybe.just(full.deprecatedFeatures());
+            return new Answer(pod, full.report(), deprecated, Optional.of(httpFailure));
+        });
     }
 
     private Maybe<Survey.Deprecations> deprecations(Errand.TakeSurvey errand, List<Answer> answers) {

@@ -21,7 +21,12 @@ public sealed interface Errand {
      */
     record Access(int port, boolean tls, String pathPrefix, Optional<Credentials> credentials, String certificates) {}
 
-    /** What is known from the survey before is carried over where it is given here. */
+    /**
+     * Asks the pods' brokers about themselves.
+     *
+     * @param askBooting whether to go through exec to a pod that is not ready and does not listen yet
+     * @param keptQuorumStatus stands in for the one that the answers would give
+     */
     record TakeSurvey(
             String id,
             String subject,
@@ -29,6 +34,7 @@ public sealed interface Errand {
             int replicas,
             Access access,
             boolean askDeprecations,
+            boolean askBooting,
             Optional<String> keptQuorumStatus)
             implements Errand {}
 

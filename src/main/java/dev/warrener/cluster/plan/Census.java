@@ -79,7 +79,10 @@ final class Census {
                         && survey.subject().startsWith(readySubject()))
                 .map(Survey::quorumStatus);
         String id = "survey " + subject + " after " + last.map(Survey::at).orElse(Instant.EPOCH);
-        draft.errands.add(new Errand.TakeSurvey(id, subject, asked, pods.wanted(), access, askDeprecations, kept));
+        // An exec slows a boot down further, and only a restart needs to know for sure that a broker is not running.
+        boolean askBooting = !pods.outdated().isEmpty();
+        draft.errands.add(
+                new Errand.TakeSurvey(id, subject, asked, pods.wanted(), access, askDeprecations, askBooting, kept));
     }
 
     /** Whether a survey is about to come in that the status should wait for, so as to be written once and to be right. */
