@@ -1,12 +1,14 @@
 package dev.warrener.broker;
 
+import java.util.Optional;
+
 /**
- * Where a management API is, and how to get in.
+ * Where an HTTP API is, and how to get in.
  *
  * @param address what to dial; an IP address keeps cluster DNS out of the way
  * @param hostName for the Host header, SNI and the certificate check
  * @param pathPrefix as {@code /prefix}, or ""
- * @param trustedPem with TLS, the certificates to trust; "" for the system's
+ * @param trustedPem with TLS, certificates to trust besides the system's, or ""
  */
 public record Endpoint(
         String address,
@@ -15,7 +17,27 @@ public record Endpoint(
         String pathPrefix,
         boolean tls,
         String trustedPem,
-        Credentials credentials) {
+        Credentials credentials,
+        Optional<ClientCertificate> clientCertificate) {
+
+    /** For a server that asks for one. Both parts are PEM. */
+    public record ClientCertificate(String chain, String key) {
+        @Override
+        public String toString() {
+            return "ClientCertificate[hidden]";
+        }
+    }
+
+    public Endpoint(
+            String address,
+            int port,
+            String hostName,
+            String pathPrefix,
+            boolean tls,
+            String trustedPem,
+            Credentials credentials) {
+        this(address, port, hostName, pathPrefix, tls, trustedPem, credentials, Optional.empty());
+    }
 
     @Override
     public String toString() {

@@ -1,11 +1,24 @@
 package dev.warrener.broker;
 
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** What the management API answered, whether it was yes or no. */
 public record Reply(int status, JsonNode body) {
     public boolean isSuccess() {
         return status / 100 == 2;
+    }
+
+    /** Only the broker's own 404 says that something does not exist. One from a proxy says nothing. */
+    public boolean isNotFound() {
+        return status == 404
+                && Set.of("Object Not Found", "not_found")
+                        .contains(body.path("error").asString(""));
+    }
+
+    /** Whether the broker objects to what was sent, so that sending it again will not help. */
+    public boolean isRejection() {
+        return Set.of(400, 405, 406, 409, 412, 413, 414, 422).contains(status);
     }
 
     /** The body, or a {@link BrokerException} if the answer is no. */
@@ -18,9 +31,10 @@ public record Reply(int status, JsonNode body) {
         return body;
     }
 
-    /** The broker's own word on a refusal, or "". */
+    /** The broker's own word on a refusal, or "". Where that is an Erlang term, its first atom. */
     public String reason() {
-        return body.path("reason").asString("");
+        JsonNode reason = body.path("reason");
+        return (reason.isArray() ? reason.path(0) : reason).asString("");
     }
 
     @Override

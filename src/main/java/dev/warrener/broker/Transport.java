@@ -1,0 +1,159 @@
+package dev.warrener.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.core.Single;
+import io.reactivex.rxjava3.core.SingleEmitter;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.SocketAddress;
+import io.vertx.core.net.TrustOptions;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * HTTP over pooled connections, a few for each server, with a deadline and a size limit on every answer. It follows no
+ * redirect. Use it on the event loop only.
+ */
+public final class Transport {
+    /**
+     * One request.
+     *
+     * @param target the path and query after the endpoint's prefix, already encoded
+     */
+    public record Request(
+            HttpMethod method,
+            String target,
+            Map<String, String> headers,
+            @Nullable JsonNode body,
+            Duration deadline) {
+        @Override
+        public String toString() {
+            return method + " " + target;
+        }
+    }
+
+    private record TlsMaterial(boolean tls, String trustedPem, Optional<Endpoint.ClientCertificate> certificate) {}
+
+    private static final int MOST_CLIENTS = 64;
+    private static final int LARGEST_ANSWER_MIB = 48;
+    private static final Duration RETIREMENT = Duration.ofMinutes(1);
+
+    private final Vertx vertx;
+    private final Scheduler loop;
+    private final TrustedRoots roots = TrustedRoots.ofThisProcess();
+    private final Map<TlsMaterial, HttpClient> clients = new LinkedHashMap<>(16, 0.75f, true);
+
+    public Transport(Vertx vertx, Scheduler loop) {
+        this.vertx = vertx;
+        this.loop = loop;
+    }
+
+    /** One path segment, whatever it holds. */
+    public static String encode(String segment) {
+        return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
+    }
+
+    /** Fails only if there is no whole answer. */
+    public Single<Answer> send(Endpoint endpoint, Request request) {
+        return Single.<Answer>create(emitter -> clientFor(endpoint)
+                        .request(options(endpoint, request))
+                        .compose(open -> exchange(open, request, emitter))
+                        .onSuccess(emitter::onSuccess)
+                        .onFailure(emitter::tryOnError))
+                .timeout(request.deadline().toMillis(), MILLISECONDS, loop)
+                .observeOn(loop);
+    }
+
+    private static Future<Answer> exchange(HttpClientRequest open, Request request, SingleEmitter<Answer> emitter) {
+        Future<Answer> answer = open.response().compose(Transport::collect);
+        // A request that is given up must free its connection, and one that is still unsent must stay so.
+        emitter.setCancellable(() -> {
+            if (!answer.isComplete()) {
+                open.reset();
+            }
+        });
+        if (!emitter.isDisposed()) {
+            JsonNode body = request.body();
+            open.end(Buffer.buffer(body == null ? "" : body.toString()));
+        }
+        return answer;
+    }
+
+    private static Future<Answer> collect(HttpClientResponse response) {
+        Buffer body = Buffer.buffer();
+        boolean isJson =
+                requireNonNullElse(response.getHeader("Content-Type"), "").startsWith("application/json");
+        response.handler(chunk -> {
+            if (body.length() + chunk.length() > LARGEST_ANSWER_MIB << 20) {
+                response.request().reset(0, new IOException("the answer is over " + LARGEST_ANSWER_MIB + " MiB"));
+            }
+            body.appendBuffer(chunk);
+        });
+        return response.end().map(ended -> new Answer(response.statusCode(), isJson ? body.getBytes() : new byte[0]));
+    }
+
+    private static RequestOptions options(Endpoint endpoint, Request request) {
+        RequestOptions options = new RequestOptions()
+                .setMethod(request.method())
+                .setServer(SocketAddress.inetSocketAddress(endpoint.port(), endpoint.address()))
+                .setHost(endpoint.hostName())
+                .setPort(endpoint.port())
+                .setSsl(endpoint.tls())
+                .setURI(endpoint.pathPrefix() + request.target())
+                .setConnectTimeout(request.deadline().toMillis())
+                .putHeader("User-Agent", "warrener")
+                .putHeader("Content-Type", "application/json");
+        request.headers().forEach(options::putHeader);
+        return options;
+    }
+
+    private HttpClient clientFor(Endpoint endpoint) throws GeneralSecurityException, IOException {
+        TlsMaterial material = new TlsMaterial(endpoint.tls(), endpoint.trustedPem(), endpoint.clientCertificate());
+        HttpClient client = clients.get(material);
+        if (client == null) {
+            client = newClient(material);
+            clients.put(material, client);
+        }
+        if (clients.size() > MOST_CLIENTS) {
+            Iterator<HttpClient> leastRecent = clients.values().iterator();
+            HttpClient retired = leastRecent.next();
+            leastRecent.remove();
+            loop.scheduleDirect(retired::close, RETIREMENT.toMillis(), MILLISECONDS);
+        }
+        return client;
+    }
+
+    private HttpClient newClient(TlsMaterial material) throws GeneralSecurityException, IOException {
+        // Shorter than the broker's own idle time, so that it never closes a connection that we are about to use.
+        HttpClientOptions options =
+                new HttpClientOptions().setKeepAliveTimeout(30).setForceSni(true);
+        if (material.tls()) {
+            options.setTrustOptions(TrustOptions.wrap(roots.plus(material.trustedPem())));
+            material.certificate()
+                    .ifPresent(own -> options.setKeyCertOptions(new PemKeyCertOptions()
+                            .setCertValue(Buffer.buffer(own.chain()))
+                            .setKeyValue(Buffer.buffer(own.key()))));
+        }
+        return vertx.createHttpClient(options);
+    }
+}
