@@ -16,6 +16,7 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.LeaderElection;
 import dev.warrener.kube.Platform;
 import dev.warrener.kube.Writer;
+import dev.warrener.topology.Topology;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Gauge;
@@ -61,6 +62,7 @@ final class Operator {
     private final Scheduler loop;
     private final Informers informers;
     private final Optional<LeaderElection> election;
+    private final Optional<Topology> topology;
     private final List<Controller> controllers;
     private final HttpEndpoints endpoints;
     private final AtomicInteger leading = new AtomicInteger();
@@ -100,7 +102,11 @@ final class Operator {
                 new Writer(informers, fence, metrics),
                 new Exec(api, fence, loop));
         ManagementClient management = new ManagementClient(vertx, loop);
-        controllers = List.of(new ClusterController(platform, management, settings.clusterPolicy()));
+        topology = settings.topology.settings().map(chosen -> new Topology(platform, management, chosen));
+        controllers = Stream.<Controller>concat(
+                        Stream.of(new ClusterController(platform, management, settings.clusterPolicy())),
+                        topology.stream())
+                .toList();
         endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause);
     }
 
@@ -158,6 +164,7 @@ final class Operator {
                 .doOnComplete(() -> WarmUp.run(settings.clusterPolicy()))
                 .observeOn(loop)
                 .doOnComplete(() -> synced = true)
+                .doOnComplete(() -> topology.ifPresent(Topology::watch))
                 .andThen(Completable.defer(
                         () -> election.map(LeaderElection::campaign).orElse(Completable.complete())))
                 .doOnComplete(() -> {

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -149,6 +150,9 @@ final class Settings {
             paramLabel = "ANY",
             description = "With any value: do not ask which deprecated features are in use.")
     private @Nullable String disableDeprecatedFeaturesCheck;
+
+    @Mixin
+    final TopologyOptions topology = new TopologyOptions();
 
     @Option(names = "--log-format", paramLabel = "FORMAT", description = "text or json.")
     Logging.Format logFormat = Logging.Format.TEXT;

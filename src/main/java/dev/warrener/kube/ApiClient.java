@@ -72,6 +72,17 @@ public final class ApiClient {
                         .toList());
     }
 
+    /** The kinds of an API group's version, such as {@code apps/v1}; none if it is not installed. */
+    public Single<List<Kind>> servedKinds(String apiVersion) {
+        return send(Request.get("/apis/" + apiVersion))
+                .map(list -> list.path("resources")
+                        .valueStream()
+                        .map(served -> new Kind(apiVersion, Json.text(served, "/kind"), Json.text(served, "/name")))
+                        .toList())
+                .onErrorResumeNext(
+                        error -> ApiException.hasCode(error, 404) ? Single.just(List.of()) : Single.error(error));
+    }
+
     Single<ObjectNode> send(Request request) {
         return Single.defer(() -> Single.fromCompletionStage(http.sendAsync(build(request), byte[].class)))
                 .timeout(request.timeout().toMillis(), MILLISECONDS, loop)

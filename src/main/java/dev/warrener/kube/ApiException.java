@@ -42,7 +42,7 @@ public final class ApiException extends RuntimeException {
         return new ApiException(NO_ANSWER, message, Duration.ZERO, List.of());
     }
 
-    static ApiException stale(String message) {
+    public static ApiException stale(String message) {
         return new ApiException(409, message, Duration.ZERO, List.of());
     }
 

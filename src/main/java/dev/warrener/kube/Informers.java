@@ -62,10 +62,14 @@ public final class Informers {
         return references;
     }
 
-    /** Completes when every cache has been filled. */
+    /** Starts the informers that do not run yet, and completes when every cache has been filled. */
     public Completable start() {
-        informers.forEach(informer -> running.add(informer.start()));
+        informers.stream().skip(running.size()).forEach(informer -> running.add(informer.start()));
         return Completable.merge(informers.stream().map(Informer::synced).toList());
+    }
+
+    public boolean watches(String namespace) {
+        return namespaces.contains("") || namespaces.contains(namespace);
     }
 
     public void stop() {

@@ -20,6 +20,7 @@ public record Meta(
         Map<String, String> annotations,
         List<String> finalizers,
         Optional<Owner> controller,
+        Instant createdAt,
         Optional<Instant> deletedAt,
         Optional<String> lastWriter,
         boolean updatedByUs) {
@@ -40,6 +41,10 @@ public record Meta(
                         .map(JsonNode::asString)
                         .toList(),
                 controllerOf(metadata),
+                metadata.path("creationTimestamp")
+                        .stringValueOpt()
+                        .map(Instant::parse)
+                        .orElse(Instant.EPOCH),
                 metadata.path("deletionTimestamp").stringValueOpt().map(Instant::parse),
                 ManagedFields.lastForeignWriter(managedFields),
                 ManagedFields.hasOurUpdate(managedFields));
@@ -84,6 +89,7 @@ public record Meta(
                 annotations,
                 finalizers,
                 controller,
+                createdAt,
                 deletedAt.or(() -> Optional.of(Instant.now())),
                 lastWriter,
                 updatedByUs);

@@ -11,6 +11,11 @@ public record Ref(Kind kind, String namespace, String name) {
         return !name.matches("(?s)\\.{0,2}|.*[/%].*");
     }
 
+    /** Whether an object could have this name at all. The API server answers a read of another with an error. */
+    public boolean isValid() {
+        return namespace.matches("[a-z0-9][-a-z0-9]{0,62}") && name.matches("[a-z0-9][-.a-z0-9]{0,252}");
+    }
+
     /** As a message to the people in its namespace names it. */
     public String label() {
         return kind + " " + name;

@@ -7,7 +7,7 @@ import java.util.random.RandomGenerator;
 public record Backoff(Duration first, Duration longest) {
     private static final int MOST_DOUBLINGS = 20;
 
-    long millisAfter(int failures, RandomGenerator random) {
+    public long millisAfter(int failures, RandomGenerator random) {
         long doubled = first.toMillis() << Math.min(failures - 1, MOST_DOUBLINGS);
         long full = Math.min(doubled, longest.toMillis());
         return full - random.nextLong(full / 2 + 1);

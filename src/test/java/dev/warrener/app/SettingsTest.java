@@ -117,7 +117,7 @@ class SettingsTest {
     void theManualHasExactlyTheFlagsOfTheHelp() {
         String manual = Manifests.read(Path.of("docs/settings.md"));
         String help = Main.commandLine(main, Map.of()).getUsageMessage(CommandLine.Help.Ansi.OFF);
-        List<String> flags = firstGroups("(?m)^ {6}(--[\\w-]+)", help);
+        List<String> flags = firstGroups("(?m)^ {6}(?:--[\\w-]+, )?(--[\\w-]+)", help);
 
         assertThat(firstGroups("(?m)^\\| `(--[\\w-]+)` \\| `[A-Z_]+` \\|", manual))
                 .isNotEmpty()

@@ -58,10 +58,10 @@ final class OperatorAccount {
         namespace.apply("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: RoleBinding
-                metadata: {name: %s-as-%s}
+                metadata: {name: %s-%s-as-%s}
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: %s, name: %s}
                 subjects: [{kind: ServiceAccount, name: %s, namespace: %s}]
-                """.formatted(name, role, roleKind, role, name, home.name()));
+                """.formatted(home.name(), name, role, roleKind, role, name, home.name()));
     }
 
     Path writeKubeconfig(Path folder) {

@@ -3,9 +3,11 @@ package dev.warrener.api.crd;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.warrener.testing.Manifests;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.TestNamespace;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Named;
@@ -36,6 +38,14 @@ class TopologyCrdIT {
             }
         }
         assertThat(accepted).isGreaterThan(40);
+    }
+
+    @Test
+    void ourExampleIsAccepted(TestNamespace namespace) {
+        namespace.apply(Manifests.read(Path.of("k8s/examples/topology.yaml")));
+
+        assertThat(namespace.get("Queue", "packing").at("/spec/deletionPolicy").asString())
+                .isEqualTo("delete");
     }
 
     @ParameterizedTest

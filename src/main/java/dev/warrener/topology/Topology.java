@@ -1,0 +1,103 @@
+package dev.warrener.topology;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.warrener.broker.ManagementClient;
+import dev.warrener.kube.Controller;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Platform;
+import dev.warrener.topology.kinds.TopologyKinds;
+import dev.warrener.topology.model.TopologyKind;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Single;
+import io.reactivex.rxjava3.disposables.Disposable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Messaging topology, for as soon as its CRDs are installed. Its watches start on their own, so that neither missing
+ * CRDs nor missing rights keep the operator from serving clusters.
+ */
+public final class Topology implements Controller {
+    private static final Logger LOG = LoggerFactory.getLogger(Topology.class);
+    private static final Duration RECHECK = Duration.ofSeconds(10);
+
+    private final Platform platform;
+    private final ManagementClient client;
+    private final TopologySettings settings;
+    private Disposable arrival = Disposable.disposed();
+    private Optional<Controller> controller = Optional.empty();
+    private boolean leading;
+    private boolean warned;
+
+    public Topology(Platform platform, ManagementClient client, TopologySettings settings) {
+        this.platform = platform;
+        this.client = client;
+        this.settings = settings;
+    }
+
+    /** Begins to fill its caches. Call it once the other informers run. */
+    public void watch() {
+        arrival = Single.defer(this::missingKinds)
+                .doOnSuccess(this::warnOnce)
+                .filter(List::isEmpty)
+                .onErrorComplete()
+                .repeatWhen(ended -> ended.delay(RECHECK.toMillis(), MILLISECONDS, platform.loop()))
+                .firstOrError()
+                .flatMap(none -> {
+                    Controller made = new TopologyController(platform, client, settings);
+                    return platform.informers().start().toSingleDefault(made);
+                })
+                .subscribe(this::arrived, error -> LOG.error("Messaging topology cannot start", error));
+    }
+
+    @Override
+    public void start() {
+        leading = true;
+        controller.ifPresent(Controller::start);
+    }
+
+    @Override
+    public Completable stop() {
+        arrival.dispose();
+        return controller.map(Controller::stop).orElse(Completable.complete());
+    }
+
+    private void arrived(Controller synced) {
+        if (warned) {
+            LOG.info("The topology CRDs are installed now, and messaging topology is on");
+        }
+        controller = Optional.of(synced);
+        if (leading) {
+            synced.start();
+        }
+    }
+
+    private Single<List<String>> missingKinds() {
+        List<Kind> needed = Stream.concat(
+                        TopologyKinds.ALL.stream().map(TopologyKind::kind), Stream.of(TopologyKinds.SUPER_STREAM))
+                .toList();
+        return Flowable.fromStream(needed.stream().map(Kind::apiVersion).distinct())
+                .concatMapSingle(platform.api()::servedKinds)
+                .<Kind>flatMapIterable(kinds -> kinds)
+                .toList()
+                .map(served -> needed.stream()
+                        .filter(kind -> !served.contains(kind))
+                        .map(Kind::name)
+                        .toList());
+    }
+
+    private void warnOnce(List<String> missing) {
+        if (!missing.isEmpty() && !warned) {
+            warned = true;
+            LOG.warn(
+                    "Messaging topology waits for the CRDs of {}: apply k8s/crds, or pass --topology=false. Clusters are served meanwhile",
+                    String.join(", ", missing));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.warrener.topology;
+
+import dev.warrener.broker.ManagementClient;
+import dev.warrener.kube.Cache;
+import dev.warrener.kube.Controller;
+import dev.warrener.kube.Events;
+import dev.warrener.kube.Informers;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Platform;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.Selection;
+import dev.warrener.topology.access.Locator;
+import dev.warrener.topology.access.VaultClient;
+import dev.warrener.topology.engine.Engine;
+import dev.warrener.topology.engine.Tools;
+import dev.warrener.topology.kinds.TopologyKinds;
+import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.TopologyKind;
+import dev.warrener.topology.stream.SuperStreams;
+import io.reactivex.rxjava3.core.Completable;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Connects the watches of the topology kinds to the engine. */
+final class TopologyController implements Controller {
+    private final Engine engine;
+    private final SuperStreams superStreams;
+
+    TopologyController(Platform platform, ManagementClient client, TopologySettings settings) {
+        Informers informers = platform.informers();
+        Events events = new Events(platform.writer(), platform.clock(), "warrener");
+        VaultClient vault = new VaultClient(settings.access().vault(), client.transport(), platform.loop());
+        Locator locator = new Locator(platform, settings.access(), vault);
+        Cache users = informers.cache(Selection.all(TopologyKinds.USER.kind()));
+        Cache streams = informers.cache(Selection.all(TopologyKinds.SUPER_STREAM));
+        engine = new Engine(new Tools(platform, events, client, locator, vault, users, streams, settings.syncPeriod()));
+        superStreams = new SuperStreams(platform, events);
+
+        locator.onChange(engine::brokerChanged);
+        platform.secrets().onChange(engine::inputChanged);
+        for (TopologyKind<?> kind : TopologyKinds.ALL) {
+            Cache cache = informers.cache(Selection.all(kind.kind()));
+            cache.onChange(change -> engine.resourceChanged(kind, change));
+            if (kind.table() == Table.PERMISSIONS || kind.table() == Table.TOPIC_PERMISSIONS) {
+                followUsers(cache, users);
+            }
+        }
+    }
+
+    @Override
+    public void start() {
+        engine.start();
+        superStreams.start();
+    }
+
+    @Override
+    public Completable stop() {
+        return engine.stop().mergeWith(superStreams.stop());
+    }
+
+    private void followUsers(Cache permissions, Cache users) {
+        Function<Ref, List<KubeObject>> byUser =
+                permissions.index(permission -> Optional.of(Json.text(permission.tree(), "/spec/userReference/name"))
+                        .filter(name -> !name.isEmpty())
+                        .map(name -> users.kind().ref(permission.ref().namespace(), name)));
+        Function<KubeObject, String> username = user -> Json.text(user.tree(), "/status/username");
+        users.onChange(change -> {
+            if (!change.before().map(username).equals(change.after().map(username))) {
+                Ref user = change.latest().ref();
+                byUser.apply(user).forEach(permission -> engine.inputChanged(permission.ref(), user));
+            }
+        });
+    }
+}

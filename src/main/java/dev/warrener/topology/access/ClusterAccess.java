@@ -1,0 +1,154 @@
+package dev.warrener.topology.access;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.warrener.broker.Certificates;
+import dev.warrener.broker.ConfFile;
+import dev.warrener.broker.Credentials;
+import dev.warrener.broker.Endpoint;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import dev.warrener.kube.SecretData;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.Statuses;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * How to get into a RabbitmqCluster. Its spec may hold values that were refused, so the Service's ports decide scheme
+ * and port, and the status names the credentials.
+ */
+record ClusterAccess(KubeObject object, JsonNode tree) {
+    private static final String EXPLICIT_URI = "rabbitmq.com/operator-connection-uri";
+    private static final String CLIENT_CERTIFICATE = "warrener.dev/client-certificate-secret";
+    private static final String LOGIN_SECRET = "/status/binding/name";
+    private static final String TLS_SECRET = "/spec/tls/secretName";
+    private static final String CA_SECRET = "/spec/tls/caSecretName";
+
+    static ClusterAccess of(KubeObject cluster) {
+        ClusterAccess access = new ClusterAccess(cluster, cluster.tree());
+        if (access.tree.at("/spec/replicas").asInt(1) == 0) {
+            throw new Problem(Standing.waiting("ClusterScaledToZero", cluster + " is scaled to zero replicas"));
+        }
+        return access;
+    }
+
+    /** All that topology depends on, so that other changes wake nothing. */
+    static List<Object> essence(KubeObject cluster) {
+        JsonNode tree = cluster.tree();
+        Meta meta = cluster.meta();
+        return List.of(
+                meta.uid(),
+                meta.generation(),
+                meta.deleting(),
+                meta.annotation(EXPLICIT_URI),
+                meta.annotation(CLIENT_CERTIFICATE),
+                meta.annotation(Target.ALLOWED_NAMESPACES),
+                Json.text(tree, LOGIN_SECRET),
+                Json.text(tree, "/status/readyReplicas"),
+                availability(tree));
+    }
+
+    static String availability(JsonNode cluster) {
+        return Json.text(Statuses.condition(cluster.path("status"), "ClusterAvailable"), "/status");
+    }
+
+    List<String> secretNames() {
+        return Stream.concat(
+                        Stream.of(LOGIN_SECRET, TLS_SECRET, CA_SECRET).map(pointer -> Json.text(tree, pointer)),
+                        object.meta().annotation(CLIENT_CERTIFICATE).stream())
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
+    Optional<String> vaultPath() {
+        return Optional.of(Json.text(tree, "/spec/secretBackend/vault/defaultUserPath"))
+                .filter(path -> !path.isEmpty());
+    }
+
+    Credentials credentials(Map<String, SecretData> secrets) {
+        String name = Json.text(tree, LOGIN_SECRET);
+        if (name.isEmpty()) {
+            throw notReady("to name its default user's Secret");
+        }
+        return Credentials.fromSecret(required(secrets, name).values())
+                .orElseThrow(() -> Problem.invalidSecret(name, "needs a username and a password"));
+    }
+
+    Endpoint endpoint(
+            Optional<KubeObject> service, Map<String, SecretData> secrets, Credentials login, AccessSettings settings) {
+        String served = value(secrets, TLS_SECRET, "tls.crt");
+        // The served chain too, for a certificate whose authority is in no Secret.
+        String trusted = String.join(
+                        "\n", value(secrets, CA_SECRET, "ca.crt"), value(secrets, TLS_SECRET, "ca.crt"), served)
+                .strip();
+        Optional<Endpoint.ClientCertificate> own = object.meta()
+                .annotation(CLIENT_CERTIFICATE)
+                .map(name -> ConnectionSecret.certificateIn(required(secrets, name))
+                        .orElseThrow(() -> Problem.invalidSecret(name, "needs tls.crt and tls.key")));
+        Optional<String> explicit = object.meta().annotation(EXPLICIT_URI).filter(uri -> !uri.isBlank());
+        if (explicit.isPresent()) {
+            return HttpUri.parse(
+                            explicit.get(),
+                            fault -> new Problem(Standing.refused(
+                                    "InvalidAnnotation", "%s of %s %s".formatted(EXPLICIT_URI, object, fault))))
+                    .endpoint(trusted, login, own);
+        }
+        // The credentials must not go to a Service that merely has the right name.
+        JsonNode spec = service.filter(found -> found.meta().isControlledBy(object))
+                .orElseThrow(() -> notReady("to have its Service"))
+                .tree()
+                .path("spec");
+        Optional<ObjectNode> plain = Json.named(spec.path("ports"), "management");
+        Optional<ObjectNode> secure = Json.named(spec.path("ports"), "management-tls")
+                .filter(port -> !settings.plainHttp() || plain.isEmpty());
+        int port = secure.or(() -> plain)
+                .orElseThrow(() -> notReady("to have a Service port named management or management-tls"))
+                .path("port")
+                .asInt();
+        String serviceName = "%s.%s.svc%s".formatted(object.name(), object.ref().namespace(), settings.domain());
+        String clusterIp = Json.text(spec, "/clusterIP");
+        String address = clusterIp.isEmpty() || clusterIp.equals("None") ? serviceName : clusterIp;
+        String hostName = secure.flatMap(unused -> Certificates.validName(served, object.name()))
+                .orElse(serviceName);
+        return new Endpoint(address, port, hostName, pathPrefix(), secure.isPresent(), trusted, login, own);
+    }
+
+    /** A mistake in another line holds back the cluster's configuration, but must not move the management API. */
+    private String pathPrefix() {
+        String lines = ConfFile.plainText(Json.text(tree, "/spec/rabbitmq/additionalConfig"))
+                .lines()
+                .filter(line -> line.contains("management.path_prefix"))
+                .collect(joining("\n"));
+        try {
+            return ConfFile.parse(lines).managementPathPrefix();
+        } catch (ConfFile.SyntaxException e) {
+            return "";
+        }
+    }
+
+    private String value(Map<String, SecretData> secrets, String namePointer, String key) {
+        return Optional.ofNullable(secrets.get(Json.text(tree, namePointer)))
+                .flatMap(secret -> secret.get(key))
+                .orElse("");
+    }
+
+    private SecretData required(Map<String, SecretData> secrets, String name) {
+        SecretData secret = secrets.get(name);
+        if (secret == null) {
+            throw new Problem(Standing.waiting(
+                    "SecretMissing", "waiting for Secret %s of %s, which does not exist".formatted(name, object)));
+        }
+        return secret;
+    }
+
+    private Problem notReady(String what) {
+        return new Problem(Standing.waiting("ClusterNotReady", "waiting for " + object + " " + what));
+    }
+}

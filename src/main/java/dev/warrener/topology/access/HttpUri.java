@@ -1,0 +1,68 @@
+package dev.warrener.topology.access;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warrener.broker.Credentials;
+import dev.warrener.broker.Endpoint;
+import dev.warrener.topology.model.Problem;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The address of an HTTP API, as somebody typed it or copied it from a browser.
+ *
+ * @param pathPrefix as {@code /prefix}, or ""
+ * @param login what it had before an {@code @}
+ */
+record HttpUri(boolean tls, String host, int port, String pathPrefix, Optional<Credentials> login) {
+    private static final int HIGHEST_PORT = 65_535;
+
+    /** @param refusal makes the error from a phrase that never quotes the text, which may hold a password */
+    static HttpUri parse(String typed, Function<String, Problem> refusal) {
+        String text = typed.replace("\uFEFF", "").strip().replaceFirst("/#/.*", "");
+        URI uri;
+        try {
+            uri = new URI(text.contains("://") ? text : "http://" + text).parseServerAuthority();
+        } catch (URISyntaxException e) {
+            throw refusal.apply("is not a URL: " + e.getReason().toLowerCase(Locale.ROOT));
+        }
+        String scheme = requireNonNullElse(uri.getScheme(), "").toLowerCase(Locale.ROOT);
+        if (!scheme.equals("http") && !scheme.equals("https")) {
+            throw refusal.apply("must start with http:// or https://"
+                    + (scheme.startsWith("amqp") ? ": it is the management API's address, not AMQP's" : ""));
+        }
+        // An unescaped password is what usually brings these about, and part of it would be taken for the host.
+        boolean spills = uri.getRawQuery() != null
+                || uri.getRawFragment() != null
+                || uri.getRawPath().contains("@");
+        if (uri.getHost() == null || uri.getPort() > HIGHEST_PORT || spills) {
+            throw refusal.apply("must have the form http://HOST:PORT/PREFIX");
+        }
+        boolean tls = scheme.equals("https");
+        int usualPort = tls ? 443 : 80;
+        return new HttpUri(
+                tls,
+                uri.getHost().replaceAll("^\\[|]$", "").toLowerCase(Locale.ROOT),
+                uri.getPort() < 0 ? usualPort : uri.getPort(),
+                uri.getRawPath().replaceFirst("(/api)?/*$", ""),
+                Optional.ofNullable(uri.getUserInfo())
+                        .map(info -> info.split(":", 2))
+                        .map(parts -> new Credentials(parts[0], parts.length > 1 ? parts[1] : "")));
+    }
+
+    Endpoint endpoint(String trustedPem, Credentials credentials, Optional<Endpoint.ClientCertificate> certificate) {
+        return new Endpoint(host, port, host, pathPrefix, tls, trustedPem, credentials, certificate);
+    }
+
+    /** The same for all the usual ways of naming one broker: a Service's longer names and its two ports. */
+    String site() {
+        Matcher service = Pattern.compile("([^.]+\\.[^.]+)(\\.svc(\\..*)?)?").matcher(host);
+        boolean isService = service.matches() && (service.group(2) != null || port == 15672 || port == 15671);
+        return isService ? service.group(1) : host + ":" + port + pathPrefix;
+    }
+}

@@ -1,0 +1,188 @@
+package dev.warrener.topology.access;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.warrener.broker.Endpoint;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Cache;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Platform;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.SecretData;
+import dev.warrener.kube.Selection;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Standing;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Single;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/** Finds brokers and logins, from the caches. Whatever it consults for a broker is followed on that broker's behalf. */
+public final class Locator {
+    private static final Kind NAMESPACE = new Kind("v1", "Namespace", "namespaces");
+    // The cluster controller follows Secrets too, under the cluster's own name.
+    private static final Kind CLUSTER_FOLLOWER = new Kind("", "ClusterBroker", "");
+    private static final Kind SECRET_FOLLOWER = new Kind("", "SecretBroker", "");
+
+    private final Platform platform;
+    private final Cache clusters;
+    private final Cache services;
+    private final AccessSettings settings;
+    private final VaultClient vault;
+
+    public Locator(Platform platform, AccessSettings settings, VaultClient vault) {
+        this.platform = platform;
+        this.settings = settings;
+        this.vault = vault;
+        clusters = platform.informers().cache(Selection.all(Kind.RABBITMQ_CLUSTER));
+        services = platform.informers().cache(Selection.labelled(Kind.SERVICE, "app.kubernetes.io/part-of=rabbitmq"));
+    }
+
+    /** The listener gets a broker whose whereabouts, login or availability may have changed, and the cause. */
+    public void onChange(BiConsumer<Ref, Ref> listener) {
+        clusters.onChange(change -> {
+            if (!change.before()
+                    .map(ClusterAccess::essence)
+                    .equals(change.after().map(ClusterAccess::essence))) {
+                listener.accept(change.latest().ref(), change.latest().ref());
+            }
+        });
+        services.onChange(change -> {
+            Ref service = change.latest().ref();
+            Function<KubeObject, JsonNode> spec = object -> object.tree().path("spec");
+            if (!change.before().map(spec).equals(change.after().map(spec))) {
+                listener.accept(Kind.RABBITMQ_CLUSTER.ref(service.namespace(), service.name()), service);
+            }
+        });
+        platform.secrets().onChange((follower, secret) -> {
+            if (follower.kind().equals(CLUSTER_FOLLOWER)) {
+                listener.accept(Kind.RABBITMQ_CLUSTER.ref(follower.namespace(), follower.name()), secret);
+            } else if (follower.kind().equals(SECRET_FOLLOWER)) {
+                listener.accept(secret, secret);
+            }
+        });
+    }
+
+    public void forget(Ref broker) {
+        platform.secrets().keepOnly(follower(broker), Set.of());
+    }
+
+    /**
+     * Looks a reference up.
+     *
+     * @param fresh whether to read past the caches, as a deletion must
+     */
+    public Single<Target> find(Ref broker, boolean fresh) {
+        if (!broker.isValid()) {
+            return Single.just(absent(Problem.standingOf(Problem.invalidName(broker)), true));
+        }
+        if (!platform.informers().watches(broker.namespace())) {
+            return Single.just(absent(
+                    Standing.refused(
+                            "NamespaceNotWatched", broker + " is outside the namespaces that the operator watches"),
+                    true));
+        }
+        if (broker.kind().equals(Kind.SECRET)) {
+            Standing missing = Standing.waiting("SecretMissing", "the connection " + broker + " does not exist");
+            return platform.secrets()
+                    .follow(follower(broker), broker)
+                    .flatMap(cached -> fresh ? platform.api().read(broker) : Single.just(cached))
+                    .map(found -> found.<Target>map(Target.Present::new).orElse(absent(missing, true)));
+        }
+        if (!broker.kind().equals(Kind.RABBITMQ_CLUSTER)) {
+            return Single.just(absent(
+                    Standing.refused(
+                            "InvalidSpec",
+                            "spec.rabbitmqClusterReference needs exactly one of name and connectionSecret"),
+                    true));
+        }
+        return fresh
+                ? Single.zip(
+                        platform.api().read(broker),
+                        isBeingDeleted(broker.namespace()),
+                        (found, doomed) -> cluster(broker, found, doomed))
+                : Single.just(cluster(broker, clusters.get(broker), false));
+    }
+
+    /** Fails with a {@link Problem} that says what is lacking. */
+    public Single<Endpoint> endpoint(KubeObject target) {
+        return Single.defer(() -> {
+            if (target.ref().kind().equals(Kind.SECRET)) {
+                return Single.just(ConnectionSecret.of(target).endpoint());
+            }
+            ClusterAccess cluster = ClusterAccess.of(target);
+            Ref follower = follower(target.ref());
+            Set<Ref> needed = cluster.secretNames().stream()
+                    .map(name -> Kind.SECRET.ref(target.ref().namespace(), name))
+                    .filter(Ref::isValid)
+                    .collect(toSet());
+            platform.secrets().keepOnly(follower, needed);
+            return Flowable.fromIterable(needed)
+                    .flatMapSingle(secret -> platform.secrets().follow(follower, secret))
+                    .mapOptional(found -> found)
+                    .toMap(KubeObject::name, SecretData::of)
+                    .flatMap(secrets -> endpoint(cluster, secrets));
+        });
+    }
+
+    /** A name that is equal for references that are known to lead to one broker; "" if this one leads nowhere. */
+    public Single<String> site(Ref broker) {
+        if (broker.kind().equals(Kind.RABBITMQ_CLUSTER)) {
+            return Single.just(broker.name() + "." + broker.namespace());
+        }
+        return find(broker, false)
+                .map(target -> target instanceof Target.Present present
+                        ? ConnectionSecret.of(present.object()).uri().site()
+                        : "")
+                .onErrorResumeNext(error -> error instanceof Problem || ApiException.hasCode(error, 403)
+                        ? Single.just("")
+                        : Single.error(error));
+    }
+
+    /** Whether the cluster itself says that no node is ready. */
+    public static boolean isKnownToBeDown(KubeObject target) {
+        return target.ref().kind().equals(Kind.RABBITMQ_CLUSTER)
+                && ClusterAccess.availability(target.tree()).equals("False");
+    }
+
+    private Single<Endpoint> endpoint(ClusterAccess cluster, Map<String, SecretData> secrets) {
+        Ref ref = cluster.object().ref();
+        Optional<KubeObject> service = services.get(Kind.SERVICE.ref(ref.namespace(), ref.name()));
+        return cluster.vaultPath()
+                .map(path -> vault.credentials(ref.namespace(), path))
+                .orElseGet(() -> Single.just(cluster.credentials(secrets)))
+                .map(login -> cluster.endpoint(service, secrets, login, settings));
+    }
+
+    /** An operator that is confined to some namespaces may lack the right to ask. The cluster's deletion then tells. */
+    private Single<Boolean> isBeingDeleted(String namespace) {
+        return platform.api()
+                .read(NAMESPACE.ref("", namespace))
+                .map(found -> found.map(object -> object.meta().deleting()).orElse(true))
+                .onErrorResumeNext(
+                        error -> ApiException.hasCode(error, 403) ? Single.just(false) : Single.error(error));
+    }
+
+    private static Target cluster(Ref ref, Optional<KubeObject> found, boolean namespaceDeleted) {
+        if (found.isEmpty()) {
+            return absent(Standing.waiting("ClusterMissing", "waiting for " + ref + ", which does not exist"), false);
+        }
+        return namespaceDeleted || found.get().meta().deleting()
+                ? absent(Standing.waiting("ClusterMissing", ref + " is being deleted"), false)
+                : new Target.Present(found.get());
+    }
+
+    private static Target absent(Standing standing, boolean brokerRemains) {
+        return new Target.Absent(new Target.Barrier(standing, brokerRemains));
+    }
+
+    private static Ref follower(Ref broker) {
+        return (broker.kind().equals(Kind.SECRET) ? SECRET_FOLLOWER : CLUSTER_FOLLOWER)
+                .ref(broker.namespace(), broker.name());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.warrener.topology.access;
+
+import dev.warrener.kube.KubeObject;
+import dev.warrener.topology.model.CommaList;
+import dev.warrener.topology.model.Standing;
+import java.util.List;
+import java.util.Optional;
+
+/** What a {@code rabbitmqClusterReference} leads to. */
+public sealed interface Target {
+    String ALLOWED_NAMESPACES = "rabbitmq.com/topology-allowed-namespaces";
+
+    /** Why a resource in that namespace cannot use it, if it cannot. */
+    Optional<Barrier> barrierFor(String namespace);
+
+    /**
+     * What stands between a resource and its broker.
+     *
+     * @param brokerRemains whether the broker, and what was made in it, may still be there
+     */
+    record Barrier(Standing standing, boolean brokerRemains) {}
+
+    /** A RabbitmqCluster or a connection Secret. */
+    record Present(KubeObject object) implements Target {
+        @Override
+        public Optional<Barrier> barrierFor(String namespace) {
+            List<String> allowed =
+                    CommaList.of(object.meta().annotation(ALLOWED_NAMESPACES).orElse(""));
+            if (object.ref().namespace().equals(namespace) || allowed.contains(namespace) || allowed.contains("*")) {
+                return Optional.empty();
+            }
+            String message = "%s does not list namespace %s in its annotation %s"
+                    .formatted(object, namespace, ALLOWED_NAMESPACES);
+            return Optional.of(new Barrier(Standing.refused("NamespaceNotAllowed", message), true));
+        }
+    }
+
+    record Absent(Barrier barrier) implements Target {
+        @Override
+        public Optional<Barrier> barrierFor(String namespace) {
+            return Optional.of(barrier);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.warrener.topology.access;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.warrener.broker.Answer;
+import dev.warrener.broker.Credentials;
+import dev.warrener.broker.Endpoint;
+import dev.warrener.broker.ManagementClient;
+import dev.warrener.broker.Reply;
+import dev.warrener.broker.Transport;
+import dev.warrener.kube.Failures;
+import dev.warrener.kube.Json;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Standing;
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.core.Single;
+import io.reactivex.rxjava3.schedulers.Schedulers;
+import io.vertx.core.http.HttpMethod;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads credentials from Vault's KV version 2 engine, logged in as the operator's service account. */
+public final class VaultClient {
+    private static final int FORBIDDEN = 403;
+
+    private final VaultSettings settings;
+    private final Transport transport;
+    private final Scheduler loop;
+    /** Shared by all reads. Forgotten when the login fails, or when Vault no longer takes the token. */
+    private @Nullable Single<Session> session;
+
+    private record Session(Endpoint server, String token) {
+        @Override
+        public String toString() {
+            return server.toString();
+        }
+    }
+
+    public VaultClient(VaultSettings settings, Transport transport, Scheduler loop) {
+        this.settings = settings;
+        this.transport = transport;
+        this.loop = loop;
+    }
+
+    /**
+     * Reads a username and a password, if the administrator allows it.
+     *
+     * @param namespace that of the resource which names the path
+     */
+    public Single<Credentials> credentials(String namespace, String path) {
+        if (settings.address().isEmpty()) {
+            return Single.error(refused("the credentials are in Vault, but the operator has no VAULT_ADDR"));
+        }
+        if (!settings.allowed().allows(namespace, path)) {
+            return Single.error(refused(
+                    "the operator's VAULT_ALLOWED_PATHS does not let namespace %s read %s".formatted(namespace, path)));
+        }
+        return Single.defer(() -> {
+                    boolean mayHaveExpired = session != null;
+                    return read(path)
+                            .flatMap(reply ->
+                                    reply.status() == FORBIDDEN && mayHaveExpired ? read(path) : Single.just(reply));
+                })
+                .map(reply -> Credentials.fromSecret(
+                                Json.strings(required(reply, "read " + path).at("/data/data")))
+                        .orElseThrow(() -> refused(
+                                "Vault has no username and password at %s; the path of a KV version 2 secret has /data/ in it"
+                                        .formatted(path))))
+                .onErrorResumeNext(error -> Single.error(
+                        error instanceof Problem ? error : failing("cannot reach Vault: " + Failures.cause(error))));
+    }
+
+    private Single<Reply> read(String path) {
+        if (session == null) {
+            session = logIn().doOnError(error -> session = null).cache();
+        }
+        return session.flatMap(
+                        open -> send(open.server(), HttpMethod.GET, path, Map.of("X-Vault-Token", open.token()), null))
+                .doOnSuccess(reply -> {
+                    if (reply.status() == FORBIDDEN) {
+                        session = null;
+                    }
+                });
+    }
+
+    /** The files are read each time, since the kubelet replaces them. */
+    private Single<Session> logIn() {
+        return Single.fromCallable(() -> new Session(
+                        server(), Files.readString(settings.tokenFile()).strip()))
+                .subscribeOn(Schedulers.io())
+                .observeOn(loop)
+                .flatMap(account -> {
+                    ObjectNode login =
+                            Json.object().put("role", settings.role()).put("jwt", account.token());
+                    return send(
+                                    account.server(),
+                                    HttpMethod.POST,
+                                    settings.authPath().replaceAll("/+$", "") + "/login",
+                                    Map.of(),
+                                    login)
+                            .map(reply -> required(reply, "log in as " + settings.role()))
+                            .map(body -> new Session(account.server(), Json.text(body, "/auth/client_token")));
+                });
+    }
+
+    private Endpoint server() throws IOException {
+        String authority = settings.caFile().isPresent()
+                ? Files.readString(settings.caFile().get())
+                : "";
+        return HttpUri.parse(settings.address(), fault -> refused("VAULT_ADDR " + fault))
+                .endpoint(authority, new Credentials("", ""), Optional.empty());
+    }
+
+    private Single<Reply> send(
+            Endpoint server, HttpMethod method, String path, Map<String, String> headers, @Nullable JsonNode body) {
+        Map<String, String> all = new HashMap<>(headers);
+        if (!settings.namespace().isEmpty()) {
+            all.put("X-Vault-Namespace", settings.namespace());
+        }
+        String target =
+                VaultPaths.segments(path).stream().map(Transport::encode).collect(joining("/", "/v1/", ""));
+        return transport
+                .send(server, new Transport.Request(method, target, all, body, ManagementClient.DEADLINE))
+                .map(Answer::reply);
+    }
+
+    private static JsonNode required(Reply reply, String action) {
+        if (!reply.isSuccess()) {
+            String reason = Json.text(reply.body(), "/errors/0").replaceAll("\\s+", " ");
+            throw failing("cannot %s: Vault answered %d %s"
+                    .formatted(action, reply.status(), reason)
+                    .strip());
+        }
+        return reply.body();
+    }
+
+    private static Problem refused(String message) {
+        return new Problem(Standing.refused("VaultRefused", message));
+    }
+
+    private static Problem failing(String message) {
+        return new Problem(Standing.failing("VaultUnavailable", message));
+    }
+}

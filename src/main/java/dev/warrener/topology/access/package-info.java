@@ -1,0 +1,5 @@
+/** From a resource's reference to an address and a login, and who may use them. */
+@NullMarked
+package dev.warrener.topology.access;
+
+import org.jspecify.annotations.NullMarked;

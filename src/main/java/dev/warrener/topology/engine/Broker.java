@@ -1,0 +1,156 @@
+package dev.warrener.topology.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warrener.kube.Ref;
+import dev.warrener.pipeline.Urgency;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Resource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The resources that refer to one RabbitmqCluster or connection Secret, and which of them need a look. */
+final class Broker {
+    private final Ref ref;
+    private final Map<Ref, Resource> resources = new LinkedHashMap<>();
+    private final Map<Ref, Memo> memos = new HashMap<>();
+    private final Map<Ref, Urgency> pending = new LinkedHashMap<>();
+    private final Map<Identity, Ref> departures = new HashMap<>();
+    private Instant sweepAt = Instant.EPOCH;
+
+    /** Since when each guarded queue has been seen to meet its guard. */
+    final Map<QueueGuard.Watched, Instant> clearSince = new HashMap<>();
+
+    Optional<Instant> downSince = Optional.empty();
+    /** See {@link Locator#site}; empty until it has been worked out. */
+    Optional<String> site = Optional.empty();
+
+    Broker(Ref ref) {
+        this.ref = ref;
+    }
+
+    Ref ref() {
+        return ref;
+    }
+
+    Collection<Resource> resources() {
+        return resources.values();
+    }
+
+    Optional<Resource> get(Ref resource) {
+        return Optional.ofNullable(resources.get(resource));
+    }
+
+    /** That of a resource which has gone is not kept. */
+    Memo memo(Resource resource) {
+        return memos.getOrDefault(resource.ref(), new Memo());
+    }
+
+    void put(Resource resource) {
+        resources.put(resource.ref(), resource);
+        memos.computeIfAbsent(resource.ref(), unused -> new Memo());
+    }
+
+    void remove(Ref resource) {
+        resources.remove(resource);
+        memos.remove(resource);
+        pending.remove(resource);
+    }
+
+    /** Notes what a resource that has gone had claimed, since its fellow claimants may now decide. */
+    void departed(Resource resource) {
+        resource.claimed().forEach(object -> departures.put(object, resource.ref()));
+    }
+
+    Map<Identity, Ref> takeDepartures() {
+        Map<Identity, Ref> taken = Map.copyOf(departures);
+        departures.clear();
+        return taken;
+    }
+
+    void mark(Ref resource, Urgency urgency) {
+        if (resources.containsKey(resource)) {
+            pending.merge(resource, urgency, (one, other) -> one.compareTo(other) < 0 ? one : other);
+        }
+    }
+
+    /**
+     * Marks the resources that claim or need one of the objects, and says whether there were any.
+     *
+     * @param changed each object, with the resource that changed it and so knows already
+     */
+    boolean wake(Map<Identity, Ref> changed) {
+        List<Ref> concerned = resources.values().stream()
+                .filter(resource -> Stream.concat(resource.claimed().stream(), memo(resource).touches.stream())
+                        .map(changed::get)
+                        .anyMatch(cause -> cause != null && !cause.equals(resource.ref())))
+                .map(Resource::ref)
+                .toList();
+        concerned.forEach(resource -> mark(resource, Urgency.CHANGE));
+        return !concerned.isEmpty();
+    }
+
+    void sweepSoon() {
+        sweepAt = Instant.EPOCH;
+    }
+
+    /** The way in has changed, or the broker has restarted, perhaps with other plugins. */
+    void changed() {
+        sweepSoon();
+        site = Optional.empty();
+        memos.values().forEach(Memo::forgetRefusal);
+    }
+
+    /** Marks what has fallen due, and says whether that is everything. Sweeps drift apart, so that they do not bunch. */
+    boolean markDue(Instant now, Duration syncPeriod) {
+        boolean sweep = !now.isBefore(sweepAt);
+        if (sweep) {
+            sweepAt = now.plus(syncPeriod)
+                    .minusMillis(ThreadLocalRandom.current().nextLong(syncPeriod.toMillis() / 10 + 1));
+        }
+        for (Resource resource : resources.values()) {
+            if (sweep || memo(resource).retryAt.filter(at -> !now.isBefore(at)).isPresent()) {
+                mark(resource.ref(), Urgency.SWEEP);
+            }
+        }
+        return sweep;
+    }
+
+    boolean hasPending() {
+        return !pending.isEmpty();
+    }
+
+    /** Hands over the marked resources that pass the test, the most urgent first. */
+    List<Task> take(Predicate<Resource> test) {
+        List<Task> taken = pending.entrySet().stream()
+                .map(entry -> new Task(requireNonNull(resources.get(entry.getKey())), entry.getValue()))
+                .filter(task -> test.test(task.resource()))
+                .sorted(Comparator.comparing(Task::urgency))
+                .toList();
+        for (Task task : taken) {
+            pending.remove(task.resource().ref());
+            memo(task.resource()).retryAt = Optional.empty();
+        }
+        return taken;
+    }
+
+    Duration untilDue(Instant now) {
+        Instant due = memos.values().stream()
+                .flatMap(memo -> memo.retryAt.stream())
+                .reduce(sweepAt, (one, other) -> one.isBefore(other) ? one : other);
+        // Rounded up, since a timer that fires a moment early would find nothing to do.
+        return hasPending() || due.isBefore(now)
+                ? Duration.ZERO
+                : Duration.between(now, due).plusMillis(1);
+    }
+}

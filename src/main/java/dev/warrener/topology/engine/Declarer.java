@@ -1,0 +1,184 @@
+package dev.warrener.topology.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warrener.kube.Ref;
+import dev.warrener.pipeline.Urgency;
+import dev.warrener.topology.kinds.TopologyKinds;
+import dev.warrener.topology.model.Declaration;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.Statuses;
+import dev.warrener.topology.model.Table;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Makes the broker agree with the resources of one stage after another. */
+final class Declarer {
+    private final Work work;
+    private final BrokerApi api;
+    private final View view;
+    private final Remover remover;
+    private final Map<Ref, Declaration> declarations = new HashMap<>();
+    private final List<Task> renamedUsers = new ArrayList<>();
+
+    Declarer(Work work, BrokerApi api, View view, Remover remover) {
+        this.work = work;
+        this.api = api;
+        this.view = view;
+        this.remover = remover;
+    }
+
+    /** A stage takes its resources only when it starts, so that it has those which the stages before it have woken. */
+    Completable run() {
+        return Flowable.fromIterable(TopologyKinds.STAGES)
+                .concatMapCompletable(kinds -> stage(work.broker()
+                        .take(resource ->
+                                !resource.deleting() && kinds.contains(resource.kind()) && work.admits(resource))))
+                .andThen(Completable.defer(() -> work.each(renamedUsers, this::removeReplaced)));
+    }
+
+    private Completable stage(List<Task> tasks) {
+        if (tasks.isEmpty()) {
+            return Completable.complete();
+        }
+        return work.each(tasks, this::resolve).andThen(Completable.defer(() -> {
+            List<Task> resolved = tasks.stream()
+                    .filter(task -> declarations.containsKey(task.resource().ref()))
+                    .toList();
+            Claims claims = work.claims();
+            resolved.forEach(task ->
+                    claims.add(task.resource(), declaration(task.resource()).identity()));
+            Map<Boolean, List<Task>> byRank = resolved.stream()
+                    .collect(Collectors.partitioningBy(
+                            task -> elder(task.resource(), claims).isEmpty()));
+            // The younger claimants are judged by what the oldest have made.
+            return Flowable.just(true, false)
+                    .concatMapCompletable(oldest -> converge(requireNonNull(byRank.get(oldest)), claims));
+        }));
+    }
+
+    private Completable resolve(Resource resource) {
+        if (resource.flaw().isPresent()) {
+            return work.hold(resource, resource.flaw().get());
+        }
+        ResourceInputs inputs = new ResourceInputs(work.tools(), resource, api.login());
+        return work.timed(resource.kind()
+                .declarationOf(inputs)
+                .doOnEvent((declaration, error) ->
+                        inputs.done(work.broker().get(resource.ref()).isPresent()))
+                .doOnSuccess(declaration -> {
+                    declaration.touches().stream()
+                            .flatMap(object -> object.flaw().stream())
+                            .findFirst()
+                            .ifPresent(flaw -> {
+                                throw Problem.invalidSpec(flaw);
+                            });
+                    work.broker().memo(resource).touches = declaration.touches();
+                    declarations.put(resource.ref(), declaration);
+                })
+                .ignoreElement());
+    }
+
+    private Completable converge(List<Task> tasks, Claims claims) {
+        int writesBefore = api.writes();
+        return view.load(tasks.stream().flatMap(task -> declaration(task.resource()).touches().stream()))
+                .andThen(work.each(
+                        tasks,
+                        resource -> work.timed(view.confirmAbsences(doubtful(resource)))
+                                .andThen(Completable.defer(() -> judge(resource, claims)))))
+                .doOnComplete(() -> {
+                    if (api.writes() != writesBefore) {
+                        view.clear();
+                    }
+                });
+    }
+
+    /** The objects whose absence would be news, or would have us reset settings that we did not see. */
+    private List<Identity> doubtful(Resource resource) {
+        Declaration declaration = declaration(resource);
+        if (resource.currentRun().isPresent()) {
+            return Statuses.message(resource.status()).equals(Verdict.COMPLETED) ? List.of() : declaration.touches();
+        }
+        return resource.ready() || resource.kind().table() == Table.VHOSTS ? declaration.touches() : List.of();
+    }
+
+    private Completable judge(Resource resource, Claims claims) {
+        Declaration declaration = declaration(resource);
+        Optional<Standing> unread = view.failureAmong(declaration.touches());
+        if (unread.isPresent()) {
+            return bearWith(resource, unread.get());
+        }
+        work.broker().memo(resource).unreadSince = Optional.empty();
+        Verdict verdict = Verdict.of(resource, declaration, view, elder(resource, claims));
+        boolean found =
+                view.row(declaration.identity()).isPresent() && !resource.held().contains(declaration.identity());
+        Convergence convergence = new Convergence(
+                work,
+                api,
+                declaration,
+                found,
+                claims.others(resource, declaration.identity()).findAny().isPresent());
+        return convergence.carryOut(resource, verdict).flatMapCompletable(agreed -> finish(agreed, verdict));
+    }
+
+    private Completable bearWith(Resource resource, Standing failure) {
+        Memo memo = work.broker().memo(resource);
+        Instant now = work.tools().now();
+        memo.unreadSince = memo.unreadSince.or(() -> Optional.of(now));
+        if (resource.ready()
+                && now.isBefore(memo.unreadSince.orElseThrow().plus(work.tools().grace()))) {
+            work.retryLater(resource);
+            return Completable.complete();
+        }
+        return work.hold(resource, failure);
+    }
+
+    private Completable finish(Resource resource, Verdict verdict) {
+        Declaration declaration = declaration(resource);
+        boolean moved = resource.held().size() > 1;
+        // An old user goes only once the permissions, which follow the status, have moved to the new one.
+        boolean later = resource.kind().table() == Table.USERS;
+        Completable replaced = moved && !later ? removeReplaced(resource) : Completable.complete();
+        Standing ready = Standing.ready(verdict instanceof Verdict.Agrees agrees ? agrees.message() : "");
+        return replaced.andThen(work.reporter().report(resource.object(), ready, declaration.status(), ""))
+                .doOnComplete(() -> {
+                    Memo memo = work.broker().memo(resource);
+                    memo.succeeded();
+                    if (moved && later) {
+                        renamedUsers.add(new Task(resource, Urgency.SWEEP));
+                    }
+                    memo.forgetRefusal();
+                    memo.agreedInputs = Optional.of(declaration.inputs());
+                    if (!resource.ready()) {
+                        work.changed(declaration.identity(), resource);
+                    }
+                });
+    }
+
+    private Completable removeReplaced(Resource resource) {
+        Identity current = declaration(resource).identity();
+        return remover.removeReplaced(resource, current)
+                .andThen(Single.defer(() ->
+                        work.record(resource, resource.footprint().orElseThrow().only(current))))
+                .ignoreElement();
+    }
+
+    private Optional<Resource> elder(Resource resource, Claims claims) {
+        return claims.elder(resource, declaration(resource).identity());
+    }
+
+    private Declaration declaration(Resource resource) {
+        return requireNonNull(declarations.get(resource.ref()));
+    }
+}

@@ -1,0 +1,192 @@
+package dev.warrener.topology.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warrener.kube.Change;
+import dev.warrener.kube.Ref;
+import dev.warrener.pipeline.Backoff;
+import dev.warrener.pipeline.Outcome;
+import dev.warrener.pipeline.Pacing;
+import dev.warrener.pipeline.Pipeline;
+import dev.warrener.pipeline.PipelineMetrics;
+import dev.warrener.pipeline.Trigger;
+import dev.warrener.pipeline.Triggers;
+import dev.warrener.pipeline.Urgency;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.TopologyKind;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+
+/** Sorts resources by the broker that they refer to, and runs a pass for each broker that has work. */
+public final class Engine {
+    private static final Duration LONGEST_PASS = Duration.ofMinutes(5);
+    // A pass mostly waits, and one for a hung broker holds its place until the deadline: so there are many places.
+    private static final int BROKERS_AT_ONCE = 64;
+    private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(20));
+
+    private final Tools tools;
+    private final Pipeline<Ref> pipeline;
+    private final PipelineMetrics metrics;
+    private final Map<Ref, Broker> brokers = new HashMap<>();
+    private final Map<Ref, Broker> brokerOfResource = new HashMap<>();
+    private boolean started;
+
+    public Engine(Tools tools) {
+        this.tools = tools;
+        Pacing usual = Pacing.standard(LONGEST_PASS, BROKERS_AT_ONCE);
+        Pacing pacing = new Pacing(
+                usual.debounce(),
+                usual.debounceCap(),
+                5,
+                Duration.ofMillis(250),
+                BACKOFF,
+                usual.timeout(),
+                usual.concurrency());
+        metrics = new PipelineMetrics(tools.platform().metrics(), "topology");
+        pipeline = new Pipeline<>(pacing, tools.platform().loop(), new Random(), metrics, this::run);
+    }
+
+    public void start() {
+        started = true;
+        brokers.values().forEach(broker -> submit(broker, broker.ref(), "at the start", Urgency.SWEEP));
+    }
+
+    public Completable stop() {
+        return pipeline.stop();
+    }
+
+    public void resourceChanged(TopologyKind<?> kind, Change change) {
+        Ref ref = change.latest().ref();
+        Optional<Resource> after = change.after().map(object -> Resource.of(kind, object));
+        Optional<Resource> before =
+                Optional.ofNullable(brokerOfResource.get(ref)).flatMap(broker -> broker.get(ref));
+        Optional<Resource> earlier =
+                before.filter(old -> after.filter(next -> continues(old, next)).isPresent());
+        if (earlier.isEmpty()) {
+            before.ifPresent(this::remove);
+        }
+        after.ifPresent(resource -> {
+            Broker broker = brokers.computeIfAbsent(resource.broker(), Broker::new);
+            broker.put(resource);
+            brokerOfResource.put(ref, broker);
+            if (earlier.isEmpty()) {
+                wake(ref, ref, "created", Urgency.CHANGE);
+            } else if (wasEdited(earlier.get(), resource)) {
+                wake(ref, ref, resource.deleting() ? "deleted" : "edited", Urgency.EDIT);
+            } else {
+                metrics.filtered(kind.kind().name());
+            }
+        });
+    }
+
+    /** Something that the resource takes values from has changed. */
+    public void inputChanged(Ref resource, Ref input) {
+        wake(resource, input, "changed", Urgency.CHANGE);
+    }
+
+    /** It counts as an edit, which cuts a back-off short: it may well be the cure. */
+    public void brokerChanged(Ref ref, Ref cause) {
+        Broker broker = brokers.get(ref);
+        if (broker != null) {
+            broker.changed();
+            submit(broker, cause, "changed", Urgency.EDIT);
+        }
+    }
+
+    /** Has a pass look at the resources, of any reference to this broker, that claim or need one of the objects. */
+    void objectsChanged(Broker broker, Map<Identity, Ref> changed) {
+        broker.wake(changed);
+        for (Broker alias : knownAliases(broker)) {
+            if (alias.wake(changed)) {
+                submit(alias, broker.ref(), "changed an object", Urgency.CHANGE);
+            }
+        }
+    }
+
+    /** The other references that lead to the same broker, whose resources are claimants too. */
+    Single<List<Broker>> aliases(Broker broker) {
+        return Flowable.fromIterable(brokers.values().stream()
+                        .filter(other -> other.site.isEmpty())
+                        .toList())
+                .flatMapCompletable(other -> tools.locator()
+                        .site(other.ref())
+                        .doOnSuccess(site -> other.site = Optional.of(site))
+                        .ignoreElement())
+                .toSingle(() -> knownAliases(broker));
+    }
+
+    private List<Broker> knownAliases(Broker broker) {
+        if (broker.site.orElse("").isEmpty()) {
+            return List.of();
+        }
+        return brokers.values().stream()
+                .filter(other -> !other.ref().equals(broker.ref()) && other.site.equals(broker.site))
+                .toList();
+    }
+
+    private static boolean continues(Resource before, Resource after) {
+        return before.object().meta().uid().equals(after.object().meta().uid())
+                && before.broker().equals(after.broker());
+    }
+
+    private static boolean wasEdited(Resource before, Resource after) {
+        boolean lostFinalizer = before.hasFinalizer() && !after.hasFinalizer() && !after.deleting();
+        return before.generation() != after.generation() || before.deleting() != after.deleting() || lostFinalizer;
+    }
+
+    private void remove(Resource resource) {
+        Broker broker = requireNonNull(brokerOfResource.remove(resource.ref()));
+        broker.remove(resource.ref());
+        tools.platform().secrets().keepOnly(resource.ref(), Set.of());
+        if (started) {
+
+            broker.departed(resource);
+            submit(broker, resource.ref(), "gone", Urgency.CHANGE);
+        } else {
+            dropIfEmpty(broker);
+        }
+    }
+
+    private void wake(Ref resource, Ref cause, String how, Urgency urgency) {
+        Broker broker = brokerOfResource.get(resource);
+        if (broker != null && started) {
+            broker.mark(resource, urgency);
+            submit(broker, cause, how, urgency);
+        }
+    }
+
+    private void submit(Broker broker, Ref cause, String how, Urgency urgency) {
+        if (started) {
+            pipeline.submit(broker.ref(), new Trigger(cause.kind().name(), cause.name(), how), urgency);
+        }
+    }
+
+    private Single<Outcome> run(Ref key, Triggers triggers) {
+        Broker broker = brokers.get(key);
+        if (broker == null) {
+            return Single.just(Outcome.DONE);
+        }
+        Map<Identity, Ref> unclaimed = broker.takeDepartures();
+        if (!unclaimed.isEmpty()) {
+            objectsChanged(broker, unclaimed);
+        }
+        return dropIfEmpty(broker) ? Single.just(Outcome.DONE) : new Pass(tools, this, broker).run(triggers);
+    }
+
+    private boolean dropIfEmpty(Broker broker) {
+        if (broker.resources().isEmpty()) {
+            brokers.remove(broker.ref());
+            tools.locator().forget(broker.ref());
+        }
+        return broker.resources().isEmpty();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.warrener.topology.engine;
+
+import dev.warrener.broker.BrokerException;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.pipeline.Outcome;
+import dev.warrener.pipeline.Triggers;
+import dev.warrener.topology.access.Locator;
+import dev.warrener.topology.access.Target;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Standing;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run for one broker: first all that can be settled without it, then declarations, then deletions. */
+final class Pass {
+    private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
+    private static final Duration WHILE_STARTING = Duration.ofSeconds(5);
+
+    private final Tools tools;
+    private final Engine engine;
+    private final Broker broker;
+    private final boolean sweep;
+
+    Pass(Tools tools, Engine engine, Broker broker) {
+        this.tools = tools;
+        this.engine = engine;
+        this.broker = broker;
+        sweep = broker.markDue(tools.now(), tools.syncPeriod());
+    }
+
+    Single<Outcome> run(Triggers triggers) {
+        // Only deletions that were known before the fresh reads may rest on them.
+        List<Task> leaving = broker.take(Resource::deleting).stream()
+                .filter(task -> task.resource().leaving())
+                .toList();
+        if (broker.resources().stream().noneMatch(Resource::leaving)) {
+            broker.clearSince.clear();
+        }
+        if (leaving.isEmpty() && !broker.hasPending()) {
+            return Single.just(rest());
+        }
+        LOG.debug("{}: topology pass for {}", broker.ref(), triggers);
+        return tools.locator()
+                .find(broker.ref(), !leaving.isEmpty())
+                .flatMap(target -> engine.aliases(broker)
+                        .flatMap(aliases -> run(new Work(tools, engine, broker, aliases, target), target, leaving)))
+                // Whatever was taken and not finished is found again by a sweep.
+                .doOnDispose(broker::sweepSoon)
+                .doOnError(error -> broker.sweepSoon())
+                .onErrorResumeNext(error -> {
+                    if (!(error instanceof ApiException failure)) {
+                        return Single.error(error);
+                    }
+                    LOG.warn("{}: {}; will retry", broker.ref(), failure.getMessage());
+                    return Single.just(new Outcome.Failed(failure.retryAfter()));
+                });
+    }
+
+    private Single<Outcome> run(Work work, Target target, List<Task> leaving) {
+        Ledger ledger = new Ledger(work);
+        return ledger.record()
+                .andThen(Completable.defer(() -> reportBarred(work)))
+                .andThen(Single.defer(() -> new Releases(work, ledger).run(leaving)))
+                .flatMap(removals ->
+                        target instanceof Target.Present present && (broker.hasPending() || !removals.isEmpty())
+                                ? online(work, ledger, present.object(), removals)
+                                : Single.just(rest()));
+    }
+
+    private Completable reportBarred(Work work) {
+        return work.each(broker.take(resource -> !resource.deleting() && !work.admits(resource)), resource -> {
+            Standing standing = work.barrier(resource).orElseThrow().standing();
+            return work.report(
+                    resource, standing, standing.state() == Standing.State.WAITING ? "" : "FailedCreateOrUpdate");
+        });
+    }
+
+    private Single<Outcome> online(Work work, Ledger ledger, KubeObject target, List<Task> removals) {
+        return tools.locator()
+                .endpoint(target)
+                .flatMap(endpoint -> {
+                    BrokerApi api = new BrokerApi(tools, endpoint);
+                    View view = new View(api, sweep);
+                    return view.probe().toSingle(() -> Single.defer(() -> converge(work, ledger, api, view, removals)));
+                })
+                .onErrorResumeNext(error -> error instanceof Problem || error instanceof BrokerException
+                        ? Single.just(unavailable(work, target, Problem.standingOf(error), removals))
+                        : Single.error(error))
+                .flatMap(remainder -> remainder);
+    }
+
+    private Single<Outcome> converge(Work work, Ledger ledger, BrokerApi api, View view, List<Task> removals) {
+        if (broker.downSince.isPresent()) {
+            LOG.info("{}: the management API answers", broker.ref());
+            broker.downSince = Optional.empty();
+        }
+        Remover remover = new Remover(work, api);
+        return new Declarer(work, api, view, remover)
+                .run()
+                .andThen(Completable.defer(() -> sweep ? ledger.prune(view) : Completable.complete()))
+                .andThen(Completable.defer(() -> remover.run(removals)))
+                .toSingle(() -> {
+                    if (sweep) {
+                        tools.count("sweeps");
+                    }
+                    return rest();
+                });
+    }
+
+    /** A failure is tried again. Any other cause lies in Kubernetes, where its end will be seen. */
+    private Single<Outcome> unavailable(Work work, KubeObject target, Standing standing, List<Task> removals) {
+        boolean failing = standing.state() == Standing.State.FAILING;
+        boolean expected = Locator.isKnownToBeDown(target);
+        Instant now = tools.now();
+        if (failing && broker.downSince.isEmpty()) {
+            (expected ? LOG.atDebug() : LOG.atWarn()).log("{}: {}; will retry", broker.ref(), standing.message());
+            broker.downSince = Optional.of(now);
+        }
+        boolean brief = failing && now.isBefore(broker.downSince.orElse(now).plus(tools.grace()));
+        List<Task> affected = Stream.concat(
+                        removals.stream(),
+                        broker.take(resource -> !resource.deleting() && work.admits(resource)).stream())
+                .filter(task -> !(brief && task.resource().ready()))
+                .toList();
+        return work.each(affected, resource -> work.report(resource, standing, warning(standing)))
+                .toSingle(() -> {
+                    boolean unfinished = broker.hasPending();
+                    if (!failing) {
+                        return rest();
+                    }
+                    broker.sweepSoon();
+                    if (unfinished) {
+                        return rest();
+                    }
+                    // Backing off while a cluster starts would only delay the first pass after it has.
+                    return expected ? new Outcome.Again(WHILE_STARTING) : new Outcome.Failed(Duration.ZERO);
+                });
+    }
+
+    private static String warning(Standing standing) {
+        if (standing.cause().equals("ClusterScaledToZero")) {
+            return standing.cause();
+        }
+        return standing.state() == Standing.State.REFUSED ? "FailedCreateOrUpdate" : "";
+    }
+
+    private Outcome rest() {
+        return new Outcome.Again(broker.untilDue(tools.now()));
+    }
+}

@@ -1,0 +1,108 @@
+package dev.warrener.topology.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warrener.api.Absent;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.topology.model.Identity;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What must not be lost with a vhost. It is kept in an annotation of the Vhost, so that it outlasts the resources that
+ * asked for it.
+ *
+ * @param everyQueue whether every queue counts as guarded: the vhost is older than its resource, or has too many to list
+ */
+record Protections(boolean everyQueue, Set<Identity> retained, Set<Identity> guarded) {
+    static final String ANNOTATION = "warrener.dev/protected";
+    static final Protections NONE = new Protections(false, Set.of(), Set.of());
+    private static final int MOST_LISTED = 100;
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    private record Stored(
+            boolean everyQueue,
+            @Nullable List<Identity> retained,
+            @Nullable List<Identity> guarded) {}
+
+    /** An annotation that cannot be read may have protected anything. */
+    static Protections of(KubeObject vhost) {
+        try {
+            return vhost.meta()
+                    .annotation(ANNOTATION)
+                    .map(text -> Json.bind(Json.parse(text.getBytes(UTF_8)), Stored.class))
+                    .map(stored -> new Protections(
+                            stored.everyQueue(),
+                            Set.copyOf(Absent.asEmpty(stored.retained())),
+                            Set.copyOf(Absent.asEmpty(stored.guarded()))))
+                    .orElse(NONE);
+        } catch (RuntimeException unreadable) {
+            return NONE.ofEveryQueue();
+        }
+    }
+
+    Protections ofEveryQueue() {
+        return new Protections(true, retained, guarded);
+    }
+
+    /**
+     * Where an object has claimants, they decide; where it has none, it stays as it was recorded.
+     *
+     * @param protectedNow the objects in this vhost that a resource retains or guards
+     */
+    Protections updated(Claims claims, List<Identity> protectedNow) {
+        Predicate<Identity> unclaimed = object -> claims.on(object).isEmpty();
+        return new Protections(
+                everyQueue,
+                Stream.concat(
+                                retained.stream().filter(unclaimed),
+                                protectedNow.stream().filter(claims::isRetained))
+                        .collect(toSet()),
+                Stream.concat(
+                                guarded.stream().filter(unclaimed),
+                                protectedNow.stream()
+                                        .filter(object -> claims.guard(object).isSet()))
+                        .collect(toSet()));
+    }
+
+    Protections without(Predicate<Identity> gone) {
+        return new Protections(
+                everyQueue,
+                retained.stream().filter(gone.negate()).collect(toSet()),
+                guarded.stream().filter(gone.negate()).collect(toSet()));
+    }
+
+    Protections and(Protections other) {
+        return new Protections(
+                everyQueue || other.everyQueue,
+                Stream.concat(retained.stream(), other.retained.stream()).collect(toSet()),
+                Stream.concat(guarded.stream(), other.guarded.stream()).collect(toSet()));
+    }
+
+    Stream<Identity> objects() {
+        return Stream.concat(retained.stream(), guarded.stream()).distinct();
+    }
+
+    /** The annotation's value, which stays well within the size that Kubernetes allows; empty if there is no need of one. */
+    Optional<String> text() {
+        boolean overflows = retained.size() > MOST_LISTED || guarded.size() > MOST_LISTED;
+        Stored stored = new Stored(everyQueue || overflows, listed(retained), listed(guarded));
+        return equals(NONE) ? Optional.empty() : Optional.of(Json.tree(stored).toString());
+    }
+
+    private static List<Identity> listed(Set<Identity> objects) {
+        return objects.stream()
+                .sorted(Comparator.comparing(Identity::toString)
+                        .thenComparing(object -> object.key().toString()))
+                .limit(MOST_LISTED)
+                .toList();
+    }
+}

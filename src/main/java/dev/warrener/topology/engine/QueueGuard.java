@@ -1,0 +1,132 @@
+package dev.warrener.topology.engine;
+
+import dev.warrener.broker.Call;
+import dev.warrener.kube.Json;
+import dev.warrener.topology.model.Guard;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Standing;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Maybe;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Decides whether queues may go. The broker checks a guard only for classic queues: it refuses one for a quorum queue,
+ * ignores it for a stream, and has none for a vhost. Its counts lag by some seconds, so they must stay clear for a while.
+ */
+final class QueueGuard {
+    /** More than two of the broker's default statistics intervals. */
+    static final Duration SETTLING = Duration.ofSeconds(12);
+
+    static final String CHECKING = "CheckingQueue";
+    private static final String COUNTS = "enable_queue_totals=true&columns=vhost,name,type,state,messages,consumers";
+    private static final Set<String> ANSWERING = Set.of("running", "idle", "flow");
+
+    record Watched(Identity queue, Guard guard) {}
+
+    private final Work work;
+    private final BrokerApi api;
+
+    QueueGuard(Work work, BrokerApi api) {
+        this.work = work;
+        this.api = api;
+    }
+
+    /** The queue's counts, if it exists. */
+    Maybe<JsonNode> counts(Identity queue) {
+        return api.rows(Call.get(queue.path(), COUNTS), queue)
+                .mapOptional(rows -> rows.stream().findFirst());
+    }
+
+    Single<List<JsonNode>> countsIn(Identity vhost) {
+        return api.rows(Call.get(List.of("queues", vhost.name()), COUNTS), vhost);
+    }
+
+    /** Why the counts speak against deleting the queue, as the end of a sentence about it. */
+    static Optional<String> objection(JsonNode counts, Guard guard) {
+        JsonNode messages = counts.path("messages");
+        JsonNode consumers = counts.path("consumers");
+        if (guard.empty() && messages.asLong(0) > 0) {
+            return Optional.of("is not empty");
+        }
+        if (guard.unused() && consumers.asLong(0) > 0) {
+            return Optional.of("has consumers");
+        }
+        boolean counted = (!guard.empty() || messages.isNumber()) && (!guard.unused() || consumers.isNumber());
+        return counted && ANSWERING.contains(counts.path("state").asString("running"))
+                ? Optional.empty()
+                : Optional.of("has no current counts in the broker");
+    }
+
+    /**
+     * Throws a {@link Problem} that names a queue, unless all have met their guards for long enough.
+     *
+     * @param label how a message names a queue
+     */
+    void requireClear(Map<Watched, JsonNode> queues, Function<Identity, String> label) {
+        Map<Watched, Instant> clearSince = work.broker().clearSince;
+        Instant now = work.tools().now();
+        SortedSet<String> objections = new TreeSet<>();
+        SortedSet<String> unsettled = new TreeSet<>();
+        queues.forEach((watched, counts) -> {
+            Optional<String> objection = objection(counts, watched.guard());
+            if (objection.isPresent()) {
+                clearSince.remove(watched);
+                objections.add(label.apply(watched.queue()) + " " + objection.get());
+            } else if (now.isBefore(
+                    clearSince.computeIfAbsent(watched, unused -> now).plus(SETTLING))) {
+                unsettled.add(label.apply(watched.queue()));
+            }
+        });
+        if (!objections.isEmpty()) {
+            throw inUse(objections.first());
+        }
+        if (!unsettled.isEmpty()) {
+            throw new Problem(Standing.waiting(CHECKING, "making sure that " + unsettled.first() + " is not in use"));
+        }
+    }
+
+    /**
+     * Catches a message that is newer than the counts, by fetching one and putting it back. That counts as a delivery,
+     * so it is done only when the alternative is to delete the queue. Some queues refuse it; their counts must do.
+     */
+    Completable requireNoMessage(Watched watched, JsonNode counts) {
+        if (!watched.guard().empty() || Json.text(counts, "/type").equals("stream")) {
+            return Completable.complete();
+        }
+        Identity queue = watched.queue();
+        ObjectNode one = Json.object()
+                .put("count", 1)
+                .put("ackmode", "ack_requeue_true")
+                .put("encoding", "base64")
+                .put("truncate", 1);
+        return api.write(Call.post(
+                        Stream.concat(queue.path().stream(), Stream.of("get")).toList(), one))
+                .doOnSuccess(reply -> {
+                    if (reply.isSuccess() && !reply.body().isEmpty()) {
+                        work.broker().clearSince.remove(watched);
+                        throw inUse(queue + " is not empty");
+                    }
+                    if (!reply.isSuccess() && !reply.isRejection() && !reply.isNotFound()) {
+                        throw api.failure("check " + queue, reply, List.of());
+                    }
+                })
+                .ignoreElement();
+    }
+
+    static Problem inUse(String message) {
+        return new Problem(Standing.waiting("QueueInUse", message));
+    }
+}

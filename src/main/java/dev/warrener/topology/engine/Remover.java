@@ -1,0 +1,194 @@
+package dev.warrener.topology.engine;
+
+import dev.warrener.broker.Call;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Events;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import dev.warrener.kube.Platform;
+import dev.warrener.topology.kinds.TopologyKinds;
+import dev.warrener.topology.model.Guard;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.TopologyKind;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Deletes objects from the broker, in the reverse of the order that they are made in. */
+final class Remover {
+    private static final Duration SHORTEST_POLL = Duration.ofSeconds(3);
+    private static final Duration LONGEST_POLL = Duration.ofMinutes(1);
+
+    private final Work work;
+    private final BrokerApi api;
+    private final QueueGuard queues;
+
+    Remover(Work work, BrokerApi api) {
+        this.work = work;
+        this.api = api;
+        queues = new QueueGuard(work, api);
+    }
+
+    Completable run(List<Task> leaving) {
+        List<List<TopologyKind<?>>> stages = new ArrayList<>(TopologyKinds.STAGES);
+        Collections.reverse(stages);
+        return Flowable.fromIterable(stages)
+                .map(kinds -> leaving.stream()
+                        .filter(task -> kinds.contains(task.resource().kind()))
+                        .toList())
+                .filter(tasks -> !tasks.isEmpty())
+                .concatMapCompletable(tasks -> {
+                    Claims claims = work.claims();
+                    return work.each(tasks, resource -> remove(resource, claims));
+                });
+    }
+
+    /** Deletes what the resource held before an edit, unless another resource wants it. */
+    Completable removeReplaced(Resource resource, Identity current) {
+        return Completable.defer(() -> {
+            Claims claims = work.claims();
+            return Flowable.fromIterable(resource.held())
+                    .filter(object -> !object.equals(current) && !claims.outlives(resource, object))
+                    .concatMapCompletable(object -> delete(resource, object, claims));
+        });
+    }
+
+    private Completable remove(Resource resource, Claims claims) {
+        return work.timed(Flowable.fromIterable(resource.held())
+                        .filter(object -> !claims.outlives(resource, object))
+                        .concatMapCompletable(object -> delete(resource, object, claims)))
+                .andThen(work.reporter().removeFinalizer(resource.object()))
+                .onErrorResumeNext(error -> {
+                    Standing standing = Problem.standingOf(error);
+                    return standing.state() == Standing.State.WAITING
+                            ? poll(resource, standing)
+                            : Completable.error(error);
+                });
+    }
+
+    /** Nothing tells us when a queue drains. The longer that has taken, the less often we look. */
+    private Completable poll(Resource resource, Standing standing) {
+        boolean checking = standing.cause().equals(QueueGuard.CHECKING);
+        Duration waited = Duration.between(
+                resource.object().meta().deletedAt().orElseThrow(), work.tools().now());
+        Duration pause = Collections.min(List.of(SHORTEST_POLL.plus(waited.abs().dividedBy(10)), LONGEST_POLL));
+        work.retryIn(resource, checking ? SHORTEST_POLL : pause);
+        return work.report(resource, standing, checking ? "" : "FailedDelete");
+    }
+
+    private Completable delete(Resource resource, Identity object, Claims claims) {
+        Optional<String> indispensable = indispensable(object);
+        if (indispensable.isPresent()) {
+            return leave(resource, object, indispensable.get());
+        }
+        return switch (object.table()) {
+            case QUEUES -> deleteQueue(resource, object, claims.guard(object));
+            case BINDINGS ->
+                api.read(object)
+                        .mapOptional(row -> row)
+                        .flatMapCompletable(row -> send(resource, object, unbind(object, row)));
+            case VHOSTS ->
+                new VhostGuard(api, queues, claims)
+                        .check(object)
+                        .map(retained -> leave(resource, object, "it holds " + retained + ", which is retained"))
+                        .defaultIfEmpty(send(resource, object, Call.delete(object.path(), "")))
+                        .flatMapCompletable(step -> step);
+            default -> send(resource, object, Call.delete(object.path(), ""));
+        };
+    }
+
+    private Optional<String> indispensable(Identity object) {
+        return switch (object.table()) {
+            case USERS, PERMISSIONS ->
+                Optional.of("the operator logs in as that user")
+                        .filter(unused -> object.name().equals(api.login()));
+            case EXCHANGES ->
+                Optional.of("it is built in").filter(unused -> object.name().startsWith("amq."));
+            default -> Optional.empty();
+        };
+    }
+
+    private Completable deleteQueue(Resource resource, Identity queue, Guard guard) {
+        if (!guard.isSet()) {
+            return send(resource, queue, Call.delete(queue.path(), ""));
+        }
+        QueueGuard.Watched watched = new QueueGuard.Watched(queue, guard);
+        return queues.counts(queue).flatMapCompletable(counts -> {
+            queues.requireClear(Map.of(watched, counts), Identity::toString);
+            if (Json.text(counts, "/type").equals("classic")) {
+                String checks = "if-empty=%s&if-unused=%s".formatted(guard.empty(), guard.unused());
+                return send(resource, queue, Call.delete(queue.path(), checks));
+            }
+            return queues.requireNoMessage(watched, counts)
+                    .andThen(send(resource, queue, Call.delete(queue.path(), "")));
+        });
+    }
+
+    /** The broker's key for a binding is percent-encoded once already, but for dots, which a URL cannot have alone. */
+    private static Call unbind(Identity binding, JsonNode row) {
+        String key = Json.text(row, "/properties_key");
+        return Call.delete(
+                Stream.concat(binding.path().stream(), Stream.of(Call.canAddress(key) ? key : key.replace(".", "%2E")))
+                        .toList(),
+                "");
+    }
+
+    private Completable send(Resource resource, Identity object, Call call) {
+        return requireCurrent(resource, object).andThen(api.write(call)).flatMapCompletable(reply -> {
+            if (reply.isRejection() && !call.query().isEmpty()) {
+                throw QueueGuard.inUse(BrokerApi.reason(reply, List.of()));
+            }
+            if (!reply.isSuccess() && !reply.isNotFound()) {
+                throw api.failure("delete " + object, reply, List.of());
+            }
+            work.changed(object, resource);
+            work.broker()
+                    .clearSince
+                    .keySet()
+                    .removeIf(watched -> watched.queue().equals(object));
+            return reply.isSuccess()
+                    ? work.reporter()
+                            .tell(resource.object(), Events.Notice.normal("SuccessfulDelete", "deleted " + object))
+                    : Completable.complete();
+        });
+    }
+
+    /** A delete rests on a fresh read. One that destroys messages also needs watches that would have shown a guard. */
+    private Completable requireCurrent(Resource resource, Identity object) {
+        Platform platform = work.tools().platform();
+        boolean holdsMessages = object.table() == Table.QUEUES || object.table() == Table.VHOSTS;
+        return platform.api()
+                .read(resource.ref())
+                .doOnSuccess(found -> {
+                    platform.informers()
+                            .trouble()
+                            .filter(unused -> holdsMessages)
+                            .ifPresent(trouble -> {
+                                throw new Problem(Standing.failing("KubernetesError", trouble));
+                            });
+                    Meta known = resource.object().meta();
+                    if (found.map(KubeObject::meta)
+                            .filter(meta -> meta.uid().equals(known.uid()) && meta.generation() == known.generation())
+                            .isEmpty()) {
+                        throw ApiException.stale(resource + " has changed");
+                    }
+                })
+                .ignoreElement();
+    }
+
+    private Completable leave(Resource resource, Identity object, String why) {
+        return work.reporter().tell(resource.object(), Releases.leftBehind(object, why));
+    }
+}

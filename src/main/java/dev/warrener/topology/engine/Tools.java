@@ -1,0 +1,36 @@
+package dev.warrener.topology.engine;
+
+import dev.warrener.broker.ManagementClient;
+import dev.warrener.kube.Cache;
+import dev.warrener.kube.Events;
+import dev.warrener.kube.Platform;
+import dev.warrener.topology.access.Locator;
+import dev.warrener.topology.access.VaultClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+
+/** What every pass is built from. */
+public record Tools(
+        Platform platform,
+        Events events,
+        ManagementClient client,
+        Locator locator,
+        VaultClient vault,
+        Cache users,
+        Cache superStreams,
+        Duration syncPeriod) {
+    Instant now() {
+        return platform.clock().instant();
+    }
+
+    /** How long a resource stays Ready while its broker cannot be read, so that a restart does not flip them all. */
+    Duration grace() {
+        return Collections.min(List.of(syncPeriod, Duration.ofMinutes(1)));
+    }
+
+    void count(String name, String... tags) {
+        platform.metrics().counter("warrener.topology." + name, tags).increment();
+    }
+}

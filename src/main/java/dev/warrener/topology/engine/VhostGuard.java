@@ -1,0 +1,79 @@
+package dev.warrener.topology.engine;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.warrener.topology.model.Guard;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Table;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Maybe;
+import io.reactivex.rxjava3.core.Single;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** Keeps the deletion of a vhost from defeating what the resources in it have asked for. */
+record VhostGuard(BrokerApi api, QueueGuard queues, Claims claims) {
+    /**
+     * Fails with a {@link Problem} while a protected queue is in use. After that it gives a retained object, if one is
+     * still there: the vhost then has to stay.
+     */
+    Maybe<Identity> check(Identity vhost) {
+        Protections protections = claims.on(vhost).stream()
+                .map(resource -> Protections.of(resource.object()))
+                .reduce(Protections.NONE, Protections::and)
+                .updated(claims, claims.protectedByVhost().getOrDefault(vhost, List.of()))
+                .without(object -> !object.vhost().equals(Optional.of(vhost))
+                        || object.flaw().isPresent());
+        if (protections.equals(Protections.NONE)) {
+            return Maybe.empty();
+        }
+        Set<Identity> named = protections
+                .objects()
+                .filter(object -> object.table() == Table.QUEUES)
+                .collect(toSet());
+        return counts(vhost, named, protections).flatMapMaybe(counts -> {
+            queues.requireClear(counts, this::label);
+            Completable lastLook = Flowable.fromIterable(counts.entrySet())
+                    .filter(entry -> named.contains(entry.getKey().queue()))
+                    .concatMapCompletable(entry -> queues.requireNoMessage(entry.getKey(), entry.getValue()));
+            return Flowable.fromIterable(protections.retained())
+                    .concatMapMaybe(object -> api.read(object).mapOptional(row -> row.map(present -> object)))
+                    .firstElement()
+                    .switchIfEmpty(lastLook.toMaybe());
+        });
+    }
+
+    /** A named queue that the listing lacks is asked for by name. */
+    private Single<Map<QueueGuard.Watched, JsonNode>> counts(
+            Identity vhost, Set<Identity> named, Protections protections) {
+        return queues.countsIn(vhost)
+                .flatMapPublisher(listed -> {
+                    Set<Identity> unlisted = new HashSet<>(named);
+                    listed.forEach(row -> unlisted.remove(Table.QUEUES.identify(row)));
+                    return Flowable.fromIterable(listed)
+                            .concatWith(Flowable.fromIterable(unlisted).concatMapMaybe(queues::counts));
+                })
+                .filter(row -> protections.everyQueue() || named.contains(Table.QUEUES.identify(row)))
+                .toMap(row -> watched(Table.QUEUES.identify(row), protections));
+    }
+
+    private QueueGuard.Watched watched(Identity queue, Protections protections) {
+        Guard asked = claims.guard(queue);
+        return new QueueGuard.Watched(
+                queue, asked.isSet() && !protections.retained().contains(queue) ? asked : asked.and(Guard.EMPTY));
+    }
+
+    private String label(Identity queue) {
+        return queue
+                + claims.on(queue).stream()
+                        .min(Resource.OLDEST_FIRST)
+                        .map(resource -> " (" + resource + ")")
+                        .orElse("");
+    }
+}

@@ -1,0 +1,219 @@
+package dev.warrener.topology.engine;
+
+import dev.warrener.broker.BrokerException;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Ref;
+import dev.warrener.pipeline.Backoff;
+import dev.warrener.pipeline.Urgency;
+import dev.warrener.topology.access.Target;
+import dev.warrener.topology.model.Footprint;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Reporter;
+import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.Statuses;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Maybe;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the steps of one pass share: its limits, its claims, and what becomes of a resource that fails. */
+final class Work {
+    private static final Logger LOG = LoggerFactory.getLogger(Work.class);
+    private static final int AT_ONCE = 4;
+    private static final int WRITES_PER_PASS = 400;
+    private static final Duration TIME_PER_PASS = Duration.ofSeconds(5);
+    private static final Backoff RETRY = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
+
+    private final Tools tools;
+    private final Engine engine;
+    private final Broker broker;
+    private final List<Broker> aliases;
+    private final Target target;
+    private final Reporter reporter;
+    private final Map<Identity, Ref> changed = new HashMap<>();
+    private final Map<String, Optional<Target.Barrier>> barriers = new HashMap<>();
+    private Duration spent = Duration.ZERO;
+
+    Work(Tools tools, Engine engine, Broker broker, List<Broker> aliases, Target target) {
+        this.tools = tools;
+        this.engine = engine;
+        this.broker = broker;
+        this.aliases = aliases;
+        this.target = target;
+        reporter = new Reporter(
+                tools.platform().writer(), tools.events(), tools.platform().clock());
+    }
+
+    Tools tools() {
+        return tools;
+    }
+
+    Broker broker() {
+        return broker;
+    }
+
+    Reporter reporter() {
+        return reporter;
+    }
+
+    Optional<Target.Barrier> barrier(Resource resource) {
+        return barriers.computeIfAbsent(resource.ref().namespace(), target::barrierFor);
+    }
+
+    /** One that comes by another reference has shown its right by getting its finalizer. */
+    boolean admits(Resource resource) {
+        return resource.broker().equals(broker.ref()) ? barrier(resource).isEmpty() : resource.hasFinalizer();
+    }
+
+    Stream<Resource> claimants() {
+        return Stream.concat(Stream.of(broker), aliases.stream()).flatMap(one -> one.resources().stream());
+    }
+
+    Claims claims() {
+        return new Claims(claimants(), this::admits);
+    }
+
+    /** The resource as our own writes have left it, unless it has been edited or has gone since it was taken. */
+    Optional<Resource> latest(Resource taken) {
+        return broker.get(taken.ref())
+                .filter(now ->
+                        now.object().meta().uid().equals(taken.object().meta().uid())
+                                && now.generation() == taken.generation());
+    }
+
+    /** Notes that others should have another look at the object. */
+    void changed(Identity object, Resource cause) {
+        changed.put(object, cause.ref());
+    }
+
+    /**
+     * Runs the step for a few resources at a time. It never fails: a failure becomes that resource's status. Once the
+     * pass has done its share, the rest is left to the next one, in which fresh edits come first.
+     */
+    Completable each(List<Task> tasks, Function<Resource, Completable> step) {
+        return Flowable.fromIterable(tasks)
+                .flatMapCompletable(task -> Completable.defer(() -> attempt(task, step)), false, AT_ONCE)
+                .doOnComplete(() -> {
+                    if (!changed.isEmpty()) {
+                        engine.objectsChanged(broker, Map.copyOf(changed));
+                        changed.clear();
+                    }
+                });
+    }
+
+    /** Counts the time that a call to the broker takes towards the pass's share. */
+    Completable timed(Completable calls) {
+        return Completable.defer(() -> {
+            Instant start = tools.now();
+            return calls.doOnEvent(error ->
+                    spent = spent.plus(Duration.between(start, tools.now()).dividedBy(AT_ONCE)));
+        });
+    }
+
+    boolean hasDoneItsShare(Urgency urgency) {
+        int shares = urgency == Urgency.EDIT ? 2 : 1;
+        return reporter.writes() >= WRITES_PER_PASS * shares || spent.compareTo(TIME_PER_PASS.multipliedBy(shares)) > 0;
+    }
+
+    /** Reports that the resource is not ready, with a warning event unless it merely waits. */
+    Completable hold(Resource resource, Standing standing) {
+        if (standing.state() == Standing.State.FAILING) {
+            retryLater(resource);
+        }
+        String warning = resource.deleting() ? "FailedDelete" : "FailedDeclare";
+        return report(resource, standing, standing.state() == Standing.State.WAITING ? "" : warning);
+    }
+
+    Completable report(Resource resource, Standing standing, String warning) {
+        return reporter.report(
+                resource.object(),
+                resource.deleting() ? standing.prefixed("deletion waits: ") : standing,
+                Json.object(),
+                warning);
+    }
+
+    void retryLater(Resource resource) {
+        retryIn(
+                resource,
+                Duration.ofMillis(RETRY.millisAfter(++broker.memo(resource).failures, ThreadLocalRandom.current())));
+    }
+
+    void retryIn(Resource resource, Duration pause) {
+        broker.memo(resource).retryAt = Optional.of(tools.now().plus(pause));
+    }
+
+    private Completable attempt(Task task, Function<Resource, Completable> step) {
+        if (hasDoneItsShare(task.urgency())) {
+            broker.mark(task.resource().ref(), task.urgency());
+            return Completable.complete();
+        }
+        return Maybe.fromOptional(latest(task.resource()))
+                .flatMapSingle(this::withInheritance)
+                .flatMapCompletable(resource -> Completable.defer(() -> step.apply(resource))
+                        .onErrorResumeNext(error -> explain(resource, error)))
+                .doOnError(error -> unexplained(task.resource(), error))
+                .onErrorComplete();
+    }
+
+    private Completable explain(Resource resource, Throwable error) {
+        if (ApiException.hasCode(error, 409)) {
+            return Completable.error(error);
+        }
+        if (!(error instanceof Problem || error instanceof BrokerException || error instanceof ApiException)) {
+            LOG.error("{}: failed unexpectedly; will retry", resource, error);
+        }
+        return hold(resource, Problem.standingOf(error));
+    }
+
+    private void unexplained(Resource resource, Throwable error) {
+        if (!ApiException.hasCode(error, 409)) {
+            LOG.warn("{}: {}; will retry", resource, Problem.standingOf(error).message());
+        }
+        retryLater(resource);
+    }
+
+    /** What another operator made is known only from the status, so it is recorded before we overwrite that. */
+    private Single<Resource> withInheritance(Resource resource) {
+        if (resource.footprint().isPresent()
+                || resource.flaw().isPresent()
+                || !(resource.hasFinalizer() || resource.ready())) {
+            return Single.just(resource);
+        }
+        boolean neverFitted = Statuses.message(resource.status()).contains("inequivalent arg");
+        List<Identity> objects = resource
+                .kind()
+                .inheritedBy(new ResourceInputs(tools, resource, ""))
+                .filter(object -> object.flaw().isEmpty() && !neverFitted)
+                .stream()
+                .toList();
+        Optional<Footprint.Run> run = Optional.of(new Footprint.Run(resource.generation(), true))
+                .filter(unused -> resource.runsOnce() && resource.ready());
+        Footprint footprint = new Footprint(resource.broker(), resource.seniority(), objects, run);
+        return record(resource, footprint);
+    }
+
+    Single<Resource> record(Resource resource, Footprint footprint) {
+        if (resource.footprint().equals(Optional.of(footprint))) {
+            return Single.just(resource);
+        }
+        return reporter.annotate(
+                        resource.object(),
+                        Footprint.ANNOTATION,
+                        footprint.text(resource.object().meta().uid()))
+                .map(object -> Resource.of(resource.kind(), object));
+    }
+}

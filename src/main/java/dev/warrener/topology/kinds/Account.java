@@ -1,0 +1,97 @@
+package dev.warrener.topology.kinds;
+
+import dev.warrener.api.topology.LocalName;
+import dev.warrener.api.topology.UserSpec;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.SecretData;
+import dev.warrener.topology.model.Inputs;
+import dev.warrener.topology.model.Problem;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A User's name and password: imported from a Secret, generated into one, or some of each.
+ *
+ * @param secretName the Secret that applications should read
+ */
+record Account(String username, Password password, String secretName) {
+    private static final String USERNAME = "username";
+    private static final String PASSWORD = "password";
+    private static final String HASH = "passwordHash";
+
+    static Single<Account> of(UserSpec spec, Inputs inputs) {
+        LocalName imported = spec.importCredentialsSecret();
+        if (imported == null) {
+            return generated(Optional.empty(), inputs);
+        }
+        return inputs.secret(imported.name()).flatMap(data -> {
+            if (data.values().containsKey(PASSWORD) || data.values().containsKey(HASH)) {
+                return Single.just(read(imported.name(), data));
+            }
+            String username = username(imported.name(), data);
+            rejectMisspelling(imported.name(), data);
+            return generated(Optional.of(username), inputs);
+        });
+    }
+
+    private static Single<Account> generated(Optional<String> given, Inputs inputs) {
+        String name = inputs.resource().ref().name() + "-user-credentials";
+        return inputs.findSecret(name).flatMap(existing -> {
+            Map<String, String> values = new HashMap<>(
+                    existing.map(secret -> SecretData.of(secret).values()).orElse(Map.of()));
+            Map<String, String> added = new HashMap<>();
+            if (existing.isEmpty()) {
+                // A lost Secret costs the password, but need not cost the name.
+                String known = Json.text(inputs.resource().status(), "/username");
+                added.put(USERNAME, known.isEmpty() ? Password.Plain.random() : known);
+                added.put(PASSWORD, Password.Plain.random());
+            }
+            given.filter(username -> !username.equals(values.get(USERNAME)))
+                    .ifPresent(username -> added.put(USERNAME, username));
+            values.putAll(added);
+            Completable written = added.isEmpty()
+                    ? Completable.complete()
+                    : inputs.writeSecret(name, existing, new SecretData(added));
+            return written.toSingle(() -> read(name, new SecretData(values)));
+        });
+    }
+
+    private static Account read(String name, SecretData data) {
+        String username = username(name, data);
+        String hash = data.values().get(HASH);
+        if (hash != null) {
+            return new Account(
+                    username,
+                    Password.Hashed.of(hash)
+                            .orElseThrow(() -> Problem.invalidSecret(
+                                    name, "has a passwordHash that is not a salted SHA-256 or SHA-512 hash in base64")),
+                    name);
+        }
+        Password password = new Password.Plain(data.get(PASSWORD).orElse(""));
+        if (password.secret().isEmpty()) {
+            throw Problem.invalidSecret(
+                    name, "has an empty password; for a user with none, give an empty passwordHash");
+        }
+        return new Account(username, password, name);
+    }
+
+    private static String username(String name, SecretData data) {
+        String username = data.get(USERNAME).orElse("").replace("\uFEFF", "").strip();
+        if (username.isEmpty()) {
+            throw Problem.invalidSecret(name, "has no value for the key username");
+        }
+        return username;
+    }
+
+    /** Generating a password for someone who meant to give one would lock their application out. */
+    private static void rejectMisspelling(String name, SecretData data) {
+        for (String key : data.values().keySet()) {
+            if (key.matches("(?i)pass(wd|word)?([-_]?hash)?")) {
+                throw Problem.invalidSecret(name, "has the key " + key + "; it must be password or passwordHash");
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.warrener.topology.kinds;
+
+import dev.warrener.api.topology.BindingSpec;
+import dev.warrener.broker.Call;
+import dev.warrener.kube.Json;
+import dev.warrener.topology.model.Correction;
+import dev.warrener.topology.model.Declaration;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Inputs;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.TopologyKind;
+import dev.warrener.topology.model.Values;
+import io.reactivex.rxjava3.core.Single;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A binding is nothing but its identity: an edit makes another, and the engine then removes the old one. */
+final class Bindings extends TopologyKind<BindingSpec> {
+    Bindings() {
+        super("Binding", "bindings", BindingSpec.class, Table.BINDINGS);
+    }
+
+    @Override
+    protected Optional<Identity> identity(BindingSpec spec) {
+        if (spec.source().isEmpty() || spec.destination().isEmpty()) {
+            throw Problem.invalidSpec(
+                    "spec.source and spec.destination are both needed; the default exchange takes no bindings");
+        }
+        return Optional.of(table().identify(body(spec)
+                .put("vhost", spec.vhost())
+                .put("source", spec.source())
+                .put("destination_type", destinations(spec).noun())
+                .put("destination", spec.destination())));
+    }
+
+    @Override
+    public boolean moves() {
+        return true;
+    }
+
+    @Override
+    protected Single<Declaration> declare(BindingSpec spec, Inputs inputs) {
+        Identity binding = identity(spec).orElseThrow();
+        Call bind = Call.post(binding.path(), body(spec));
+        return Single.just(Declaration.of(
+                        binding, observed -> Correction.of(observed.row(binding), row -> List.of(), bind))
+                .needing(Table.EXCHANGES.of(spec.vhost(), spec.source()))
+                .needing(destinations(spec).of(spec.vhost(), spec.destination())));
+    }
+
+    private static ObjectNode body(BindingSpec spec) {
+        return Json.object()
+                .put("routing_key", spec.routingKey())
+                .set("arguments", Values.withoutNulls(spec.arguments()));
+    }
+
+    private static Table destinations(BindingSpec spec) {
+        return spec.destinationType() == BindingSpec.DestinationType.QUEUE ? Table.QUEUES : Table.EXCHANGES;
+    }
+}

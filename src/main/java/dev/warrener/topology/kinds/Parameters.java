@@ -1,0 +1,80 @@
+package dev.warrener.topology.kinds;
+
+import dev.warrener.kube.Json;
+import dev.warrener.kube.SecretData;
+import dev.warrener.topology.model.Declaration;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Values;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Runtime parameters: shovels, federation upstreams and global ones. Their values hold passwords. */
+final class Parameters {
+    private static final Set<String> NOT_SETTINGS =
+            Set.of("name", "vhost", "uriSecret", "deletionPolicy", "rabbitmqClusterReference");
+    // Only where another URI follows, since a password or a query may hold a comma.
+    private static final Pattern BETWEEN_URIS = Pattern.compile("[,\\s]+(?=\\w+://)");
+    private static final Pattern AMQP_URI = Pattern.compile("amqps?://\\S*");
+
+    private Parameters() {}
+
+    /** The settings that a spec states, under the broker's names: {@code srcQueue} is {@code src-queue}. */
+    static ObjectNode settings(Record spec) {
+        ObjectNode settings = Json.object();
+        Json.tree(spec).forEachEntry((field, value) -> {
+            if (!NOT_SETTINGS.contains(field) && !isUnset(value)) {
+                settings.set(
+                        field.replaceAll("(?<=[a-z])(?=[A-Z])", "-").toLowerCase(Locale.ROOT),
+                        value instanceof ObjectNode table ? Values.withoutNulls(table) : value);
+            }
+        });
+        return settings;
+    }
+
+    static List<String> uris(String secretName, SecretData secret, String key) {
+        String typed = secret.get(key).orElse("").replaceAll("^[,\\s\\uFEFF]+|[,\\s]+$", "");
+        if (typed.isEmpty()) {
+            throw Problem.invalidSecret(secretName, "has no value for the key " + key);
+        }
+        List<String> uris = BETWEEN_URIS.splitAsStream(typed).toList();
+        for (int index = 0; index < uris.size(); index++) {
+            if (!AMQP_URI.matcher(uris.get(index)).matches()) {
+                throw Problem.invalidSecret(
+                        secretName,
+                        "has a bad %s: entry %d must start with amqp:// or amqps://, and have no quotes or spaces"
+                                .formatted(key, index + 1));
+            }
+        }
+        return uris;
+    }
+
+    static Declaration declaration(Identity identity, ObjectNode value, List<String> secrets) {
+        return declaration(identity, value, secrets, Json.object());
+    }
+
+    /** @param tolerated settings that may stay as they are here, though the spec does not state them */
+    static Declaration declaration(Identity identity, ObjectNode value, List<String> secrets, ObjectNode tolerated) {
+        Function<JsonNode, List<String>> compare = row -> Values.differingKeys(value, row.path("value")).stream()
+                .filter(key -> {
+                    JsonNode live = row.path("value").path(key);
+                    return value.has(key) || !(isUnset(live) || Values.same(live, tolerated.path(key)));
+                })
+                .map(key -> key + " differs")
+                .toList();
+        return Declaration.put(identity, Json.object().set("value", value), compare)
+                .hiding(secrets);
+    }
+
+    private static boolean isUnset(JsonNode value) {
+        return value.isNull()
+                || (value.isContainer() && value.isEmpty())
+                || (value.isString() && value.stringValue().isEmpty())
+                || (value.isBoolean() && !value.booleanValue());
+    }
+}

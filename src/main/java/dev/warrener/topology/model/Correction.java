@@ -1,0 +1,30 @@
+package dev.warrener.topology.model;
+
+import dev.warrener.broker.Call;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * How a broker departs from a declaration, and the calls that end that.
+ *
+ * @param differences phrases for an event, so with no secret in them; none for an object that does not exist
+ */
+public record Correction(List<String> differences, List<Call> calls) {
+    public static final Correction NONE = new Correction(List.of(), List.of());
+    public static final String PASSWORD_DIFFERS = "the password differs";
+
+    /** The call, if the row is absent or departs. */
+    public static Correction of(Optional<JsonNode> row, Function<JsonNode, List<String>> compare, Call call) {
+        List<String> differences = row.map(compare).orElse(List.of());
+        return row.isPresent() && differences.isEmpty() ? NONE : new Correction(differences, List.of(call));
+    }
+
+    public Correction and(Correction other) {
+        return new Correction(
+                Stream.concat(differences.stream(), other.differences.stream()).toList(),
+                Stream.concat(calls.stream(), other.calls.stream()).toList());
+    }
+}

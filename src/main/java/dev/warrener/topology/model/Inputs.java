@@ -1,0 +1,33 @@
+package dev.warrener.topology.model;
+
+import dev.warrener.broker.Credentials;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.SecretData;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
+import java.util.Optional;
+
+/** What a kind may consult besides the spec. The resource is woken when a Secret or User that it asked for changes. */
+public interface Inputs {
+    Resource resource();
+
+    /** The user that the operator logs in as. */
+    String login();
+
+    Single<Optional<KubeObject>> findSecret(String name);
+
+    /** Creates the Secret, owned by the resource, or sets these keys in the one that exists. */
+    Completable writeSecret(String name, Optional<KubeObject> existing, SecretData data);
+
+    Optional<KubeObject> user(String name);
+
+    Single<Credentials> vault(String path);
+
+    default Single<SecretData> secret(String name) {
+        if (name.isEmpty()) {
+            return Single.error(Problem.invalidSpec("the reference to a Secret has no name"));
+        }
+        Standing missing = Standing.waiting("SecretMissing", "waiting for Secret " + name + ", which does not exist");
+        return findSecret(name).map(found -> found.map(SecretData::of).orElseThrow(() -> new Problem(missing)));
+    }
+}

@@ -1,0 +1,10 @@
+package dev.warrener.topology.model;
+
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** What has been read from a broker. */
+public interface Observed {
+    /** The object's row, or nothing if it does not exist. Throws a {@link Problem} if that could not be found out. */
+    Optional<JsonNode> row(Identity identity);
+}

@@ -1,0 +1,109 @@
+package dev.warrener.topology.model;
+
+import dev.warrener.kube.Events;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Writer;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Every write to a topology resource. None is sent unless it changes something. */
+public final class Reporter {
+    private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+
+    private final Writer writer;
+    private final Events events;
+    private final Clock clock;
+    private int writes;
+
+    public Reporter(Writer writer, Events events, Clock clock) {
+        this.writer = writer;
+        this.events = events;
+        this.clock = clock;
+    }
+
+    /** How many it has sent. */
+    public int writes() {
+        return writes;
+    }
+
+    /**
+     * Writes the status.
+     *
+     * @param warning the reason of an event to record if this is news, or ""
+     */
+    public Completable report(KubeObject resource, Standing standing, ObjectNode fields, String warning) {
+        return Completable.defer(() -> {
+            JsonNode before = resource.tree().path("status");
+            ObjectNode status = Statuses.next(resource, standing, fields, clock.instant());
+            if (Values.same(status, before)) {
+                writer.suppressed(resource.ref().kind());
+                return Completable.complete();
+            }
+            writes++;
+            boolean isNews = !warning.isEmpty() && !Statuses.message(status).equals(Statuses.message(before));
+            return writer.writeStatus(resource, status)
+                    .ignoreElement()
+                    .andThen(
+                            isNews
+                                    ? tell(resource, Events.Notice.warning(warning, standing.message()))
+                                    : Completable.complete());
+        });
+    }
+
+    /** Logs it too, since a namespace that is being deleted takes no events. */
+    public Completable tell(KubeObject resource, Events.Notice notice) {
+        return Completable.defer(() -> {
+            writes++;
+            (notice.warning() ? LOG.atWarn() : LOG.atInfo()).log("{}: {}", resource, notice.message());
+            return events.record(resource, notice);
+        });
+    }
+
+    /** Conflicts if the resource has changed since it was read, as lists are replaced whole. */
+    public Single<KubeObject> patchMetadata(KubeObject resource, ObjectNode metadata) {
+        return Single.defer(() -> {
+            writes++;
+            return writer.patchUnchanged(resource, Json.object().set("metadata", metadata));
+        });
+    }
+
+    public Single<KubeObject> annotate(KubeObject resource, String key, @Nullable String value) {
+        ObjectNode metadata = Json.object();
+        metadata.putObject("annotations").put(key, value);
+        return patchMetadata(resource, metadata);
+    }
+
+    public Completable removeFinalizer(KubeObject resource) {
+        List<String> others = new ArrayList<>(resource.meta().finalizers());
+        others.remove(TopologyKind.finalizerOf(resource.ref().kind()));
+        return patchMetadata(resource, Json.object().set("finalizers", Json.trees(others)))
+                .ignoreElement();
+    }
+
+    /** The metadata to patch in so that the resource has our finalizer; empty if it has. */
+    public static ObjectNode finalizerPatch(KubeObject resource) {
+        String finalizer = TopologyKind.finalizerOf(resource.ref().kind());
+        List<String> present = resource.meta().finalizers();
+        return present.contains(finalizer)
+                ? Json.object()
+                : Json.object().set("finalizers", Json.trees(present).add(finalizer));
+    }
+
+    public static ObjectNode controlledBy(KubeObject owner) {
+        return Json.object()
+                .put("apiVersion", owner.ref().kind().apiVersion())
+                .put("kind", owner.ref().kind().name())
+                .put("name", owner.name())
+                .put("uid", owner.meta().uid())
+                .put("controller", true);
+    }
+}

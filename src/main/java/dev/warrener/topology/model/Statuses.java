@@ -1,0 +1,83 @@
+package dev.warrener.topology.model;
+
+import dev.warrener.api.Condition;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Turns a standing into a status. */
+public final class Statuses {
+    private static final String READY = "Ready";
+    private static final int LONGEST_MESSAGE = 1000;
+
+    private Statuses() {}
+
+    public static boolean isReady(JsonNode status, long generation) {
+        return status.path("observedGeneration").asLong(-1) == generation
+                && Json.text(condition(status, READY), "/status").equals("True");
+    }
+
+    public static String message(JsonNode status) {
+        return Json.text(condition(status, READY), "/message");
+    }
+
+    /**
+     * Argo CD knows only upstream's two reasons for {@code Ready}, so the cause goes into the conditions that Flux reads.
+     *
+     * @param fields what the kind adds; other fields keep their values
+     */
+    public static ObjectNode next(KubeObject resource, Standing standing, ObjectNode fields, Instant now) {
+        JsonNode before = resource.tree().path("status");
+        ObjectNode status = before instanceof ObjectNode kept ? kept.deepCopy() : Json.object();
+        status.setAll(fields);
+        status.put("observedGeneration", resource.meta().generation());
+        String message =
+                standing.message().substring(0, Math.min(standing.message().length(), LONGEST_MESSAGE));
+        List<Condition> conditions = new ArrayList<>();
+        if (resource.ref().kind().name().equals("User")) {
+            // Upstream's CRD requires the field.
+            status.put("username", Json.text(status, "/username"));
+            if (standing.isReady()) {
+                conditions.add(condition(before, "PasswordSynced", true, "SuccessfulPasswordSync", "", now));
+            }
+        }
+        String reason = standing.isReady() ? "SuccessfulCreateOrUpdate" : "FailedCreateOrUpdate";
+        conditions.add(condition(before, READY, standing.isReady(), reason, message, now));
+        if (!standing.isReady()) {
+            String type = standing.state() == Standing.State.REFUSED ? "Stalled" : "Reconciling";
+            conditions.add(condition(before, type, true, standing.cause(), message, now));
+        }
+        status.set("conditions", Json.trees(conditions));
+        return status;
+    }
+
+    private static Condition condition(
+            JsonNode before, String type, boolean holds, String reason, String message, Instant now) {
+        Condition.Status status = Condition.Status.of(holds);
+        JsonNode earlier = condition(before, type);
+        String since =
+                Json.text(earlier, "/status").equals(status.name()) ? Json.text(earlier, "/lastTransitionTime") : "";
+        return new Condition(
+                type,
+                status,
+                reason,
+                message,
+                since.isEmpty() ? now.truncatedTo(ChronoUnit.SECONDS).toString() : since,
+                null);
+    }
+
+    /** The condition of that type, or a missing node. */
+    public static JsonNode condition(JsonNode status, String type) {
+        return status.path("conditions")
+                .valueStream()
+                .filter(condition -> Json.text(condition, "/type").equals(type))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+    }
+}

@@ -1,0 +1,81 @@
+package dev.warrener.topology.model;
+
+import dev.warrener.broker.Call;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** One of the broker's collections: where it is in the management API, and what tells its rows apart. */
+public enum Table {
+    VHOSTS("vhost", "vhosts", "disable_stats=true", "name"),
+    VHOST_LIMITS("limits", "vhost-limits", "", "vhost"),
+    USERS("user", "users", "", "name"),
+    GLOBAL_PARAMETERS("global parameter", "global-parameters", "", "name"),
+    PERMISSIONS("permission", "permissions", "", "vhost", "user"),
+    TOPIC_PERMISSIONS("topic permission", "topic-permissions", "", "vhost", "user", "exchange"),
+    POLICIES("policy", "policies", "", "vhost", "name"),
+    OPERATOR_POLICIES("operator policy", "operator-policies", "", "vhost", "name"),
+    EXCHANGES("exchange", "exchanges", Table.DECLARED_COLUMNS, "vhost", "name"),
+    QUEUES("queue", "queues", Table.DECLARED_COLUMNS, "vhost", "name"),
+    BINDINGS("binding", "bindings", "", "vhost", "source", "destination_type", "destination", "routing_key"),
+    UPSTREAMS("federation upstream", "parameters/federation-upstream", "", "vhost", "name"),
+    SHOVELS("shovel", "parameters/shovel", "", "vhost", "name");
+
+    private static final String DECLARED_COLUMNS =
+            "disable_stats=true&columns=vhost,name,type,durable,auto_delete,arguments";
+
+    private final String noun;
+    private final String path;
+    private final String query;
+    private final String keyFields;
+
+    Table(String noun, String path, String query, String... keyFields) {
+        this.noun = noun;
+        this.path = path;
+        this.query = query;
+        this.keyFields = String.join(" ", keyFields);
+    }
+
+    public Identity of(String... key) {
+        return new Identity(this, List.of(key));
+    }
+
+    /** The identity of a row as the broker shows it. A binding's ends with a digest of its arguments. */
+    public Identity identify(JsonNode row) {
+        List<String> key = new ArrayList<>();
+        keyFields().forEach(field -> key.add(row.path(field).asString("")));
+        if (this == BINDINGS) {
+            key.add(Values.digest(row.path("arguments")));
+        }
+        return new Identity(this, key);
+    }
+
+    public Call listing() {
+        return Call.get(path(), query);
+    }
+
+    /** Whether declaring a row again, differently, changes it. */
+    public boolean isEditable() {
+        return this != QUEUES && this != EXCHANGES && this != BINDINGS;
+    }
+
+    public String noun() {
+        return noun;
+    }
+
+    List<String> path() {
+        return List.of(path.split("/", -1));
+    }
+
+    String query() {
+        return query;
+    }
+
+    List<String> keyFields() {
+        return List.of(keyFields.split(" ", -1));
+    }
+
+    int keySize() {
+        return keyFields().size() + (this == BINDINGS ? 1 : 0);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.warrener.topology.model;
+
+import dev.warrener.kube.Json;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Compares JSON that has been through the broker, which respells numbers and cannot tell an empty map from a list. */
+public final class Values {
+    private static final int LONGEST_SHOWN = 80;
+
+    private Values() {}
+
+    public static boolean same(JsonNode one, JsonNode other) {
+        return canonical(one).equals(canonical(other));
+    }
+
+    static String digest(JsonNode value) {
+        return Json.digest(canonical(value));
+    }
+
+    /** A copy without nulls, which templating tools write for what is not set and AMQP tables cannot hold. */
+    public static ObjectNode withoutNulls(ObjectNode object) {
+        ObjectNode copy = object.deepCopy();
+        copy.removeIf(JsonNode::isNull);
+        return copy;
+    }
+
+    /** One phrase for each of the wanted fields that the live object has otherwise. */
+    public static List<String> differences(JsonNode wanted, JsonNode live) {
+        return wanted.propertyStream()
+                .filter(field -> !same(field.getValue(), live.path(field.getKey())))
+                .map(field -> "%s is %s, not %s"
+                        .formatted(field.getKey(), show(live.path(field.getKey())), show(field.getValue())))
+                .toList();
+    }
+
+    /** The names of the fields that differ either way, for objects whose values must not be shown. */
+    public static List<String> differingKeys(JsonNode wanted, JsonNode live) {
+        return Stream.concat(wanted.propertyNames().stream(), live.propertyNames().stream())
+                .distinct()
+                .filter(key -> !same(wanted.path(key), live.path(key)))
+                .toList();
+    }
+
+    private static String show(JsonNode value) {
+        String text = value.isMissingNode() || value.isNull() ? "unset" : value.toString();
+        return text.length() <= LONGEST_SHOWN ? text : text.substring(0, LONGEST_SHOWN) + "...";
+    }
+
+    private static JsonNode canonical(JsonNode value) {
+        if (value.isMissingNode() || value.isNull() || (value.isContainer() && value.isEmpty())) {
+            return Json.object();
+        }
+        if (value.isNumber()) {
+            BigDecimal number = value.decimalValue().stripTrailingZeros();
+            return JsonNodeFactory.instance.numberNode(number);
+        }
+        if (value.isArray()) {
+            return Json.array()
+                    .addAll(value.valueStream().map(Values::canonical).toList());
+        }
+        if (value.isObject()) {
+            ObjectNode object = Json.object();
+            value.forEachEntry((key, field) -> object.set(key, canonical(field)));
+            return object;
+        }
+        return value;
+    }
+}

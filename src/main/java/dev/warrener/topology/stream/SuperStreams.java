@@ -1,0 +1,214 @@
+package dev.warrener.topology.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Cache;
+import dev.warrener.kube.Controller;
+import dev.warrener.kube.Diff;
+import dev.warrener.kube.Events;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Platform;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.Selection;
+import dev.warrener.pipeline.Outcome;
+import dev.warrener.pipeline.Pacing;
+import dev.warrener.pipeline.Pipeline;
+import dev.warrener.pipeline.PipelineMetrics;
+import dev.warrener.pipeline.Trigger;
+import dev.warrener.pipeline.Urgency;
+import dev.warrener.topology.kinds.TopologyKinds;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Reporter;
+import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.Statuses;
+import dev.warrener.topology.model.TopologyKind;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Maybe;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Keeps each SuperStream's parts in place, and reports it ready when they all are. */
+public final class SuperStreams implements Controller {
+    private static final List<String> EDITABLE = List.of("deletionPolicy", "routingKey", "arguments");
+    private static final int AT_ONCE = 4;
+
+    private final Platform platform;
+    private final Reporter reporter;
+    private final Cache streams;
+    private final Map<Kind, Cache> parts = new HashMap<>();
+    private final Pipeline<Ref> pipeline;
+    private boolean started;
+
+    public SuperStreams(Platform platform, Events events) {
+        this.platform = platform;
+        reporter = new Reporter(platform.writer(), events, platform.clock());
+        pipeline = new Pipeline<>(
+                Pacing.standard(Duration.ofMinutes(2), AT_ONCE),
+                platform.loop(),
+                new Random(),
+                new PipelineMetrics(platform.metrics(), "superstream"),
+                (ref, triggers) -> run(ref));
+        streams = platform.informers().cache(Selection.all(TopologyKinds.SUPER_STREAM));
+        streams.onChange(change -> {
+            Function<KubeObject, List<?>> essence =
+                    stream -> List.of(stream.meta().uid(), stream.meta().generation());
+            if (!change.before().map(essence).equals(change.after().map(essence))) {
+                submit(change.latest().ref(), change.latest().ref(), Urgency.EDIT);
+            }
+        });
+        for (TopologyKind<?> kind : List.of(TopologyKinds.EXCHANGE, TopologyKinds.QUEUE, TopologyKinds.BINDING)) {
+            Cache cache = platform.informers().cache(Selection.all(kind.kind()));
+            cache.onChange(change -> partChanged(change.latest().ref()));
+            parts.put(kind.kind(), cache);
+        }
+    }
+
+    @Override
+    public void start() {
+        started = true;
+        streams.all().forEach(stream -> submit(stream.ref(), stream.ref(), Urgency.SWEEP));
+    }
+
+    @Override
+    public Completable stop() {
+        return pipeline.stop();
+    }
+
+    /** By name and not by owner, so that a stream also hears when something else vacates a name that it needs. */
+    private void partChanged(Ref part) {
+        String name = part.name().replaceFirst("-(exchange|(partition|binding)-\\d+)$", "");
+        streams.get(streams.kind().ref(part.namespace(), name))
+                .ifPresent(stream -> submit(stream.ref(), part, Urgency.CHANGE));
+    }
+
+    private void submit(Ref stream, Ref cause, Urgency urgency) {
+        if (started) {
+            pipeline.submit(stream, new Trigger(cause.kind().name(), cause.name(), "changed"), urgency);
+        }
+    }
+
+    private Single<Outcome> run(Ref ref) {
+        return Maybe.fromOptional(streams.get(ref))
+                .flatMapSingle(
+                        stream -> Completable.defer(() -> stream.meta().deleting() ? release(stream) : maintain(stream))
+                                .toSingleDefault(Outcome.DONE)
+                                .onErrorResumeNext(error -> explain(stream, error)))
+                .defaultIfEmpty(Outcome.DONE);
+    }
+
+    private Single<Outcome> explain(KubeObject stream, Throwable error) {
+        Outcome retry =
+                new Outcome.Failed(error instanceof ApiException failure ? failure.retryAfter() : Duration.ZERO);
+        if (ApiException.hasCode(error, 409)) {
+            return Single.just(retry);
+        }
+        if (!(error instanceof Problem || error instanceof ApiException)) {
+            return Single.error(error);
+        }
+        Standing standing = Problem.standingOf(error);
+        String warning = standing.cause().equals(Layout.SHRUNK) ? Layout.SHRUNK : "FailedDeclare";
+        return reporter.report(stream, standing, Json.object(), warning)
+                .toSingleDefault(error instanceof Problem ? Outcome.DONE : retry)
+                .onErrorReturnItem(retry);
+    }
+
+    /** The garbage collector deletes the parts. The finalizer only sees to it that they have the last policy. */
+    private Completable release(KubeObject stream) {
+        if (!Reporter.finalizerPatch(stream).isEmpty()) {
+            return Completable.complete();
+        }
+        String policy = stream.tree().at("/spec/deletionPolicy").asString("delete");
+        ObjectNode patch = Json.object().set("spec", Json.object().put("deletionPolicy", policy));
+        return Flowable.fromStream(parts.values().stream().flatMap(cache -> cache.all().stream()))
+                .filter(part -> part.meta().isControlledBy(stream)
+                        && !Json.text(specOf(part), "/deletionPolicy").equals(policy))
+                .concatMapCompletable(
+                        part -> platform.writer().patch(part, patch).ignoreElement())
+                .andThen(reporter.removeFinalizer(stream));
+    }
+
+    private Completable maintain(KubeObject stream) {
+        Layout layout =
+                Layout.of(stream, find(Layout.exchangeOf(stream.ref())).filter(exchange -> isPartOf(stream, exchange)));
+        ObjectNode finalizer = Reporter.finalizerPatch(stream);
+        return (finalizer.isEmpty()
+                        ? Completable.complete()
+                        : reporter.patchMetadata(stream, finalizer).ignoreElement())
+                .andThen(Flowable.fromIterable(layout.parts()))
+                .concatMapSingle(part -> place(stream, part))
+                .toList()
+                .flatMapCompletable(placed -> reporter.report(
+                        stream,
+                        standing(placed),
+                        Json.object().set("partitions", Json.trees(layout.partitions())),
+                        ""));
+    }
+
+    private Single<KubeObject> place(KubeObject stream, Layout.Part part) {
+        Optional<KubeObject> found = find(part.ref());
+        if (found.isEmpty()) {
+            return platform.writer().create(part.ref().kind(), part.manifest());
+        }
+        KubeObject live = found.get();
+        if (!isPartOf(stream, live)) {
+            throw new Problem(
+                    Standing.refused("Conflict", part.ref().label() + " exists and is not part of this super stream"));
+        }
+        ObjectNode wanted = part.manifest().withObjectProperty("spec");
+        Diff.first(wanted.deepCopy().without(EDITABLE), specOf(live)).ifPresent(field -> {
+            throw Problem.invalidSpec("%s has another %s, which cannot be changed"
+                    .formatted(part.ref().label(), field));
+        });
+        ObjectNode patch = Json.object();
+        if (Diff.first(wanted, specOf(live)).isPresent()) {
+            patch.set("spec", wanted.deepCopy().retain(EDITABLE));
+        }
+        if (live.meta().controller().isEmpty()) {
+            patch.putObject("metadata").set("ownerReferences", part.manifest().at("/metadata/ownerReferences"));
+        }
+        return patch.isEmpty() ? Single.just(live) : platform.writer().patchUnchanged(live, patch);
+    }
+
+    private static Standing standing(List<KubeObject> placed) {
+        for (KubeObject part : placed) {
+            JsonNode status = part.tree().path("status");
+            if (part.meta().deleting() || !Statuses.isReady(status, part.meta().generation())) {
+                String message = Statuses.message(status);
+                String text = "waiting for " + part.ref().label() + (message.isEmpty() ? "" : ": " + message);
+                return Statuses.condition(status, "Stalled").isMissingNode()
+                        ? Standing.waiting("DependencyMissing", text)
+                        : Standing.refused("PartRefused", text);
+            }
+        }
+        return Standing.ready("");
+    }
+
+    /** A part that was orphaned, or restored from a backup, has only the label. */
+    private static boolean isPartOf(KubeObject stream, KubeObject part) {
+        return part.meta().isControlledBy(stream)
+                || (part.meta().controller().isEmpty()
+                        && part.meta().label(Layout.LABEL).equals(Optional.of(stream.name())));
+    }
+
+    /** Upstream's CRDs prune the policy of some kinds. */
+    private static ObjectNode specOf(KubeObject part) {
+        ObjectNode spec = part.tree().withObjectProperty("spec");
+        return spec.put("deletionPolicy", spec.path("deletionPolicy").asString("delete"));
+    }
+
+    private Optional<KubeObject> find(Ref part) {
+        return requireNonNull(parts.get(part.kind())).get(part);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.warrener.topology.engine;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.warrener.broker.Call;
+import dev.warrener.broker.Reply;
+import dev.warrener.kube.Fence;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Platform;
+import dev.warrener.testing.Manifests;
+import dev.warrener.topology.Samples;
+import dev.warrener.topology.model.Guard;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Observed;
+import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DeletionRulesTest {
+    private static final Identity QUEUE = Table.QUEUES.of("/", "q");
+    private static final String LEAVING =
+            "deletionTimestamp: '2026-01-01T00:00:00Z', finalizers: [deletion.finalizers.queues.rabbitmq.com]";
+
+    @Test
+    void theMostCarefulOfThoseWhoLeaveTogetherDecides() {
+        Resource plain = queue("name: plain, " + LEAVING, "");
+
+        assertThat(claims(plain, queue("name: b, " + LEAVING, "")).outlives(plain, QUEUE))
+                .isFalse();
+        assertThat(claims(plain, queue("name: b", "")).outlives(plain, QUEUE)).isTrue();
+        assertThat(claims(plain, queue("name: b, " + LEAVING, "deletionPolicy: retain"))
+                        .outlives(plain, QUEUE))
+                .isTrue();
+        assertThat(claims(
+                                plain,
+                                queue("name: b, " + LEAVING, "deleteIfEmpty: true"),
+                                queue("name: c, " + LEAVING, "deleteIfUnused: true"))
+                        .guard(QUEUE))
+                .isEqualTo(new Guard(true, true));
+    }
+
+    @Test
+    void aResourceThatWasNeverAllowedInClaimsNothing() {
+        Resource plain = queue("name: plain, " + LEAVING, "");
+
+        assertThat(new Claims(Stream.of(plain, queue("name: outsider", "")), plain::equals).outlives(plain, QUEUE))
+                .isFalse();
+    }
+
+    @Test
+    void aClaimantThatDisagreesWithACarefulElderNeverHoldsTheQueue() {
+        Resource younger = queue("name: younger", "type: quorum");
+        Observed classic =
+                object -> Optional.of(Manifests.parseOne("{type: classic, durable: true, auto_delete: false}"));
+        Function<String, Verdict> against = spec -> Verdict.of(
+                younger, Samples.declare(younger, Map.of()), classic, Optional.of(queue("name: elder", spec)));
+
+        assertThat(((Verdict.Blocked) against.apply("")).shares()).isTrue();
+        assertThat(((Verdict.Blocked) against.apply("deletionPolicy: retain")).shares())
+                .isFalse();
+    }
+
+    @Test
+    void aProtectionOutlastsItsResourceButNotAChangeOfMind() {
+        Protections recorded = Protections.NONE.updated(claims(queue("", "deletionPolicy: retain")), List.of(QUEUE));
+        Protections reread = Protections.of(vhostWith(recorded.text().orElseThrow()));
+
+        assertThat(reread.updated(claims(), List.of()).retained()).containsExactly(QUEUE);
+        assertThat(reread.updated(claims(queue("", "")), List.of()).text()).isEmpty();
+    }
+
+    @Test
+    void tooManyProtectionsOrUnreadableOnesCoverEveryQueue() {
+        Set<Identity> many = IntStream.range(0, 5000)
+                .mapToObj(number -> Table.QUEUES.of("/", "q" + number))
+                .collect(toSet());
+        String text = new Protections(false, Set.of(), many).text().orElseThrow();
+
+        assertThat(text).hasSizeLessThan(10_000);
+        assertThat(Protections.of(vhostWith(text)).everyQueue()).isTrue();
+        assertThat(Protections.of(vhostWith("nonsense")).everyQueue()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            messages: 0, consumers: 0                  |
+            messages: 1, consumers: 0                  | is not empty
+            messages: 0, consumers: 1                  | has consumers
+            consumers: 0                               | has no current counts in the broker
+            messages: 0, consumers: 0, state: minority | has no current counts in the broker
+            """)
+    void unknownCountsAreNotZero(String counts, String objection) {
+        assertThat(QueueGuard.objection(Manifests.parseOne("{" + counts + "}"), new Guard(true, true)))
+                .isEqualTo(Optional.ofNullable(objection));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "\"amqp://u:hush@h\" is odd",
+                "not a valid URI: list_to_integer [\"hush\"]",
+                "bad <<104,117,115,104>> hush",
+                "bad value top-hush"
+            })
+    void theBrokersReasonLosesWhatItQuotes(String reason) {
+        assertThat(BrokerApi.reason(new Reply(400, Json.object().put("reason", reason)), List.of("top-hush")))
+                .doesNotContain("hush", "104");
+    }
+
+    @Test
+    void withoutTheLeaseNothingIsSent() {
+        Fence closed = Optional::empty;
+        var tools = new Tools(
+                new Platform(null, null, null, null, null, null, closed, null, null),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+        var api = new BrokerApi(tools, null);
+
+        assertThatThrownBy(() -> api.write(Call.delete(QUEUE.path(), "")).blockingGet())
+                .hasMessageContaining("no longer holds the Lease");
+        assertThat(api.writes()).isZero();
+    }
+
+    private static KubeObject vhostWith(String protections) {
+        return Samples.resource(
+                        "Vhost", "annotations: {%s: '%s'}".formatted(Protections.ANNOTATION, protections), "name: /")
+                .object();
+    }
+
+    private static Resource queue(String metadata, String spec) {
+        return Samples.resource("Queue", metadata, "name: q, " + spec);
+    }
+
+    private static Claims claims(Resource... resources) {
+        return new Claims(Stream.of(resources), resource -> true);
+    }
+}

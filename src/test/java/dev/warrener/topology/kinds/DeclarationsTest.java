@@ -1,0 +1,158 @@
+package dev.warrener.topology.kinds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.warrener.testing.Manifests;
+import dev.warrener.topology.Samples;
+import dev.warrener.topology.model.Correction;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class DeclarationsTest {
+    private static final String FEDERATION = "name: f, uriSecret: {name: s}";
+    private static final String USER = "importCredentialsSecret: {name: s}";
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "amqp://u:p,w@a,amqps://b?x=1,2",
+                "amqp://u:p,w@a, amqps://b?x=1,2\n",
+                " amqp://u:p,w@a ,amqps://b?x=1,2,\r\n",
+                "amqp://u:p,w@a\namqps://b?x=1,2",
+                "\uFEFFamqp://u:p,w@a,,\tamqps://b?x=1,2"
+            })
+    void urisAreReadAsPeopleTypeThem(String typed) {
+        assertThat(sent("Federation", FEDERATION, Map.of("uri", typed)).at("/value/uri"))
+                .hasToString("[\"amqp://u:p,w@a\",\"amqps://b?x=1,2\"]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"", "\n", "\"amqp://u:hush@a\"", "u:hush@a", "amqp://u:hush hush@a", "amqp://a, http://u:hush@b"
+            })
+    void aBadUriIsNamedButNotQuoted(String typed) {
+        assertThatThrownBy(() -> sent("Federation", FEDERATION, Map.of("uri", typed)))
+                .hasMessageStartingWith("Secret s has")
+                .hasMessageContaining("uri")
+                .hasMessageNotContaining("hush");
+    }
+
+    @Test
+    void onlyWhatIsStatedIsSentAndZeroIsAValue() {
+        String spec =
+                "name: s, uriSecret: {name: s}, reconnectDelay: 0, srcDeleteAfter: '5', destExchangeKey: k, srcQueue: '', destQueueArgs: {a: 1, b: null}";
+
+        assertThat(sent("Shovel", spec, Map.of("srcUri", "amqp://", "destUri", "amqp://"))
+                        .get("value"))
+                .hasToString(
+                        "{\"reconnect-delay\":0,\"src-delete-after\":5,\"dest-exchange-key\":\"k\",\"dest-queue-args\":{\"a\":1},\"src-uri\":[\"amqp://\"],\"dest-uri\":[\"amqp://\"]}");
+    }
+
+    @Test
+    void vaultWinsOverTheSecretAndTheSpecOverItsEndpoints() {
+        Map<String, String> secret = Map.of("username", "u\n", "password", "p\n", "endpoints", "a:1, b:2\n");
+
+        assertThat(sent("SchemaReplication", "upstreamSecret: {name: s}", secret)
+                        .get("value"))
+                .hasToString("{\"username\":\"u\",\"password\":\"p\",\"endpoints\":[\"a:1\",\"b:2\"]}");
+        assertThat(sent(
+                                "SchemaReplication",
+                                "upstreamSecret: {name: s}, endpoints: c, secretBackend: {vault: {secretPath: path}}",
+                                secret)
+                        .get("value"))
+                .hasToString("{\"username\":\"from\",\"password\":\"path\",\"endpoints\":[\"c\"]}");
+    }
+
+    @ParameterizedTest(name = "{0} against {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            name: q                              | type: quorum, durable: true, arguments: {x-queue-type: quorum} |
+            name: q                              | type: classic, durable: false, arguments: []                  |
+            name: q, type: classic               | type: classic, durable: true, arguments: {}                   |
+            name: q, arguments: {a: 5, b: {}}    | type: classic, arguments: {a: 5.0, b: [], theirs: 1}          |
+            name: q, durable: true               | type: classic, durable: false                                 | durable is false, not true
+            name: q, type: quorum                | type: classic                                                 | type is "classic", not "quorum"
+            name: q, arguments: {a: 5}           | type: classic, arguments: {a: '5'}                            | a is "5", not 5
+            name: q                              | type: classic, arguments: {x-max-length: 5}                   | x-max-length is 5, not unset
+            """)
+    void aQueueDiffersOnlyInWhatMatters(String spec, String row, String difference) {
+        ObjectNode live =
+                Manifests.parseOne("{durable: true, auto_delete: false}").setAll(Manifests.parseOne("{" + row + "}"));
+
+        assertThat(correction("Queue", spec, Map.of(), live).differences())
+                .isEqualTo(Stream.ofNullable(difference).toList());
+    }
+
+    @Test
+    void aNewQueueIsDurableUnlessItSaysOtherwise() {
+        assertThat(sent("Queue", "name: q", Map.of()).path("durable").asBoolean())
+                .isTrue();
+        assertThat(sent("Queue", "name: q, durable: false", Map.of())
+                        .path("durable")
+                        .asBoolean())
+                .isFalse();
+    }
+
+    /** The hash is the worked example in RabbitMQ's guide to passwords. */
+    @Test
+    void aPasswordIsCheckedAgainstItsHashAndKeptWhenTagsChange() {
+        String hash = "kI3GCqW5JLMJa4iX1lo7X4D6XbYqlLgxIs30+P6tENUV2POR";
+        ObjectNode live = Manifests.parseOne("{tags: [], hashing_algorithm: rabbit_password_hashing_sha256}")
+                .put("password_hash", hash);
+
+        assertThat(correction("User", USER, Map.of("username", "u", "password", "test12\r\n"), live)
+                        .calls())
+                .isEmpty();
+        assertThat(correction("User", USER, Map.of("username", "u", "passwordHash", hash + "\n"), live)
+                        .calls())
+                .isEmpty();
+        assertThat(correction("User", USER, Map.of("username", "u", "password", "test13"), live)
+                        .differences())
+                .containsExactly("the password differs");
+        assertThat(correction("User", USER + ", tags: [a]", Map.of("username", "u", "password", "test12"), live)
+                        .calls()
+                        .get(0)
+                        .body()
+                        .toString())
+                .contains(hash)
+                .doesNotContain("test12");
+        assertThat(sent("User", USER, Map.of("username", "u", "passwordHash", "", "password", "x"))
+                        .path("password_hash")
+                        .asString())
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "password, '', has an empty password",
+        "passwordHash, hush, not a salted",
+        "Password, hush, must be password or passwordHash",
+        "username, ' ', no value for the key username"
+    })
+    void aDoubtfulLoginIsRefused(String key, String value, String message) {
+        var secret = new HashMap<>(Map.of("username", "u"));
+        secret.put(key, value);
+
+        assertThatThrownBy(() -> sent("User", USER, secret))
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("hush");
+    }
+
+    private static JsonNode sent(String kind, String spec, Map<String, String> secret) {
+        return correction(kind, spec, secret, null).calls().get(0).body();
+    }
+
+    private static Correction correction(String kind, String spec, Map<String, String> secret, JsonNode live) {
+        return Samples.declare(Samples.resource(kind, "", spec), secret)
+                .correction()
+                .apply(object -> Optional.ofNullable(live));
+    }
+}

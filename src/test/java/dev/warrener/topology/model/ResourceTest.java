@@ -1,0 +1,73 @@
+package dev.warrener.topology.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.topology.Samples;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What upstream's CRDs let through, and what anyone who can edit a resource can write. */
+class ResourceTest {
+    private static final String FOOTPRINT =
+            "annotations: {warrener.dev/declared: '{\"uid\": \"%s\", \"kind\": \"RabbitmqCluster\", \"namespace\": \"shop\", \"name\": \"mq\", \"keys\": [%s]}'}";
+    private static final String HOLDS_Q = FOOTPRINT.formatted("u", "[\"/\", \"q\"]");
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            name: other                                                            | cannot be renamed
+            name: q, vhost: other                                                  | cannot be renamed
+            name: q, rabbitmqClusterReference: {name: other}                       | set it back to RabbitmqCluster shop/mq
+            name: q, rabbitmqClusterReference: {name: mq, connectionSecret: {name: s}} | exactly one of name and connectionSecret
+            name: q, durable: [1]                                                  | spec.durable has a value
+            name: .                                                                | cannot be part of a URL
+            """)
+    void aBadEditIsRefusedAndTheOldObjectIsStillHeld(String spec, String message) {
+        Resource resource = Samples.resource("Queue", HOLDS_Q, spec);
+
+        assertThat(resource.flaw().orElseThrow().message()).contains(message);
+        assertThat(resource.claimed()).containsExactly(Table.QUEUES.of("/", "q"));
+        assertThat(resource.broker()).isEqualTo(Kind.RABBITMQ_CLUSTER.ref("shop", "mq"));
+    }
+
+    @Test
+    void aFootprintThatIsCopiedOrMangledHoldsNothing() {
+        Stream.of(
+                        FOOTPRINT.formatted("another", "[\"/\", \"q\"]"),
+                        FOOTPRINT.formatted("u", "[\"admin\"]"),
+                        FOOTPRINT.formatted("u", "[\"/\", \"..\"]"),
+                        "annotations: {warrener.dev/declared: '{'}")
+                .forEach(metadata -> assertThat(
+                                Samples.resource("Queue", metadata, "name: q").held())
+                        .isEmpty());
+    }
+
+    @Test
+    void aNameIsMeasuredInBytes() {
+        assertThat(Table.QUEUES.of("/", "é".repeat(127)).flaw()).isEmpty();
+        assertThat(Table.QUEUES.of("/", "é".repeat(128)).flaw()).isPresent();
+    }
+
+    @Test
+    void theTransitionTimeMovesOnlyWithTheStatus() {
+        KubeObject queue = Samples.resource("Queue", "", "name: q").object();
+        ObjectNode waiting = Statuses.next(queue, Standing.waiting("A", "one"), Json.object(), Instant.EPOCH);
+        KubeObject stored = KubeObject.of(queue.ref().kind(), queue.tree().set("status", waiting));
+        Instant later = Instant.EPOCH.plusSeconds(60);
+
+        ObjectNode refused = Statuses.next(stored, Standing.refused("B", "two"), Json.object(), later);
+        ObjectNode ready = Statuses.next(stored, Standing.ready(""), Json.object(), later);
+
+        assertThat(refused.findValuesAsString("type")).containsExactly("Ready", "Stalled");
+        assertThat(refused.findValuesAsString("lastTransitionTime"))
+                .containsExactly(Instant.EPOCH.toString(), later.toString());
+        assertThat(ready.findValuesAsString("lastTransitionTime")).containsExactly(later.toString());
+        assertThat(ready.findValuesAsString("reason")).containsExactly("SuccessfulCreateOrUpdate");
+    }
+}
