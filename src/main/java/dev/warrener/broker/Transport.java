@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.core.SingleEmitter;
@@ -21,6 +22,7 @@ import io.vertx.core.net.SocketAddress;
 import io.vertx.core.net.TrustOptions;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Iterator;
@@ -60,12 +62,13 @@ public final class Transport {
 
     private final Vertx vertx;
     private final Scheduler loop;
-    private final TrustedRoots roots = TrustedRoots.ofThisProcess();
+    private final TrustedRoots roots;
     private final Map<TlsMaterial, HttpClient> clients = new LinkedHashMap<>(16, 0.75f, true);
 
     public Transport(Vertx vertx, Scheduler loop) {
         this.vertx = vertx;
         this.loop = loop;
+        roots = new TrustedRoots(vertx.fileSystem(), loop);
     }
 
     /** One path segment, whatever it holds. */
@@ -73,13 +76,22 @@ public final class Transport {
         return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
     }
 
+    /** Reads a token or a certificate that a request needs. */
+    public Single<String> readFile(Path file) {
+        return Single.defer(() -> Single.fromCompletionStage(
+                        vertx.fileSystem().readFile(file.toString()).toCompletionStage()))
+                .map(Buffer::toString)
+                .observeOn(loop);
+    }
+
     /** Fails only if there is no whole answer. */
     public Single<Answer> send(Endpoint endpoint, Request request) {
-        return Single.<Answer>create(emitter -> clientFor(endpoint)
+        return (endpoint.tls() ? roots.loaded() : Completable.complete())
+                .andThen(Single.<Answer>create(emitter -> clientFor(endpoint)
                         .request(options(endpoint, request))
                         .compose(open -> exchange(open, request, emitter))
                         .onSuccess(emitter::onSuccess)
-                        .onFailure(emitter::tryOnError))
+                        .onFailure(emitter::tryOnError)))
                 .timeout(request.deadline().toMillis(), MILLISECONDS, loop)
                 .observeOn(loop);
     }

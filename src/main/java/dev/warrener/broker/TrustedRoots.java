@@ -3,10 +3,14 @@ package dev.warrener.broker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.kube.Failures;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Maybe;
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.core.Single;
+import io.vertx.core.file.FileSystem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
@@ -19,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
@@ -31,31 +34,39 @@ final class TrustedRoots {
     private static final Logger LOG = LoggerFactory.getLogger(TrustedRoots.class);
     private static final Pattern PEM = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]++-----END CERTIFICATE-----");
 
-    private final List<Path> places;
-    private final Set<Certificate> roots = new HashSet<>();
+    private final Set<Certificate> mounted = new HashSet<>();
+    private final Completable loaded;
 
-    /** @param places files, or folders of files */
-    TrustedRoots(List<Path> places) {
-        this.places = places;
-    }
-
-    /** Where OpenSSL and Go look, with the variables that move it. */
-    static TrustedRoots ofThisProcess() {
+    /** Looks where OpenSSL and Go do, with the variables that move that. */
+    TrustedRoots(FileSystem files, Scheduler loop) {
         Map<String, String> environment = System.getenv();
         String places = environment.getOrDefault("SSL_CERT_DIR", "/etc/ssl/certs") + ":"
                 + environment.getOrDefault("SSL_CERT_FILE", "");
-        return new TrustedRoots(Pattern.compile(":")
-                .splitAsStream(places)
+        loaded = Flowable.fromArray(places.split(":", -1))
                 .filter(place -> !place.isEmpty())
-                .map(Path::of)
-                .toList());
+                .concatMapSingle(
+                        place -> Single.fromCompletionStage(files.readDir(place).toCompletionStage())
+                                .onErrorReturnItem(List.of(place)))
+                .<String>flatMapIterable(paths -> paths)
+                // Folders within, and places that do not exist, are passed over.
+                .concatMapCompletable(
+                        path -> Maybe.fromCompletionStage(files.readFile(path).toCompletionStage())
+                                .onErrorComplete()
+                                .observeOn(loop)
+                                .doOnSuccess(text -> take(path, text.toString()))
+                                .ignoreElement())
+                .observeOn(loop)
+                .cache();
+    }
+
+    /** Reads the files, the first time that it is asked. */
+    Completable loaded() {
+        return loaded;
     }
 
     TrustManagerFactory plus(String pem) throws GeneralSecurityException, IOException {
-        if (roots.isEmpty()) {
-            load();
-        }
-        Set<Certificate> trusted = new HashSet<>(roots);
+        Set<Certificate> trusted = new HashSet<>(mounted);
+        trusted.addAll(List.of(((X509TrustManager) factory(null).getTrustManagers()[0]).getAcceptedIssuers()));
         trusted.addAll(parse(pem));
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
@@ -65,20 +76,11 @@ final class TrustedRoots {
         return factory(store);
     }
 
-    private void load() throws GeneralSecurityException, IOException {
-        roots.addAll(List.of(((X509TrustManager) factory(null).getTrustManagers()[0]).getAcceptedIssuers()));
-        for (Path place : places.stream().filter(Files::exists).toList()) {
-            try (Stream<Path> files = Files.isDirectory(place) ? Files.list(place) : Stream.of(place)) {
-                files.filter(Files::isRegularFile).forEach(this::loadFile);
-            }
-        }
-    }
-
-    private void loadFile(Path file) {
+    private void take(String path, String text) {
         try {
-            roots.addAll(parse(new String(Files.readAllBytes(file), UTF_8)));
-        } catch (IOException | CertificateException e) {
-            LOG.warn("The certificates in {} are not trusted: {}", file, Failures.cause(e));
+            mounted.addAll(parse(text));
+        } catch (CertificateException e) {
+            LOG.warn("The certificates in {} are not trusted: {}", path, Failures.cause(e));
         }
     }
 

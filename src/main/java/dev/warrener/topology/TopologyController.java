@@ -31,7 +31,7 @@ final class TopologyController implements Controller {
     TopologyController(Platform platform, ManagementClient client, TopologySettings settings) {
         Informers informers = platform.informers();
         Events events = new Events(platform.writer(), platform.clock(), "warrener");
-        VaultClient vault = new VaultClient(settings.access().vault(), client.transport(), platform.loop());
+        VaultClient vault = new VaultClient(settings.access().vault(), client.transport());
         Locator locator = new Locator(platform, settings.access(), vault);
         Cache users = informers.cache(Selection.all(TopologyKinds.USER.kind()));
         Cache streams = informers.cache(Selection.all(TopologyKinds.SUPER_STREAM));

@@ -12,12 +12,8 @@ import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;
-import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
-import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.vertx.core.http.HttpMethod;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +27,7 @@ public final class VaultClient {
 
     private final VaultSettings settings;
     private final Transport transport;
-    private final Scheduler loop;
+
     /** Shared by all reads. Forgotten when the login fails, or when Vault no longer takes the token. */
     private @Nullable Single<Session> session;
 
@@ -42,10 +38,9 @@ public final class VaultClient {
         }
     }
 
-    public VaultClient(VaultSettings settings, Transport transport, Scheduler loop) {
+    public VaultClient(VaultSettings settings, Transport transport) {
         this.settings = settings;
         this.transport = transport;
-        this.loop = loop;
     }
 
     /**
@@ -91,10 +86,11 @@ public final class VaultClient {
 
     /** The files are read each time, since the kubelet replaces them. */
     private Single<Session> logIn() {
-        return Single.fromCallable(() -> new Session(
-                        server(), Files.readString(settings.tokenFile()).strip()))
-                .subscribeOn(Schedulers.io())
-                .observeOn(loop)
+        Single<String> authority = settings.caFile().map(transport::readFile).orElse(Single.just(""));
+        return Single.zip(
+                        authority.map(this::server),
+                        transport.readFile(settings.tokenFile()).map(String::strip),
+                        Session::new)
                 .flatMap(account -> {
                     ObjectNode login =
                             Json.object().put("role", settings.role()).put("jwt", account.token());
@@ -109,10 +105,7 @@ public final class VaultClient {
                 });
     }
 
-    private Endpoint server() throws IOException {
-        String authority = settings.caFile().isPresent()
-                ? Files.readString(settings.caFile().get())
-                : "";
+    private Endpoint server(String authority) {
         return HttpUri.parse(settings.address(), fault -> refused("VAULT_ADDR " + fault))
                 .endpoint(authority, new Credentials("", ""), Optional.empty());
     }
