@@ -163,7 +163,7 @@ public final class TestNamespace extends RawApi implements AutoCloseable {
             ignoringNotFound(() ->
                     patch("RabbitmqCluster", cluster.at("/metadata/name").asString(), "metadata: {finalizers: null}"));
         }
-        delete("Namespace", name());
+        ignoringNotFound(() -> delete("Namespace", name()));
         client().pods().withGracePeriod(1).delete();
         // At once, and not when the namespace controller comes round: the next test may want their nodePorts.
         client().services().delete();
