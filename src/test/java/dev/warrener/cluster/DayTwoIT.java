@@ -27,6 +27,12 @@ import tools.jackson.databind.JsonNode;
 class DayTwoIT {
     private static final Duration SEVERAL_RESTARTS = Duration.ofMinutes(8);
 
+    private static final String SOME_FLAGS_OF_313 =
+            "classic_mirrored_queue_version, classic_queue_type_delivery_support,"
+                    + " direct_exchange_routing_v2, drop_unroutable_metric, empty_basic_get_metric, feature_flags_v2, implicit_default_bindings,"
+                    + " listener_records_in_ets, maintenance_mode_status, message_containers, quorum_queue, stream_queue,"
+                    + " stream_single_active_consumer, tracking_records_in_ets, user_limits, virtual_host_metadata";
+
     private TestNamespace namespace;
     private OperatorProcess operator;
     private Brokers brokers;
@@ -168,8 +174,8 @@ class DayTwoIT {
         Mq mq = Mq.create(namespace, """
                 replicas: 3
                 image: rabbitmq:3.13.7-management
-                rabbitmq: {additionalConfig: "", advancedConfig: "[{rabbit, [{forced_feature_flags_on_init, [%s]}]}]."}
-                """.formatted(FLAGS_OF_313_BUT_ONE));
+                rabbitmq: {advancedConfig: "[{rabbit, [{forced_feature_flags_on_init, [%s]}]}]."}
+                """.formatted(SOME_FLAGS_OF_313));
         awaitReady(mq);
         try (Ledger ledger = new Ledger(brokers, 3)) {
             List<String> pods = mq.podUids();
@@ -201,12 +207,6 @@ class DayTwoIT {
             ledger.assertNothingLost();
         }
     }
-
-    private static final String FLAGS_OF_313_BUT_ONE =
-            "classic_mirrored_queue_version, classic_queue_type_delivery_support,"
-                    + " direct_exchange_routing_v2, drop_unroutable_metric, empty_basic_get_metric, feature_flags_v2, implicit_default_bindings,"
-                    + " listener_records_in_ets, maintenance_mode_status, message_containers, quorum_queue, stream_queue,"
-                    + " stream_single_active_consumer, tracking_records_in_ets, user_limits, virtual_host_metadata";
 
     private void declare(String queue, String type) {
         brokers.management(

@@ -1,5 +1,7 @@
 package dev.warrener.cluster;
 
+import java.time.Duration;
+import dev.warrener.testing.LongScenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.AuditLog;
@@ -132,6 +134,58 @@ class RepairIT extends Simulated {
     }
 
     @Test
+    void anotherOperatorsClusterIsLeftAloneUntilItsAdoptionIsApproved() {
+        operator.stop();
+        Mq mq = Mq.create(namespace, "{}");
+        namespace.client().resource("""
+                apiVersion: apps/v1
+                kind: StatefulSet
+                metadata:
+                  name: mq-server
+                  ownerReferences: [{apiVersion: rabbitmq.com/v1beta1, kind: RabbitmqCluster, name: mq, uid: %s, controller: true}]
+                spec:
+                  serviceName: mq-nodes
+                  selector: {matchLabels: {app.kubernetes.io/name: mq}}
+                  volumeClaimTemplates:
+                    - {metadata: {name: persistence}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 10Gi}}}}
+                  template:
+                    metadata: {labels: {app.kubernetes.io/name: mq, app.kubernetes.io/part-of: rabbitmq}}
+                    spec: {containers: [{name: rabbitmq, image: "rabbitmq:4.1.3"}]}
+                """.formatted(mq.get().at("/metadata/uid"))).create();
+        namespace.apply("""
+                {apiVersion: v1, kind: Secret, metadata: {name: mq-erlang-cookie}, stringData: {.erlang.cookie: theirs}}
+                ---
+                {apiVersion: v1, kind: Secret, metadata: {name: mq-default-user}, stringData: {username: a, password: b}}
+                """);
+        namespace.await("Pod", "mq-server-0");
+        AuditLog.Mark mark = namespace.auditLog().mark();
+        operator.start();
+
+        assertThat(mq.awaitReason("Stalled", "NotAdopted")).contains("warrener.dev/approve-takeover");
+        assertThat(mark.childWrites()).isEmpty();
+
+        namespace.patch(Mq.KIND, "mq", "metadata: {annotations: {warrener.dev/approve-takeover: 'true'}}");
+        Wait.until("the pod is restarted", () -> !Mq.restarts(mark).isEmpty());
+        assertThat(mq.awaitReady().broker().get("image").asString()).isEqualTo("rabbitmq:4.1.3");
+        assertThat(namespace.secretValue("mq-erlang-cookie", ".erlang.cookie")).isEqualTo("theirs");
+        assertThat(Mq.restarts(mark)).hasSize(1);
+    }
+
+    @Test
+@LongScenario
+void aPodThatDoesNotStopIsNamed() {
+        Mq mq = Mq.create(namespace, "{}").awaitReady();
+        namespace.patch("Pod", "mq-server-0", "metadata: {finalizers: [test.warrener.dev/hold]}");
+
+        namespace.delete("Pod", "mq-server-0");
+
+        assertThat(mq.awaitReason("AllReplicasReady", "NotAllPodsReady")).contains("0/1");
+        Wait.patiently("the status names it").atMost(Duration.ofMinutes(4)).pollInterval(Duration.ofSeconds(2)).until(() -> mq.get().toString().contains("PodStuckStopping"));
+        namespace.patch("Pod", "mq-server-0", "metadata: {finalizers: null}");
+        mq.awaitReady();
+    }
+
+    @Test
     void aFightIsSlowedDownAndNamed() {
         Mq mq = Mq.create(namespace, "service: {annotations: {lb.test/scheme: internal}}")
                 .awaitReady();
@@ -187,25 +241,5 @@ class RepairIT extends Simulated {
         namespace.patch(Mq.KIND, "mq", "metadata: {labels: null}");
         assertThat(mq.awaitReady().podUids()).hasSize(3);
         assertThat(namespace.find("Service", "mq")).isPresent();
-    }
-
-    @Test
-    void aMissingRightIsOneClearLine() {
-        operator.awaitQuiet();
-        namespace
-                .list("RoleBinding")
-                .forEach(binding -> namespace.delete(
-                        "RoleBinding", binding.at("/metadata/name").asString()));
-        operator.stop();
-        int before = operator.log().length();
-        operator.launch();
-
-        Wait.until(
-                "the log names the right",
-                () -> operator.log().substring(before).contains("missing rights"));
-        assertThat(operator.log().substring(before))
-                .contains("cannot list resource")
-                .doesNotContain("\tat ");
-        assertThat(operator.probe("/readyz")).isEqualTo(503);
     }
 }

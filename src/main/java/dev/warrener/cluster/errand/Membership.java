@@ -60,7 +60,7 @@ final class Membership {
                         .onErrorResumeNext(
                                 error -> stray.startApp().onErrorComplete().andThen(Completable.error(error)))
                         .andThen(stray.startApp()));
-        return requireEmpty(stray, errand.pod().startedEmpty()).andThen(join);
+        return requireEmpty(stray, errand.stillEmpty()).andThen(join);
     }
 
     private static Completable requireEmpty(NodeShell node, boolean startedEmpty) {

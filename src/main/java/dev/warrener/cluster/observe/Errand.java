@@ -69,7 +69,7 @@ public sealed interface Errand {
     }
 
     /** Joins a node that has formed a cluster of its own to the real one, if it proves to be empty. */
-    record RejoinNode(BrokerPod pod, String node, BrokerPod via, String viaNode) implements Errand {
+    record RejoinNode(BrokerPod pod, String node, boolean stillEmpty, BrokerPod via, String viaNode) implements Errand {
         @Override
         public String id() {
             return "rejoin " + pod.uid();

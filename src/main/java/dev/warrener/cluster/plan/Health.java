@@ -46,7 +46,7 @@ final class Health {
         BrokerPod anchor = Collections.max(
                 answering,
                 Comparator.comparing((BrokerPod pod) -> report(pod).members().size())
-                        .thenComparing(pod -> !pod.startedEmpty()));
+                        .thenComparing(pod -> !isStillEmpty(pod)));
         List<BrokerPod> strays = answering.stream()
                 .filter(pod -> report(pod).members().stream().noneMatch(anchor::isNode))
                 .toList();
@@ -100,7 +100,7 @@ final class Health {
                     problem + ", but of another with other nodes. It may hold data, so it is left for you to join");
             return;
         }
-        Errand errand = new Errand.RejoinNode(pod, names.node(ordinal(pod)), anchor, names.node(ordinal(anchor)));
+        Errand errand = new Errand.RejoinNode(pod, names.node(ordinal(pod)), isStillEmpty(pod), anchor, names.node(ordinal(anchor)));
         draft.errands.add(errand);
         serious(
                 "NodeNotJoined",
@@ -127,6 +127,10 @@ final class Health {
         Finding finding = new Finding(reason, message);
         ailments.add(finding);
         draft.waits.add(0, finding);
+    }
+
+    private boolean isStillEmpty(BrokerPod pod) {
+        return Newcomers.isStillEmpty(draft.snapshot(), pod);
     }
 
     private NodeReport report(BrokerPod pod) {

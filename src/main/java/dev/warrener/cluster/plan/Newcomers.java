@@ -51,6 +51,15 @@ record Newcomers(List<Integer> added, List<Integer> returned, List<String> seen)
         });
     }
 
+    /** Whether the pod started empty and has not been taken in since, so that no client can have put anything there. */
+    static boolean isStillEmpty(Snapshot snapshot, BrokerPod pod) {
+        int ordinal = snapshot.names().ordinalOf(pod.name()).orElseThrow();
+        boolean established = storedOn(snapshot.cluster())
+                .map(known -> known.seen.contains(shortUid(pod)) && !known.added.contains(ordinal) && !known.returned.contains(ordinal))
+                .orElse(pod.ready());
+        return pod.startedEmpty() && !established;
+    }
+
     /** Returns whether members are being placed, or are about to be. */
     static boolean plan(Draft draft, Blueprint blueprint, Pods pods, Census census, boolean mayMove) {
         Optional<Newcomers> stored = storedOn(draft.snapshot().cluster());
@@ -75,7 +84,8 @@ record Newcomers(List<Integer> added, List<Integer> returned, List<String> seen)
                 .distinct()
                 .toList();
         boolean allHere = pods.allReady() && known.added.stream().allMatch(ordinal -> ordinal < pods.wanted());
-        boolean done = allHere && (toFill.isEmpty() || (mayMove && fill(draft, pods, toFill)));
+        boolean nothingToCopy = toFill.isEmpty() || toFill.size() >= pods.wanted();
+        boolean done = allHere && (nothingToCopy || (mayMove && fill(draft, pods, toFill)));
         if (!done && !toFill.isEmpty()) {
             String names = toFill.stream().map(draft.snapshot().names()::pod).collect(joining(", "));
             draft.waits.add(
@@ -95,7 +105,7 @@ record Newcomers(List<Integer> added, List<Integer> returned, List<String> seen)
                 .filter(pod -> nodes.stream().noneMatch(pod::isNode))
                 .toList();
         if (veterans.isEmpty()) {
-            return pods.owned().size() == pods.wanted();
+            return false;
         }
         BrokerPod via = veterans.get(0);
         return Stocktaking.of(draft, via, nodes, false)

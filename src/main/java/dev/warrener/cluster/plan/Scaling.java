@@ -100,11 +100,12 @@ final class Scaling {
         String node = names.node(ordinal);
         Optional<BrokerPod> pod = pods.owned(names.pod(ordinal)).filter(found -> found.running() && !found.stopping());
         Finding progress = new Finding("ScalingDown", "Scaling down: removing " + names.pod(ordinal));
-        Optional<BrokerPod> via = anyRunningBelow(ordinal);
+        Optional<BrokerPod> via = witnessBelow(ordinal);
         Optional<Stock> stock = via.flatMap(peer -> Stocktaking.of(draft, peer, List.of(node), true));
         if (stock.isEmpty()) {
             draft.waits.add(progress);
-            return neverStarted() ? new Decision(ordinal, true) : notYet;
+            // With nobody to ask, whatever brings a node back must not be held up.
+            return new Decision(neverStarted() ? ordinal : ordinal + 1, via.isPresent());
         }
         Inventory inventory = stock.get().inventory().orElseThrow();
         boolean awaitsReset = marked
@@ -161,7 +162,7 @@ final class Scaling {
         if (pods.all().stream().anyMatch(pod -> pod.name().equals(names.pod(ordinal)))) {
             return;
         }
-        anyRunningBelow(ordinal)
+        witnessBelow(ordinal)
                 .ifPresent(via -> Stocktaking.of(draft, via, List.of(node), true)
                         .ifPresent(stock -> {
                             Inventory inventory = stock.inventory().orElseThrow();
@@ -180,18 +181,18 @@ final class Scaling {
 
     /** A mistyped count must be correctable even if it has kept every node from starting, so that none can be asked. */
     private boolean neverStarted() {
-        boolean hasFormed = Stream.of(Marks.NEWCOMERS, Marks.VERSION)
-                .anyMatch(key -> cluster.meta().annotation(key).isPresent());
-        return !hasFormed && pods.all().stream().noneMatch(BrokerPod::running);
+        return !hasFormed() && pods.all().stream().noneMatch(BrokerPod::running);
     }
 
-    private Optional<BrokerPod> anyRunningBelow(int ordinal) {
+    private boolean hasFormed() {
+        return Stream.of(Marks.NEWCOMERS, Marks.VERSION).anyMatch(key -> cluster.meta().annotation(key).isPresent());
+    }
+
+    /** A node whose view is the cluster's. One that is not ready, or has lost its volume, may be on its own. */
+    private Optional<BrokerPod> witnessBelow(int ordinal) {
         return pods.owned().stream()
-                .filter(pod -> pod.running()
-                        && !pod.stopping()
-                        && names.ordinalOf(pod.name()).orElseThrow() < ordinal)
-                // A ready node has found its peers, so its view is the cluster's and not that of a node on its own.
-                .filter(pod -> pod.ready() || pods.ready().isEmpty())
+                .filter(pod -> pod.running() && !pod.stopping() && names.ordinalOf(pod.name()).orElseThrow() < ordinal)
+                .filter(pod -> !hasFormed() || (pod.ready() && !Newcomers.isStillEmpty(draft.snapshot(), pod)))
                 .findFirst();
     }
 
