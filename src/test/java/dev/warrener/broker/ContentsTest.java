@@ -1,8 +1,10 @@
 package dev.warrener.broker;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The proof that a node may be reset. */
 class ContentsTest {
     @ParameterizedTest(name = "{6}")
@@ -14,7 +16,10 @@ class ContentsTest {
         "1, 0, 0, 2, false, false, a user of unknown origin",
         "2, 0, 0, 1, true,  false, part of another cluster"
     })
-    void onlyALoneNodeWithNothingOfItsOwnIsEmpty(int members, int queues, long messages, int users, boolean startedEmpty, boolean empty, String what) {
-        assertThat(new Contents(members, queues, messages, users, 1).proveEmpty(startedEmpty)).as(what).isEqualTo(empty);
+    void onlyALoneNodeWithNothingOfItsOwnIsEmpty(
+            int members, int queues, long messages, int users, boolean startedEmpty, boolean empty, String what) {
+        assertThat(new Contents(members, queues, messages, users, 1).proveEmpty(startedEmpty))
+                .as(what)
+                .isEqualTo(empty);
     }
 }

@@ -7,7 +7,6 @@ import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Brokers;
 import dev.warrener.testing.EndToEnd;
 import dev.warrener.testing.LongScenario;
-import dev.warrener.testing.NeedsSeveralNodes;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
@@ -97,7 +96,6 @@ class DayTwoIT {
 
     @Test
     @LongScenario
-    @NeedsSeveralNodes
     void fromThreeToFiveToThreeAndBack() throws IOException {
         Mq mq = Mq.create(namespace, "replicas: 3").awaitReady();
         try (Ledger ledger = new Ledger(brokers, 5)) {

@@ -161,9 +161,14 @@ class OneBrokerIT {
                 cluster ->
                         cluster.at("/status/deprecatedFeaturesUsed").toString().contains("transient_nonexcl_queues"));
 
-        namespace.patch("Secret", "admin", "stringData: {default_user.conf: \"default_user = outsider\\ndefault_pass = rotated\\n\"}");
-        Wait.patiently("the new password logs in").ignoreException(AssertionError.class)
-                .until(() -> brokers.exec(0, "rabbitmqctl", "authenticate_user", "outsider", "rotated").contains("Success"));
+        namespace.patch(
+                "Secret",
+                "admin",
+                "stringData: {default_user.conf: \"default_user = outsider\\ndefault_pass = rotated\\n\"}");
+        Wait.patiently("the new password logs in")
+                .ignoreException(AssertionError.class)
+                .until(() -> brokers.exec(0, "rabbitmqctl", "authenticate_user", "outsider", "rotated")
+                        .contains("Success"));
 
         String[] flagIsOn = {"rabbitmqctl", "eval", "rabbit_feature_flags:is_enabled('rabbitmq_4.1.0')."};
         assertThat(brokers.exec(0, flagIsOn))

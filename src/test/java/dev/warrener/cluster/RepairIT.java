@@ -1,14 +1,14 @@
 package dev.warrener.cluster;
 
-import java.time.Duration;
-import dev.warrener.testing.LongScenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.Manifests;
 import dev.warrener.testing.Wait;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -172,15 +172,18 @@ class RepairIT extends Simulated {
     }
 
     @Test
-@LongScenario
-void aPodThatDoesNotStopIsNamed() {
+    @LongScenario
+    void aPodThatDoesNotStopIsNamed() {
         Mq mq = Mq.create(namespace, "{}").awaitReady();
         namespace.patch("Pod", "mq-server-0", "metadata: {finalizers: [test.warrener.dev/hold]}");
 
         namespace.delete("Pod", "mq-server-0");
 
         assertThat(mq.awaitReason("AllReplicasReady", "NotAllPodsReady")).contains("0/1");
-        Wait.patiently("the status names it").atMost(Duration.ofMinutes(4)).pollInterval(Duration.ofSeconds(2)).until(() -> mq.get().toString().contains("PodStuckStopping"));
+        Wait.patiently("the status names it")
+                .atMost(Duration.ofMinutes(4))
+                .pollInterval(Duration.ofSeconds(2))
+                .until(() -> mq.get().toString().contains("PodStuckStopping"));
         namespace.patch("Pod", "mq-server-0", "metadata: {finalizers: null}");
         mq.awaitReady();
     }

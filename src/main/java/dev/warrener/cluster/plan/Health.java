@@ -100,7 +100,8 @@ final class Health {
                     problem + ", but of another with other nodes. It may hold data, so it is left for you to join");
             return;
         }
-        Errand errand = new Errand.RejoinNode(pod, names.node(ordinal(pod)), isStillEmpty(pod), anchor, names.node(ordinal(anchor)));
+        Errand errand = new Errand.RejoinNode(
+                pod, names.node(ordinal(pod)), isStillEmpty(pod), anchor, names.node(ordinal(anchor)));
         draft.errands.add(errand);
         serious(
                 "NodeNotJoined",

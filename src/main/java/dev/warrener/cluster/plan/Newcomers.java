@@ -8,6 +8,7 @@ import dev.warrener.broker.Inventory;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
@@ -55,7 +56,9 @@ record Newcomers(List<Integer> added, List<Integer> returned, List<String> seen)
     static boolean isStillEmpty(Snapshot snapshot, BrokerPod pod) {
         int ordinal = snapshot.names().ordinalOf(pod.name()).orElseThrow();
         boolean established = storedOn(snapshot.cluster())
-                .map(known -> known.seen.contains(shortUid(pod)) && !known.added.contains(ordinal) && !known.returned.contains(ordinal))
+                .map(known -> known.seen.contains(shortUid(pod))
+                        && !known.added.contains(ordinal)
+                        && !known.returned.contains(ordinal))
                 .orElse(pod.ready());
         return pod.startedEmpty() && !established;
     }

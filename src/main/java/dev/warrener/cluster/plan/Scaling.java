@@ -185,13 +185,16 @@ final class Scaling {
     }
 
     private boolean hasFormed() {
-        return Stream.of(Marks.NEWCOMERS, Marks.VERSION).anyMatch(key -> cluster.meta().annotation(key).isPresent());
+        return Stream.of(Marks.NEWCOMERS, Marks.VERSION)
+                .anyMatch(key -> cluster.meta().annotation(key).isPresent());
     }
 
     /** A node whose view is the cluster's. One that is not ready, or has lost its volume, may be on its own. */
     private Optional<BrokerPod> witnessBelow(int ordinal) {
         return pods.owned().stream()
-                .filter(pod -> pod.running() && !pod.stopping() && names.ordinalOf(pod.name()).orElseThrow() < ordinal)
+                .filter(pod -> pod.running()
+                        && !pod.stopping()
+                        && names.ordinalOf(pod.name()).orElseThrow() < ordinal)
                 .filter(pod -> !hasFormed() || (pod.ready() && !Newcomers.isStillEmpty(draft.snapshot(), pod)))
                 .findFirst();
     }

@@ -107,7 +107,9 @@ final class World {
     }
 
     private Inventory.Queue randomQueue(String name, Random random) {
-        Inventory.Type type = List.of(Inventory.Type.CLASSIC, Inventory.Type.QUORUM, Inventory.Type.QUORUM, Inventory.Type.STREAM).get(random.nextInt(4));
+        Inventory.Type type = List.of(
+                        Inventory.Type.CLASSIC, Inventory.Type.QUORUM, Inventory.Type.QUORUM, Inventory.Type.STREAM)
+                .get(random.nextInt(4));
         List<Node> homes = new ArrayList<>(nodes);
         Collections.shuffle(homes, random);
         List<Replica> replicas = homes.stream()
