@@ -2,6 +2,7 @@ package dev.warrener.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.render.Names;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Brokers;
 import dev.warrener.testing.EndToEnd;
@@ -83,13 +84,14 @@ class ThreeBrokersIT {
             Mq mq = Mq.create(doomed, "replicas: 3").awaitReady();
             new Ledger(doomed.brokers("mq"), 3).close();
 
-            // What the namespace controller does, but for the operator's rights here, which it would take along.
-            doomed.client().pods().delete();
-            doomed.delete("StatefulSet", "mq-server");
-            doomed.delete(Mq.KIND, "mq");
+            // Two of its nodes are now needed for this queue, so neither would ever stop of its own accord.
+            doomed.brokers("mq")
+                    .exec(0, "rabbitmq-queues", "delete_member", Ledger.QUEUE, new Names(doomed.name(), "mq").node(1));
+
+            doomed.delete("Namespace", doomed.name());
 
             Wait.until("the pods are gone", () -> mq.podUids().isEmpty());
-            assertThat(operator.isAlive()).isTrue();
+            assertThat(operator.log()).contains("may stop without waiting for its peers");
         }
     }
 

@@ -88,10 +88,6 @@ final class Scaling {
             draft.step(Action.Mark.annotation(
                     cluster, Marks.BEFORE_ZERO, Integer.toString(now), "the cluster is about to stop"));
         }
-        // With all nodes stopping, each one's preStop hook would wait out the grace period for a majority.
-        pods.owned().stream()
-                .filter(pod -> now == 0 && pod.stopping() && pod.running())
-                .forEach(pod -> draft.errands.add(new Errand.Release(pod)));
         return new Decision(0, false);
     }
 

@@ -44,6 +44,22 @@ final class Teardown {
         }
     }
 
+    /**
+     * Pods also go all together with their cluster still there: when it is scaled to zero, and when its namespace is
+     * deleted, which takes the pods first and everything else only after them.
+     */
+    static void releaseIfAllAreStopping(Draft draft, Pods pods) {
+        // Someone who merely deletes every pod gets the first one back sooner than this, and the rest then wait for it.
+        Duration patience = pods.wanted() == 0 ? Duration.ZERO : PATIENCE;
+        boolean allStopping = pods.all().stream()
+                .allMatch(pod -> pod.stoppingSince()
+                        .filter(since -> draft.reached(since.plus(patience)))
+                        .isPresent());
+        if (allStopping) {
+            pods.owned().stream().filter(BrokerPod::running).forEach(pod -> draft.errands.add(new Errand.Release(pod)));
+        }
+    }
+
     private static boolean podsAreReleased(Draft draft, Optional<KubeObject> statefulSet, Policy policy) {
         Snapshot snapshot = draft.snapshot();
         // Pods caught between two StatefulSets have no owner to take them along until the second one exists.
