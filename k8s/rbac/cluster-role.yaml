@@ -41,6 +41,11 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [list, watch, create]
+  # To tell that a cluster is going with its namespace, and to speed that up. Optional; ../admission confines the patch
+  # to namespaces that are being deleted.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, patch]
   # Never used: the brokers' Role grants it, and nobody may grant a right that they lack.
   - apiGroups: [""]
     resources: [endpoints]
@@ -87,7 +92,3 @@ rules:
   - apiGroups: [rabbitmq.com]
     resources: [permissions, topicpermissions]
     verbs: [delete]
-  # To tell that a cluster is about to go with its namespace.
-  - apiGroups: [""]
-    resources: [namespaces]
-    verbs: [get]

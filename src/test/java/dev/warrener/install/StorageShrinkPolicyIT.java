@@ -86,6 +86,9 @@ class StorageShrinkPolicyIT {
     private void install(Path kustomization) {
         for (ObjectNode object : Manifests.parse(Commands.succeed("kubectl", "kustomize", kustomization.toString()))) {
             String kind = object.get("kind").asString();
+            if (!object.at("/metadata/name").asString().equals("warrener-storage-shrink")) {
+                continue;
+            }
             if (kind.equals("ValidatingAdmissionPolicyBinding")) {
                 assertThat(object.at("/spec/policyName").asString()).isEqualTo("warrener-storage-shrink");
                 object.withObject("/spec").put("policyName", namespace.name());

@@ -63,16 +63,6 @@ class TeardownIT {
             }
             namespace.delete("Namespace", namespace.name());
 
-            // Kubernetes deletes the pods first, and looks again after half their grace period, which is days, or at
-            // its next resync. A change to the namespace has it look now.
-            Wait.until("the pods are gone", () -> namespace.list("Pod").isEmpty());
-            try {
-                namespace.patch("Namespace", namespace.name(), "metadata: {annotations: {pods: gone}}");
-            } catch (KubernetesClientException e) {
-                assertThat(e.getCode())
-                        .as("only a namespace that has gone refuses")
-                        .isEqualTo(404);
-            }
             namespace.awaitGone("Namespace", namespace.name());
             assertThat(operator.log()).doesNotContain("deleted vhost", "deleted user");
             elsewhere.delete("ClusterRoleBinding", elsewhere.name());

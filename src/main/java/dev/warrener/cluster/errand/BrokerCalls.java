@@ -1,5 +1,8 @@
 package dev.warrener.cluster.errand;
 
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import tools.jackson.databind.node.ObjectNode;
 import dev.warrener.broker.Inventory;
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.broker.NodeApi;
@@ -54,7 +57,7 @@ final class BrokerCalls {
         if (errand instanceof Errand.ReviveNode revive) {
             return change(revive.pod(), "is back in service", membership.revive(revive.pod()));
         }
-        return adjust(errand);
+        return errand instanceof Errand.NudgeNamespace nudge ? nudge(nudge.namespace()) : adjust(errand);
     }
 
     private Completable adjust(Errand errand) {
@@ -89,6 +92,18 @@ final class BrokerCalls {
         BrokerPod pod = ((Errand.Release) errand).pod();
         return change(
                 pod, "may stop without waiting for its peers", nodes.shell(pod).touch(PodLifecycle.SKIP_FILE));
+    }
+
+    /** It only saves some minutes, so an operator that lacks the right does without. */
+    private Completable nudge(String namespace) {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").put("warrener.dev/brokers-stopped-at", platform.clock().instant().toString());
+        return platform.api()
+                .read(Kind.NAMESPACE.ref("", namespace))
+                .mapOptional(found -> found.filter(object -> object.meta().deleting()))
+                .flatMapSingle(terminating -> platform.writer().patch(terminating, patch))
+                .ignoreElement()
+                .onErrorComplete();
     }
 
     private Completable takeInventory(Errand.TakeInventory take, Memory memory) {

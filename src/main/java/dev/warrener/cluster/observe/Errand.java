@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Work that involves a broker. It runs beside the passes, so that no pass ever waits for one, and its result wakes the
+ * Work that involves a broker, or follows from one. It runs beside the passes, so that no pass ever waits for one, and its result wakes the
  * cluster. Doing one twice does no harm.
  */
 public sealed interface Errand {
@@ -110,6 +110,17 @@ public sealed interface Errand {
         @Override
         public String id() {
             return "allow " + pod.uid();
+        }
+    }
+
+    /**
+     * Touches the namespace, if it is being deleted. Kubernetes deletes its pods first, and comes back for the rest only
+     * after half their grace period, at its next resync, or when the namespace changes.
+     */
+    record NudgeNamespace(String namespace) implements Errand {
+        @Override
+        public String id() {
+            return "nudge";
         }
     }
 

@@ -130,7 +130,7 @@ public final class Planner {
         if (upToDate) {
             new Rollout(draft, blueprint, pods, census).plan(membershipChanging);
         }
-        Teardown.releaseIfAllAreStopping(draft, pods);
+        Teardown.whenAllPodsGo(draft, pods);
         Readiness.explain(draft, pods);
         new FollowUps(draft, blueprint, pods).plan(census, access, membershipChanging);
         if (!allJoined

@@ -48,7 +48,10 @@ final class Teardown {
      * Pods also go all together with their cluster still there: when it is scaled to zero, and when its namespace is
      * deleted, which takes the pods first and everything else only after them.
      */
-    static void releaseIfAllAreStopping(Draft draft, Pods pods) {
+    static void whenAllPodsGo(Draft draft, Pods pods) {
+        if (pods.all().isEmpty() && draft.snapshot().memory().survey().isPresent()) {
+            draft.errands.add(new Errand.NudgeNamespace(draft.snapshot().names().namespace()));
+        }
         // Someone who merely deletes every pod gets the first one back sooner than this, and the rest then wait for it.
         Duration patience = pods.wanted() == 0 ? Duration.ZERO : PATIENCE;
         boolean allStopping = pods.all().stream()

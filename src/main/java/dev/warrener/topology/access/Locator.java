@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Finds brokers and logins, from the caches. Whatever it consults for a broker is followed on that broker's behalf. */
 public final class Locator {
-    private static final Kind NAMESPACE = new Kind("v1", "Namespace", "namespaces");
+    
     // The cluster controller follows Secrets too, under the cluster's own name.
     private static final Kind CLUSTER_FOLLOWER = new Kind("", "ClusterBroker", "");
     private static final Kind SECRET_FOLLOWER = new Kind("", "SecretBroker", "");
@@ -162,7 +162,7 @@ public final class Locator {
     /** An operator that is confined to some namespaces may lack the right to ask. The cluster's deletion then tells. */
     private Single<Boolean> isBeingDeleted(String namespace) {
         return platform.api()
-                .read(NAMESPACE.ref("", namespace))
+                .read(Kind.NAMESPACE.ref("", namespace))
                 .map(found -> found.map(object -> object.meta().deleting()).orElse(true))
                 .onErrorResumeNext(
                         error -> ApiException.hasCode(error, 403) ? Single.just(false) : Single.error(error));

@@ -1,0 +1,39 @@
+package dev.warrener.install;
+
+import dev.warrener.testing.Commands;
+import dev.warrener.testing.Manifests;
+import dev.warrener.testing.OnApiServer;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import dev.warrener.testing.TestNamespace;
+import dev.warrener.testing.Wait;
+import static org.assertj.core.api.Assertions.assertThat;
+/** The operator's right to patch namespaces, and the policy that confines it. */
+@OnApiServer
+class LiveNamespacesPolicyIT {
+    @Test
+    void theOperatorMayTouchOnlyANamespaceThatIsBeingDeleted(TestNamespace namespace) {
+        namespace.apply(Manifests.read(Path.of("k8s/admission/live-namespaces.yaml")));
+        namespace.apply("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: %1$s}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: warrener}
+                subjects: [{kind: ServiceAccount, name: warrener, namespace: %1$s}]
+                ---
+                {apiVersion: v1, kind: ConfigMap, metadata: {name: hold, finalizers: [test.warrener.dev/hold]}}
+                """.formatted(namespace.name()));
+        Supplier<String> annotate = () -> Commands.run(
+                        "kubectl", "annotate", "namespace", namespace.name(), "touched=yes", "--overwrite", "--dry-run=server",
+                        "--as=system:serviceaccount:" + namespace.name() + ":warrener")
+                .output();
+
+        Wait.until("it is denied", () -> annotate.get().contains("only a namespace that is being deleted"));
+        namespace.delete("Namespace", namespace.name());
+
+        assertThat(annotate.get()).contains("annotated");
+        namespace.patch("ConfigMap", "hold", "metadata: {finalizers: null}");
+        namespace.delete("ClusterRoleBinding", namespace.name());
+    }
+}
