@@ -8,7 +8,7 @@ public record Kind(String apiVersion, String name, String plural) {
     public static final Kind EVENT = new Kind("v1", "Event", "events");
     public static final Kind LEASE = new Kind("coordination.k8s.io/v1", "Lease", "leases");
     public static final Kind NAMESPACE = new Kind("v1", "Namespace", "namespaces");
-public static final Kind POD = new Kind("v1", "Pod", "pods");
+    public static final Kind POD = new Kind("v1", "Pod", "pods");
     public static final Kind RABBITMQ_CLUSTER = new Kind("rabbitmq.com/v1beta1", "RabbitmqCluster", "rabbitmqclusters");
     public static final Kind ROLE = new Kind("rbac.authorization.k8s.io/v1", "Role", "roles");
     public static final Kind ROLE_BINDING = new Kind("rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings");

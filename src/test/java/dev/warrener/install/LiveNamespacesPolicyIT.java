@@ -1,14 +1,16 @@
 package dev.warrener.install;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.testing.Commands;
 import dev.warrener.testing.Manifests;
 import dev.warrener.testing.OnApiServer;
+import dev.warrener.testing.TestNamespace;
+import dev.warrener.testing.Wait;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
-import dev.warrener.testing.TestNamespace;
-import dev.warrener.testing.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** The operator's right to patch namespaces, and the policy that confines it. */
 @OnApiServer
 class LiveNamespacesPolicyIT {
@@ -25,7 +27,13 @@ class LiveNamespacesPolicyIT {
                 {apiVersion: v1, kind: ConfigMap, metadata: {name: hold, finalizers: [test.warrener.dev/hold]}}
                 """.formatted(namespace.name()));
         Supplier<String> annotate = () -> Commands.run(
-                        "kubectl", "annotate", "namespace", namespace.name(), "touched=yes", "--overwrite", "--dry-run=server",
+                        "kubectl",
+                        "annotate",
+                        "namespace",
+                        namespace.name(),
+                        "touched=yes",
+                        "--overwrite",
+                        "--dry-run=server",
                         "--as=system:serviceaccount:" + namespace.name() + ":warrener")
                 .output();
 

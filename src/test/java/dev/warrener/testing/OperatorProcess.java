@@ -35,6 +35,7 @@ public final class OperatorProcess {
     private final int healthPort = NEXT_PORT.getAndIncrement();
     private final Map<String, String> environment = new LinkedHashMap<>();
     private final Map<String, String> flags = new LinkedHashMap<>();
+    private String classArchiveFlag = "-XX:SharedArchiveFile=" + ClassArchive.FILE;
     private Process process;
     private volatile boolean expectedToRun;
 
@@ -61,6 +62,11 @@ public final class OperatorProcess {
     /** Takes effect at the next start. Leader election is off unless this turns it on. */
     public OperatorProcess flag(String name, String value) {
         flags.put(name, value);
+        return this;
+    }
+
+    OperatorProcess writingClassArchive() {
+        classArchiveFlag = "-XX:ArchiveClassesAtExit=" + ClassArchive.FILE;
         return this;
     }
 
@@ -95,6 +101,7 @@ public final class OperatorProcess {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx256m", "-Xss512k"));
+        command.addAll(List.of(classArchiveFlag, "-Xlog:disable"));
         command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-jar", "target/warrener.jar"));
         flags.forEach((name, value) -> command.add(name + "=" + value));
 

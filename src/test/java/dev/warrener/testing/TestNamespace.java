@@ -39,6 +39,11 @@ public final class TestNamespace extends RawApi implements AutoCloseable {
 
     /** An operator for this namespace that is not yet started, so that it can be given settings. */
     public OperatorProcess operator() {
+        ClassArchive.ensure();
+        return newOperator();
+    }
+
+    OperatorProcess newOperator() {
         var operator = new OperatorProcess(this, operators.size());
         operators.add(operator);
         return operator;

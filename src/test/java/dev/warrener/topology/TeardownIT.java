@@ -6,8 +6,6 @@ import dev.warrener.testing.EndToEnd;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
-import dev.warrener.testing.Wait;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,8 +1,5 @@
 package dev.warrener.cluster.errand;
 
-import dev.warrener.kube.Json;
-import dev.warrener.kube.Kind;
-import tools.jackson.databind.node.ObjectNode;
 import dev.warrener.broker.Inventory;
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.broker.NodeApi;
@@ -12,6 +9,8 @@ import dev.warrener.cluster.observe.Memory;
 import dev.warrener.cluster.observe.Stock;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.kube.Failures;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
 import dev.warrener.kube.Platform;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
@@ -19,6 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Does one errand, and notes in the cluster's memory what it has learned. */
 final class BrokerCalls {
@@ -97,7 +97,10 @@ final class BrokerCalls {
     /** It only saves some minutes, so an operator that lacks the right does without. */
     private Completable nudge(String namespace) {
         ObjectNode patch = Json.object();
-        patch.withObject("/metadata/annotations").put("warrener.dev/brokers-stopped-at", platform.clock().instant().toString());
+        patch.withObject("/metadata/annotations")
+                .put(
+                        "warrener.dev/brokers-stopped-at",
+                        platform.clock().instant().toString());
         return platform.api()
                 .read(Kind.NAMESPACE.ref("", namespace))
                 .mapOptional(found -> found.filter(object -> object.meta().deleting()))

@@ -85,9 +85,11 @@ public final class BrokerSettings {
                 String prefix = id + (protocol == Protocol.WEB_AMQP ? ".tls" : ".ssl");
                 certificates(prefix);
                 set(prefix + ".port", port);
-                // These close their plain port by themselves once they have a TLS one.
+                // Prometheus aside, these close their plain port by themselves once they have a TLS one.
                 if (!blueprint.tlsOnly()) {
                     set(id + ".tcp.port", protocol.port(false).number());
+                } else if (protocol == Protocol.PROMETHEUS) {
+                    set("prometheus.tcp.listener", "none");
                 }
             }
         }

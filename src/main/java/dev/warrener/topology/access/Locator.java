@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Finds brokers and logins, from the caches. Whatever it consults for a broker is followed on that broker's behalf. */
 public final class Locator {
-    
+
     // The cluster controller follows Secrets too, under the cluster's own name.
     private static final Kind CLUSTER_FOLLOWER = new Kind("", "ClusterBroker", "");
     private static final Kind SECRET_FOLLOWER = new Kind("", "SecretBroker", "");

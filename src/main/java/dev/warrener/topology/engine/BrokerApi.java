@@ -91,7 +91,8 @@ final class BrokerApi {
         if (reply.status() == UNAUTHORIZED) {
             return new Problem(Standing.failing(
                     "AccessRefused",
-                    message + " (check the password, tags and permissions of the user that the operator logs in as)"));
+                    message + " (check the password, tags and permissions of the user that the operator logs in as;"
+                            + " definitions imported at boot keep the default user from being created)"));
         }
         return new Problem(
                 reply.isRejection()

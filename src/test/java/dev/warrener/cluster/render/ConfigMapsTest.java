@@ -109,7 +109,7 @@ class ConfigMapsTest {
 
         assertThat(settings(spec.formatted(plugin, false))).contains(opens).doesNotContain(closes);
         assertThat(settings(spec.formatted(plugin, true)))
-                .contains(opens, closes)
+                .contains(opens, closes, "prometheus.tcp.listener=none")
                 .noneMatch(line -> line.contains(".tcp.port"));
     }
 
