@@ -226,6 +226,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/warrener.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>

@@ -44,6 +44,7 @@ public final class ClusterController implements Controller {
     private final Pipeline<Ref> pipeline;
     private final Errands errands;
     private final Turns turns;
+    private final ClusterMetrics gauges;
     private final Events events;
     private final Map<Ref, Memory> memories = new HashMap<>();
     private boolean started;
@@ -53,6 +54,7 @@ public final class ClusterController implements Controller {
         this.policy = policy;
         caches = new ClusterCaches(platform.informers());
         metrics = new PipelineMetrics(platform.metrics(), "cluster");
+        gauges = new ClusterMetrics(platform.metrics());
         events = new Events(platform.writer(), platform.clock(), "rabbitmqcluster-controller");
         errands = new Errands(platform, management, this::brokerAnswered);
         turns = new Turns(policy.mostRollsAtOnce(), platform.clock(), this::turnCame);
@@ -121,6 +123,7 @@ public final class ClusterController implements Controller {
         if (cluster.isEmpty()) {
             memories.remove(ref);
             errands.cancel(ref);
+            gauges.remove(ref);
             turns.settle(ref, Turn.NOT_NEEDED);
             platform.secrets().keepOnly(ref, Set.of());
             return Single.just(Outcome.DONE);
@@ -131,7 +134,7 @@ public final class ClusterController implements Controller {
                         ? known
                         : new Memory(cluster.get().meta().uid()));
         Journal journal = new Journal(cluster.get(), triggers, events);
-        return new Pass(ref, new Pass.Shared(platform, policy, caches, errands, turns), memory, journal).run();
+        return new Pass(ref, new Pass.Shared(platform, policy, caches, errands, turns, gauges), memory, journal).run();
     }
 
     private static Trigger trigger(Ref changed, String what) {

@@ -25,7 +25,13 @@ import java.util.Optional;
 /** One pass over one cluster: plan, do what the plan says, and plan again, until only the status is left to write. */
 final class Pass {
     /** What all passes have in common. */
-    record Shared(Platform platform, Policy policy, ClusterCaches caches, Errands errands, Turns turns) {}
+    record Shared(
+            Platform platform,
+            Policy policy,
+            ClusterCaches caches,
+            Errands errands,
+            Turns turns,
+            ClusterMetrics gauges) {}
 
     /** Far more than finding the refused fields of any spec takes. */
     private static final int MOST_ROUNDS = 150;
@@ -39,6 +45,7 @@ final class Pass {
     private final ClusterCaches caches;
     private final Errands errands;
     private final Turns turns;
+    private final ClusterMetrics gauges;
     private final Memory memory;
     private final Journal journal;
     private final Answers answers = new Answers();
@@ -51,6 +58,7 @@ final class Pass {
         this.caches = shared.caches();
         this.errands = shared.errands();
         this.turns = shared.turns();
+        this.gauges = shared.gauges();
         this.memory = memory;
         this.journal = journal;
         this.performer = new Performer(cluster, platform, caches, answers, memory, journal);
@@ -132,6 +140,7 @@ final class Pass {
     }
 
     private Completable writeStatus(Snapshot snapshot, Optional<ClusterStatus> status) {
+        gauges.show(cluster, status.orElseGet(snapshot::status));
         if (status.isEmpty()) {
             platform.writer().suppressed(cluster.kind());
             return Completable.complete();

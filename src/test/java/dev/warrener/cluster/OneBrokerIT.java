@@ -166,7 +166,7 @@ class OneBrokerIT {
                 "admin",
                 "stringData: {default_user.conf: \"default_user = outsider\\ndefault_pass = rotated\\n\"}");
         Wait.patiently("the new password logs in")
-                .ignoreException(AssertionError.class)
+                .ignoreExceptionsInstanceOf(AssertionError.class)
                 .until(() -> brokers.exec(0, "rabbitmqctl", "authenticate_user", "outsider", "rotated")
                         .contains("Success"));
 

@@ -72,6 +72,22 @@ class QuietIT extends Simulated {
     }
 
     @Test
+    void aClustersConditionsAreMetricsThatGoWithIt() {
+        Mq mq = Mq.create(namespace, "{}").awaitReady();
+        assertThat(operator.metrics().sum("warrener_cluster_condition", "cluster_name=mq", "type=Ready"))
+                .isEqualTo(1);
+
+        mq.edit("persistence: {storage: 1Gi}");
+        assertThat(operator.metrics().sum("warrener_cluster_condition", "type=Ready"))
+                .isZero();
+        assertThat(operator.metrics().sum("warrener_cluster_condition", "type=Stalled"))
+                .isEqualTo(1);
+
+        namespace.delete(Mq.KIND, "mq");
+        Wait.until("its series are gone", () -> !operator.metrics().names().contains("warrener_cluster_condition"));
+    }
+
+    @Test
     void foreignMetadataStaysAndOursGoesWhenUnwanted() {
         Mq mq = Mq.create(
                         namespace,
