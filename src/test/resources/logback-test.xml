@@ -6,6 +6,8 @@
   </appender>
   <!-- It warns that a network with only loopback has no hardware address. -->
   <logger name="io.netty.util.internal.MacAddressUtil" level="ERROR"/>
+  <!-- The pipeline's tests fail and hang thousands of runs on purpose. -->
+  <logger name="dev.warrener.pipeline" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="console"/>
   </root>

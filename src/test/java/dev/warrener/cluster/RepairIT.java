@@ -156,6 +156,13 @@ class RepairIT extends Simulated {
                 {apiVersion: v1, kind: Secret, metadata: {name: mq-erlang-cookie}, stringData: {.erlang.cookie: theirs}}
                 ---
                 {apiVersion: v1, kind: Secret, metadata: {name: mq-default-user}, stringData: {username: a, password: b}}
+                ---
+                apiVersion: v1
+                kind: ConfigMap
+                metadata:
+                  name: mq-plugins-conf
+                  labels: {app.kubernetes.io/name: mq, app.kubernetes.io/part-of: rabbitmq, app.kubernetes.io/component: rabbitmq}
+                data: {enabled_plugins: "[rabbitmq_peer_discovery_k8s,rabbitmq_prometheus,rabbitmq_management]."}
                 """);
         namespace.await("Pod", "mq-server-0");
         AuditLog.Mark mark = namespace.auditLog().mark();

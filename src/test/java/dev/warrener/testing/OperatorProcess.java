@@ -18,6 +18,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** {@code target/warrener.jar} as a child process, with the rights that {@code k8s/rbac} gives, in one namespace. */
 public final class OperatorProcess {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private static final HttpClient HTTP = HttpClient.newHttpClient();
     // Below the ephemeral range, in a network that the tests have to themselves.
     private static final AtomicInteger NEXT_PORT = new AtomicInteger(20_000);
@@ -65,8 +68,8 @@ public final class OperatorProcess {
         return this;
     }
 
-    OperatorProcess writingClassArchive() {
-        classArchiveFlag = "-XX:ArchiveClassesAtExit=" + ClassArchive.FILE;
+    OperatorProcess listingClassesIn(String file) {
+        classArchiveFlag = "-XX:DumpLoadedClassList=" + file;
         return this;
     }
 
@@ -99,7 +102,7 @@ public final class OperatorProcess {
     /** Starts it and waits for nothing, for a test of a start that should fail. */
     public OperatorProcess launch() {
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(JAVA);
         command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx256m", "-Xss512k"));
         command.addAll(List.of(classArchiveFlag, "-Xlog:disable"));
         command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-jar", "target/warrener.jar"));

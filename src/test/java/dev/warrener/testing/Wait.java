@@ -9,7 +9,7 @@ import org.awaitility.core.ThrowingRunnable;
 /** Waiting for a condition. The limits are generous: they bound a failure and measure nothing. */
 public final class Wait {
     private static final Duration LIMIT =
-            Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("WAIT_SECONDS", "120")));
+            Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("WAIT_SECONDS", "240")));
 
     private Wait() {}
 

@@ -108,10 +108,12 @@ final class Children {
 
     private boolean syncSecret(
             Ref ref, Function<Optional<KubeObject>, Optional<Desired>> render, List<Action> actions) {
-        return isAvailable(ref)
-                && render.apply(inquiry.child(ref))
-                        .filter(desired -> sync(desired, actions))
-                        .isPresent();
+        Optional<Desired> desired = isAvailable(ref) ? render.apply(inquiry.child(ref)) : Optional.empty();
+        if (desired.isEmpty()) {
+            // Whoever puts it right will not think of our label, so it is followed by name.
+            inquiry.usersSecret(ref);
+        }
+        return desired.filter(secret -> sync(secret, actions)).isPresent();
     }
 
     /** Adds the write that a child needs, if any, and returns whether it is in place already. */

@@ -79,14 +79,19 @@ final class FollowUps {
                     configMap.get(), Marks.PLUGINS_UPDATED, null, "every node has the new plugins"));
             return;
         }
-        draft.waits.add(new Finding("ApplyingPlugins", "Changing the plugins on the running nodes"));
-        errands.stream()
+        Optional<String> failure = errands.stream()
                 .flatMap(errand -> snapshot.memory().failure(errand).stream())
-                .findFirst()
-                .ifPresent(failure -> draft.refusals.add(new Refusal(
+                .findFirst();
+        draft.waits.add(new Finding(
+                "ApplyingPlugins",
+                "Changing the plugins on the running nodes"
+                        + failure.map(why -> ": " + why).orElse("")));
+        // Only the tool's own no is about the list. A pod that cannot be reached is not.
+        failure.filter(why -> why.startsWith("rabbitmq-plugins"))
+                .ifPresent(why -> draft.refusals.add(new Refusal(
                         "spec.rabbitmq.additionalPlugins",
                         Reasons.PLUGINS,
-                        failure + ". Check that the image has every plugin in the list")));
+                        why + ". Check that the image has every plugin in the list")));
     }
 
     private void rebalance(BrokerPod via, Errand.Access access) {

@@ -60,7 +60,8 @@ class ForgedAnnotationTest {
             snapshot.answers().listed(Kind.POD, List.of());
             Plan plan = Planner.plan(snapshot, Fixtures.policy(allowed));
             assertThat(plan.questions()).isEmpty();
-            if (plan.actions().isEmpty()) {
+            // Notes on the cluster itself come only when the children are in place.
+            if (plan.actions().stream().noneMatch(Action.Propose.class::isInstance)) {
                 return children.stream().map(child -> child.ref().kind()).toList();
             }
             for (Action action : plan.actions()) {

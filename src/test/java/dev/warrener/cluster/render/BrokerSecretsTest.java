@@ -59,9 +59,18 @@ class BrokerSecretsTest {
 
     @Test
     void existingCredentialsStayByteForByte() {
-        Map<String, String> kept = Map.of("password", "p@ss/#\n", "default_user.conf", "as it was");
+        Map<String, String> kept =
+                Map.of("password", "p@ss/#\n", "default_user.conf", "default_pass='p@ss/#'\ndefault_user=a b");
 
         assertThat(values("{}", new SecretData(kept).encoded())).containsAllEntriesOf(kept);
+    }
+
+    @Test
+    void theFileThatAnEmptyNodeStartsFromFollowsANewPassword() {
+        Map<String, String> kept = Map.of("default_user.conf", "default_user = a b\ndefault_pass = before");
+
+        assertThat(values("{}", new SecretData(kept).encoded()).get("default_user.conf"))
+                .contains("'p@ss/#'");
     }
 
     @ParameterizedTest

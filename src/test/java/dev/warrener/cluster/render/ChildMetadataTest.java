@@ -97,6 +97,7 @@ class ChildMetadataTest {
                         "ServiceAccount mq-server",
                         "Role mq-peer-discovery",
                         "RoleBinding mq-server",
+                        "PodDisruptionBudget mq-server",
                         "StatefulSet mq-server");
         assertThat(names.nodeHost(2)).isEqualTo("mq-server-2.mq-nodes.shop");
     }
