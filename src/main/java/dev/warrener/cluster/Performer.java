@@ -1,5 +1,7 @@
 package dev.warrener.cluster;
 
+import dev.warrener.kube.Kind;
+import dev.warrener.cluster.render.Services;
 import dev.warrener.cluster.observe.Answers;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Memory;
@@ -114,7 +116,10 @@ final class Performer {
     }
 
     private Completable rehearse(Proposal proposal) {
-        return send(proposal, writer.dryRun())
+        Proposal tried = proposal instanceof Proposal.Apply apply && apply.target().kind().equals(Kind.SERVICE)
+                ? new Proposal.Apply(Services.forDryRun(apply.desired()), apply.live())
+                : proposal;
+        return send(tried, writer.dryRun())
                 .ignoreElement()
                 // The server finds that a name is taken only after it has validated and admitted the object.
                 .onErrorComplete(error -> proposal instanceof Proposal.Create && ApiException.hasCode(error, 409))

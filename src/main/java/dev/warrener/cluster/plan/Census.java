@@ -19,7 +19,10 @@ final class Census {
     /** A pod that is merely booting is left in peace. */
     private static final Duration BOOT_TIME = Duration.ofSeconds(30);
 
-    private static final Duration FRESH = Duration.ofSeconds(15);
+    /** How old an answer may be for a node to be stopped on it. */
+    private static final Duration FRESH = Duration.ofSeconds(5);
+
+    private static final Duration POLL_WHILE_WAITING = Duration.ofSeconds(15);
     private static final Duration STATUS_WAITS = Duration.ofSeconds(8);
 
     /** Each exec starts an Erlang runtime in the pod, and each refused login is a line in the broker's log. */
@@ -31,6 +34,7 @@ final class Census {
     private final List<BrokerPod> asked;
     private final String subject;
     private boolean hurried;
+private boolean aboutToAct;
 
     Census(Draft draft, Pods pods) {
         this.draft = draft;
@@ -39,8 +43,9 @@ final class Census {
         asked = pods.owned().stream()
                 .filter(pod -> pod.ready() || isOverdue(pod))
                 .toList();
-        subject = readySubject()
-                + asked.stream().filter(pod -> !pod.ready()).map(BrokerPod::uid).collect(joining(" "));
+        // No answer from before a change was made may let it restart a node.
+        String rollingTo = pods.revision().filter(unused -> !pods.outdated().isEmpty()).orElse("");
+        subject = readySubject() + rollingTo + asked.stream().filter(pod -> !pod.ready()).map(BrokerPod::uid).collect(joining(" "));
     }
 
     /** The latest survey, if it was of the pods as they are now. */
@@ -50,7 +55,7 @@ final class Census {
 
     /** The current survey if it is recent enough to stop a node on. Asking for it keeps surveys coming that fast. */
     Optional<Survey> fresh() {
-        hurry();
+        aboutToAct = true;
         return current().filter(survey -> survey.at().plus(FRESH).isAfter(snapshot.now()));
     }
 
@@ -109,8 +114,8 @@ final class Census {
 
     private Instant dueAt(Survey survey, Policy policy) {
         boolean unwell = !asked.stream().allMatch(BrokerPod::ready);
-        if (hurried || unwell) {
-            return survey.at().plus(FRESH);
+        if (aboutToAct || hurried || unwell) {
+            return survey.at().plus(aboutToAct ? FRESH : POLL_WHILE_WAITING);
         }
         boolean detour = survey.detour().isPresent() || survey.reports().isEmpty();
         Duration interval = policy.pollInterval().multipliedBy(detour ? SLOWER_BY_DETOUR : 1);

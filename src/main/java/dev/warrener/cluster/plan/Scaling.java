@@ -68,7 +68,9 @@ final class Scaling {
                             .orElse(wanted),
                     true);
         }
-        draft.note(Marks.BEFORE_ZERO, null, "the cluster runs again");
+        if (pods.all().stream().anyMatch(BrokerPod::running)) {
+            draft.note(Marks.BEFORE_ZERO, null, "the cluster runs again");
+        }
         Optional<Integer> leaving = number(cluster, Marks.LEAVING);
         if (leaving.filter(ordinal -> ordinal >= now).isPresent()) {
             confirmGone(leaving.get());
@@ -181,7 +183,7 @@ final class Scaling {
     }
 
     private boolean hasFormed() {
-        return Stream.of(Marks.NEWCOMERS, Marks.VERSION)
+        return Stream.of(Marks.NEWCOMERS, Marks.VERSION, Marks.BEFORE_ZERO)
                 .anyMatch(key -> cluster.meta().annotation(key).isPresent());
     }
 

@@ -1,5 +1,8 @@
 package dev.warrener.cluster.render;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import dev.warrener.api.cluster.ClientService;
 import dev.warrener.api.cluster.Overrides;
 import dev.warrener.kube.Desired;
@@ -67,6 +70,18 @@ public final class Services {
         service.set("metadata", Json.tree(clientMetadata(blueprint)));
         service.set("spec", spec);
         return Desired.of(Kind.SERVICE, service);
+    }
+
+    /**
+     * A dry run makes up each unpinned nodePort as the highest so far plus one, and would find a later pin of that number
+     * taken. With the pinned ports first it cannot.
+     */
+    public static Desired forDryRun(Desired service) {
+        ObjectNode body = service.body();
+        List<ObjectNode> ports = new ArrayList<>(Json.objects(body.at("/spec/ports")));
+        ports.sort(Comparator.comparing(port -> !port.has("nodePort")));
+        body.withObjectProperty("spec").putArray("ports").addAll(ports);
+        return Desired.of(Kind.SERVICE, body);
     }
 
     public static boolean hasNodePorts(JsonNode serviceSpec) {
