@@ -31,7 +31,7 @@ descend_into_cgroup() {
       cat "$dir/../cpuset.mems" >"$dir/cpuset.mems"
     fi
     # At the default weight all the brokers together would get no more than one busy thread outside.
-    [[ ! -e $dir/cpu.shares ]] || echo 3072 >"$dir/cpu.shares"
+    [[ ! -e $dir/cpu.shares ]] || echo 2048 >"$dir/cpu.shares"
     echo $$ >"$dir/cgroup.procs"
   done <<<"$(cgroup_hierarchies)"
 }

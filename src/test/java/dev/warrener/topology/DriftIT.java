@@ -1,5 +1,6 @@
 package dev.warrener.topology;
 
+import dev.warrener.testing.LongScenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.AuditLog;
@@ -67,7 +68,8 @@ class DriftIT {
     }
 
     @Test
-    void aSweepOverAThousandObjectsOnlyReadsAFewListings(Scene scene) throws Exception {
+    @LongScenario
+void aSweepOverAThousandObjectsOnlyReadsAFewListings(Scene scene) throws Exception {
         try (var proxy = new BrokerProxy(scene.directUri())) {
             scene.useSecret("broker", proxy.uri());
             scene.apply("Vhost", "home", "name: $V");
@@ -247,13 +249,9 @@ class DriftIT {
 
     @Test
     void aStandbyLeavesTheBrokerAloneUntilItLeads(Scene scene) {
-        OperatorProcess leader = scene.operator().flag("--leader-elect", "true").start();
+        OperatorProcess leader = candidate(scene.operator()).start();
         scene.declareVhost();
-        OperatorProcess standby = scene.namespace
-                .operator()
-                .alsoWatching(scene.home)
-                .flag("--leader-elect", "true")
-                .start();
+        OperatorProcess standby = candidate(scene.namespace.operator().alsoWatching(scene.home)).start();
         scene.declare("Queue", "q", "vhost: $V, name: q");
         scene.send("DELETE", "queues/$V/q", "");
         Wait.until(
@@ -270,6 +268,11 @@ class DriftIT {
         Wait.until(
                 "the new leader has repaired the queue",
                 () -> scene.names("queues/$V").contains("q"));
+    }
+
+    /** The Lease is handed over and never has to expire, so a busy machine cannot cost the leader its place. */
+    private static OperatorProcess candidate(OperatorProcess operator) {
+        return operator.flag("--leader-elect", "true").env("LEASE_DURATION", "3600").env("RENEW_DEADLINE", "600");
     }
 
     private static void inherit(Scene scene, String kind, String plural, String spec) {

@@ -68,7 +68,7 @@ final class SharedBroker implements ParameterResolver, TestExecutionExceptionHan
                 apiVersion: rabbitmq.com/v1beta1
                 kind: RabbitmqCluster
                 metadata: {name: %s, annotations: {rabbitmq.com/topology-allowed-namespaces: "*"}}
-                spec: {replicas: %d, image: "%s", resources: {requests: {cpu: 50m, memory: 1Gi}, limits: {memory: 1Gi}}, %s}
+                spec: {delayStartSeconds: 0, replicas: %d, image: "%s", resources: {requests: {cpu: 50m, memory: 1Gi}, limits: {memory: 1Gi}}, %s}
                 """.formatted(
                         Scene.CLUSTER, replicas, System.getenv().getOrDefault("TOPOLOGY_BROKER", Brokers.IMAGE), more);
     }
