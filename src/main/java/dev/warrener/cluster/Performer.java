@@ -1,7 +1,5 @@
 package dev.warrener.cluster;
 
-import dev.warrener.kube.Kind;
-import dev.warrener.cluster.render.Services;
 import dev.warrener.cluster.observe.Answers;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Memory;
@@ -11,9 +9,11 @@ import dev.warrener.cluster.plan.Action;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.PodLifecycle;
+import dev.warrener.cluster.render.Services;
 import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Applied;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Platform;
 import dev.warrener.kube.Ref;
@@ -116,7 +116,8 @@ final class Performer {
     }
 
     private Completable rehearse(Proposal proposal) {
-        Proposal tried = proposal instanceof Proposal.Apply apply && apply.target().kind().equals(Kind.SERVICE)
+        Proposal tried = proposal instanceof Proposal.Apply apply
+                        && apply.target().kind().equals(Kind.SERVICE)
                 ? new Proposal.Apply(Services.forDryRun(apply.desired()), apply.live())
                 : proposal;
         return send(tried, writer.dryRun())

@@ -1,10 +1,10 @@
 package dev.warrener.topology;
 
-import dev.warrener.testing.LongScenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.EndToEnd;
+import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
@@ -69,7 +69,7 @@ class DriftIT {
 
     @Test
     @LongScenario
-void aSweepOverAThousandObjectsOnlyReadsAFewListings(Scene scene) throws Exception {
+    void aSweepOverAThousandObjectsOnlyReadsAFewListings(Scene scene) throws Exception {
         try (var proxy = new BrokerProxy(scene.directUri())) {
             scene.useSecret("broker", proxy.uri());
             scene.apply("Vhost", "home", "name: $V");
@@ -251,7 +251,8 @@ void aSweepOverAThousandObjectsOnlyReadsAFewListings(Scene scene) throws Excepti
     void aStandbyLeavesTheBrokerAloneUntilItLeads(Scene scene) {
         OperatorProcess leader = candidate(scene.operator()).start();
         scene.declareVhost();
-        OperatorProcess standby = candidate(scene.namespace.operator().alsoWatching(scene.home)).start();
+        OperatorProcess standby =
+                candidate(scene.namespace.operator().alsoWatching(scene.home)).start();
         scene.declare("Queue", "q", "vhost: $V, name: q");
         scene.send("DELETE", "queues/$V/q", "");
         Wait.until(
@@ -272,7 +273,9 @@ void aSweepOverAThousandObjectsOnlyReadsAFewListings(Scene scene) throws Excepti
 
     /** The Lease is handed over and never has to expire, so a busy machine cannot cost the leader its place. */
     private static OperatorProcess candidate(OperatorProcess operator) {
-        return operator.flag("--leader-elect", "true").env("LEASE_DURATION", "3600").env("RENEW_DEADLINE", "600");
+        return operator.flag("--leader-elect", "true")
+                .env("LEASE_DURATION", "3600")
+                .env("RENEW_DEADLINE", "600");
     }
 
     private static void inherit(Scene scene, String kind, String plural, String spec) {

@@ -34,7 +34,7 @@ final class Census {
     private final List<BrokerPod> asked;
     private final String subject;
     private boolean hurried;
-private boolean aboutToAct;
+    private boolean aboutToAct;
 
     Census(Draft draft, Pods pods) {
         this.draft = draft;
@@ -44,8 +44,11 @@ private boolean aboutToAct;
                 .filter(pod -> pod.ready() || isOverdue(pod))
                 .toList();
         // No answer from before a change was made may let it restart a node.
-        String rollingTo = pods.revision().filter(unused -> !pods.outdated().isEmpty()).orElse("");
-        subject = readySubject() + rollingTo + asked.stream().filter(pod -> !pod.ready()).map(BrokerPod::uid).collect(joining(" "));
+        String rollingTo =
+                pods.revision().filter(unused -> !pods.outdated().isEmpty()).orElse("");
+        subject = readySubject()
+                + rollingTo
+                + asked.stream().filter(pod -> !pod.ready()).map(BrokerPod::uid).collect(joining(" "));
     }
 
     /** The latest survey, if it was of the pods as they are now. */

@@ -1,8 +1,5 @@
 package dev.warrener.cluster.render;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import dev.warrener.api.cluster.ClientService;
 import dev.warrener.api.cluster.Overrides;
 import dev.warrener.kube.Desired;
@@ -16,6 +13,9 @@ import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import io.fabric8.kubernetes.api.model.ServiceSpec;
 import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
