@@ -23,7 +23,7 @@ final class Census {
     private static final Duration FRESH = Duration.ofSeconds(5);
 
     private static final Duration POLL_WHILE_WAITING = Duration.ofSeconds(15);
-    private static final Duration STATUS_WAITS = Duration.ofSeconds(8);
+    private static final Duration STATUS_WAITS = Duration.ofSeconds(20);
 
     /** Each exec starts an Erlang runtime in the pod, and each refused login is a line in the broker's log. */
     private static final int SLOWER_BY_DETOUR = 5;
@@ -83,8 +83,9 @@ final class Census {
                                 known.at().plus(policy.deprecationsInterval()).isAfter(snapshot.now()))
                         .isEmpty();
         // A node is back in its queues a little before its pod is ready, which is not worth a status of its own.
-        Optional<String> kept = last.filter(survey -> !asked.stream().allMatch(BrokerPod::ready)
-                        && survey.subject().startsWith(readySubject()))
+        Optional<String> kept = last.filter(survey ->
+                        pods.owned().stream().anyMatch(pod -> pod.running() && !pod.ready() && !pod.stopping())
+                                && survey.subject().startsWith(readySubject()))
                 .map(Survey::quorumStatus);
         String id = "survey " + subject + " after " + last.map(Survey::at).orElse(Instant.EPOCH);
         // An exec slows a boot down further, and only a restart needs to know for sure that a broker is not running.
@@ -130,7 +131,7 @@ final class Census {
     private boolean isAnyJustStopping() {
         return pods.all().stream()
                 .flatMap(pod -> pod.stoppingSince().stream())
-                .anyMatch(since -> !draft.reached(since.plus(BOOT_TIME)));
+                .anyMatch(since -> !draft.reached(since.plus(Readiness.STOPPING_PATIENCE)));
     }
 
     private boolean isOverdue(BrokerPod pod) {

@@ -20,7 +20,7 @@ final class Readiness {
     /** A new pod is often unschedulable for a moment, while its volume is bound or detached. */
     private static final Duration SCHEDULING_PATIENCE = Duration.ofSeconds(10);
 
-    private static final Duration STOPPING_PATIENCE = Duration.ofMinutes(2);
+    static final Duration STOPPING_PATIENCE = Duration.ofMinutes(2);
     private static final Duration EVENT_CLOCK_SLACK = Duration.ofSeconds(5);
     private static final int MOST_NAMED = 5;
 
