@@ -101,7 +101,7 @@ final class Operator {
                 fence,
                 new Writer(informers, fence, metrics),
                 new Exec(api, fence, loop));
-        ManagementClient management = new ManagementClient(vertx, loop);
+        ManagementClient management = new ManagementClient(vertx, loop, metrics);
         topology = settings.topology.settings().map(chosen -> new Topology(platform, management, chosen));
         controllers = Stream.<Controller>concat(
                         Stream.of(new ClusterController(platform, management, settings.clusterPolicy())),

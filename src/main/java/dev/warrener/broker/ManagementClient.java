@@ -3,6 +3,7 @@ package dev.warrener.broker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.kube.Failures;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.Vertx;
@@ -19,9 +20,11 @@ public final class ManagementClient {
     public static final Duration DEADLINE = Duration.ofSeconds(10);
 
     private final Transport transport;
+    private final BrokerErrors errors;
 
-    public ManagementClient(Vertx vertx, Scheduler loop) {
+    public ManagementClient(Vertx vertx, Scheduler loop, MeterRegistry metrics) {
         this.transport = new Transport(vertx, loop);
+        this.errors = new BrokerErrors(metrics);
     }
 
     public Transport transport() {
@@ -48,6 +51,8 @@ public final class ManagementClient {
         Map<String, String> headers = Map.of("Authorization", "Basic " + login);
         return Single.defer(() -> transport.send(
                         endpoint, new Transport.Request(call.method(), call.target(), headers, call.body(), deadline)))
+                .doOnSuccess(answer -> errors.answered(call, answer.status()))
+                .doOnError(error -> errors.unanswered())
                 .onErrorResumeNext(error -> Single.error(
                         new BrokerException("cannot reach the broker at " + endpoint + ": " + Failures.cause(error))));
     }

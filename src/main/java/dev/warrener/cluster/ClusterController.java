@@ -133,7 +133,8 @@ public final class ClusterController implements Controller {
                 (unused, known) -> known != null && known.isOf(cluster.get())
                         ? known
                         : new Memory(cluster.get().meta().uid()));
-        Journal journal = new Journal(cluster.get(), triggers, events);
+        gauges.passStarted(ref);
+        Journal journal = new Journal(cluster.get(), triggers, events, gauges);
         return new Pass(ref, new Pass.Shared(platform, policy, caches, errands, turns, gauges), memory, journal).run();
     }
 

@@ -30,16 +30,18 @@ final class Journal {
     private final String name;
     private final Triggers triggers;
     private final Events events;
+    private final ClusterMetrics metrics;
     private final Set<Ref> written = new HashSet<>();
     private final List<String> created = new ArrayList<>();
     private final List<String> updated = new ArrayList<>();
     private final List<Notice> notices = new ArrayList<>();
 
-    Journal(KubeObject cluster, Triggers triggers, Events events) {
+    Journal(KubeObject cluster, Triggers triggers, Events events, ClusterMetrics metrics) {
         this.cluster = cluster;
         this.name = cluster.ref().namespace() + "/" + cluster.name();
         this.triggers = triggers;
         this.events = events;
+        this.metrics = metrics;
         LOG.debug("{}: pass for {}", name, triggers);
     }
 
@@ -51,6 +53,7 @@ final class Journal {
         }
         LOG.info("{}: {} {} because {}", name, verb, target, action.reason());
         written.add(action.target());
+        metrics.did(action);
         if (action instanceof Action.Propose propose && creates(propose.proposal())) {
             created.add(target);
         } else if (!(action instanceof Action.Mark || action instanceof Action.Release)) {

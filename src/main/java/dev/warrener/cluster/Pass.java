@@ -105,6 +105,7 @@ final class Pass {
         platform.secrets().keepOnly(cluster, answers.followedSecrets());
         errands.want(cluster, memory, plan.errands());
         turns.settle(cluster, plan.turn());
+        gauges.show(cluster, plan.figures());
         plan.unchanged().stream()
                 .filter(child -> !journal.wrote(child))
                 .forEach(child -> platform.writer().suppressed(child.kind()));

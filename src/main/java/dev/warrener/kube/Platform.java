@@ -1,6 +1,6 @@
 package dev.warrener.kube;
 
-import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.reactivex.rxjava3.core.Scheduler;
 import java.time.Clock;
 
@@ -12,7 +12,7 @@ import java.time.Clock;
 public record Platform(
         Scheduler loop,
         Clock clock,
-        MeterRegistry metrics,
+        PrometheusMeterRegistry metrics,
         ApiClient api,
         Informers informers,
         References secrets,

@@ -176,6 +176,10 @@ public final class OperatorProcess {
         return get(healthPort, path).statusCode();
     }
 
+    public String metricsAddress() {
+        return "127.0.0.1:" + metricsPort;
+    }
+
     public Metrics metrics() {
         return new Metrics(get(metricsPort, "/metrics").body());
     }

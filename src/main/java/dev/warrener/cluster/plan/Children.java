@@ -151,6 +151,7 @@ final class Children {
 
     private void reportFight(Ref ref, Applied last) {
         if (last.isFight(draft.snapshot().now()) && !draft.reached(last.forgivenAt())) {
+            draft.contested.add(ref);
             draft.warnings.add(new Finding(
                     "FieldContested",
                     "%s: %s again and again, so repairs are slowed down. Stop that writer, or put its value in the spec"

@@ -35,8 +35,10 @@ final class Draft {
     final List<Errand> errands = new ArrayList<>();
     final List<Ref> unchanged = new ArrayList<>();
     final Set<String> ownKeys = new HashSet<>();
+    final Set<Ref> contested = new HashSet<>();
 
     Optional<Finding> pendingRestart = Optional.empty();
+    Optional<Figures.Backlog> backlog = Optional.empty();
     Turn turn = Turn.KEPT;
 
     /** Empty while the last survey is out of date; the status then keeps what it says. */
@@ -123,6 +125,7 @@ final class Draft {
                 lookAgainAt,
                 unchanged,
                 ownKeys,
-                turn);
+                turn,
+                Figures.of(this));
     }
 }

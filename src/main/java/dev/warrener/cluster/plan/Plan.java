@@ -28,4 +28,5 @@ public record Plan(
         Optional<Instant> lookAgainAt,
         List<Ref> unchanged,
         Set<String> ownKeys,
-        Turn turn) {}
+        Turn turn,
+        Figures figures) {}

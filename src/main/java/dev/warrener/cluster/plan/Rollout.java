@@ -48,6 +48,7 @@ final class Rollout {
         String progress = "%d of %d pods must restart because %s"
                 .formatted(outdated.size(), pods.wanted(), reason(outdated.get(0)));
         warnOfUnknownVersion(outdated.get(0));
+        draft.backlog = Optional.of(Figures.Backlog.of(outdated.size(), blueprint));
         if (blueprint.spec().rollout().paused() && blueprint.operatorRestartsPods()) {
             draft.pendingRestart =
                     Optional.of(new Finding("RolloutPaused", progress + ", but spec.rollout.paused holds them"));

@@ -12,6 +12,7 @@ import dev.warrener.pipeline.PipelineMetrics;
 import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.pipeline.Urgency;
+import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.TopologyKind;
@@ -53,6 +54,8 @@ public final class Engine {
                 usual.concurrency());
         metrics = new PipelineMetrics(tools.platform().metrics(), "topology");
         pipeline = new Pipeline<>(pacing, tools.platform().loop(), new Random(), metrics, this::run);
+        TopologyKinds.ALL.forEach(
+                kind -> tools.startAtZero("drift.repairs", "kind", kind.kind().name()));
     }
 
     public void start() {

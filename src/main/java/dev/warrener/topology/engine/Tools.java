@@ -30,6 +30,11 @@ public record Tools(
         return Collections.min(List.of(syncPeriod, Duration.ofMinutes(1)));
     }
 
+    /** For what is rare: a rate misses the count that a series starts with. */
+    void startAtZero(String name, String... tags) {
+        platform.metrics().counter("warrener.topology." + name, tags);
+    }
+
     void count(String name, String... tags) {
         platform.metrics().counter("warrener.topology." + name, tags).increment();
     }
