@@ -50,6 +50,13 @@ rules:
   - apiGroups: [""]
     resources: [endpoints]
     verbs: [get]
+  # To notice an upstream operator that still runs, or the webhooks that it left. Optional.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, list]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [get, list]
 
   # The rest is for messaging topology, and can go with --topology=false.
   - apiGroups: [rabbitmq.com]

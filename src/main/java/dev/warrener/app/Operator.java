@@ -52,7 +52,6 @@ import org.slf4j.LoggerFactory;
 /** Wires the process together and sees it through its life: fill the caches, win the Lease, work, and stop cleanly. */
 final class Operator {
     private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
-    private static final String LEASE = "warrener-leader";
     private static final Duration TIME_TO_FINISH = Duration.ofSeconds(8);
 
     /** The probes' time-out. On a busy node, loading classes alone passes Vert.x's own limit of 2 seconds. */
@@ -81,14 +80,14 @@ final class Operator {
         loop = RxHelper.scheduler(vertx.getOrCreateContext());
         PrometheusMeterRegistry metrics = metrics(leading);
         ApiClient api = new ApiClient(kubeConfig, vertx, loop, metrics);
-        informers = new Informers(api, loop, settings.namespaces(), Informers.SILENCE_LIMIT);
+        informers = new Informers(api, loop, settings.namespaces(), settings.shard(), Informers.SILENCE_LIMIT);
 
         String namespace = requireNonNullElse(
                 settings.operatorNamespace, requireNonNullElse(kubeConfig.getNamespace(), "default"));
         String identity = settings.podName + "_" + UUID.randomUUID();
         election = settings.leaderElect
                 ? Optional.of(new LeaderElection(
-                        api, loop, Kind.LEASE.ref(namespace, LEASE), identity, settings.leaseTiming()))
+                        api, loop, Kind.LEASE.ref(namespace, settings.leaseName()), identity, settings.leaseTiming()))
                 : Optional.empty();
         Fence fence = election.map(Fence.class::cast).orElse(Fence.OPEN);
         Platform platform = new Platform(
@@ -154,9 +153,12 @@ final class Operator {
     private Completable start() {
         List<String> namespaces = settings.namespaces();
         LOG.info(
-                "Warrener {} serves {}",
+                "Warrener {} serves {}{}",
                 Main.Release.version(),
-                namespaces.isEmpty() ? "all namespaces" : String.join(", ", namespaces));
+                namespaces.isEmpty() ? "all namespaces" : String.join(", ", namespaces),
+                settings.shard().isEverything()
+                        ? ""
+                        : ", for the clusters with " + settings.shard().selector());
         return endpoints
                 .listen(settings.healthAddress, settings.metricsAddress)
                 .andThen(Completable.defer(informers::start))

@@ -3,6 +3,7 @@ package dev.warrener.app;
 import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.admit.Privilege;
 import dev.warrener.kube.LeaderElection;
+import dev.warrener.kube.Shard;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Spec;
 
 /** Every setting. Each is a flag and a variable of the same name, and the variables are the upstream operator's. */
 final class Settings {
+    private static final String LEASE = "warrener-leader";
     private static final String COMMAS = "[\\s,]+";
     private static final String NAMESPACE = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
     private static final String SECRET = "[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?";
@@ -45,6 +47,15 @@ final class Settings {
             splitSynopsisLabel = ",",
             description = "The namespaces to serve; by default all.")
     private List<String> scope = List.of();
+
+    @Option(
+            names = "--shard-selector",
+            paramLabel = "SELECTOR",
+            description = "Serve only the clusters with these labels, and their topology.")
+    private @Nullable String shardSelector;
+
+    @Option(names = "--shard-name", paramLabel = "NAME", description = "Gives this shard a Lease of its own.")
+    private @Nullable String shardName;
 
     @Option(
             names = "--metrics-bind-address",
@@ -175,6 +186,14 @@ final class Settings {
         requireForm("OPERATOR_SCOPE_NAMESPACE", namespaces(), NAMESPACE, "a namespace's name");
         requireForm(
                 "OPERATOR_NAMESPACE", Stream.ofNullable(operatorNamespace).toList(), NAMESPACE, "a namespace's name");
+        requireForm("SHARD_NAME", Stream.ofNullable(shardName).toList(), NAMESPACE, "a DNS label");
+        require(
+                shard().isValid(),
+                "SHARD_SELECTOR: '" + shardSelector
+                        + "' is not a label selector, such as tier=gold or tier notin (gold)");
+        require(
+                shard().isEverything() || shardName != null,
+                "SHARD_SELECTOR needs SHARD_NAME, or the shards would compete for one Lease");
         requireForm("DEFAULT_IMAGE_PULL_SECRETS", withoutBlanks(imagePullSecrets), SECRET, "a Secret's name");
         requireForm("DEFAULT_RABBITMQ_IMAGE", List.of(rabbitmqImage), IMAGE, "an image's name");
         requireForm("DEFAULT_USER_UPDATER_IMAGE", List.of(userUpdaterImage), IMAGE, "an image's name");
@@ -195,6 +214,14 @@ final class Settings {
 
     List<String> namespaces() {
         return withoutBlanks(scope);
+    }
+
+    Shard shard() {
+        return shardSelector == null ? Shard.EVERYTHING : new Shard(shardSelector.strip());
+    }
+
+    String leaseName() {
+        return shardName == null ? LEASE : LEASE + "-" + shardName;
     }
 
     LeaderElection.Timing leaseTiming() {

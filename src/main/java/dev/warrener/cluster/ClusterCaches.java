@@ -18,6 +18,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.Selection;
+import dev.warrener.kube.Shard;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -41,6 +42,7 @@ final class ClusterCaches {
             Kind.ROLE_BINDING,
             Kind.STATEFUL_SET);
 
+    private final Shard shard;
     private final Map<Kind, Cache> caches = new HashMap<>();
     private final Function<Ref, List<KubeObject>> podsOf;
     private final Function<Ref, List<KubeObject>> createFailuresOf;
@@ -49,6 +51,7 @@ final class ClusterCaches {
     private final Function<Ref, List<KubeObject>> clustersIn;
 
     ClusterCaches(Informers informers) {
+        shard = informers.shard();
         clustersIn = add(informers.cache(Selection.all(Kind.RABBITMQ_CLUSTER))).index(ClusterCaches::namespaceOf);
         // All of them, since a user's own budget has no label of ours.
         budgetsIn = add(informers.cache(Selection.all(Kind.DISRUPTION_BUDGET), budget -> budget.remove("status")))
@@ -66,11 +69,15 @@ final class ClusterCaches {
     }
 
     Collection<KubeObject> clusters() {
-        return cache(Kind.RABBITMQ_CLUSTER).all();
+        return cache(Kind.RABBITMQ_CLUSTER).all().stream()
+                .filter(shard::includes)
+                .toList();
     }
 
+    /** Another shard's cluster is left out, so a pass that is under way for it stops before its next plan. */
     Optional<KubeObject> get(Ref ref) {
-        return cache(ref.kind()).get(ref);
+        boolean isCluster = ref.kind().equals(Kind.RABBITMQ_CLUSTER);
+        return cache(ref.kind()).get(ref).filter(object -> !isCluster || shard.includes(object));
     }
 
     Snapshot snapshot(KubeObject cluster, Answers answers, Memory memory, boolean mayRoll, Instant now) {

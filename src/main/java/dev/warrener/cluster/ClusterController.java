@@ -86,7 +86,7 @@ public final class ClusterController implements Controller {
         // Both sides, since the change may be to the very label that says whose the object is.
         List<Ref> clusters = Stream.concat(change.before().stream(), change.after().stream())
                 .flatMap(caches::concernedBy)
-                .filter(cluster -> isCluster || caches.get(cluster).isPresent())
+                .filter(cluster -> caches.get(cluster).isPresent() || (isCluster && memories.containsKey(cluster)))
                 .distinct()
                 .toList();
         Optional<String> what =

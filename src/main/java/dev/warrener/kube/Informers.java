@@ -21,14 +21,20 @@ public final class Informers {
     private final ApiClient api;
     private final Scheduler loop;
     private final List<String> namespaces;
+    private final Shard shard;
     private final Duration silenceLimit;
     private final List<Informer> informers = new ArrayList<>();
     private final Map<Selection, Cache> caches = new HashMap<>();
     private final Troubles troubles = new Troubles();
     private final CompositeDisposable running = new CompositeDisposable();
 
-    /** Looks in the given namespaces, or everywhere if there are none. */
     public Informers(ApiClient api, Scheduler loop, List<String> namespaces, Duration silenceLimit) {
+        this(api, loop, namespaces, Shard.EVERYTHING, silenceLimit);
+    }
+
+    /** Looks in the given namespaces, or everywhere if there are none. */
+    public Informers(ApiClient api, Scheduler loop, List<String> namespaces, Shard shard, Duration silenceLimit) {
+        this.shard = shard;
         this.api = api;
         this.loop = loop;
         this.namespaces = namespaces.isEmpty() ? List.of("") : namespaces;
@@ -70,6 +76,11 @@ public final class Informers {
 
     public boolean watches(String namespace) {
         return namespaces.contains("") || namespaces.contains(namespace);
+    }
+
+    /** Which of the brokers in the caches are this process's to act on. */
+    public Shard shard() {
+        return shard;
     }
 
     public void stop() {

@@ -11,7 +11,19 @@ final class Selectors {
     private static final Pattern TERM =
             Pattern.compile("(!?)([\\w./-]+)(?:\\s*(==?|!=)\\s*([^,\\s]*)|\\s+(in|notin)\\s*\\(([^)]*)\\))?");
 
+    private static final String NAME = "[a-zA-Z0-9]([\\w.-]{0,61}[a-zA-Z0-9])?";
+    private static final String KEY = "([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?" + NAME;
+    private static final String LIST = "\\(\\s*" + NAME + "(\\s*,\\s*" + NAME + ")*\\s*\\)";
+    private static final String LABEL_TERM =
+            "(!" + KEY + "|" + KEY + "(\\s*(==?|!=)\\s*(" + NAME + ")?|\\s+(in|notin)\\s*" + LIST + ")?)";
+    private static final Pattern LABEL_SELECTOR = Pattern.compile(LABEL_TERM + "(\\s*,\\s*" + LABEL_TERM + ")*");
+
     private Selectors() {}
+
+    /** Ask this of a user's text first, since {@link #matches} skips what it does not understand. */
+    static boolean isLabelSelector(String text) {
+        return LABEL_SELECTOR.matcher(text).matches();
+    }
 
     static boolean matches(String selector, Function<String, Optional<String>> valueOf) {
         return TERM.matcher(selector).results().allMatch(term -> holds(term, valueOf.apply(term.group(2))));

@@ -36,7 +36,7 @@ final class TopologyController implements Controller {
         Cache users = informers.cache(Selection.all(TopologyKinds.USER.kind()));
         Cache streams = informers.cache(Selection.all(TopologyKinds.SUPER_STREAM));
         engine = new Engine(new Tools(platform, events, client, locator, vault, users, streams, settings.syncPeriod()));
-        superStreams = new SuperStreams(platform, events);
+        superStreams = new SuperStreams(platform, events, locator);
 
         locator.onChange(engine::brokerChanged);
         platform.secrets().onChange(engine::inputChanged);

@@ -15,6 +15,7 @@ import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,10 +46,10 @@ public final class Locator {
 
     /** The listener gets a broker whose whereabouts, login or availability may have changed, and the cause. */
     public void onChange(BiConsumer<Ref, Ref> listener) {
+        Function<KubeObject, List<Object>> essence = cluster -> List.of(
+                ClusterAccess.essence(cluster), platform.informers().shard().includes(cluster));
         clusters.onChange(change -> {
-            if (!change.before()
-                    .map(ClusterAccess::essence)
-                    .equals(change.after().map(ClusterAccess::essence))) {
+            if (!change.before().map(essence).equals(change.after().map(essence))) {
                 listener.accept(change.latest().ref(), change.latest().ref());
             }
         });
@@ -107,6 +108,21 @@ public final class Locator {
                         isBeingDeleted(broker.namespace()),
                         (found, doomed) -> cluster(broker, found, doomed))
                 : Single.just(cluster(broker, clusters.get(broker), false));
+    }
+
+    /**
+     * A resource goes with its broker, so that one process decides all that is made in it. A broker that is absent has
+     * no labels and is every shard's, or its resources could never be deleted.
+     */
+    public boolean isInOurShard(Target target) {
+        return !(target instanceof Target.Present present)
+                || platform.informers().shard().includes(present.object());
+    }
+
+    public Single<Boolean> isInOurShard(Ref broker) {
+        return platform.informers().shard().isEverything()
+                ? Single.just(true)
+                : find(broker, false).map(this::isInOurShard);
     }
 
     /** Fails with a {@link Problem} that says what is lacking. */

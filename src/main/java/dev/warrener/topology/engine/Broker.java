@@ -100,6 +100,14 @@ final class Broker {
         return !concerned.isEmpty();
     }
 
+    /** Another shard acts on it, so what is pending or remembered here would go stale. */
+    void handOver() {
+        pending.clear();
+        memos.replaceAll((resource, memo) -> new Memo());
+        clearSince.clear();
+        downSince = Optional.empty();
+    }
+
     void sweepSoon() {
         sweepAt = Instant.EPOCH;
     }

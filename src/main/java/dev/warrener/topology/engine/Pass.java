@@ -51,8 +51,11 @@ final class Pass {
         LOG.debug("{}: topology pass for {}", broker.ref(), triggers);
         return tools.locator()
                 .find(broker.ref(), !leaving.isEmpty())
-                .flatMap(target -> engine.aliases(broker)
-                        .flatMap(aliases -> run(new Work(tools, engine, broker, aliases, target), target, leaving)))
+                .flatMap(target -> tools.locator().isInOurShard(target)
+                        ? engine.aliases(broker)
+                                .flatMap(aliases ->
+                                        run(new Work(tools, engine, broker, aliases, target), target, leaving))
+                        : Single.just(leaveToItsShard()))
                 // Whatever was taken and not finished is found again by a sweep.
                 .doOnDispose(broker::sweepSoon)
                 .doOnError(error -> broker.sweepSoon())
@@ -63,6 +66,12 @@ final class Pass {
                     LOG.warn("{}: {}; will retry", broker.ref(), failure.getMessage());
                     return Single.just(new Outcome.Failed(failure.retryAfter()));
                 });
+    }
+
+    /** Should the broker come back to this shard, that starts a sweep. */
+    private Outcome leaveToItsShard() {
+        broker.handOver();
+        return Outcome.DONE;
     }
 
     private Single<Outcome> run(Work work, Target target, List<Task> leaving) {

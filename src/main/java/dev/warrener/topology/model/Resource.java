@@ -91,7 +91,7 @@ public record Resource(
         return named;
     }
 
-    private static Optional<Ref> brokerIn(JsonNode reference, String home) {
+    public static Optional<Ref> brokerIn(JsonNode reference, String home) {
         String cluster = Json.text(reference, "/name");
         String secret = Json.text(reference, "/connectionSecret/name");
         String given = Json.text(reference, "/namespace");

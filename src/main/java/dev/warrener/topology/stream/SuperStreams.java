@@ -19,15 +19,16 @@ import dev.warrener.pipeline.Pipeline;
 import dev.warrener.pipeline.PipelineMetrics;
 import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Urgency;
+import dev.warrener.topology.access.Locator;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Reporter;
+import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Statuses;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
-import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Duration;
 import java.util.HashMap;
@@ -45,14 +46,16 @@ public final class SuperStreams implements Controller {
     private static final int AT_ONCE = 4;
 
     private final Platform platform;
+    private final Locator locator;
     private final Reporter reporter;
     private final Cache streams;
     private final Map<Kind, Cache> parts = new HashMap<>();
     private final Pipeline<Ref> pipeline;
     private boolean started;
 
-    public SuperStreams(Platform platform, Events events) {
+    public SuperStreams(Platform platform, Events events, Locator locator) {
         this.platform = platform;
+        this.locator = locator;
         reporter = new Reporter(platform.writer(), events, platform.clock());
         pipeline = new Pipeline<>(
                 Pacing.standard(Duration.ofMinutes(2), AT_ONCE),
@@ -72,6 +75,11 @@ public final class SuperStreams implements Controller {
             Cache cache = platform.informers().cache(Selection.all(kind.kind()));
             cache.onChange(change -> partChanged(change.latest().ref()));
             parts.put(kind.kind(), cache);
+        }
+        if (!platform.informers().shard().isEverything()) {
+            Function<Ref, List<KubeObject>> streamsOf = streams.index(SuperStreams::brokerOf);
+            locator.onChange((broker, cause) ->
+                    streamsOf.apply(broker).forEach(stream -> submit(stream.ref(), cause, Urgency.CHANGE)));
         }
     }
 
@@ -100,12 +108,19 @@ public final class SuperStreams implements Controller {
     }
 
     private Single<Outcome> run(Ref ref) {
-        return Maybe.fromOptional(streams.get(ref))
+        return locator.isInOurShard(
+                        streams.get(ref).flatMap(SuperStreams::brokerOf).orElse(ref))
+                .mapOptional(ours -> streams.get(ref).filter(unused -> ours))
                 .flatMapSingle(
                         stream -> Completable.defer(() -> stream.meta().deleting() ? release(stream) : maintain(stream))
                                 .toSingleDefault(Outcome.DONE)
                                 .onErrorResumeNext(error -> explain(stream, error)))
                 .defaultIfEmpty(Outcome.DONE);
+    }
+
+    private static Optional<Ref> brokerOf(KubeObject stream) {
+        return Resource.brokerIn(
+                stream.tree().at("/spec/rabbitmqClusterReference"), stream.ref().namespace());
     }
 
     private Single<Outcome> explain(KubeObject stream, Throwable error) {
