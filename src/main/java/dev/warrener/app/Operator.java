@@ -13,6 +13,7 @@ import dev.warrener.kube.Failures;
 import dev.warrener.kube.Fence;
 import dev.warrener.kube.Informers;
 import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeConfigs;
 import dev.warrener.kube.LeaderElection;
 import dev.warrener.kube.Platform;
 import dev.warrener.kube.Writer;
@@ -37,7 +38,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.rxjava3.RxHelper;
-import java.io.File;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -102,11 +102,10 @@ final class Operator {
                 new Exec(api, fence, loop));
         ManagementClient management = new ManagementClient(vertx, loop, metrics);
         topology = settings.topology.settings().map(chosen -> new Topology(platform, management, chosen));
-        controllers = Stream.<Controller>concat(
-                        Stream.of(new ClusterController(platform, management, settings.clusterPolicy())),
-                        topology.stream())
+        ClusterController clusters = new ClusterController(platform, management, settings.clusterPolicy());
+        controllers = Stream.<Controller>concat(Stream.of(clusters), topology.stream())
                 .toList();
-        endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause);
+        endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause, clusters::insight);
     }
 
     /** Returns the exit code. */
@@ -117,7 +116,7 @@ final class Operator {
         RxJavaPlugins.setErrorHandler(error -> LOG.debug("A cancelled call failed: {}", Failures.cause(error)));
         Operator operator;
         try {
-            operator = new Operator(settings, kubeConfig(settings));
+            operator = new Operator(settings, KubeConfigs.load(settings.kubeconfig, null, Main.Release.version()));
         } catch (IOException e) {
             LOG.error("Cannot start: {}", e.getMessage());
             return 1;
@@ -188,28 +187,6 @@ final class Operator {
 
     private Optional<String> notReadyBecause() {
         return synced ? Optional.empty() : Optional.of(informers.trouble().orElse("the caches are being filled"));
-    }
-
-    private static Config kubeConfig(Settings settings) throws IOException {
-        if (settings.kubeconfig != null) {
-            if (Stream.of(settings.kubeconfig.split(File.pathSeparator, -1))
-                    .noneMatch(file -> new File(file).isFile())) {
-                throw new IOException("there is no kubeconfig at " + settings.kubeconfig);
-            }
-            System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, settings.kubeconfig);
-        }
-        Config config;
-        try {
-            config = Config.autoConfigure(null);
-        } catch (RuntimeException e) {
-            // A parser's message quotes the file, tokens and all.
-            throw new IOException("the kubeconfig cannot be read: check it with kubectl config view", e);
-        }
-        if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
-            throw new IOException("this is not a pod, and no kubeconfig has a current context: set KUBECONFIG");
-        }
-        config.setUserAgent("warrener/" + Main.Release.version());
-        return config;
     }
 
     private static PrometheusMeterRegistry metrics(AtomicInteger leading) {

@@ -47,6 +47,7 @@ public final class ClusterController implements Controller {
     private final ClusterMetrics gauges;
     private final Events events;
     private final Map<Ref, Memory> memories = new HashMap<>();
+    private final Map<Ref, History> histories = new HashMap<>();
     private boolean started;
 
     public ClusterController(Platform platform, ManagementClient management, Policy policy) {
@@ -75,6 +76,20 @@ public final class ClusterController implements Controller {
     @Override
     public Completable stop() {
         return pipeline.stop().mergeWith(errands.stop());
+    }
+
+    /** Empty if the namespace is not one that this process serves. */
+    public Optional<Insight> insight(Ref ref) {
+        if (!platform.informers().watches(ref.namespace())) {
+            return Optional.empty();
+        }
+        Memory memory = memories.get(ref);
+        History history = histories.get(ref);
+        Optional<KubeObject> cluster = caches.get(ref);
+        if (memory == null || history == null || cluster.filter(memory::isOf).isEmpty()) {
+            return Optional.of(Insight.ofUnknown(started, policy));
+        }
+        return Optional.of(Insight.of(policy, cluster.get().meta().uid(), history, memory.survey()));
     }
 
     private void changed(Change change) {
@@ -122,20 +137,30 @@ public final class ClusterController implements Controller {
         Optional<KubeObject> cluster = caches.get(ref);
         if (cluster.isEmpty()) {
             memories.remove(ref);
+            histories.remove(ref);
             errands.cancel(ref);
             gauges.remove(ref);
             turns.settle(ref, Turn.NOT_NEEDED);
             platform.secrets().keepOnly(ref, Set.of());
             return Single.just(Outcome.DONE);
         }
+        Memory before = memories.get(ref);
         Memory memory = memories.compute(
                 ref,
                 (unused, known) -> known != null && known.isOf(cluster.get())
                         ? known
                         : new Memory(cluster.get().meta().uid()));
+        History history = histories.compute(
+                ref, (unused, known) -> known != null && memory.equals(before) ? known : new History());
         gauges.passStarted(ref);
         Journal journal = new Journal(cluster.get(), triggers, events, gauges);
-        return new Pass(ref, new Pass.Shared(platform, policy, caches, errands, turns, gauges), memory, journal).run();
+        return new Pass(ref, new Pass.Shared(platform, policy, caches, errands, turns, gauges), memory, journal)
+                .run()
+                .doOnSuccess(outcome -> history.add(
+                        platform.clock().instant(),
+                        triggers.toString(),
+                        journal.done(),
+                        outcome instanceof Outcome.Failed));
     }
 
     private static Trigger trigger(Ref changed, String what) {

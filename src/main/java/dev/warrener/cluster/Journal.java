@@ -32,6 +32,7 @@ final class Journal {
     private final Events events;
     private final ClusterMetrics metrics;
     private final Set<Ref> written = new HashSet<>();
+    private final List<Action> done = new ArrayList<>();
     private final List<String> created = new ArrayList<>();
     private final List<String> updated = new ArrayList<>();
     private final List<Notice> notices = new ArrayList<>();
@@ -54,11 +55,16 @@ final class Journal {
         LOG.info("{}: {} {} because {}", name, verb, target, action.reason());
         written.add(action.target());
         metrics.did(action);
+        done.add(action);
         if (action instanceof Action.Propose propose && creates(propose.proposal())) {
             created.add(target);
         } else if (!(action instanceof Action.Mark || action instanceof Action.Release)) {
             updated.add(verb + " " + target + " because " + action.reason());
         }
+    }
+
+    List<Action> done() {
+        return done;
     }
 
     boolean wrote(Ref object) {
