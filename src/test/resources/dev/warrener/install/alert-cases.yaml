@@ -1,0 +1,152 @@
+# Cases for promtool test rules. Each value is one minute.
+rule_files: [../../../../../../dashboards/alerts.yaml]
+
+tests:
+  - name: a shard with only standbys, a shard that has vanished, and one that changes its leader
+    interval: 1m
+    input_series:
+      - {series: 'warrener_leader{namespace="ops", job="east", instance="a"}', values: 1x10 0x1 stale}
+      - {series: 'warrener_leader{namespace="ops", job="east", instance="b"}', values: 0x13 1x200}
+      - {series: 'warrener_leader{namespace="ops", job="west", instance="c"}', values: 1x9 0x20 1x200}
+      - {series: 'warrener_leader{namespace="ops", job="west", instance="d"}', values: 0x230}
+      - {series: 'warrener_leader{namespace="ops", job="north", instance="e"}', values: 1x59 stale}
+    alert_rule_test:
+      - {eval_time: 13m, alertname: WarrenerNoLeader}
+      - eval_time: 17m
+        alertname: WarrenerNoLeader
+        exp_alerts:
+          - exp_labels: {severity: critical, namespace: ops, job: west}
+            exp_annotations:
+              summary: No Warrener process leads
+              description: >-
+                west has had no leader that Prometheus can see for 5 minutes.
+                Its brokers run on, but nothing is applied or repaired.
+              runbook_url: docs/alerts.md#warrenernoleader
+      - {eval_time: 32m, alertname: WarrenerNoLeader}
+      - eval_time: 3h
+        alertname: WarrenerNoLeader
+        exp_alerts:
+          - exp_labels: {severity: critical, namespace: ops, job: north}
+            exp_annotations:
+              summary: No Warrener process leads
+              description: >-
+                north has had no leader that Prometheus can see for 5 minutes.
+                Its brokers run on, but nothing is applied or repaired.
+              runbook_url: docs/alerts.md#warrenernoleader
+
+  - name: an operator that was never scraped
+    interval: 1m
+    input_series:
+      - {series: 'up{job="another"}', values: 1x10}
+    alert_rule_test:
+      - eval_time: 6m
+        alertname: WarrenerNoLeader
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: No Warrener process leads
+              description: >-
+                Warrener has had no leader that Prometheus can see for 5 minutes.
+                Its brokers run on, but nothing is applied or repaired.
+              runbook_url: docs/alerts.md#warrenernoleader
+
+  - name: a cluster that stays stalled through a change of leader, and one that is soon corrected
+    interval: 1m
+    input_series:
+      - series: 'warrener_cluster_condition{job="east", instance="a", cluster_namespace="shop", cluster_name="mq", type="Stalled"}'
+        values: 1x7 stale
+      - series: 'warrener_cluster_condition{job="east", instance="b", cluster_namespace="shop", cluster_name="mq", type="Stalled"}'
+        values: _x10 1x10 0x10
+      - series: 'warrener_cluster_condition{job="east", cluster_namespace="shop", cluster_name="corrected", type="Stalled"}'
+        values: 1x10 0x20
+      - series: 'warrener_cluster_condition{job="east", cluster_namespace="shop", cluster_name="well", type="Ready"}'
+        values: 1x30
+    alert_rule_test:
+      - {eval_time: 14m, alertname: WarrenerClusterStalled}
+      - eval_time: 16m
+        alertname: WarrenerClusterStalled
+        exp_alerts:
+          - exp_labels: {severity: warning, job: east, cluster_namespace: shop, cluster_name: mq}
+            exp_annotations:
+              summary: A RabbitmqCluster is stalled
+              description: >-
+                Part of shop/mq has been refused for 15 minutes. Its status.refusals names the field and the way out.
+              runbook_url: docs/alerts.md#warrenerclusterstalled
+      - {eval_time: 25m, alertname: WarrenerClusterStalled}
+
+  - name: a restart that stands still through a change of leader, until the user pauses it
+    interval: 1m
+    input_series:
+      - series: 'warrener_cluster_outdated_pods{job="east", instance="a", cluster_namespace="shop", cluster_name="mq", state="due"}'
+        values: 3x1 2x15 stale
+      - series: 'warrener_cluster_outdated_pods{job="east", instance="b", cluster_namespace="shop", cluster_name="mq", state="due"}'
+        values: _x20 2x19 stale
+      - series: 'warrener_cluster_outdated_pods{job="east", instance="b", cluster_namespace="shop", cluster_name="mq", state="paused"}'
+        values: _x40 2x10
+    alert_rule_test:
+      - {eval_time: 31m, alertname: WarrenerRestartBlocked}
+      - eval_time: 36m
+        alertname: WarrenerRestartBlocked
+        exp_alerts:
+          - exp_labels: {severity: warning, job: east, cluster_namespace: shop, cluster_name: mq}
+            exp_annotations:
+              summary: A rolling restart makes no progress
+              description: >-
+                shop/mq has replaced no pod for 30 minutes, with 2 to go. Its Ready condition says what it waits for.
+              runbook_url: docs/alerts.md#warrenerrestartblocked
+      - {eval_time: 40m, alertname: WarrenerRestartBlocked}
+
+  - name: restarts that are slow, or held by a setting
+    interval: 1m
+    input_series:
+      - {series: 'warrener_cluster_outdated_pods{cluster_name="slow", state="due"}', values: 5x24 4x24 3x24 2x24}
+      - {series: 'warrener_cluster_outdated_pods{cluster_name="paused", state="paused"}', values: 3x100}
+      - {series: 'warrener_cluster_outdated_pods{cluster_name="queued", state="awaiting_turn"}', values: 3x100}
+      - {series: 'warrener_cluster_outdated_pods{cluster_name="delegated", state="delegated"}', values: 3x100}
+      - {series: 'warrener_cluster_condition{cluster_name="labelled", type="RestartPending"}', values: 1x100}
+    alert_rule_test:
+      - {eval_time: 49m, alertname: WarrenerRestartBlocked}
+      - {eval_time: 99m, alertname: WarrenerRestartBlocked}
+
+  - name: a cluster that never rests, even under a new leader, beside one that polls and one with a burst
+    interval: 1m
+    input_series:
+      - series: 'warrener_cluster_reconciles_total{job="east", instance="a", cluster_namespace="shop", cluster_name="mq"}'
+        values: 0+60x10 stale
+      - series: 'warrener_cluster_reconciles_total{job="east", instance="b", cluster_namespace="shop", cluster_name="mq"}'
+        values: _x11 0+60x14 840x20
+      - series: 'warrener_cluster_reconciles_total{job="east", cluster_namespace="shop", cluster_name="polling"}'
+        values: 0+12x45
+      - series: 'warrener_cluster_reconciles_total{job="east", cluster_namespace="shop", cluster_name="burst"}'
+        values: 0x10 60+60x9 600x25
+    alert_rule_test:
+      - {eval_time: 15m, alertname: WarrenerReconcileStorm}
+      - eval_time: 21m
+        alertname: WarrenerReconcileStorm
+        exp_alerts:
+          - exp_labels: {severity: warning, job: east, cluster_namespace: shop, cluster_name: mq}
+            exp_annotations:
+              summary: A RabbitmqCluster does not come to rest
+              description: shop/mq has had more than 30 passes a minute for 15 minutes.
+              runbook_url: docs/alerts.md#warrenerreconcilestorm
+      - {eval_time: 31m, alertname: WarrenerReconcileStorm}
+
+  - name: a shard that keeps writing, one that creates a fleet, and two that stay below the limit each
+    interval: 1m
+    input_series:
+      - {series: 'warrener_writes_sent_total{job="east", kind="Service"}', values: 0+90x40}
+      - {series: 'warrener_writes_sent_total{job="east", kind="Event"}', values: 0+90x40}
+      - {series: 'warrener_writes_sent_total{job="west", kind="Service"}', values: 0+2000x15 30000x25}
+      - {series: 'warrener_writes_sent_total{job="north", kind="Pod"}', values: 0+90x40}
+      - {series: 'warrener_writes_sent_total{job="south", kind="Pod"}', values: 0+90x40}
+    alert_rule_test:
+      - {eval_time: 29m, alertname: WarrenerWriteStorm}
+      - eval_time: 36m
+        alertname: WarrenerWriteStorm
+        exp_alerts:
+          - exp_labels: {severity: warning, job: east}
+            exp_annotations:
+              summary: Warrener keeps writing to Kubernetes
+              description: >-
+                east has sent more than 2 writes a second for 30 minutes, and now sends 3. At rest it sends none.
+              runbook_url: docs/alerts.md#warrenerwritestorm
