@@ -53,7 +53,7 @@ rules:
   # To notice an upstream operator that still runs, or the webhooks that it left. Optional.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     verbs: [get, list]

@@ -16,6 +16,8 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeConfigs;
 import dev.warrener.kube.LeaderElection;
 import dev.warrener.kube.Platform;
+import dev.warrener.kube.Predecessors;
+import dev.warrener.kube.Predecessors.Upstream;
 import dev.warrener.kube.Writer;
 import dev.warrener.topology.Topology;
 import io.fabric8.kubernetes.client.Config;
@@ -41,7 +43,9 @@ import io.vertx.rxjava3.RxHelper;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -62,7 +66,7 @@ final class Operator {
     private final Informers informers;
     private final Optional<LeaderElection> election;
     private final Optional<Topology> topology;
-    private final List<Controller> controllers;
+    private final Succession succession;
     private final HttpEndpoints endpoints;
     private final AtomicInteger leading = new AtomicInteger();
     private final CompletableSubject askedToStop = CompletableSubject.create();
@@ -103,8 +107,11 @@ final class Operator {
         ManagementClient management = new ManagementClient(vertx, loop, metrics);
         topology = settings.topology.settings().map(chosen -> new Topology(platform, management, chosen));
         ClusterController clusters = new ClusterController(platform, management, settings.clusterPolicy());
-        controllers = Stream.<Controller>concat(Stream.of(clusters), topology.stream())
-                .toList();
+        Map<Upstream, Controller> successors = new EnumMap<>(Upstream.class);
+        successors.put(Upstream.CLUSTER, clusters);
+        topology.ifPresent(controller -> successors.put(Upstream.TOPOLOGY, controller));
+        succession = new Succession(
+                new Predecessors(api, platform.clock(), namespace), successors, platform, !settings.besideUpstream);
         endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause, clusters::insight);
     }
 
@@ -139,10 +146,10 @@ final class Operator {
                 .doOnComplete(() -> LOG.error("Lost the Lease; ending, so that a standby can take over"))
                 .toSingleDefault(1);
         Single<Integer> stopped = Completable.defer(this::start)
-                .andThen(Completable.never())
-                .ambWith(askedToStop.observeOn(loop))
-                .andThen(Completable.defer(this::stop))
-                .toSingleDefault(0);
+                .andThen(succession.contested())
+                .toSingleDefault(1)
+                .ambWith(askedToStop.observeOn(loop).toSingleDefault(0))
+                .flatMap(code -> stop().toSingleDefault(code));
         return stopped.ambWith(lostLease)
                 .subscribeOn(loop)
                 .doOnError(error -> LOG.error("Cannot start: {}", error.getMessage()))
@@ -160,7 +167,7 @@ final class Operator {
                         : ", for the clusters with " + settings.shard().selector());
         return endpoints
                 .listen(settings.healthAddress, settings.metricsAddress)
-                .andThen(Completable.defer(informers::start))
+                .andThen(Completable.defer(() -> informers.start().mergeWith(succession.watch())))
                 .observeOn(Schedulers.single())
                 .doOnComplete(() -> WarmUp.run(settings.clusterPolicy()))
                 .observeOn(loop)
@@ -169,7 +176,7 @@ final class Operator {
                 .andThen(Completable.defer(
                         () -> election.map(LeaderElection::campaign).orElse(Completable.complete())))
                 .doOnComplete(() -> {
-                    controllers.forEach(Controller::start);
+                    succession.lead();
                     leading.set(1);
                 });
     }
@@ -177,7 +184,8 @@ final class Operator {
     /** The Lease is freed only if all work has ended. Otherwise it must run out, as after a crash. */
     private Completable stop() {
         LOG.info("Stopping");
-        return Completable.merge(controllers.stream().map(Controller::stop).toList())
+        return succession
+                .stop()
                 .andThen(Completable.defer(
                         () -> election.map(LeaderElection::resign).orElse(Completable.complete())))
                 .timeout(TIME_TO_FINISH.toMillis(), MILLISECONDS, loop)

@@ -79,6 +79,14 @@ final class Settings {
             description = "Act only while holding the Lease.")
     boolean leaderElect = true;
 
+    @Option(
+            names = "--beside-upstream",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "BOOL",
+            description = "Work although an upstream operator runs, because that one serves other namespaces.")
+    boolean besideUpstream;
+
     @Option(names = "--pod-name", paramLabel = "NAME", description = "Names this process in the Lease.")
     String podName = "warrener";
 

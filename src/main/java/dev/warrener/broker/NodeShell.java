@@ -160,6 +160,12 @@ public final class NodeShell {
         return run(List.of("touch", file), QUICK).ignoreElement();
     }
 
+    /** Completes once the file holds something, and fails if that takes long. */
+    public Completable awaitContent(String file) {
+        String script = "for try in $(seq 20); do [ -s \"$1\" ] && exit; sleep 1; done; exit 1";
+        return run(List.of("sh", "-c", script, "await", file), QUICK).ignoreElement();
+    }
+
     public Single<String> read(String file) {
         return run(List.of("cat", file), QUICK);
     }

@@ -20,6 +20,7 @@ import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.pipeline.Urgency;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Duration;
 import java.util.HashMap;
@@ -71,6 +72,14 @@ public final class ClusterController implements Controller {
         for (KubeObject cluster : caches.clusters()) {
             pipeline.submit(cluster.ref(), trigger(cluster.ref(), "was listed"), Urgency.SWEEP);
         }
+    }
+
+    /** In events, since the other operator would undo a status. */
+    @Override
+    public void standAside(String why) {
+        Flowable.fromIterable(caches.clusters())
+                .concatMapCompletable(cluster -> events.record(cluster, Events.Notice.warning("UpstreamRunning", why)))
+                .subscribe();
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
@@ -17,6 +18,9 @@ public final class ApiException extends RuntimeException {
     /** The server reports these mistakes in an object as failures of its own. */
     private static final Pattern MISREPORTED_AS_FAILURE =
             Pattern.compile("failed to create typed patch object|duplicate nodePort");
+
+    private static final Pattern UPSTREAM_WEBHOOK_DOWN =
+            Pattern.compile("failed calling webhook \"([\\w.-]+)\".*/(?:mutate|validate)-rabbitmq-com-");
 
     private final int code;
     private final Duration retryAfter;
@@ -35,7 +39,13 @@ public final class ApiException extends RuntimeException {
                 .valueStream()
                 .map(cause -> Json.text(cause, "/field"))
                 .toList();
-        return new ApiException(code, status.path("message").asString("HTTP status " + code), retryAfter, fields);
+        String message = status.path("message").asString("HTTP status " + code);
+        Matcher orphan = UPSTREAM_WEBHOOK_DOWN.matcher(message);
+        if (orphan.find()) {
+            message = "the upstream operator's webhook " + orphan.group(1)
+                    + " does not answer. Delete that operator's mutating and validating webhook configurations";
+        }
+        return new ApiException(code, message, retryAfter, fields);
     }
 
     static ApiException noAnswer(String message) {

@@ -7,6 +7,9 @@ public interface Controller {
     /** Called when the caches are full and this process leads. */
     void start();
 
+    /** Called in place of {@link #start} while another operator has its resources. It may tell their users so. */
+    default void standAside(String why) {}
+
     /** Starts nothing new, and completes when what is under way has ended. */
     Completable stop();
 }

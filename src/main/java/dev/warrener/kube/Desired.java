@@ -36,6 +36,11 @@ public final class Desired {
         return new Desired(Informer.refOf(kind, body), body, digest);
     }
 
+    /** Equal for parts of objects that mean the same to the API server. */
+    public static String digestOf(ObjectNode part) {
+        return Json.digest(Canonical.withPlainQuantities(Canonical.pruned(part)));
+    }
+
     /** Whether we have ever written this object. */
     public static boolean isStamped(KubeObject live) {
         return live.meta().annotation(HASH).isPresent();

@@ -36,6 +36,17 @@ public final class Diff {
         return compare("", "", left, Canonical.withPlainQuantities(live));
     }
 
+    /** The names of the members within which there is a difference. */
+    public static List<String> differingMembers(ObjectNode wanted, ObjectNode live) {
+        ObjectNode right = Canonical.withPlainQuantities(live);
+        return Canonical.withPlainQuantities(Canonical.pruned(wanted))
+                .propertyStream()
+                .filter(member -> compare("", member.getKey(), member.getValue(), right.path(member.getKey()))
+                        .isPresent())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     private static Optional<String> compare(String path, String field, JsonNode wanted, JsonNode live) {
         if (live.isMissingNode() || live.isNull()) {
             return isDroppedByServer(field, wanted) ? Optional.empty() : Optional.of(path);

@@ -1,16 +1,39 @@
 package dev.warrener.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads and rewrites {@code metadata.managedFields}. */
-final class ManagedFields {
+public final class ManagedFields {
     static final String MANAGER = "warrener";
 
+    /**
+     * The upstream operator's binary. Many other controllers have that name too, so nothing is taken from it but the
+     * fields that we have come to share with it.
+     */
+    private static final String UPSTREAM = "manager";
+
+    private static final String STRATEGY = "/fieldsV1/f:spec/f:updateStrategy/f:type";
+    private static final String ITSELF = ".";
+
     private ManagedFields() {}
+
+    /** A copy of an object without the fields of writers other than us and the upstream operator. */
+    public static ObjectNode withoutOtherWriters(ObjectNode whole) {
+        ObjectNode copy = whole.deepCopy();
+        Json.objects(whole.at("/metadata/managedFields")).stream()
+                .filter(entry -> !isOurs(entry) && !isUpstreams(entry))
+                .forEach(entry -> removeOwned(copy, entry.path("fieldsV1")));
+        return copy;
+    }
 
     static Optional<String> lastForeignWriter(JsonNode entries) {
         return Json.objects(entries).stream()
@@ -19,27 +42,89 @@ final class ManagedFields {
                 .map(entry -> Json.text(entry, "/manager"));
     }
 
-    static boolean hasOurUpdate(JsonNode entries) {
-        return Json.objects(entries).stream()
-                .anyMatch(
-                        entry -> isOurs(entry) && Json.text(entry, "/operation").equals("Update"));
+    /** Whether the upstream operator has set a StatefulSet's strategy since we last did, as its every pass would. */
+    static boolean isUpstreamsAgain(JsonNode entries) {
+        List<ObjectNode> owners = Json.objects(entries).stream()
+                .filter(entry -> entry.at(STRATEGY).isObject())
+                .toList();
+        return owners.stream().anyMatch(ManagedFields::isUpstreams)
+                && owners.stream().noneMatch(ManagedFields::isOurs);
     }
 
-    /** Folds all our entries into one Apply entry, since an apply prunes only what that entry lists. */
+    static boolean needFolding(JsonNode entries) {
+        List<ObjectNode> all = Json.objects(entries);
+        boolean ourUpdate = all.stream()
+                .anyMatch(
+                        entry -> isOurs(entry) && Json.text(entry, "/operation").equals("Update"));
+        return ourUpdate
+                || all.stream()
+                        .anyMatch(entry ->
+                                isUpstreams(entry) && !unshared(entry, all).equals(entry));
+    }
+
+    /** An apply prunes only what our Apply entry lists and no other does, so all that is ours is moved there. */
     static ArrayNode foldedIntoApply(JsonNode entries) {
+        List<ObjectNode> all = Json.objects(entries);
         ArrayNode folded = Json.array();
-        ObjectNode ours = Json.object();
-        for (ObjectNode entry : Json.objects(entries)) {
-            if (isOurs(entry)) {
-                ours = StrategicMerge.merge(ours, entry);
-            } else {
-                folded.add(entry);
+        for (ObjectNode entry : all) {
+            if (!isOurs(entry)) {
+                folded.add(isUpstreams(entry) ? unshared(entry, all) : entry);
             }
         }
+        ObjectNode ours = ours(all);
         return ours.isEmpty() ? folded : folded.add(ours.put("operation", "Apply"));
+    }
+
+    private static ObjectNode ours(List<ObjectNode> entries) {
+        return entries.stream().filter(ManagedFields::isOurs).reduce(Json.object(), StrategicMerge::merge);
+    }
+
+    private static ObjectNode unshared(ObjectNode entry, List<ObjectNode> all) {
+        ObjectNode copy = entry.deepCopy();
+        subtract(copy.withObjectProperty("fieldsV1"), ours(all).path("fieldsV1"));
+        return copy;
+    }
+
+    /** A list entry goes as a whole, or its nodePort would keep a port alive that has lost its name. */
+    private static void subtract(ObjectNode theirs, JsonNode ours) {
+        theirs.properties().removeIf(field -> {
+            if (!ours.has(field.getKey()) || !(field.getValue() instanceof ObjectNode inner)) {
+                return false;
+            }
+            subtract(inner, ours.path(field.getKey()));
+            inner.remove(ITSELF);
+            return inner.isEmpty() || field.getKey().startsWith("k:");
+        });
+    }
+
+    private static void removeOwned(JsonNode node, JsonNode owned) {
+        for (Map.Entry<String, JsonNode> field : owned.properties()) {
+            String step = field.getKey();
+            JsonNode inner = field.getValue();
+            if (step.startsWith("f:") && node instanceof ObjectNode object) {
+                if (inner.isEmpty()) {
+                    object.remove(step.substring(2));
+                } else {
+                    removeOwned(object.path(step.substring(2)), inner);
+                }
+            } else if (step.startsWith("k:") && node instanceof ArrayNode list) {
+                JsonNode key = Json.parse(step.substring(2).getBytes(UTF_8));
+                Predicate<JsonNode> named = entry ->
+                        key.propertyStream().allMatch(part -> part.getValue().equals(entry.path(part.getKey())));
+                if (inner.has(ITSELF)) {
+                    list.removeIf(named);
+                } else {
+                    list.valueStream().filter(named).forEach(entry -> removeOwned(entry, inner));
+                }
+            }
+        }
     }
 
     private static boolean isOurs(JsonNode entry) {
         return Json.text(entry, "/manager").equals(MANAGER) && !entry.has("subresource");
+    }
+
+    private static boolean isUpstreams(JsonNode entry) {
+        return Json.text(entry, "/manager").equals(UPSTREAM) && !entry.has("subresource");
     }
 }

@@ -10,7 +10,9 @@ import tools.jackson.databind.JsonNode;
  * An object's metadata, as far as decisions rest on it.
  *
  * @param lastWriter the field manager, other than ours, that last wrote more than the status
- * @param updatedByUs whether we own fields through a create or an update, which an apply would not prune
+ * @param needsFolding whether an apply would fail to prune a field of ours: one that came with a create or an update,
+ *     or that the upstream operator owns too
+ * @param upstreamsAgain whether the upstream operator has taken this StatefulSet back since we last wrote it
  */
 public record Meta(
         String uid,
@@ -23,7 +25,8 @@ public record Meta(
         Instant createdAt,
         Optional<Instant> deletedAt,
         Optional<String> lastWriter,
-        boolean updatedByUs) {
+        boolean needsFolding,
+        boolean upstreamsAgain) {
 
     /** The object that controls another. */
     public record Owner(String kind, String name, String uid) {}
@@ -47,7 +50,8 @@ public record Meta(
                         .orElse(Instant.EPOCH),
                 metadata.path("deletionTimestamp").stringValueOpt().map(Instant::parse),
                 ManagedFields.lastForeignWriter(managedFields),
-                ManagedFields.hasOurUpdate(managedFields));
+                ManagedFields.needFolding(managedFields),
+                ManagedFields.isUpstreamsAgain(managedFields));
     }
 
     /** Versions of one kind are increasing integers on every API server that keeps its objects in etcd or kine. */
@@ -92,6 +96,7 @@ public record Meta(
                 createdAt,
                 deletedAt.or(() -> Optional.of(Instant.now())),
                 lastWriter,
-                updatedByUs);
+                needsFolding,
+                upstreamsAgain);
     }
 }

@@ -116,7 +116,7 @@ public final class Writer {
     }
 
     private Single<KubeObject> applyOver(Desired desired, KubeObject live) {
-        Single<KubeObject> prunable = live.meta().updatedByUs() && !dryRun ? foldOwnership(live) : Single.just(live);
+        Single<KubeObject> prunable = live.meta().needsFolding() && !dryRun ? foldOwnership(live) : Single.just(live);
         return prunable.flatMap(current -> {
             ObjectNode body = desired.body();
             ObjectNode metadata = body.withObjectProperty("metadata")
@@ -141,17 +141,22 @@ public final class Writer {
 
     /**
      * An apply merges, and the merge with somebody's edit can be invalid for good: two ports of one name, a probe with
-     * two handlers. An update puts our part of the spec back whole.
+     * two handlers, a strategy with another's settings. An update puts each part of the spec that differs back whole.
      */
     private Single<KubeObject> overwriteSpec(Desired desired, KubeObject live) {
         return reread(live).flatMap(whole -> {
             ObjectNode wanted = desired.body().withObjectProperty("spec");
+            wanted.retain(Diff.differingMembers(wanted, whole.withObjectProperty("spec")));
             // Other writers' marks on a pod template stay, since removing one would restart the pods.
-            if (whole.at("/spec/template/metadata") instanceof ObjectNode marks) {
+            if (wanted.has("template") && whole.at("/spec/template/metadata") instanceof ObjectNode marks) {
                 ObjectNode template = wanted.withObjectProperty("template");
                 template.set("metadata", StrategicMerge.merge(marks, template.path("metadata")));
             }
             whole.withObjectProperty("spec").setAll(wanted);
+            // Annotations may tell about the spec, so they go with it; but the stamp must wait for the apply.
+            whole.withObject("/metadata/annotations")
+                    .setAll(desired.body().withObject("/metadata/annotations"))
+                    .remove(Desired.HASH);
             return send(live.ref().kind(), Request.write("PUT", live.ref().path(), whole));
         });
     }

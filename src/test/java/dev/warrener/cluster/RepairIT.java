@@ -134,51 +134,6 @@ class RepairIT extends Simulated {
     }
 
     @Test
-    void anotherOperatorsClusterIsLeftAloneUntilItsAdoptionIsApproved() {
-        operator.stop();
-        Mq mq = Mq.create(namespace, "{}");
-        namespace.client().resource("""
-                apiVersion: apps/v1
-                kind: StatefulSet
-                metadata:
-                  name: mq-server
-                  ownerReferences: [{apiVersion: rabbitmq.com/v1beta1, kind: RabbitmqCluster, name: mq, uid: %s, controller: true}]
-                spec:
-                  serviceName: mq-nodes
-                  selector: {matchLabels: {app.kubernetes.io/name: mq}}
-                  volumeClaimTemplates:
-                    - {metadata: {name: persistence}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 10Gi}}}}
-                  template:
-                    metadata: {labels: {app.kubernetes.io/name: mq, app.kubernetes.io/part-of: rabbitmq}}
-                    spec: {containers: [{name: rabbitmq, image: "rabbitmq:4.1.3"}]}
-                """.formatted(mq.get().at("/metadata/uid"))).create();
-        namespace.apply("""
-                {apiVersion: v1, kind: Secret, metadata: {name: mq-erlang-cookie}, stringData: {.erlang.cookie: theirs}}
-                ---
-                {apiVersion: v1, kind: Secret, metadata: {name: mq-default-user}, stringData: {username: a, password: b}}
-                ---
-                apiVersion: v1
-                kind: ConfigMap
-                metadata:
-                  name: mq-plugins-conf
-                  labels: {app.kubernetes.io/name: mq, app.kubernetes.io/part-of: rabbitmq, app.kubernetes.io/component: rabbitmq}
-                data: {enabled_plugins: "[rabbitmq_peer_discovery_k8s,rabbitmq_prometheus,rabbitmq_management]."}
-                """);
-        namespace.await("Pod", "mq-server-0");
-        AuditLog.Mark mark = namespace.auditLog().mark();
-        operator.start();
-
-        assertThat(mq.awaitReason("Stalled", "NotAdopted")).contains("warrener.dev/approve-takeover");
-        assertThat(mark.childWrites()).isEmpty();
-
-        namespace.patch(Mq.KIND, "mq", "metadata: {annotations: {warrener.dev/approve-takeover: 'true'}}");
-        Wait.until("the pod is restarted", () -> !Mq.restarts(mark).isEmpty());
-        assertThat(mq.awaitReady().broker().get("image").asString()).isEqualTo("rabbitmq:4.1.3");
-        assertThat(namespace.secretValue("mq-erlang-cookie", ".erlang.cookie")).isEqualTo("theirs");
-        assertThat(Mq.restarts(mark)).hasSize(1);
-    }
-
-    @Test
     @LongScenario
     void aPodThatDoesNotStopIsNamed() {
         Mq mq = Mq.create(namespace, "{}").awaitReady();

@@ -67,6 +67,12 @@ public class RawApi {
         return send("PATCH", path + query, "application/apply-patch+yaml", object.toString());
     }
 
+    /** Creates the object as a controller of that name would, which owns its fields through an update. */
+    public JsonNode createAs(String manager, JsonNode object) {
+        String path = path(object.get("kind").asString());
+        return send("POST", path + "?fieldManager=" + manager, "application/json", object.toString());
+    }
+
     /** A merge patch, in YAML or JSON. A null removes a field. */
     public JsonNode patch(String kind, String name, String patch) {
         return mergePatch(path(kind, name), patch);
@@ -78,11 +84,16 @@ public class RawApi {
 
     /** Replaces the object with an edited copy, as {@code kubectl edit} does, and tries again on a conflict. */
     public JsonNode edit(String kind, String name, Consumer<ObjectNode> change) {
+        return editAs("test-edit", kind, name, change);
+    }
+
+    public JsonNode editAs(String manager, String kind, String name, Consumer<ObjectNode> change) {
         while (true) {
             ObjectNode object = (ObjectNode) get(kind, name);
             change.accept(object);
             try {
-                return send("PUT", path(kind, name) + "?fieldManager=test-edit", "application/json", object.toString());
+                return send(
+                        "PUT", path(kind, name) + "?fieldManager=" + manager, "application/json", object.toString());
             } catch (KubernetesClientException e) {
                 if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
                     throw e;

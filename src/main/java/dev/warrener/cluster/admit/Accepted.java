@@ -6,6 +6,7 @@ import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -13,14 +14,25 @@ import tools.jackson.databind.node.ObjectNode;
  * The last good spec. It is stored on the cluster before any child is changed to match it.
  *
  * @param uid of the cluster that it was accepted for, since annotations get copied along with manifests
+ * @param intent null if the first release stored this
+ * @param unapproved null if there is nothing to approve
  */
-public record Accepted(String uid, ObjectNode spec, Policy.Defaults defaults) {
+public record Accepted(
+        String uid,
+        ObjectNode spec,
+        Policy.Defaults defaults,
+        @Nullable Intent intent,
+        @Nullable Unapproved unapproved) {
     public static final String ANNOTATION = "warrener.dev/accepted";
 
     public Accepted {
         requireNonNull(uid);
         requireNonNull(spec);
         requireNonNull(defaults);
+    }
+
+    public static Accepted of(String uid, ObjectNode spec, Policy.Defaults defaults) {
+        return new Accepted(uid, spec, defaults, null, null);
     }
 
     public static Optional<Accepted> storedOn(KubeObject cluster) {
@@ -34,7 +46,11 @@ public record Accepted(String uid, ObjectNode spec, Policy.Defaults defaults) {
     /** With another spec. Its image becomes the default, so that removing the field changes no broker. */
     Accepted with(ObjectNode other) {
         String image = Json.text(other, "/image");
-        return new Accepted(uid, other, image.isEmpty() ? defaults : defaults.withImage(image));
+        return new Accepted(uid, other, image.isEmpty() ? defaults : defaults.withImage(image), intent, unapproved);
+    }
+
+    Accepted with(Intent newIntent, Unapproved left) {
+        return new Accepted(uid, spec, defaults, newIntent, left.equals(Unapproved.NOTHING) ? null : left);
     }
 
     /** Throws a {@link JacksonException} if a value does not fit its type. */

@@ -2,6 +2,7 @@ package dev.warrener.cluster.admit;
 
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import java.util.ArrayList;
@@ -44,18 +45,20 @@ public final class Admission {
 
     private record Selection(ObjectNode spec, Map<Field, List<Refusal>> refused) {}
 
+    private final KubeObject cluster;
     private final ObjectNode wanted;
     private final Baseline baseline;
     private final Judge judge;
 
-    private Admission(ObjectNode wanted, Baseline baseline, Judge judge) {
+    private Admission(KubeObject cluster, ObjectNode wanted, Baseline baseline, Judge judge) {
+        this.cluster = cluster;
         this.wanted = wanted;
         this.baseline = baseline;
         this.judge = judge;
     }
 
     /** Takes the StatefulSet that exists, or that is about to be put back. */
-    public static Admitted decide(Inquiry inquiry, Policy policy, Optional<ObjectNode> statefulSet) {
+    public static Admitted decide(Inquiry inquiry, Policy policy, Optional<KubeObject> statefulSet) {
         KubeObject cluster = inquiry.snapshot().cluster();
         ObjectNode wanted = cluster.tree().path("spec") instanceof ObjectNode spec ? spec : Json.object();
         if (policy.controlImages()) {
@@ -65,7 +68,8 @@ public final class Admission {
             }
         }
         Baseline baseline = Baseline.of(cluster, wanted, statefulSet, policy);
-        return new Admission(wanted, baseline, new Judge(inquiry, policy, baseline, statefulSet)).decide();
+        Judge judge = new Judge(inquiry, policy, baseline, statefulSet.map(KubeObject::tree));
+        return new Admission(cluster, wanted, baseline, judge).decide();
     }
 
     private Admitted decide() {
@@ -143,10 +147,25 @@ public final class Admission {
         boolean lacksGoodValue =
                 isNew && selection.refused().keySet().stream().anyMatch(field -> field.isWithin(NO_SAFE_DEFAULT));
         boolean sound = standing.isEmpty() && !lacksGoodValue;
-        Accepted accepted = baseline.accepted().with(selection.spec());
-        boolean store = baseline.source() == Baseline.Source.STORED ? !accepted.equals(baseline.accepted()) : sound;
+        Optional<Intent> intent = verdict.blueprint().map(this::intentOf);
+        Optional<Accepted> toStore = intent.map(
+                        found -> baseline.accepted().with(selection.spec()).with(found, baseline.unapproved()))
+                .filter(accepted -> baseline.source() == Baseline.Source.STORED
+                        ? !accepted.equals(baseline.accepted())
+                        : sound && !Accepted.storedOn(cluster).equals(Optional.of(accepted)));
         return new Admitted(
-                verdict.blueprint(), List.copyOf(refusals), store ? Optional.of(accepted) : Optional.empty(), sound);
+                verdict.blueprint(),
+                List.copyOf(refusals),
+                toStore,
+                intent.map(Intent::id).orElse(""),
+                sound);
+    }
+
+    private Intent intentOf(Blueprint blueprint) {
+        return judge.lastGood()
+                .filter(unused -> baseline.source() == Baseline.Source.STORED)
+                .map(before -> Intent.after(baseline.accepted().intent(), before, blueprint))
+                .orElseGet(() -> Intent.of(blueprint));
     }
 
     /** A check's own path is kept where it is the more precise one. */

@@ -10,8 +10,12 @@ import java.util.Optional;
  *
  * @param blueprint what to render; empty if there is nothing that can be
  * @param toStore the new last good spec, if it has changed
- *
+ * @param intent the id of its {@link Intent}
  * @param sound whether pods may be run from the blueprint. If not, the StatefulSet is left as it is, or is not created
  */
 public record Admitted(
-        Optional<Blueprint> blueprint, List<Refusal> refusals, Optional<Accepted> toStore, boolean sound) {}
+        Optional<Blueprint> blueprint,
+        List<Refusal> refusals,
+        Optional<Accepted> toStore,
+        String intent,
+        boolean sound) {}

@@ -1,5 +1,7 @@
 package dev.warrener.cluster.admit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Json;
@@ -8,35 +10,41 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a refused field falls back to. */
-record Baseline(Accepted accepted, Source source) {
+record Baseline(Accepted accepted, Unapproved unapproved, Source source) {
     enum Source {
         /** The spec that was last accepted. */
         STORED,
-        /** Nothing is stored, but a StatefulSet runs: the present spec, with the image and storage that it runs with. */
+        /** A StatefulSet runs that nothing stored speaks for: the present spec, with the image and storage that it runs with. */
         RUNNING,
         /** A new cluster: every field at its default. */
         DEFAULTS
     }
 
-    static Baseline of(KubeObject cluster, ObjectNode wanted, Optional<ObjectNode> statefulSet, Policy policy) {
+    static Baseline of(KubeObject cluster, ObjectNode wanted, Optional<KubeObject> statefulSet, Policy policy) {
         Optional<Accepted> stored = Accepted.storedOn(cluster);
-        if (stored.filter(accepted -> accepted.isFor(cluster)).isPresent()) {
-            return new Baseline(stored.get(), Source.STORED);
+        boolean takingOver = statefulSet.filter(Takeover::isDue).isPresent();
+        if (!takingOver && stored.filter(accepted -> accepted.isFor(cluster)).isPresent()) {
+            Unapproved unapproved = requireNonNullElse(stored.get().unapproved(), Unapproved.NOTHING);
+            return new Baseline(stored.get(), unapproved.remaining(wanted, cluster.meta()), Source.STORED);
         }
         // A cluster restored from a backup has a new UID, and volumes that need the image it had.
         Policy.Defaults defaults = stored.map(Accepted::defaults).orElse(policy.defaults());
         String uid = cluster.meta().uid();
-        return statefulSet
-                .map(running -> {
-                    String image = StatefulSets.brokerIn(running).path("image").asString(defaults.image());
-                    return new Baseline(
-                            new Accepted(uid, asRunning(wanted, running), defaults.withImage(image)), Source.RUNNING);
-                })
-                .orElseGet(() -> new Baseline(new Accepted(uid, Json.object(), defaults), Source.DEFAULTS));
+        if (statefulSet.isEmpty()) {
+            return new Baseline(Accepted.of(uid, Json.object(), defaults), Unapproved.NOTHING, Source.DEFAULTS);
+        }
+        ObjectNode running = statefulSet.get().tree();
+        Unapproved unapproved = takingOver
+                ? Unapproved.between(wanted, running, cluster.meta()).remaining(wanted, cluster.meta())
+                : Unapproved.NOTHING;
+        String image = StatefulSets.brokerIn(running).path("image").asString(defaults.image());
+        Accepted accepted = Accepted.of(uid, asRunning(wanted, running, unapproved), defaults.withImage(image));
+        return new Baseline(accepted, unapproved, Source.RUNNING);
     }
 
-    private static ObjectNode asRunning(ObjectNode wanted, ObjectNode statefulSet) {
+    private static ObjectNode asRunning(ObjectNode wanted, ObjectNode statefulSet, Unapproved unapproved) {
         ObjectNode spec = wanted.deepCopy().without("image");
+        unapproved.undo(spec, statefulSet);
         ClaimTemplates.named(ClaimTemplates.in(statefulSet), ClaimTemplates.DATA)
                 .ifPresent(template -> {
                     ObjectNode persistence =

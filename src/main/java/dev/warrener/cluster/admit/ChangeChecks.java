@@ -38,12 +38,8 @@ final class ChangeChecks {
 
     /** Coming back with too few nodes could leave the cluster without a majority, so the count is not guessed. */
     private static Optional<Refusal> comingBack(Blueprint blueprint, JsonNode statefulSet) {
-        boolean readable = blueprint
-                .meta()
-                .annotation(Marks.BEFORE_ZERO)
-                .orElse("0")
-                .strip()
-                .matches("\\d{1,9}");
+        boolean readable = blueprint.meta().annotation(Marks.BEFORE_ZERO).isEmpty()
+                || Marks.number(blueprint.meta(), Marks.BEFORE_ZERO).isPresent();
         if (readable
                 || blueprint.replicas() == 0
                 || statefulSet.at("/spec/replicas").asInt(1) > 0) {

@@ -48,6 +48,10 @@ final class Judge {
                 read(inquiry.snapshot().cluster(), baseline.accepted(), policy).blueprint();
     }
 
+    Optional<Blueprint> lastGood() {
+        return lastGood;
+    }
+
     Verdict locally(ObjectNode spec) {
         return verdicts.computeIfAbsent(spec, this::check);
     }
@@ -84,6 +88,7 @@ final class Judge {
         problems.addAll(
                 SpecChecks.nodePorts(blueprint, inquiry.snapshot().memory().nodePortRange()));
         problems.addAll(SecretChecks.check(blueprint, inquiry));
+        problems.addAll(baseline.unapproved().check(blueprint));
         if (baseline.source() != Baseline.Source.DEFAULTS && lastGood.isPresent()) {
             // A StatefulSet that someone has deleted leaves claims and members behind all the same.
             ObjectNode before = statefulSet.orElseGet(

@@ -1,5 +1,8 @@
 package dev.warrener.cluster.admit;
 
+import dev.warrener.kube.Meta;
+import java.util.Optional;
+
 /** The keys that the operator reads and writes on a cluster and its children. Those under rabbitmq.com are upstream's. */
 public final class Marks {
     public static final String FINALIZER = "deletion.finalizers.rabbitmqclusters.rabbitmq.com";
@@ -9,6 +12,8 @@ public final class Marks {
     public static final String BEFORE_ZERO = "rabbitmq.com/before-zero-replicas-configured";
     public static final String REBALANCE_NEEDED = "rabbitmq.com/queueRebalanceNeededAt";
     public static final String PLUGINS_UPDATED = "rabbitmq.com/pluginsUpdatedAt";
+    public static final String CONFIG_UPDATED = "rabbitmq.com/serverConfUpdatedAt";
+    public static final String LAST_RESTART = "rabbitmq.com/lastRestartAt";
     public static final String APPROVE_TAKEOVER = "warrener.dev/approve-takeover";
 
     /** Lets the image that it names past the upgrade gate. */
@@ -19,5 +24,17 @@ public final class Marks {
     public static final String NEWCOMERS = "warrener.dev/newcomers";
     public static final String CREDENTIALS = "warrener.dev/credentials-hash";
 
+    public static final String TEMPLATE_INTENT = "warrener.dev/template-intent";
+    public static final String TEMPLATE_HASH = "warrener.dev/template-hash";
+    public static final String KEPT_TEMPLATE = "warrener.dev/kept-template";
+
     private Marks() {}
+
+    /** Empty if the annotation is absent, or is no count. */
+    public static Optional<Integer> number(Meta cluster, String annotation) {
+        return cluster.annotation(annotation)
+                .map(String::strip)
+                .filter(text -> text.matches("\\d{1,9}"))
+                .map(Integer::valueOf);
+    }
 }

@@ -15,7 +15,7 @@ public final class Reasons {
     public static final String REJECTED = "RejectedByAPIServer";
     public static final String DEPENDS_ON_REFUSED = "DependsOnRefusedField";
     public static final String NAME_TAKEN = "NameTaken";
-    public static final String NOT_ADOPTED = "NotAdopted";
+    public static final String AWAITING_APPROVAL = "AwaitingApproval";
     public static final String PLUGINS = "FailedCLICommand";
 
     private Reasons() {}

@@ -90,8 +90,11 @@ final class BrokerCalls {
             return nodes.shell(allow.pod()).touch(PodLifecycle.ALLOWED_FILE);
         }
         BrokerPod pod = ((Errand.Release) errand).pod();
-        return change(
-                pod, "may stop without waiting for its peers", nodes.shell(pod).touch(PodLifecycle.SKIP_FILE));
+        // The upstream operator's hook reads only the label, which the kubelet takes a moment to pass on.
+        Completable told = pod.origin().isForeign() && pod.released()
+                ? nodes.shell(pod).awaitContent(PodLifecycle.SKIP_LABEL_FILE)
+                : nodes.shell(pod).touch(PodLifecycle.SKIP_FILE);
+        return change(pod, "may stop without waiting for its peers", told);
     }
 
     /** It only saves some minutes, so an operator that lacks the right does without. */

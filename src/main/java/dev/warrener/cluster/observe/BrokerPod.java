@@ -39,6 +39,11 @@ public record BrokerPod(
 
     /** The parts of a pod template that have a name as the reason for a restart. */
     public record Origin(String image, String configHash, String restartedAt) {
+        /** Whether the upstream operator wrote the template, so that the pod runs its scripts and not ours. */
+        public boolean isForeign() {
+            return configHash.isEmpty();
+        }
+
         /** From a pod or a pod template. */
         public static Origin of(JsonNode pod) {
             JsonNode annotations = pod.at("/metadata/annotations");

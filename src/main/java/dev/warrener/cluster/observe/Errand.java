@@ -109,7 +109,7 @@ public sealed interface Errand {
     record AllowRestart(BrokerPod pod) implements Errand {
         @Override
         public String id() {
-            return "allow " + pod.uid();
+            return "allow " + pod.uid() + (pod.stopping() ? " again" : "");
         }
     }
 

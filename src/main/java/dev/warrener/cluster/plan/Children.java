@@ -14,7 +14,6 @@ import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.PeerDiscovery;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.render.Services;
-import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Applied;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
@@ -31,7 +30,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Brings the children in line with the blueprint. */
 final class Children {
@@ -54,7 +52,7 @@ final class Children {
      *
      * @param credentialsSettled false while a refused field might yet say what the default user is
      */
-    boolean planSupporting(boolean credentialsSettled) {
+    boolean planSupporting(TemplateChoice template, boolean credentialsSettled) {
         List<Action> actions = new ArrayList<>();
         boolean inPlace = sync(Services.headless(blueprint), actions);
         sync(Services.client(blueprint), actions);
@@ -65,7 +63,7 @@ final class Children {
             inPlace &= syncSecret(names.defaultUser(), secrets::defaultUser, actions);
         }
         inPlace &= sync(pluginsWithMarker(), actions);
-        inPlace &= sync(ConfigMaps.server(blueprint), actions);
+        inPlace &= sync(template.serverConf(), actions);
         inPlace &= sync(PeerDiscovery.serviceAccount(blueprint), actions);
         if (needsDiscoveryRights()) {
             inPlace &= sync(PeerDiscovery.role(blueprint), actions);
@@ -99,9 +97,9 @@ final class Children {
     }
 
     /** Returns whether the StatefulSet is as it should be. */
-    boolean planStatefulSet(Optional<ObjectNode> existing, int replicas) {
+    boolean planStatefulSet(Desired statefulSet) {
         List<Action> actions = new ArrayList<>();
-        boolean inPlace = sync(StatefulSets.of(blueprint, existing, replicas), actions);
+        boolean inPlace = sync(statefulSet, actions);
         draft.step(actions);
         return inPlace;
     }

@@ -39,6 +39,12 @@ final class Draft {
 
     Optional<Finding> pendingRestart = Optional.empty();
     Optional<Figures.Backlog> backlog = Optional.empty();
+    /** The change that waits for the next restart, if a template is kept. */
+    Optional<Finding> deferred = Optional.empty();
+
+    /** Whether any pods that are outdated were so at the takeover already. */
+    boolean restartIsInherited;
+
     Turn turn = Turn.KEPT;
 
     /** Empty while the last survey is out of date; the status then keeps what it says. */

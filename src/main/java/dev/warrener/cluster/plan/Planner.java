@@ -2,7 +2,6 @@ package dev.warrener.cluster.plan;
 
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
-import dev.warrener.cluster.admit.Accepted;
 import dev.warrener.cluster.admit.Admission;
 import dev.warrener.cluster.admit.Admitted;
 import dev.warrener.cluster.admit.Marks;
@@ -13,12 +12,11 @@ import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.Names;
-import dev.warrener.kube.Desired;
+import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Decides what to do about one cluster. The order of the calls in {@link #converge} is the order of the writes. */
 public final class Planner {
@@ -48,17 +46,6 @@ public final class Planner {
         if (meta.label(Marks.PAUSE).filter("true"::equals).isPresent()) {
             return draft.finish(report.paused(statefulSet));
         }
-        if (statefulSet
-                .filter(existing -> awaitsTakeover(snapshot.cluster(), existing))
-                .isPresent()) {
-            draft.refusals.add(new Refusal(
-                    "metadata.annotations",
-                    Reasons.NOT_ADOPTED,
-                    ("another operator made this cluster, and adopting it takes one rolling restart. Stop that operator, then"
-                                    + " set the annotation %s to \"true\"")
-                            .formatted(Marks.APPROVE_TAKEOVER)));
-            return draft.finish(report.active(Optional.empty(), statefulSet));
-        }
         return converge(draft, policy, statefulSet, report);
     }
 
@@ -72,8 +59,8 @@ public final class Planner {
                 Replacement.storedOn(draft.snapshot().cluster(), policy);
         replacement.ifPresent(underWay -> Growth.resume(draft, underWay, statefulSet));
 
-        Optional<ObjectNode> existing =
-                statefulSet.map(KubeObject::tree).or(() -> replacement.map(Replacement::successor));
+        Optional<KubeObject> existing =
+                statefulSet.or(() -> replacement.map(stored -> KubeObject.of(Kind.STATEFUL_SET, stored.successor())));
         Admitted admitted = Admission.decide(draft.inquiry(), policy, existing);
         draft.refusals.addAll(admitted.refusals());
         admitted.blueprint().ifPresent(blueprint -> new Children(draft, blueprint).claimNodePorts());
@@ -84,11 +71,15 @@ public final class Planner {
 
         Blueprint blueprint = admitted.blueprint().get();
         Children children = new Children(draft, blueprint);
-        boolean podsCanStart = children.planSupporting(admitted.sound() || statefulSet.isPresent()) && admitted.sound();
+        TemplateChoice template = TemplateChoice.of(draft, admitted, policy, existing);
+        draft.deferred = template.kept().map(kept -> Deferral.of(draft, blueprint, kept));
+        boolean podsCanStart =
+                children.planSupporting(template, admitted.sound() || statefulSet.isPresent()) && admitted.sound();
         Warnings.about(draft, blueprint);
         if (statefulSet.isEmpty()) {
             if (podsCanStart && replacement.isEmpty()) {
-                children.planStatefulSet(existing, Scaling.initial(draft.snapshot(), blueprint));
+                children.planStatefulSet(
+                        template.statefulSet(Optional.empty(), Scaling.initial(draft.snapshot(), blueprint)));
             }
             draft.waits.add(new Finding("MissingStatefulSet", "The StatefulSet does not exist yet"));
             return draft.finish(report.active(admitted.blueprint(), statefulSet));
@@ -102,7 +93,8 @@ public final class Planner {
             Growth.begin(draft, blueprint, statefulSet.get(), policy);
             Scaling.Decision size = new Scaling(draft, blueprint, pods).plan();
             scaling = size.membershipChanging();
-            upToDate = children.planStatefulSet(existing, size.replicas());
+            upToDate = children.planStatefulSet(template.statefulSet(existing.map(KubeObject::tree), size.replicas()));
+            draft.restartIsInherited = template.inherits(pods.revision());
         } else if (statefulSet.get().meta().deleting()) {
             draft.waits.add(new Finding("AwaitingDeletion", "The previous StatefulSet is still being deleted"));
         }
@@ -138,14 +130,5 @@ public final class Planner {
             census.hurry();
         }
         census.planSurvey(access, policy);
-    }
-
-    private static boolean awaitsTakeover(KubeObject cluster, KubeObject statefulSet) {
-        return !Desired.isStamped(statefulSet)
-                && cluster.meta().annotation(Accepted.ANNOTATION).isEmpty()
-                && cluster.meta()
-                        .annotation(Marks.APPROVE_TAKEOVER)
-                        .filter("true"::equals)
-                        .isEmpty();
     }
 }

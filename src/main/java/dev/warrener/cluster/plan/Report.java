@@ -42,6 +42,7 @@ final class Report {
     private static final String RECONCILING = "Reconciling";
     private static final String STALLED = "Stalled";
     private static final String RESTART_PENDING = "RestartPending";
+    private static final String TEMPLATE_CURRENT = "TemplateCurrent";
     private static final String BROKERS_HEALTHY = "BrokersHealthy";
     private static final List<String> ORDER = List.of(
             ALL_REPLICAS_READY,
@@ -52,6 +53,7 @@ final class Report {
             RECONCILING,
             STALLED,
             RESTART_PENDING,
+            TEMPLATE_CURRENT,
             BROKERS_HEALTHY);
     private static final int MOST_REFUSALS = 20;
 
@@ -100,6 +102,11 @@ final class Report {
         }
 
         describeBrokers(pods);
+        if (blueprint.isPresent()) {
+            draft.deferred.ifPresentOrElse(
+                    deferred -> setFirstOf(TEMPLATE_CURRENT, Status.False, List.of(deferred)),
+                    () -> set(TEMPLATE_CURRENT, Status.True, "NothingDeferred", ""));
+        }
 
         List<Refusal> refusals =
                 draft.refusals.stream().distinct().limit(MOST_REFUSALS).toList();

@@ -2,6 +2,8 @@ package dev.warrener.cluster.plan;
 
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.admit.Reasons;
+import dev.warrener.cluster.admit.Takeover;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Memory;
@@ -22,6 +24,8 @@ final class Rollout {
 
     /** In case the wake-up from the cluster whose turn ends gets lost. */
     private static final Duration ASK_FOR_TURN_AGAIN = Duration.ofMinutes(1);
+
+    private static final Duration ORDINARY_STOP = Duration.ofSeconds(30);
 
     private final Draft draft;
     private final Blueprint blueprint;
@@ -54,12 +58,22 @@ final class Rollout {
                     Optional.of(new Finding("RolloutPaused", progress + ", but spec.rollout.paused holds them"));
             return;
         }
+        if (draft.restartIsInherited && blueprint.operatorRestartsPods()) {
+            Finding held = new Finding(
+                    Reasons.AWAITING_APPROVAL,
+                    progress + ", but the previous operator began that restart. To finish it, "
+                            + Takeover.HOW_TO_APPROVE);
+            draft.pendingRestart = Optional.of(held);
+            draft.waits.add(held);
+            return;
+        }
         Finding underWay = new Finding(
                 UNDER_WAY,
                 progress + (blueprint.operatorRestartsPods() ? "" : "; the override's updateStrategy decides when"));
         draft.pendingRestart = Optional.of(underWay);
         noteRebalance();
         if (blueprint.operatorRestartsPods()) {
+            renewAllowance();
             act(RestartChoice.of(pods, census.current()), membershipChanging);
         }
         draft.waits.add(underWay);
@@ -96,12 +110,42 @@ final class Rollout {
                 || (safe.restsOnSurvey() && census.fresh().isEmpty())) {
             return;
         }
-        // If the pod cannot be told, its preStop hook just checks the quorum again.
-        Errand allow = new Errand.AllowRestart(safe.pod());
+        if (isLetGo(safe.pod())) {
+            draft.step(new Action.Restart(safe.pod(), reason(safe.pod())));
+        }
+    }
+
+    /** Tells the pod's preStop hook not to check the quorum again. With two nodes that check would never pass. */
+    private boolean isLetGo(BrokerPod pod) {
+        boolean wouldHang = pods.wanted() == 2;
+        Errand allow = new Errand.AllowRestart(pod);
+        if (wouldHang && pod.origin().isForeign()) {
+            allow = new Errand.Release(pod);
+            if (!pod.released()) {
+                draft.step(new Action.Release(pod, "with two nodes it would wait for a majority for ever"));
+            }
+        }
         draft.errands.add(allow);
         Memory memory = draft.snapshot().memory();
-        if (memory.isDone(allow) || memory.failure(allow).isPresent()) {
-            draft.step(new Action.Restart(safe.pod(), reason(safe.pod())));
+        Optional<String> failure = memory.failure(allow);
+        if (wouldHang && failure.isPresent()) {
+            draft.waits.add(new Finding(
+                    "RestartBlocked",
+                    "Pod " + pod.name() + " waits, because it cannot be told to stop: " + failure.get()));
+            return false;
+        }
+        return memory.isDone(allow) || failure.isPresent();
+    }
+
+    /** An allowance lasts a minute, and the delete may have taken longer to get through. */
+    private void renewAllowance() {
+        if (pods.wanted() == 2 && !pods.ready().isEmpty()) {
+            pods.owned().stream()
+                    .filter(pod -> pods.isOutdated(pod) && pod.running())
+                    .filter(pod -> pod.stoppingSince()
+                            .filter(since -> draft.reached(since.plus(ORDINARY_STOP)))
+                            .isPresent())
+                    .forEach(pod -> draft.errands.add(new Errand.AllowRestart(pod)));
         }
     }
 
@@ -141,7 +185,7 @@ final class Rollout {
         if (!has.image().equals(wanted.image())) {
             reasons.add("the image changed to " + wanted.image());
         }
-        if (!has.configHash().equals(wanted.configHash())) {
+        if (!has.isForeign() && !has.configHash().equals(wanted.configHash())) {
             reasons.add("the configuration changed");
         }
         if (!has.restartedAt().equals(wanted.restartedAt())) {

@@ -7,8 +7,12 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The brokers' configuration files and their list of plugins. */
@@ -17,6 +21,9 @@ public final class ConfigMaps {
     static final String DEFAULTS_KEY = "operatorDefaults.conf";
     static final String USER_DEFINED_KEY = "userDefinedConfiguration.conf";
 
+    private static final Pattern SIZE_HINT_LINE =
+            Pattern.compile("(?m)^(" + Pattern.quote(BrokerSettings.SIZE_HINT) + " *= *)\\d+$");
+
     private ConfigMaps() {}
 
     public static Desired plugins(Blueprint blueprint) {
@@ -24,12 +31,59 @@ public final class ConfigMaps {
         return configMap(blueprint, blueprint.names().pluginsConf(), Map.of(PLUGINS_KEY, term));
     }
 
-    public static Desired server(Blueprint blueprint) {
+    /** The kept files stand in for ours, or beside them. */
+    public static Desired server(Blueprint blueprint, Map<String, String> kept) {
+        Map<String, String> files = files(blueprint);
+        files.putAll(withSizeHint(kept, blueprint));
+        return configMap(blueprint, blueprint.names().serverConf(), files);
+    }
+
+    public static Map<String, String> files(Blueprint blueprint) {
         Map<String, String> files = new TreeMap<>();
         files.put(DEFAULTS_KEY, BrokerSettings.operatorDefaults(blueprint).text());
         files.put(USER_DEFINED_KEY, BrokerSettings.userDefined(blueprint).text());
         VerbatimFile.present(blueprint).forEach(file -> files.put(file.fileName(), file.text(blueprint)));
-        return configMap(blueprint, blueprint.names().serverConf(), files);
+        return files;
+    }
+
+    /** The one setting that cannot be kept: a node does not pass its startup probe while the hint is too high. */
+    public static Map<String, String> withSizeHint(Map<String, String> files, Blueprint blueprint) {
+        Map<String, String> current = new TreeMap<>(files);
+        current.computeIfPresent(DEFAULTS_KEY, (key, text) -> {
+            String hint = BrokerSettings.operatorDefaults(blueprint)
+                    .value(BrokerSettings.SIZE_HINT)
+                    .orElseThrow();
+            return SIZE_HINT_LINE.matcher(text).replaceAll(line -> line.group(1) + hint);
+        });
+        return current;
+    }
+
+    /** The settings, or else the files, that mean something else in these files than in ours. */
+    public static List<String> changes(Map<String, String> kept, Blueprint blueprint) {
+        Map<String, String> ours = files(blueprint);
+        List<String> changes = new ArrayList<>();
+        withSizeHint(kept, blueprint).forEach((name, text) -> {
+            if (name.equals(DEFAULTS_KEY) || name.equals(USER_DEFINED_KEY)) {
+                changes.addAll(changedSettings(name, text, ours.getOrDefault(name, "")));
+            } else {
+                changes.add(name);
+            }
+        });
+        return changes;
+    }
+
+    private static List<String> changedSettings(String name, String before, String after) {
+        try {
+            ConfFile earlier = ConfFile.parse(before);
+            ConfFile later = ConfFile.parse(after);
+            return Stream.concat(earlier.settings(), later.settings())
+                    .map(ConfFile.Setting::key)
+                    .distinct()
+                    .filter(key -> !earlier.value(key).equals(later.value(key)))
+                    .toList();
+        } catch (ConfFile.SyntaxException e) {
+            return List.of(name);
+        }
     }
 
     /**

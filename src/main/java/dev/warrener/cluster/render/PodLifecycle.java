@@ -14,6 +14,9 @@ public final class PodLifecycle {
     /** With this label on its pod, a broker stops without waiting for its peers. */
     public static final String SKIP_LABEL = "skipPreStopChecks";
 
+    /** Where the kubelet shows the pod that label. */
+    public static final String SKIP_LABEL_FILE = "/etc/pod-info/" + SKIP_LABEL;
+
     /** Does the same as the label, which the kubelet no longer passes on once a pod is terminating. */
     public static final String SKIP_FILE = PodVolumes.HOME + ".skip-pre-stop-checks";
 
@@ -26,7 +29,7 @@ public final class PodLifecycle {
     /** Where a running broker has its default user, whichever back end that came from. */
     public static final String USER_FILE = PodVolumes.CONF_D + "/" + PodVolumes.USER_FILE;
 
-    private static final String LEGACY_PROBE = "rabbitmq.com/legacy-startup-probe";
+    static final String LEGACY_PROBE = "rabbitmq.com/legacy-startup-probe";
     private static final Version HAS_HTTP_SIZE_CHECK = new Version(4, 2, 5);
 
     /** Takes the file with the default user, and the seconds to wait. */
@@ -49,7 +52,7 @@ public final class PodLifecycle {
      * queues are safe. The tools exit with 64 for a command that this release lacks, and with 75 for a time-out.
      */
     private static final String PRE_STOP = """
-            released() { [ -s /etc/pod-info/%s ] || [ -e %s ]; }
+            released() { [ -s %s ] || [ -e %s ]; }
             allowed() { find %s -mmin -1 2>/dev/null | grep -q .; }
             running() { rabbitmq-diagnostics -q check_running || [ $? = 75 ]; }
             queues_safe() {
@@ -61,7 +64,7 @@ public final class PodLifecycle {
               sleep 1
             done
             released || rabbitmq-upgrade -q drain -t "$1"
-            """.formatted(SKIP_LABEL, SKIP_FILE, ALLOWED_FILE);
+            """.formatted(SKIP_LABEL_FILE, SKIP_FILE, ALLOWED_FILE);
 
     private PodLifecycle() {}
 

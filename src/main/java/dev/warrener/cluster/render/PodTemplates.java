@@ -3,6 +3,7 @@ package dev.warrener.cluster.render;
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.api.cluster.StatefulSetOverride;
 import dev.warrener.broker.NodeShell;
+import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.StrategicMerge;
 import io.fabric8.kubernetes.api.model.LabelSelector;
@@ -45,6 +46,23 @@ public final class PodTemplates {
         return template;
     }
 
+    public static String hash(Blueprint blueprint) {
+        return Desired.digestOf(of(blueprint));
+    }
+
+    /** The cluster's annotations that are in effect on its pod template. */
+    public static List<String> switches(Blueprint blueprint) {
+        List<String> inEffect = new ArrayList<>();
+        if (!spreadsByDefault(blueprint)) {
+            inEffect.add(NO_DEFAULT_SPREAD);
+        }
+        blueprint
+                .meta()
+                .annotation(PodLifecycle.LEGACY_PROBE)
+                .ifPresent(any -> inEffect.add(PodLifecycle.LEGACY_PROBE));
+        return inEffect;
+    }
+
     /** Init containers and containers, by the name of their list. */
     public static Map<String, List<ObjectNode>> containersOf(JsonNode podSpec) {
         Map<String, List<ObjectNode>> lists = new LinkedHashMap<>();
@@ -72,7 +90,7 @@ public final class PodTemplates {
                 .withInitContainers(Containers.setup(blueprint))
                 .withContainers(Containers.broker(blueprint));
         Containers.credentialUpdater(blueprint).ifPresent(pod::addToContainers);
-        if (!blueprint.meta().annotation(NO_DEFAULT_SPREAD).orElse("").strip().equals("true")) {
+        if (spreadsByDefault(blueprint)) {
             pod.addNewTopologySpreadConstraint()
                     .withTopologyKey("topology.kubernetes.io/zone")
                     .withMaxSkew(1)
@@ -81,6 +99,15 @@ public final class PodTemplates {
                     .endTopologySpreadConstraint();
         }
         return pod.build();
+    }
+
+    private static boolean spreadsByDefault(Blueprint blueprint) {
+        return !blueprint
+                .meta()
+                .annotation(NO_DEFAULT_SPREAD)
+                .orElse("")
+                .strip()
+                .equals("true");
     }
 
     private static ObjectNode overridden(ObjectNode generated, ObjectNode override) {

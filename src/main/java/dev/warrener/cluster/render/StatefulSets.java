@@ -28,18 +28,22 @@ public final class StatefulSets {
 
     /** What cannot change is taken from the existing StatefulSet, if there is one. */
     public static Desired of(Blueprint blueprint, Optional<ObjectNode> existing) {
-        return of(blueprint, existing, blueprint.replicas());
+        return Desired.of(Kind.STATEFUL_SET, body(blueprint, existing, blueprint.replicas()));
     }
 
     /** With another number of replicas, on the way to the blueprint's. */
-    public static Desired of(Blueprint blueprint, Optional<ObjectNode> existing, int replicas) {
+    public static ObjectNode body(Blueprint blueprint, Optional<ObjectNode> existing, int replicas) {
         ObjectNode statefulSet = Json.tree(withoutTemplates(blueprint));
         ObjectNode spec = statefulSet.withObjectProperty("spec").put("replicas", replicas);
         spec.set("template", PodTemplates.of(blueprint));
         spec.putArray("volumeClaimTemplates").addAll(ClaimTemplates.of(blueprint));
         existing.ifPresent(live -> FIXED_AT_CREATION.forEach(
                 field -> spec.set(field, live.path("spec").get(field))));
-        return Desired.of(Kind.STATEFUL_SET, statefulSet);
+        // The policy is meant for nodes that have left. At zero they have only stopped, and hold all the data.
+        if (replicas == 0) {
+            spec.withObjectProperty("persistentVolumeClaimRetentionPolicy").put("whenScaled", "Retain");
+        }
+        return statefulSet;
     }
 
     /** The broker's container in a StatefulSet; a missing node if someone has removed it. */

@@ -68,7 +68,7 @@ class AdmissionTest {
     private static Admitted decide(ObjectNode lastGood, ObjectNode wanted, Privilege... allowed) {
         ObjectNode metadata = Json.object();
         metadata.putObject("annotations")
-                .put(Accepted.ANNOTATION, Packed.pack(new Accepted(Fixtures.UID, lastGood, Fixtures.DEFAULTS)));
+                .put(Accepted.ANNOTATION, Packed.pack(Accepted.of(Fixtures.UID, lastGood, Fixtures.DEFAULTS)));
         Inquiry inquiry = new Inquiry(Fixtures.snapshot(Fixtures.cluster(metadata, wanted)));
         return Admission.decide(inquiry, Fixtures.policy(allowed), Optional.empty());
     }

@@ -37,6 +37,6 @@ class PackedTest {
     }
 
     private static Accepted accepted(String config) {
-        return new Accepted(Fixtures.UID, Fixtures.config("additionalConfig", config), Fixtures.DEFAULTS);
+        return Accepted.of(Fixtures.UID, Fixtures.config("additionalConfig", config), Fixtures.DEFAULTS);
     }
 }

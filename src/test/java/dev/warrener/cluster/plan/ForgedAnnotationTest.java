@@ -26,7 +26,7 @@ class ForgedAnnotationTest {
 
     @Test
     void aForgedLastGoodSpecGetsNoStatefulSetWritten() {
-        Accepted forged = new Accepted(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS);
+        Accepted forged = Accepted.of(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS);
         KubeObject cluster = annotated(Accepted.ANNOTATION, forged, PRIVILEGED);
 
         assertThat(written(cluster, Privilege.HOST_PID)).contains(Kind.STATEFUL_SET);

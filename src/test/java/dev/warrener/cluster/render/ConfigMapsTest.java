@@ -153,7 +153,7 @@ class ConfigMapsTest {
     }
 
     private static Map<String, String> files(ObjectNode spec) {
-        return Json.strings(ConfigMaps.server(blueprint(spec)).body().path("data"));
+        return Json.strings(ConfigMaps.server(blueprint(spec), Map.of()).body().path("data"));
     }
 
     private static List<String> settings(String spec) {

@@ -1,0 +1,96 @@
+package dev.warrener.cluster.admit;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.broker.NodeShell;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Meta;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a spec asked for at its takeover that the previous operator had not done, and that would disrupt the brokers.
+ * Each is refused until the user approves, or asks for another value.
+ *
+ * @param replicas fewer than the cluster has members
+ * @param image another than the brokers run
+ */
+public record Unapproved(
+        @Nullable Integer replicas, @Nullable String image) {
+    static final Unapproved NOTHING = new Unapproved(null, null);
+
+    private static final String OVERRIDE = "/override/statefulSet/spec";
+
+    static Unapproved between(ObjectNode wanted, ObjectNode statefulSet, Meta cluster) {
+        int running = statefulSet.at("/spec/replicas").asInt(1);
+        int members =
+                running > 0 ? running : Marks.number(cluster, Marks.BEFORE_ZERO).orElse(0);
+        int asked = replicasIn(wanted);
+        String image = imageIn(wanted);
+        boolean sameImage = image.equals(Json.text(StatefulSets.brokerIn(statefulSet), "/image"));
+        return new Unapproved(
+                asked < members && asked != running ? asked : null, image.isEmpty() || sameImage ? null : image);
+    }
+
+    Unapproved remaining(ObjectNode wanted, Meta cluster) {
+        if (Takeover.isApproved(cluster)) {
+            return NOTHING;
+        }
+        return new Unapproved(
+                Objects.equals(replicas, replicasIn(wanted)) ? replicas : null,
+                imageIn(wanted).equals(image) ? image : null);
+    }
+
+    /** Puts the running values in place of these, wherever the spec sets them. */
+    void undo(ObjectNode spec, ObjectNode statefulSet) {
+        if (replicas != null) {
+            holderOfReplicas(spec).set("replicas", statefulSet.at("/spec/replicas"));
+        }
+        if (image != null) {
+            overriddenBroker(spec)
+                    .ifPresent(broker -> broker.set(
+                            "image", StatefulSets.brokerIn(statefulSet).path("image")));
+        }
+    }
+
+    List<Refusal> check(Blueprint blueprint) {
+        List<Refusal> found = new ArrayList<>();
+        if (Objects.equals(replicas, blueprint.replicas())) {
+            found.add(refusal("scaled the cluster down to " + replicas));
+        }
+        if (blueprint.brokerImage().equals(image)) {
+            found.add(refusal("changed the image to " + image));
+        }
+        return found;
+    }
+
+    private static Refusal refusal(String deed) {
+        return new Refusal(
+                "spec",
+                Reasons.AWAITING_APPROVAL,
+                "the previous operator had not %s, and a takeover begins nothing disruptive. Change this field, or %s"
+                        .formatted(deed, Takeover.HOW_TO_APPROVE));
+    }
+
+    private static int replicasIn(ObjectNode spec) {
+        return holderOfReplicas(spec).path("replicas").asInt(1);
+    }
+
+    private static ObjectNode holderOfReplicas(ObjectNode spec) {
+        return spec.at(OVERRIDE) instanceof ObjectNode override && override.hasNonNull("replicas") ? override : spec;
+    }
+
+    private static String imageIn(ObjectNode spec) {
+        return Json.text(overriddenBroker(spec).orElse(spec), "/image");
+    }
+
+    private static Optional<ObjectNode> overriddenBroker(ObjectNode spec) {
+        return Json.named(spec.at(OVERRIDE + "/template/spec/containers"), NodeShell.CONTAINER)
+                .filter(broker -> !Json.text(broker, "/image").isEmpty());
+    }
+}

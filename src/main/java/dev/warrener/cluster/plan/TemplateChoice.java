@@ -1,0 +1,126 @@
+package dev.warrener.cluster.plan;
+
+import static java.util.function.Predicate.not;
+
+import dev.warrener.cluster.admit.Admitted;
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.admit.Packed;
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.admit.Takeover;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.ConfigMaps;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Chooses between the pod template that we render and the one that is running. Neither a takeover nor a new release of
+ * the operator is a reason for a restart, so the running one is kept until the pods must restart anyway.
+ *
+ * @param intent the id of the accepted {@link Intent}
+ * @param hash of the template that is chosen, as it was rendered; "" if that is not known
+ */
+record TemplateChoice(Blueprint blueprint, String intent, String hash, Optional<KeptTemplate> kept) {
+
+    /** Takes the StatefulSet that exists, or that is about to be put back. */
+    static TemplateChoice of(Draft draft, Admitted admitted, Policy policy, Optional<KubeObject> statefulSet) {
+        Blueprint blueprint = admitted.blueprint().orElseThrow();
+        TemplateChoice rendered =
+                new TemplateChoice(blueprint, admitted.intent(), PodTemplates.hash(blueprint), Optional.empty());
+        return statefulSet
+                .flatMap(live -> rendered.keeping(draft, admitted.sound(), policy, live))
+                .orElse(rendered);
+    }
+
+    Desired statefulSet(Optional<ObjectNode> existing, int replicas) {
+        ObjectNode body = StatefulSets.body(blueprint, existing, replicas);
+        body.withObject("/metadata/annotations")
+                .put(Marks.TEMPLATE_INTENT, intent)
+                .put(Marks.TEMPLATE_HASH, hash)
+                .put(Marks.KEPT_TEMPLATE, kept.map(Packed::pack).orElse(null));
+        kept.ifPresent(running -> body.withObjectProperty("spec").set("template", running.template()));
+        return Desired.of(Kind.STATEFUL_SET, body);
+    }
+
+    Desired serverConf() {
+        return ConfigMaps.server(blueprint, kept.map(KeptTemplate::files).orElse(Map.of()));
+    }
+
+    /** Whether the restart to this revision is one that the previous operator began. */
+    boolean inherits(Optional<String> revision) {
+        return kept.filter(running -> running.inherited() && revision.equals(Optional.of(running.revision())))
+                .isPresent();
+    }
+
+    private Optional<TemplateChoice> keeping(Draft draft, boolean sound, Policy policy, KubeObject live) {
+        if (Takeover.isDue(live)) {
+            return Optional.of(keep(draft, capture(draft, live, true), ""));
+        }
+        String liveHash = live.meta().annotation(Marks.TEMPLATE_HASH).orElse("");
+        Optional<KeptTemplate> stored = KeptTemplate.storedOn(live, blueprint.names(), policy);
+        // Until an apply has made the running template's fields ours, leaving it would not remove them.
+        if (stored.isPresent() && !(sound && Desired.isStamped(live))) {
+            return stored.map(running -> keep(draft, running, liveHash));
+        }
+        boolean unedited =
+                live.meta().annotation(Marks.TEMPLATE_INTENT).orElse("").equals(intent)
+                        || stored.filter(running -> running.insteadOf().equals(hash))
+                                .isPresent();
+        if (!unedited || isRendered(live, liveHash)) {
+            return Optional.empty();
+        }
+        if (stored.isEmpty()) {
+            return Optional.of(keep(draft, capture(draft, live, false), liveHash));
+        }
+        return stored.filter(running -> !mayLeave(draft, running, live)).map(running -> keep(draft, running, liveHash));
+    }
+
+    /** The first release noted no hash of the template, only that of the StatefulSet as a whole. */
+    private boolean isRendered(KubeObject live, String liveHash) {
+        if (live.meta().annotation(Marks.TEMPLATE_INTENT).isPresent()) {
+            return liveHash.equals(hash);
+        }
+        ObjectNode tree = live.tree();
+        ObjectNode unmarked = StatefulSets.body(
+                blueprint, Optional.of(tree), tree.at("/spec/replicas").asInt(1));
+        return Desired.of(Kind.STATEFUL_SET, unmarked).wasAppliedTo(live);
+    }
+
+    private boolean mayLeave(Draft draft, KeptTemplate running, KubeObject live) {
+        if (running.inherited() && Takeover.isApproved(blueprint.meta())) {
+            return true;
+        }
+        Pods pods = Pods.of(draft.snapshot(), live);
+        if (pods.wanted() == 0) {
+            return pods.all().isEmpty();
+        }
+        // Someone has added to the template, as `kubectl rollout restart` does, and no pod has been replaced yet.
+        return blueprint.operatorRestartsPods()
+                && pods.revision().filter(not(running.revision()::equals)).isPresent()
+                && pods.outdated().size() == pods.all().size()
+                && running.isIntactIn(live);
+    }
+
+    private static KeptTemplate capture(Draft draft, KubeObject live, boolean inherited) {
+        return KeptTemplate.of(draft.inquiry().whole(live.ref()).orElseGet(live::tree), inherited);
+    }
+
+    private TemplateChoice keep(Draft draft, KeptTemplate running, String liveHash) {
+        if (running.insteadOf().equals(hash)) {
+            return new TemplateChoice(blueprint, intent, liveHash, Optional.of(running));
+        }
+        Map<String, String> liveFiles = draft.inquiry()
+                .child(blueprint.names().serverConf())
+                .map(configMap -> Json.strings(configMap.tree().path("data")))
+                .orElse(Map.of());
+        KeptTemplate complete =
+                running.against(hash, ConfigMaps.files(blueprint), ConfigMaps.withSizeHint(liveFiles, blueprint));
+        return new TemplateChoice(blueprint, intent, liveHash, Optional.of(complete));
+    }
+}
