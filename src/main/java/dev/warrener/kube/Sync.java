@@ -31,6 +31,9 @@ public sealed interface Sync {
         if (sentBefore.filter(last -> last.got().equals(object.digest())).isPresent()) {
             return departure.<Sync>map(Altered::new).orElse(new Same());
         }
+        if (sentBefore.isEmpty() && !Desired.isStamped(object)) {
+            return new Write("it is adopted", false);
+        }
         // The stamp of a Secret does not cover its values, so only memory can tell whose change this is.
         boolean wantedBefore =
                 sentBefore.isPresent() || (stamped && !object.ref().kind().equals(Kind.SECRET));

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.cluster.admit.Marks;
@@ -9,6 +10,7 @@ import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.kube.Diff;
 import dev.warrener.kube.Json;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
