@@ -183,6 +183,18 @@ class RolloutIT extends WithSimulatedBrokers {
         assertThat(Mq.restarts(mark)).containsExactly("mq-server-1", "mq-server-2", "mq-server-0");
     }
 
+    /** No command reaches a simulated pod. */
+    @Test
+    void oneOfTwoNodesIsNotStoppedUnlessItsHookCanBeTold() {
+        Mq mq = Mq.create(namespace, "{replicas: 2, skipPostDeploySteps: true}").awaitReady();
+        AuditLog.Mark mark = settle();
+
+        mq.edit("rabbitmq: {additionalConfig: heartbeat = 31}");
+
+        assertThat(mq.awaitReason("Ready", "RestartBlocked")).contains("mq-server-1", "cannot be told");
+        assertThat(Mq.restarts(mark)).isEmpty();
+    }
+
     @Test
     void aPausedRolloutShowsAsPendingWhileTheRestGoesAhead() {
         Mq mq = Mq.create(namespace, THREE).awaitReady();

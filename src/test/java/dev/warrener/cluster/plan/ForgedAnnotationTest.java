@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.admit.Accepted;
+import dev.warrener.cluster.admit.Intent;
 import dev.warrener.cluster.admit.Packed;
 import dev.warrener.cluster.admit.Privilege;
 import dev.warrener.cluster.observe.Proposal;
@@ -26,7 +27,7 @@ class ForgedAnnotationTest {
 
     @Test
     void aForgedLastGoodSpecGetsNoStatefulSetWritten() {
-        Accepted forged = Accepted.of(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS);
+        Accepted forged = new Accepted(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new Intent("", List.of()), null);
         KubeObject cluster = annotated(Accepted.ANNOTATION, forged, PRIVILEGED);
 
         assertThat(written(cluster, Privilege.HOST_PID)).contains(Kind.STATEFUL_SET);

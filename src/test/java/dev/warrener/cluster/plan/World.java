@@ -145,7 +145,7 @@ final class World {
                 "pod-" + node.ordinal(),
                 Optional.of(new Meta.Owner("StatefulSet", "mq-server", STATEFUL_SET_UID)),
                 node.outdated() ? "old" : "new",
-                new BrokerPod.Origin(Fixtures.IMAGE, "", ""),
+                new BrokerPod.Origin(Fixtures.IMAGE, "config", ""),
                 "",
                 false,
                 longAgo.filter(unused -> node.broker() != Broker.CRASHED),

@@ -14,6 +14,18 @@ import tools.jackson.databind.node.ObjectNode;
 
 class StatefulSetsTest {
     @Test
+    void stoppingAllNodesDeletesNoClaimWhateverThePolicy() {
+        Blueprint cluster = blueprint(
+                "override: {statefulSet: {spec: {persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}}}}");
+        String policy = "/spec/persistentVolumeClaimRetentionPolicy/whenScaled";
+
+        assertThat(StatefulSets.body(cluster, Optional.empty(), 1).at(policy).asString())
+                .isEqualTo("Delete");
+        assertThat(StatefulSets.body(cluster, Optional.empty(), 0).at(policy).asString())
+                .isEqualTo("Retain");
+    }
+
+    @Test
     void theDefaultStatefulSet() {
         assertYaml(spec("persistence: {storageClassName: fast}").without("template"), """
                 replicas: 1
