@@ -3,14 +3,13 @@ package dev.warrener.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.AuditLog;
-import dev.warrener.testing.Manifests;
+import dev.warrener.testing.Crds;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestCluster;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.UpstreamFiles;
 import dev.warrener.testing.Wait;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -45,16 +44,7 @@ class UpstreamCrdIT {
 
     private static void install(TestNamespace namespace, Path file, boolean hasScale) {
         KubernetesClient client = TestCluster.admin();
-        var wanted =
-                client.getKubernetesSerialization().unmarshal(Manifests.read(file), CustomResourceDefinition.class);
-        client.apiextensions()
-                .v1()
-                .customResourceDefinitions()
-                .withName(wanted.getMetadata().getName())
-                .edit(crd -> {
-                    crd.setSpec(wanted.getSpec());
-                    return crd;
-                });
+        Crds.replace(file);
         Wait.until(
                 "the CRD is served to " + namespace.name(),
                 () -> client.getApiResources("rabbitmq.com/v1beta1").getResources().stream()

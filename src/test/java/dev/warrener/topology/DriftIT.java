@@ -17,7 +17,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import tools.jackson.databind.node.ObjectNode;
 
 @EndToEnd
 @ExtendWith(SharedBroker.class)
@@ -178,50 +177,6 @@ class DriftIT {
         }
     }
 
-    /** The resources are as upstream's operator leaves them: a finalizer, a status, and no annotation of ours. */
-    @Test
-    void aTakeoverChangesNothingInTheBroker(Scene scene) {
-        scene.send("PUT", "vhosts/$V", "{}");
-        scene.send("PUT", "queues/$V/classic", "{durable: true}");
-        scene.send("PUT", "users/$V", "{tags: '', password: \"typed\\n\"}");
-        scene.send(
-                "PUT",
-                "parameters/federation-upstream/$V/f",
-                "{value: {uri: ['amqp://'], reconnect-delay: 0, trust-user-id: false}}");
-        scene.secret(
-                "values",
-                Map.of(
-                        "username",
-                        "$V",
-                        "password",
-                        "typed\n",
-                        "uri",
-                        "amqp://",
-                        "srcUri",
-                        "amqp://",
-                        "destUri",
-                        "amqp://"));
-        inherit(scene, "Queue", "queues", "vhost: $V, name: classic");
-        inherit(scene, "User", "users", "importCredentialsSecret: {name: values}");
-        inherit(scene, "Federation", "federations", "vhost: $V, name: f, uriSecret: {name: values}");
-        inherit(
-                scene,
-                "Shovel",
-                "shovels",
-                ONE_SHOT.formatted("done", "queue-length").replace("uris", "values"));
-        scene.namespace.delete("Queue", "it");
-
-        scene.start("1s");
-        scene.namespace.awaitGone("Queue", "it");
-        scene.awaitSweep();
-
-        assertThat(scene.brokerWrites())
-                .as("only the deletion that was waiting")
-                .isEqualTo(1);
-        assertThat(scene.names("queues/$V")).isEmpty();
-        Stream.of("User", "Federation", "Shovel").forEach(kind -> scene.awaitReady(kind, "it"));
-    }
-
     @Test
     void aBrokerThatNeverAnswersDelaysNoOther(Scene scene) throws Exception {
         scene.start();
@@ -276,17 +231,6 @@ class DriftIT {
         return operator.flag("--leader-elect", "true")
                 .env("LEASE_DURATION", "3600")
                 .env("RENEW_DEADLINE", "600");
-    }
-
-    private static void inherit(Scene scene, String kind, String plural, String spec) {
-        ObjectNode manifest = scene.manifest(kind, "it", spec);
-        manifest.withObject("/metadata").putArray("finalizers").add("deletion.finalizers." + plural + ".rabbitmq.com");
-        scene.namespace.apply(manifest);
-        String more = kind.equals("User") ? "username: " + scene.vhost : "";
-        scene.namespace.patchStatus(
-                kind,
-                "it",
-                "status: {observedGeneration: 1, conditions: [{type: Ready, status: 'True'}], %s}".formatted(more));
     }
 
     private static void assertQuiet(Scene scene) {

@@ -1,5 +1,6 @@
 package dev.warrener.topology;
 
+import static dev.warrener.topology.Legacy.SCHEMA_PARAMETER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,12 +16,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import tools.jackson.databind.JsonNode;
 
 @EndToEnd
 @ExtendWith(SharedBroker.class)
 class KindsIT {
-    private static final String SCHEMA_PARAMETER = "global-parameters/schema_definition_sync_upstream";
 
     /**
      * @param shows where in the broker's answer at {@code path} the object can be seen
@@ -129,6 +130,7 @@ class KindsIT {
                     "[\"c:5672\"]"));
 
     @Test
+    @ResourceLock(SCHEMA_PARAMETER)
     void everyKindIsCreatedUpdatedRepairedAndDeleted(Scene scene) {
         OperatorProcess operator = scene.start("1s");
         scene.secret("login", Map.of("username", "$V", "password", "first-secret"));
@@ -243,6 +245,15 @@ class KindsIT {
                 () -> scene.get("exchanges/$V/orders/bindings/source").size() == 3);
 
         scene.declare("SuperStream", "kept", "vhost: $V, name: kept, partitions: 1");
+        Stream.of("retain", "delete").forEach(policy -> {
+            scene.edit("SuperStream", "stream", "deletionPolicy: " + policy);
+            scene.awaitReady("SuperStream", "stream");
+            assertThat(scene.namespace
+                            .get("Queue", "stream-partition-2")
+                            .at("/spec/deletionPolicy")
+                            .asString())
+                    .isEqualTo(policy);
+        });
         scene.operator().stop();
         scene.edit("SuperStream", "kept", "deletionPolicy: retain");
         scene.namespace.delete("SuperStream", "kept");

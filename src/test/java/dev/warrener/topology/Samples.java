@@ -23,15 +23,19 @@ public final class Samples {
 
     /** A resource of the cluster {@code shop/mq}; both arguments are the inside of a YAML map. */
     public static Resource resource(String kindName, String metadata, String spec) {
-        TopologyKind<?> kind = TopologyKinds.ALL.stream()
-                .filter(one -> one.kind().name().equals(kindName))
-                .findFirst()
-                .orElseThrow();
+        TopologyKind<?> kind = kind(kindName);
         ObjectNode tree = Manifests.parseOne(
                 "{metadata: {name: it, namespace: shop, uid: u, generation: 1}, spec: {rabbitmqClusterReference: {name: mq}}}");
         tree.withObject("/metadata").setAll(Manifests.parseOne("{" + metadata + "}"));
         tree.withObject("/spec").setAll(Manifests.parseOne("{" + spec + "}"));
         return Resource.of(kind, KubeObject.of(kind.kind(), tree));
+    }
+
+    static TopologyKind<?> kind(String name) {
+        return TopologyKinds.ALL.stream()
+                .filter(one -> one.kind().name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Its declaration, where every Secret has these values. */

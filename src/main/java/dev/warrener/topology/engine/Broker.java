@@ -6,15 +6,19 @@ import dev.warrener.kube.Ref;
 import dev.warrener.pipeline.Urgency;
 import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Table;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,6 +30,11 @@ final class Broker {
     private final Map<Ref, Memo> memos = new HashMap<>();
     private final Map<Ref, Urgency> pending = new LinkedHashMap<>();
     private final Map<Identity, Ref> departures = new HashMap<>();
+    private final Map<Ref, Instant> retries = new HashMap<>();
+    private final Index claims = new Index();
+    private final Index needs = new Index();
+    private final Index protectorsByVhost = new Index();
+    private final Set<Identity> stirredVhosts = new HashSet<>();
     private Instant sweepAt = Instant.EPOCH;
 
     /** Since when each guarded queue has been seen to meet its guard. */
@@ -59,12 +68,52 @@ final class Broker {
     void put(Resource resource) {
         resources.put(resource.ref(), resource);
         memos.computeIfAbsent(resource.ref(), unused -> new Memo());
+        claims.file(resource.ref(), resource.claimed());
+        protectorsByVhost.file(resource.ref(), resource.protects() ? vhostsOf(resource) : List.of());
+        stir(resource);
     }
 
     void remove(Ref resource) {
-        resources.remove(resource);
-        memos.remove(resource);
-        pending.remove(resource);
+        get(resource).ifPresent(this::stir);
+        Stream.of(resources, memos, pending, retries).forEach(map -> map.remove(resource));
+        Stream.of(claims, needs, protectorsByVhost).forEach(index -> index.file(resource, List.of()));
+    }
+
+    Stream<Resource> claimants(Identity object) {
+        return claims.under(object).map(this::known);
+    }
+
+    /** The resources that retain or guard something in the vhost. */
+    Stream<Resource> protectors(Identity vhost) {
+        return protectorsByVhost.under(vhost).map(this::known);
+    }
+
+    /** Notes the objects whose coming or going concerns the resource. */
+    void needs(Ref resource, List<Identity> objects) {
+        if (resources.containsKey(resource)) {
+            needs.file(resource, objects);
+        }
+    }
+
+    /** Notes that what is protected in the resource's vhost may no longer be as it is recorded. */
+    private void stir(Resource resource) {
+        stirredVhosts.addAll(resource.kind().table() == Table.VHOSTS ? resource.claimed() : vhostsOf(resource));
+    }
+
+    void stir(Identity vhost) {
+        stirredVhosts.add(vhost);
+    }
+
+    List<Identity> takeStirredVhosts() {
+        List<Identity> taken = List.copyOf(stirredVhosts);
+        stirredVhosts.clear();
+        return taken;
+    }
+
+    void retryAt(Ref resource, Instant time) {
+        if (resources.containsKey(resource)) {
+            retries.put(resource, time);
+        }
     }
 
     /** Notes what a resource that has gone had claimed, since its fellow claimants may now decide. */
@@ -90,11 +139,9 @@ final class Broker {
      * @param changed each object, with the resource that changed it and so knows already
      */
     boolean wake(Map<Identity, Ref> changed) {
-        List<Ref> concerned = resources.values().stream()
-                .filter(resource -> Stream.concat(resource.claimed().stream(), memo(resource).touches.stream())
-                        .map(changed::get)
-                        .anyMatch(cause -> cause != null && !cause.equals(resource.ref())))
-                .map(Resource::ref)
+        List<Ref> concerned = changed.entrySet().stream()
+                .flatMap(change -> Stream.concat(claims.under(change.getKey()), needs.under(change.getKey()))
+                        .filter(resource -> !resource.equals(change.getValue())))
                 .toList();
         concerned.forEach(resource -> mark(resource, Urgency.CHANGE));
         return !concerned.isEmpty();
@@ -103,6 +150,7 @@ final class Broker {
     /** Another shard acts on it, so what is pending or remembered here would go stale. */
     void handOver() {
         pending.clear();
+        retries.clear();
         memos.replaceAll((resource, memo) -> new Memo());
         clearSince.clear();
         downSince = Optional.empty();
@@ -125,12 +173,16 @@ final class Broker {
         if (sweep) {
             sweepAt = now.plus(syncPeriod)
                     .minusMillis(ThreadLocalRandom.current().nextLong(syncPeriod.toMillis() / 10 + 1));
-        }
-        for (Resource resource : resources.values()) {
-            if (sweep || memo(resource).retryAt.filter(at -> !now.isBefore(at)).isPresent()) {
+            for (Resource resource : resources.values()) {
                 mark(resource.ref(), Urgency.SWEEP);
+                stir(resource);
             }
         }
+        retries.forEach((resource, time) -> {
+            if (!now.isBefore(time)) {
+                mark(resource, Urgency.SWEEP);
+            }
+        });
         return sweep;
     }
 
@@ -140,25 +192,45 @@ final class Broker {
 
     /** Hands over the marked resources that pass the test, the most urgent first. */
     List<Task> take(Predicate<Resource> test) {
-        List<Task> taken = pending.entrySet().stream()
-                .map(entry -> new Task(requireNonNull(resources.get(entry.getKey())), entry.getValue()))
+        return take(test, Integer.MAX_VALUE);
+    }
+
+    /** @param mostWrites how many to take of those that are sure to cost a write; the others stay marked */
+    List<Task> take(Predicate<Resource> test, int mostWrites) {
+        List<Task> marked = pending.entrySet().stream()
+                .map(entry -> new Task(known(entry.getKey()), entry.getValue()))
                 .filter(task -> test.test(task.resource()))
                 .sorted(Comparator.comparing(Task::urgency))
                 .toList();
-        for (Task task : taken) {
-            pending.remove(task.resource().ref());
-            memo(task.resource()).retryAt = Optional.empty();
+        List<Task> taken = new ArrayList<>();
+        int writes = 0;
+        for (Task task : marked) {
+            Resource resource = task.resource();
+            boolean costsAWrite = !resource.observed() || Inheritance.isDue(resource);
+            if (!costsAWrite || writes++ < mostWrites) {
+                taken.add(task);
+                pending.remove(resource.ref());
+                retries.remove(resource.ref());
+            }
         }
         return taken;
     }
 
     Duration untilDue(Instant now) {
-        Instant due = memos.values().stream()
-                .flatMap(memo -> memo.retryAt.stream())
-                .reduce(sweepAt, (one, other) -> one.isBefore(other) ? one : other);
+        Instant due = retries.values().stream().reduce(sweepAt, (one, other) -> one.isBefore(other) ? one : other);
         // Rounded up, since a timer that fires a moment early would find nothing to do.
         return hasPending() || due.isBefore(now)
                 ? Duration.ZERO
                 : Duration.between(now, due).plusMillis(1);
+    }
+
+    private Resource known(Ref resource) {
+        return requireNonNull(resources.get(resource));
+    }
+
+    private static List<Identity> vhostsOf(Resource resource) {
+        return resource.claimed().stream()
+                .flatMap(object -> object.vhost().stream())
+                .toList();
     }
 }

@@ -1,11 +1,8 @@
 package dev.warrener.topology.engine;
 
-import static java.util.stream.Collectors.groupingBy;
-
 import dev.warrener.topology.model.Guard;
 import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Resource;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,26 +10,32 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Which resources claim each object of one broker. */
+/** Which resources claim each object of one broker. The first answer about an object stands. */
 final class Claims {
     private final Map<Identity, List<Resource>> claimants = new HashMap<>();
+    private final List<Broker> references;
     private final Predicate<Resource> admitted;
 
     /** @param admitted whether a resource may use the broker now; one that once could still keeps its objects alive */
-    Claims(Stream<Resource> resources, Predicate<Resource> admitted) {
+    Claims(List<Broker> references, Predicate<Resource> admitted) {
+        this.references = references;
         this.admitted = admitted;
-        resources
-                .filter(resource -> resource.hasFinalizer() || (!resource.deleting() && admitted.test(resource)))
-                .forEach(resource -> resource.claimed().forEach(object -> add(resource, object)));
     }
 
     /** For a claim that takes more than the spec to know. */
     void add(Resource resource, Identity object) {
-        claimants.computeIfAbsent(object, unused -> new ArrayList<>()).add(resource);
+        claimants.put(
+                object,
+                Stream.concat(others(resource, object), Stream.of(resource)).toList());
     }
 
     List<Resource> on(Identity object) {
-        return claimants.getOrDefault(object, List.of());
+        return claimants.computeIfAbsent(
+                object,
+                unused -> references.stream()
+                        .flatMap(broker -> broker.claimants(object))
+                        .filter(this::counts)
+                        .toList());
     }
 
     Stream<Resource> others(Resource resource, Identity object) {
@@ -60,11 +63,17 @@ final class Claims {
         return on(object).stream().anyMatch(Resource::retains);
     }
 
-    /** The objects that a resource retains or guards, by their vhost. */
-    Map<Identity, List<Identity>> protectedByVhost() {
-        return claimants.keySet().stream()
-                .filter(object ->
-                        object.vhost().isPresent() && on(object).stream().anyMatch(Resource::protects))
-                .collect(groupingBy(object -> object.vhost().orElseThrow()));
+    /** The objects in the vhost that a resource retains or guards. */
+    List<Identity> protectedIn(Identity vhost) {
+        return references.stream()
+                .flatMap(broker -> broker.protectors(vhost))
+                .filter(this::counts)
+                .flatMap(resource -> resource.claimed().stream())
+                .filter(object -> object.vhost().equals(Optional.of(vhost)))
+                .toList();
+    }
+
+    private boolean counts(Resource resource) {
+        return resource.hasFinalizer() || (!resource.deleting() && admitted.test(resource));
     }
 }

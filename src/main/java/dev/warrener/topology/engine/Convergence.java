@@ -122,10 +122,7 @@ record Convergence(Work work, BrokerApi api, Declaration declaration, boolean fo
             ObjectNode annotations = metadata.putObject("annotations")
                     .put(Footprint.ANNOTATION, footprint.text(current.meta().uid()));
             if (found && object().table() == Table.VHOSTS) {
-                // Its queues may have been retained by resources that we never saw.
-                annotations.put(
-                        Protections.ANNOTATION,
-                        Protections.of(current).ofEveryQueue().text().orElseThrow());
+                annotations.put(Protections.ANNOTATION, Protections.forFound(current));
             }
         }
         declaration

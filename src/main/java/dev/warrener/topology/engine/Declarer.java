@@ -43,8 +43,11 @@ final class Declarer {
     Completable run() {
         return Flowable.fromIterable(TopologyKinds.STAGES)
                 .concatMapCompletable(kinds -> stage(work.broker()
-                        .take(resource ->
-                                !resource.deleting() && kinds.contains(resource.kind()) && work.admits(resource))))
+                        .take(
+                                resource -> !resource.deleting()
+                                        && kinds.contains(resource.kind())
+                                        && work.admits(resource),
+                                Work.WRITES_PER_PASS)))
                 .andThen(Completable.defer(() -> work.each(renamedUsers, this::removeReplaced)));
     }
 
@@ -84,7 +87,7 @@ final class Declarer {
                             .ifPresent(flaw -> {
                                 throw Problem.invalidSpec(flaw);
                             });
-                    work.broker().memo(resource).touches = declaration.touches();
+                    work.broker().needs(resource.ref(), declaration.touches());
                     declarations.put(resource.ref(), declaration);
                 })
                 .ignoreElement());
@@ -92,7 +95,9 @@ final class Declarer {
 
     private Completable converge(List<Task> tasks, Claims claims) {
         int writesBefore = api.writes();
-        return view.load(tasks.stream().flatMap(task -> declaration(task.resource()).touches().stream()))
+        return view.load(tasks.stream()
+                        .filter(task -> !work.hasDoneItsShare(task.urgency()))
+                        .flatMap(task -> declaration(task.resource()).touches().stream()))
                 .andThen(work.each(
                         tasks,
                         resource -> work.timed(view.confirmAbsences(doubtful(resource)))

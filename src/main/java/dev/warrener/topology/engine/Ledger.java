@@ -10,7 +10,6 @@ import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -29,13 +28,19 @@ final class Ledger {
     }
 
     Completable record() {
-        return record(object -> false);
+        return Completable.defer(() -> record(work.broker().takeStirredVhosts(), object -> false));
     }
 
     /** Drops the objects that have neither a resource nor an existence any more. */
     Completable prune(View view) {
         Claims claims = work.claims();
-        Set<Identity> unclaimed = vhosts().stream()
+        List<Identity> vhosts = work.broker().resources().stream()
+                .filter(resource -> resource.kind().table() == Table.VHOSTS)
+                .flatMap(resource -> resource.claimed().stream())
+                .distinct()
+                .toList();
+        Set<Identity> unclaimed = vhosts.stream()
+                .flatMap(vhost -> claims.on(vhost).stream())
                 .flatMap(vhost -> Protections.of(vhost.object()).objects())
                 .filter(object -> claims.on(object).isEmpty() && object.flaw().isEmpty())
                 .collect(toSet());
@@ -44,9 +49,11 @@ final class Ledger {
         }
         return view.load(unclaimed.stream())
                 .andThen(view.confirmAbsences(List.copyOf(unclaimed)))
-                .andThen(record(object -> unclaimed.contains(object)
-                        && view.failureAmong(List.of(object)).isEmpty()
-                        && view.row(object).isEmpty()));
+                .andThen(record(
+                        vhosts,
+                        object -> unclaimed.contains(object)
+                                && view.failureAmong(List.of(object)).isEmpty()
+                                && view.row(object).isEmpty()));
     }
 
     /** Whether the resource can go without its wishes being forgotten. */
@@ -57,16 +64,13 @@ final class Ledger {
                         .noneMatch(unrecorded::contains);
     }
 
-    private Completable record(Predicate<Identity> gone) {
-        return Completable.defer(() -> {
+    private Completable record(List<Identity> vhosts, Predicate<Identity> gone) {
+        return Flowable.fromIterable(vhosts).concatMapCompletable(identity -> {
             Claims claims = work.claims();
-            Map<Identity, List<Identity>> protectedNow = claims.protectedByVhost();
-            return Flowable.fromIterable(vhosts()).concatMapCompletable(vhost -> {
-                Identity identity = vhost.claimed().get(0);
+            return Flowable.fromIterable(claims.on(identity)).concatMapCompletable(vhost -> {
                 Protections before = Protections.of(vhost.object());
-                Optional<String> text = before.without(gone)
-                        .updated(claims, protectedNow.getOrDefault(identity, List.of()))
-                        .text();
+                Optional<String> text =
+                        before.without(gone).updated(claims, identity).text();
                 return text.equals(before.text()) ? Completable.complete() : write(vhost, identity, text);
             });
         });
@@ -82,15 +86,8 @@ final class Ledger {
                             vhost,
                             Problem.standingOf(error).message());
                     unrecorded.add(identity);
+                    work.broker().stir(identity);
                 })
                 .onErrorComplete();
-    }
-
-    private List<Resource> vhosts() {
-        return work.claimants()
-                .filter(resource -> resource.kind().table() == Table.VHOSTS
-                        && !resource.claimed().isEmpty())
-                .filter(resource -> resource.hasFinalizer() || (!resource.deleting() && work.admits(resource)))
-                .toList();
     }
 }

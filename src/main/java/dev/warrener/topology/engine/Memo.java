@@ -1,6 +1,5 @@
 package dev.warrener.topology.engine;
 
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Standing;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,12 +15,9 @@ final class Memo {
     /** @param request tells apart what was asked, and of what */
     private record Refusal(String request, Standing standing, Duration pause, Instant until) {}
 
-    /** The objects whose coming or going concerns it. */
-    List<Identity> touches = List.of();
     /** The {@link Declaration#inputs} that the broker last agreed with. */
     Optional<String> agreedInputs = Optional.empty();
 
-    Optional<Instant> retryAt = Optional.empty();
     Optional<Instant> unreadSince = Optional.empty();
     int failures;
     private Optional<Refusal> refusal = Optional.empty();

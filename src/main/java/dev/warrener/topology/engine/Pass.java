@@ -42,7 +42,7 @@ final class Pass {
         List<Task> leaving = broker.take(Resource::deleting).stream()
                 .filter(task -> task.resource().leaving())
                 .toList();
-        if (broker.resources().stream().noneMatch(Resource::leaving)) {
+        if (!broker.clearSince.isEmpty() && broker.resources().stream().noneMatch(Resource::leaving)) {
             broker.clearSince.clear();
         }
         if (leaving.isEmpty() && !broker.hasPending()) {
@@ -98,7 +98,9 @@ final class Pass {
                 .endpoint(target)
                 .flatMap(endpoint -> {
                     BrokerApi api = new BrokerApi(tools, endpoint);
-                    View view = new View(api, sweep);
+                    View view = new View(
+                            api,
+                            sweep ? 0 : View.worthSingleReads(broker.resources().size()));
                     return view.probe().toSingle(() -> Single.defer(() -> converge(work, ledger, api, view, removals)));
                 })
                 .onErrorResumeNext(error -> error instanceof Problem || error instanceof BrokerException

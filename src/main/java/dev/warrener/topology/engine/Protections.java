@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What must not be lost with a vhost. It is kept in an annotation of the Vhost, so that it outlasts the resources that
  * asked for it.
  *
- * @param everyQueue whether every queue counts as guarded: the vhost is older than its resource, or has too many to list
+ * @param everyQueue whether every queue counts as guarded: we did not make the vhost, or it has too many to list
  */
 record Protections(boolean everyQueue, Set<Identity> retained, Set<Identity> guarded) {
     static final String ANNOTATION = "warrener.dev/protected";
@@ -49,16 +49,22 @@ record Protections(boolean everyQueue, Set<Identity> retained, Set<Identity> gua
         }
     }
 
-    Protections ofEveryQueue() {
+    /** The annotation for a vhost that we did not make: resources that we never saw may have retained its queues. */
+    static String forFound(KubeObject vhost) {
+        return of(vhost).ofEveryQueue().text().orElseThrow();
+    }
+
+    private Protections ofEveryQueue() {
         return new Protections(true, retained, guarded);
     }
 
     /**
      * Where an object has claimants, they decide; where it has none, it stays as it was recorded.
      *
-     * @param protectedNow the objects in this vhost that a resource retains or guards
+     * @param vhost the one that these are of
      */
-    Protections updated(Claims claims, List<Identity> protectedNow) {
+    Protections updated(Claims claims, Identity vhost) {
+        List<Identity> protectedNow = claims.protectedIn(vhost);
         Predicate<Identity> unclaimed = object -> claims.on(object).isEmpty();
         return new Protections(
                 everyQueue,
@@ -100,7 +106,7 @@ record Protections(boolean everyQueue, Set<Identity> retained, Set<Identity> gua
 
     private static List<Identity> listed(Set<Identity> objects) {
         return objects.stream()
-                .sorted(Comparator.comparing(Identity::toString)
+                .sorted(Comparator.comparing(Identity::table)
                         .thenComparing(object -> object.key().toString()))
                 .limit(MOST_LISTED)
                 .toList();

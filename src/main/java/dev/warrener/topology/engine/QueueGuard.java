@@ -74,8 +74,9 @@ final class QueueGuard {
      * Throws a {@link Problem} that names a queue, unless all have met their guards for long enough.
      *
      * @param label how a message names a queue
+     * @param note what follows an objection
      */
-    void requireClear(Map<Watched, JsonNode> queues, Function<Identity, String> label) {
+    void requireClear(Map<Watched, JsonNode> queues, Function<Identity, String> label, String note) {
         Map<Watched, Instant> clearSince = work.broker().clearSince;
         Instant now = work.tools().now();
         SortedSet<String> objections = new TreeSet<>();
@@ -91,7 +92,7 @@ final class QueueGuard {
             }
         });
         if (!objections.isEmpty()) {
-            throw inUse(objections.first());
+            throw inUse(objections.first() + note);
         }
         if (!unsettled.isEmpty()) {
             throw new Problem(Standing.waiting(CHECKING, "making sure that " + unsettled.first() + " is not in use"));
@@ -124,6 +125,11 @@ final class QueueGuard {
                     }
                 })
                 .ignoreElement();
+    }
+
+    /** Another queue of that name has to be watched afresh. */
+    void forget(Identity queue) {
+        Guard.ALL_THAT_ARE_SET.forEach(guard -> work.broker().clearSince.remove(new Watched(queue, guard)));
     }
 
     static Problem inUse(String message) {

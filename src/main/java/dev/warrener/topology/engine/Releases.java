@@ -33,6 +33,8 @@ final class Releases {
     /** Gives the tasks that do need the broker. */
     Single<List<Task>> run(List<Task> leaving) {
         Claims claims = work.claims();
+        // Asked before any of them goes, so that each is judged with all that leave with it.
+        leaving.forEach(task -> task.resource().claimed().forEach(claims::on));
         Set<Ref> needBroker = new HashSet<>();
         return work.each(leaving, resource -> {
                     Optional<Target.Barrier> barrier = work.barrier(resource);

@@ -49,10 +49,7 @@ final class Remover {
                         .filter(task -> kinds.contains(task.resource().kind()))
                         .toList())
                 .filter(tasks -> !tasks.isEmpty())
-                .concatMapCompletable(tasks -> {
-                    Claims claims = work.claims();
-                    return work.each(tasks, resource -> remove(resource, claims));
-                });
+                .concatMapCompletable(tasks -> work.each(tasks, resource -> remove(resource, work.claims())));
     }
 
     /** Deletes what the resource held before an edit, unless another resource wants it. */
@@ -126,7 +123,7 @@ final class Remover {
         }
         QueueGuard.Watched watched = new QueueGuard.Watched(queue, guard);
         return queues.counts(queue).flatMapCompletable(counts -> {
-            queues.requireClear(Map.of(watched, counts), Identity::toString);
+            queues.requireClear(Map.of(watched, counts), Identity::toString, "");
             if (Json.text(counts, "/type").equals("classic")) {
                 String checks = "if-empty=%s&if-unused=%s".formatted(guard.empty(), guard.unused());
                 return send(resource, queue, Call.delete(queue.path(), checks));
@@ -154,10 +151,7 @@ final class Remover {
                 throw api.failure("delete " + object, reply, List.of());
             }
             work.changed(object, resource);
-            work.broker()
-                    .clearSince
-                    .keySet()
-                    .removeIf(watched -> watched.queue().equals(object));
+            queues.forget(object);
             return reply.isSuccess()
                     ? work.reporter()
                             .tell(resource.object(), Events.Notice.normal("SuccessfulDelete", "deleted " + object))

@@ -11,7 +11,6 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +18,9 @@ import tools.jackson.databind.JsonNode;
 
 /** Keeps the deletion of a vhost from defeating what the resources in it have asked for. */
 record VhostGuard(BrokerApi api, QueueGuard queues, Claims claims) {
+    private static final String WHY_EVERY_QUEUE =
+            "; every queue counts as guarded, by the annotation " + Protections.ANNOTATION;
+
     /**
      * Fails with a {@link Problem} while a protected queue is in use. After that it gives a retained object, if one is
      * still there: the vhost then has to stay.
@@ -27,7 +29,7 @@ record VhostGuard(BrokerApi api, QueueGuard queues, Claims claims) {
         Protections protections = claims.on(vhost).stream()
                 .map(resource -> Protections.of(resource.object()))
                 .reduce(Protections.NONE, Protections::and)
-                .updated(claims, claims.protectedByVhost().getOrDefault(vhost, List.of()))
+                .updated(claims, vhost)
                 .without(object -> !object.vhost().equals(Optional.of(vhost))
                         || object.flaw().isPresent());
         if (protections.equals(Protections.NONE)) {
@@ -38,7 +40,7 @@ record VhostGuard(BrokerApi api, QueueGuard queues, Claims claims) {
                 .filter(object -> object.table() == Table.QUEUES)
                 .collect(toSet());
         return counts(vhost, named, protections).flatMapMaybe(counts -> {
-            queues.requireClear(counts, this::label);
+            queues.requireClear(counts, this::label, protections.everyQueue() ? WHY_EVERY_QUEUE : "");
             Completable lastLook = Flowable.fromIterable(counts.entrySet())
                     .filter(entry -> named.contains(entry.getKey().queue()))
                     .concatMapCompletable(entry -> queues.requireNoMessage(entry.getKey(), entry.getValue()));

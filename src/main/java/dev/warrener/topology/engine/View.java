@@ -26,10 +26,13 @@ import tools.jackson.databind.JsonNode;
 
 /** What a pass has read from its broker: whole listings in a sweep or for many objects, else just the objects. */
 final class View implements Observed {
-    private static final int MOST_SINGLE_READS = 8;
+    private static final int FEW = 8;
+
+    /** A read by name costs about as much as this many rows of a listing. */
+    private static final int ROWS_PER_READ = 25;
 
     private final BrokerApi api;
-    private final boolean sweep;
+    private final int mostSingleReads;
     private final Map<Table, Single<Answer>> listings = new EnumMap<>(Table.class);
     private final Map<Identity, Optional<JsonNode>> rows = new HashMap<>();
     private final Map<Identity, Standing> failures = new HashMap<>();
@@ -38,9 +41,14 @@ final class View implements Observed {
 
     private final Map<Identity, Completable> confirmations = new HashMap<>();
 
-    View(BrokerApi api, boolean sweep) {
+    View(BrokerApi api, int mostSingleReads) {
         this.api = api;
-        this.sweep = sweep;
+        this.mostSingleReads = mostSingleReads;
+    }
+
+    /** It grows with the broker's resources, or filling a broker in small batches would list it whole for each. */
+    static int worthSingleReads(int resources) {
+        return Math.max(FEW, resources / ROWS_PER_READ);
     }
 
     /** Fails unless the broker answers, takes the login, and speaks the management API. */
@@ -91,9 +99,19 @@ final class View implements Observed {
 
     private Completable load(Table table, Set<Identity> wanted) {
         // Only an administrator may ask for a vhost by name.
-        if (!sweep && wanted.size() <= MOST_SINGLE_READS && table != Table.VHOSTS && !listings.containsKey(table)) {
-            return Flowable.fromIterable(wanted).flatMapCompletable(this::readOne, false, 2);
+        if (wanted.size() > mostSingleReads || table == Table.VHOSTS || listings.containsKey(table)) {
+            return list(table, wanted);
         }
+        // Each read that fails may take until its deadline, so a listing soon answers for the rest.
+        Set<Identity> unasked = new HashSet<>(wanted);
+        return Flowable.fromIterable(wanted)
+                .takeWhile(object -> failures.size() < FEW)
+                .doOnNext(unasked::remove)
+                .flatMapCompletable(this::readOne, false, 2)
+                .andThen(Completable.defer(() -> unasked.isEmpty() ? Completable.complete() : list(table, unasked)));
+    }
+
+    private Completable list(Table table, Set<Identity> wanted) {
         return listing(table)
                 .doOnSuccess(answer -> takeIn(table, answer, wanted))
                 .doOnError(error -> wanted.forEach(object -> failures.put(object, Problem.standingOf(error))))

@@ -13,7 +13,6 @@ import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Reporter;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
-import dev.warrener.topology.model.Statuses;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;
@@ -34,14 +33,15 @@ import org.slf4j.LoggerFactory;
 final class Work {
     private static final Logger LOG = LoggerFactory.getLogger(Work.class);
     private static final int AT_ONCE = 4;
-    private static final int WRITES_PER_PASS = 400;
+    private static final int BETWEEN_BREAKS = 100;
+    static final int WRITES_PER_PASS = 400;
     private static final Duration TIME_PER_PASS = Duration.ofSeconds(5);
     private static final Backoff RETRY = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
 
     private final Tools tools;
     private final Engine engine;
     private final Broker broker;
-    private final List<Broker> aliases;
+    private final List<Broker> references;
     private final Target target;
     private final Reporter reporter;
     private final Map<Identity, Ref> changed = new HashMap<>();
@@ -52,7 +52,7 @@ final class Work {
         this.tools = tools;
         this.engine = engine;
         this.broker = broker;
-        this.aliases = aliases;
+        references = Stream.concat(Stream.of(broker), aliases.stream()).toList();
         this.target = target;
         reporter = new Reporter(
                 tools.platform().writer(), tools.events(), tools.platform().clock());
@@ -79,12 +79,8 @@ final class Work {
         return resource.broker().equals(broker.ref()) ? barrier(resource).isEmpty() : resource.hasFinalizer();
     }
 
-    Stream<Resource> claimants() {
-        return Stream.concat(Stream.of(broker), aliases.stream()).flatMap(one -> one.resources().stream());
-    }
-
     Claims claims() {
-        return new Claims(claimants(), this::admits);
+        return new Claims(references, this::admits);
     }
 
     /** The resource as our own writes have left it, unless it has been edited or has gone since it was taken. */
@@ -106,6 +102,11 @@ final class Work {
      */
     Completable each(List<Task> tasks, Function<Resource, Completable> step) {
         return Flowable.fromIterable(tasks)
+                // Steps that need no call would otherwise keep the event loop from the Lease and from other brokers.
+                .buffer(BETWEEN_BREAKS)
+                .concatMap(some -> Completable.complete()
+                        .subscribeOn(tools.platform().loop())
+                        .andThen(Flowable.fromIterable(some)))
                 .flatMapCompletable(task -> Completable.defer(() -> attempt(task, step)), false, AT_ONCE)
                 .doOnComplete(() -> {
                     if (!changed.isEmpty()) {
@@ -153,7 +154,7 @@ final class Work {
     }
 
     void retryIn(Resource resource, Duration pause) {
-        broker.memo(resource).retryAt = Optional.of(tools.now().plus(pause));
+        broker.retryAt(resource.ref(), tools.now().plus(pause));
     }
 
     private Completable attempt(Task task, Function<Resource, Completable> step) {
@@ -186,24 +187,14 @@ final class Work {
         retryLater(resource);
     }
 
-    /** What another operator made is known only from the status, so it is recorded before we overwrite that. */
     private Single<Resource> withInheritance(Resource resource) {
-        if (resource.footprint().isPresent()
-                || resource.flaw().isPresent()
-                || !(resource.hasFinalizer() || resource.ready())) {
+        if (!Inheritance.isDue(resource)) {
             return Single.just(resource);
         }
-        boolean neverFitted = Statuses.message(resource.status()).contains("inequivalent arg");
-        List<Identity> objects = resource
-                .kind()
-                .inheritedBy(new ResourceInputs(tools, resource, ""))
-                .filter(object -> object.flaw().isEmpty() && !neverFitted)
-                .stream()
-                .toList();
-        Optional<Footprint.Run> run = Optional.of(new Footprint.Run(resource.generation(), true))
-                .filter(unused -> resource.runsOnce() && resource.ready());
-        Footprint footprint = new Footprint(resource.broker(), resource.seniority(), objects, run);
-        return record(resource, footprint);
+        return Inheritance.of(new ResourceInputs(tools, resource, ""))
+                .flatMap(annotations ->
+                        reporter.patchMetadata(resource.object(), Json.object().set("annotations", annotations)))
+                .map(object -> Resource.of(resource.kind(), object));
     }
 
     Single<Resource> record(Resource resource, Footprint footprint) {

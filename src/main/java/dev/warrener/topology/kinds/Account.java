@@ -6,11 +6,14 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.SecretData;
 import dev.warrener.topology.model.Inputs;
 import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Standing;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A User's name and password: imported from a Secret, generated into one, or some of each.
@@ -29,17 +32,39 @@ record Account(String username, Password password, String secretName) {
         }
         return inputs.secret(imported.name()).flatMap(data -> {
             if (data.values().containsKey(PASSWORD) || data.values().containsKey(HASH)) {
-                return Single.just(read(imported.name(), data));
+                return Single.just(read(imported.name(), data, inputs));
             }
-            String username = username(imported.name(), data);
+            String username = username(imported.name(), data, inputs);
             rejectMisspelling(imported.name(), data);
             return generated(Optional.of(username), inputs);
         });
     }
 
+    /**
+     * The user that another operator made for a User with this status. If the Secret has come to name another since,
+     * either may be in use, so the one in the status is not ours to replace.
+     */
+    static Maybe<String> inheritedName(JsonNode status, Inputs inputs) {
+        String name = Json.text(status, "/username");
+        String secretName = Json.text(status, "/credentials/name");
+        if (secretName.isEmpty() || inputs.resource().deleting()) {
+            return Maybe.just(name);
+        }
+        return inputs.findSecret(secretName)
+                .map(found -> found.flatMap(secret -> SecretData.of(secret).get(USERNAME))
+                        .orElse(name))
+                .filter(name::equals);
+    }
+
     private static Single<Account> generated(Optional<String> given, Inputs inputs) {
         String name = inputs.resource().ref().name() + "-user-credentials";
         return inputs.findSecret(name).flatMap(existing -> {
+            if (existing.isEmpty() && given.isPresent() && inputs.resource().isAsInherited()) {
+                throw new Problem(Standing.refused(
+                        "InvalidSecret",
+                        "the imported Secret has no password, and the user may have one that is in use;"
+                                + " add it, or edit this spec to have a new one generated"));
+            }
             Map<String, String> values = new HashMap<>(
                     existing.map(secret -> SecretData.of(secret).values()).orElse(Map.of()));
             Map<String, String> added = new HashMap<>();
@@ -55,12 +80,12 @@ record Account(String username, Password password, String secretName) {
             Completable written = added.isEmpty()
                     ? Completable.complete()
                     : inputs.writeSecret(name, existing, new SecretData(added));
-            return written.toSingle(() -> read(name, new SecretData(values)));
+            return written.toSingle(() -> read(name, new SecretData(values), inputs));
         });
     }
 
-    private static Account read(String name, SecretData data) {
-        String username = username(name, data);
+    private static Account read(String name, SecretData data, Inputs inputs) {
+        String username = username(name, data, inputs);
         String hash = data.values().get(HASH);
         if (hash != null) {
             return new Account(
@@ -75,11 +100,18 @@ record Account(String username, Password password, String secretName) {
             throw Problem.invalidSecret(
                     name, "has an empty password; for a user with none, give an empty passwordHash");
         }
+        // Its bytes were lost in decoding, so its hash would be that of another password.
+        if (password.secret().contains("\uFFFD")) {
+            throw Problem.invalidSecret(name, "has a password that is not UTF-8 text; give its passwordHash instead");
+        }
         return new Account(username, password, name);
     }
 
-    private static String username(String name, SecretData data) {
-        String username = data.get(USERNAME).orElse("").replace("\uFEFF", "").strip();
+    /** A name that another operator set with its spaces or line end is in use like that, and stays. */
+    private static String username(String name, SecretData data, Inputs inputs) {
+        String typed = data.get(USERNAME).orElse("");
+        boolean inUse = typed.equals(Json.text(inputs.resource().status(), "/username"));
+        String username = inUse ? typed : typed.replace("\uFEFF", "").strip();
         if (username.isEmpty()) {
             throw Problem.invalidSecret(name, "has no value for the key username");
         }

@@ -5,6 +5,7 @@ import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
+import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
@@ -13,6 +14,8 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 final class Federations extends TopologyKind<FederationSpec> {
+    private static final String DELAY = "reconnect-delay";
+
     Federations() {
         super("Federation", "federations", FederationSpec.class, Table.UPSTREAMS);
     }
@@ -25,11 +28,15 @@ final class Federations extends TopologyKind<FederationSpec> {
     @Override
     protected Single<Declaration> declare(FederationSpec spec, Inputs inputs) {
         String name = spec.uriSecret().name();
-        // Upstream's operator sends this zero unasked. Dropping it would restart the links, so it waits for an edit.
-        ObjectNode tolerated = inputs.resource().ready() ? Json.object().put("reconnect-delay", 0) : Json.object();
+        Resource resource = inputs.resource();
         return inputs.secret(name).map(secret -> {
             List<String> uris = Parameters.uris(name, secret, "uri");
-            ObjectNode value = Parameters.settings(spec).set("uri", Json.trees(uris));
+            ObjectNode value = Parameters.settings(spec, resource).set("uri", Json.trees(uris));
+            ObjectNode tolerated = Json.object().set("uri", Parameters.untrimmed(secret.get("uri")));
+            // Upstream's operator sends this zero unasked. It is dropped at the next edit.
+            if (!value.has(DELAY) && (resource.isAsInherited() || resource.ready())) {
+                tolerated.put(DELAY, 0);
+            }
             return Parameters.declaration(identity(spec).orElseThrow(), value, uris, tolerated);
         });
     }

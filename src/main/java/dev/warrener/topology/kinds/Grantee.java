@@ -10,6 +10,7 @@ import dev.warrener.topology.model.Inputs;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Table;
+import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Optional;
 import java.util.function.Function;
@@ -27,7 +28,13 @@ record Grantee(@Nullable String user, @Nullable LocalName reference) {
         return Optional.ofNullable(user);
     }
 
-    Optional<String> find(Inputs inputs) {
+    Maybe<String> inherited(Inputs inputs) {
+        return owner(inputs)
+                .map(owner -> Account.inheritedName(owner.tree().path("status"), inputs))
+                .orElse(Maybe.fromOptional(named()));
+    }
+
+    private Optional<String> find(Inputs inputs) {
         return named().or(() -> owner(inputs)
                 .map(owner -> Json.text(owner.tree(), "/status/username"))
                 .filter(name -> !name.isEmpty()));

@@ -5,9 +5,11 @@ import dev.warrener.kube.SecretData;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Values;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -37,6 +39,16 @@ final class Parameters {
         return settings;
     }
 
+    /** Upstream's operator leaves zeros out, and one such as a time to live of 0 must not take effect unasked. */
+    static ObjectNode settings(Record spec, Resource resource) {
+        return settings(spec).removeIf(value -> resource.isAsInherited() && value.isNumber() && value.asLong() == 0);
+    }
+
+    /** A list as upstream's operator sends it, with every space and line end. */
+    static JsonNode untrimmed(Optional<String> typed) {
+        return Json.trees(List.of(typed.orElse("").split(",", -1)));
+    }
+
     static List<String> uris(String secretName, SecretData secret, String key) {
         String typed = secret.get(key).orElse("").replaceAll("^[,\\s\\uFEFF]+|[,\\s]+$", "");
         if (typed.isEmpty()) {
@@ -54,16 +66,13 @@ final class Parameters {
         return uris;
     }
 
-    static Declaration declaration(Identity identity, ObjectNode value, List<String> secrets) {
-        return declaration(identity, value, secrets, Json.object());
-    }
-
-    /** @param tolerated settings that may stay as they are here, though the spec does not state them */
+    /** @param tolerated values that upstream's operator sends, and that may stay, since a write restarts the links */
     static Declaration declaration(Identity identity, ObjectNode value, List<String> secrets, ObjectNode tolerated) {
         Function<JsonNode, List<String>> compare = row -> Values.differingKeys(value, row.path("value")).stream()
                 .filter(key -> {
                     JsonNode live = row.path("value").path(key);
-                    return value.has(key) || !(isUnset(live) || Values.same(live, tolerated.path(key)));
+                    boolean idle = !value.has(key) && isUnset(live);
+                    return !idle && !(tolerated.has(key) && Values.same(live, tolerated.path(key)));
                 })
                 .map(key -> key + " differs")
                 .toList();

@@ -103,8 +103,12 @@ sealed interface Password {
 
         @Override
         public boolean matches(JsonNode row) {
-            return Json.text(row, "/password_hash").equals(secret)
-                    && (secret.isEmpty() || Json.text(row, "/hashing_algorithm").equals(algorithm));
+            String live = Json.text(row, "/password_hash");
+            if (secret.isEmpty()) {
+                // A user that was created with no hash has that of the empty password, which the broker never accepts.
+                return live.isEmpty() || new Plain("").matches(row);
+            }
+            return live.equals(secret) && Json.text(row, "/hashing_algorithm").equals(algorithm);
         }
 
         @Override

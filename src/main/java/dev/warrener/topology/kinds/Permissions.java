@@ -9,6 +9,7 @@ import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
+import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Optional;
 
@@ -25,8 +26,8 @@ final class Permissions extends TopologyKind<PermissionSpec> {
     }
 
     @Override
-    protected Optional<Identity> inherited(PermissionSpec spec, Inputs inputs) {
-        return grantee(spec).find(inputs).map(user -> table().of(spec.vhost(), user));
+    protected Maybe<Identity> inherited(PermissionSpec spec, Inputs inputs) {
+        return grantee(spec).inherited(inputs).map(user -> table().of(spec.vhost(), user));
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -35,7 +36,7 @@ final class SchemaReplications extends TopologyKind<SchemaReplicationSpec> {
         SchemaReplicationSpec.VaultSecret vault = spec.secretBackend().vault();
         if (vault != null) {
             return inputs.vault(vault.secretPath())
-                    .map(user -> declaration(user, requireNonNullElse(spec.endpoints(), "")));
+                    .map(user -> declaration(user, requireNonNullElse(spec.endpoints(), ""), Map.of()));
         }
         LocalName upstream = spec.upstreamSecret();
         if (upstream == null) {
@@ -47,10 +48,11 @@ final class SchemaReplications extends TopologyKind<SchemaReplicationSpec> {
                                 .orElseThrow(() ->
                                         Problem.invalidSecret(upstream.name(), "needs a username and a password")),
                         requireNonNullElse(
-                                spec.endpoints(), secret.get("endpoints").orElse(""))));
+                                spec.endpoints(), secret.get("endpoints").orElse("")),
+                        secret.values()));
     }
 
-    private static Declaration declaration(Credentials user, String typedEndpoints) {
+    private static Declaration declaration(Credentials user, String typedEndpoints, Map<String, String> typed) {
         List<String> endpoints = CommaList.of(typedEndpoints);
         if (endpoints.isEmpty()) {
             throw Problem.invalidSpec("neither spec.endpoints nor the Secret gives any endpoints");
@@ -59,6 +61,9 @@ final class SchemaReplications extends TopologyKind<SchemaReplicationSpec> {
                 .put("username", user.username())
                 .put("password", user.password())
                 .set("endpoints", Json.trees(endpoints));
-        return Parameters.declaration(PARAMETER, value, List.of(user.password(), typedEndpoints));
+        ObjectNode tolerated = Json.tree(typed)
+                .retain("username", "password")
+                .set("endpoints", Parameters.untrimmed(Optional.of(typedEndpoints)));
+        return Parameters.declaration(PARAMETER, value, List.of(user.password(), typedEndpoints), tolerated);
     }
 }

@@ -39,7 +39,7 @@ final class Shovels extends TopologyKind<ShovelSpec> {
         return inputs.secret(name).map(secret -> {
             List<String> sources = Parameters.uris(name, secret, "srcUri");
             List<String> destinations = Parameters.uris(name, secret, "destUri");
-            ObjectNode value = Parameters.settings(spec)
+            ObjectNode value = Parameters.settings(spec, inputs.resource())
                     .set("src-uri", Json.trees(sources))
                     .set("dest-uri", Json.trees(destinations));
             for (String key : DELETE_AFTER) {
@@ -51,7 +51,10 @@ final class Shovels extends TopologyKind<ShovelSpec> {
             return Parameters.declaration(
                     identity(spec).orElseThrow(),
                     value,
-                    Stream.concat(sources.stream(), destinations.stream()).toList());
+                    Stream.concat(sources.stream(), destinations.stream()).toList(),
+                    Json.object()
+                            .set("src-uri", Parameters.untrimmed(secret.get("srcUri")))
+                            .set("dest-uri", Parameters.untrimmed(secret.get("destUri"))));
         });
     }
 }

@@ -12,6 +12,7 @@ import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
+import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
@@ -31,8 +32,8 @@ final class TopicPermissions extends TopologyKind<TopicPermissionSpec> {
     }
 
     @Override
-    protected Optional<Identity> inherited(TopicPermissionSpec spec, Inputs inputs) {
-        return grantee(spec).find(inputs).map(user -> identity(spec, user));
+    protected Maybe<Identity> inherited(TopicPermissionSpec spec, Inputs inputs) {
+        return grantee(spec).inherited(inputs).map(user -> identity(spec, user));
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
+import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
 import java.util.Optional;
@@ -30,8 +31,8 @@ final class Users extends TopologyKind<UserSpec> {
     }
 
     @Override
-    protected Optional<Identity> inherited(UserSpec spec, Inputs inputs) {
-        return Optional.of(table().of(Json.text(inputs.resource().status(), "/username")));
+    protected Maybe<Identity> inherited(UserSpec spec, Inputs inputs) {
+        return Account.inheritedName(inputs.resource().status(), inputs).map(table()::of);
     }
 
     @Override

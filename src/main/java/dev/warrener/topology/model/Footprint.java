@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param since the version that the resource had when this was first written
  * @param objects more than one only while a new object is replacing an old one
  * @param run for a shovel that deletes itself, its last start
+ * @param inherited the generation at which it was taken over from another operator
  */
-public record Footprint(Ref broker, long since, List<Identity> objects, Optional<Run> run) {
+public record Footprint(Ref broker, long since, List<Identity> objects, Optional<Run> run, Optional<Long> inherited) {
     public static final String ANNOTATION = "warrener.dev/declared";
 
     /**
@@ -40,10 +41,11 @@ public record Footprint(Ref broker, long since, List<Identity> objects, Optional
             String name,
             long since,
             List<List<String>> keys,
-            @Nullable Run run) {}
+            @Nullable Run run,
+            @Nullable Long inherited) {}
 
     public static Footprint empty(Resource resource) {
-        return new Footprint(resource.broker(), resource.seniority(), List.of(), Optional.empty());
+        return new Footprint(resource.broker(), resource.seniority(), List.of(), Optional.empty(), Optional.empty());
     }
 
     /**
@@ -71,13 +73,21 @@ public record Footprint(Ref broker, long since, List<Identity> objects, Optional
                         .map(key -> new Identity(table, key))
                         .filter(object -> object.flaw().isEmpty())
                         .toList(),
-                Optional.ofNullable(stored.run()));
+                Optional.ofNullable(stored.run()),
+                Optional.ofNullable(stored.inherited()));
     }
 
     public String text(String uid) {
         List<List<String>> keys = objects.stream().map(Identity::key).toList();
         return Json.tree(new Stored(
-                        uid, broker.kind().name(), broker.namespace(), broker.name(), since, keys, run.orElse(null)))
+                        uid,
+                        broker.kind().name(),
+                        broker.namespace(),
+                        broker.name(),
+                        since,
+                        keys,
+                        run.orElse(null),
+                        inherited.orElse(null)))
                 .toString();
     }
 
@@ -86,14 +96,15 @@ public record Footprint(Ref broker, long since, List<Identity> objects, Optional
                 broker,
                 since,
                 Stream.concat(objects.stream(), Stream.of(object)).distinct().toList(),
-                run);
+                run,
+                inherited);
     }
 
     public Footprint only(Identity object) {
-        return new Footprint(broker, since, List.of(object), run);
+        return new Footprint(broker, since, List.of(object), run, inherited);
     }
 
     public Footprint withRun(Optional<Run> latest) {
-        return new Footprint(broker, since, objects, latest);
+        return new Footprint(broker, since, objects, latest, inherited);
     }
 }

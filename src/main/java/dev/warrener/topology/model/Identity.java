@@ -50,7 +50,9 @@ public record Identity(Table table, List<String> key) {
                 return Optional.of(
                         name.isEmpty() ? "a name is empty" : "the name \"" + name + "\" cannot be part of a URL");
             }
-            if (name.chars().anyMatch(Character::isISOControl)) {
+            // The broker keeps the line end of a user's name, which another operator may have taken from a Secret.
+            String checked = table.isAboutUsers() && name.equals(name()) ? name.stripTrailing() : name;
+            if (checked.chars().anyMatch(Character::isISOControl)) {
                 return Optional.of("a name holds a line break or another control character, which the broker may drop");
             }
         }

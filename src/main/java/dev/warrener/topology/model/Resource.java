@@ -17,6 +17,7 @@ import tools.jackson.databind.JsonNode;
  * @param broker the RabbitmqCluster or connection Secret; the resource itself if it names neither
  * @param named the object that the spec names, where that takes nothing but the spec
  * @param flaw why the spec cannot be applied
+ * @param observed whether the status is for this generation
  * @param ready whether the status says Ready for this generation
  */
 public record Resource(
@@ -29,6 +30,7 @@ public record Resource(
         boolean retains,
         Guard guard,
         boolean runsOnce,
+        boolean observed,
         boolean ready) {
 
     /** Creation times are in whole seconds, so the order of first sight settles a tie. */
@@ -63,6 +65,7 @@ public record Resource(
                         spec.path("deleteIfEmpty").asBoolean(false),
                         spec.path("deleteIfUnused").asBoolean(false)),
                 flaw.isEmpty() && kind.isOneShot(spec),
+                Statuses.isFor(tree.path("status"), object.meta().generation()),
                 Statuses.isReady(tree.path("status"), object.meta().generation()));
     }
 
@@ -149,6 +152,11 @@ public record Resource(
     /** For a shovel that deletes itself, the start of this generation's run. */
     public Optional<Footprint.Run> currentRun() {
         return footprint.flatMap(Footprint::run).filter(run -> run.generation() == generation());
+    }
+
+    /** Whether it has not been edited since it was taken over. Until then it means what it meant to the other operator. */
+    public boolean isAsInherited() {
+        return footprint.flatMap(Footprint::inherited).equals(Optional.of(generation()));
     }
 
     public boolean protects() {

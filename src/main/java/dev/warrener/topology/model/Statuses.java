@@ -6,6 +6,7 @@ import dev.warrener.kube.KubeObject;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -18,8 +19,12 @@ public final class Statuses {
 
     private Statuses() {}
 
+    public static boolean isFor(JsonNode status, long generation) {
+        return status.path("observedGeneration").asLong(-1) == generation;
+    }
+
     public static boolean isReady(JsonNode status, long generation) {
-        return status.path("observedGeneration").asLong(-1) == generation
+        return isFor(status, generation)
                 && Json.text(condition(status, READY), "/status").equals("True");
     }
 
@@ -52,6 +57,10 @@ public final class Statuses {
         if (!standing.isReady()) {
             String type = standing.state() == Standing.State.REFUSED ? "Stalled" : "Reconciling";
             conditions.add(condition(before, type, true, standing.cause(), message, now));
+        }
+        // Their order is no reason for a write, and upstream's depends on whether its first attempt failed.
+        if (Json.text(before, "/conditions/0/type").equals(READY)) {
+            conditions.sort(Comparator.comparing(condition -> !condition.type().equals(READY)));
         }
         status.set("conditions", Json.trees(conditions));
         return status;

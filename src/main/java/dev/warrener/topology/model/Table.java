@@ -27,13 +27,15 @@ public enum Table {
     private final String noun;
     private final String path;
     private final String query;
-    private final String keyFields;
+
+    @SuppressWarnings("ImmutableEnumChecker") // It cannot tell that List.of is immutable.
+    private final List<String> keyFields;
 
     Table(String noun, String path, String query, String... keyFields) {
         this.noun = noun;
         this.path = path;
         this.query = query;
-        this.keyFields = String.join(" ", keyFields);
+        this.keyFields = List.of(keyFields);
     }
 
     public Identity of(String... key) {
@@ -59,6 +61,10 @@ public enum Table {
         return this != QUEUES && this != EXCHANGES && this != BINDINGS;
     }
 
+    boolean isAboutUsers() {
+        return this == USERS || keyFields.contains("user");
+    }
+
     public String noun() {
         return noun;
     }
@@ -72,7 +78,7 @@ public enum Table {
     }
 
     List<String> keyFields() {
-        return List.of(keyFields.split(" ", -1));
+        return keyFields;
     }
 
     int keySize() {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
+import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,8 +31,8 @@ public abstract class TopologyKind<S> {
     protected abstract Single<Declaration> declare(S spec, Inputs inputs);
 
     /** The object that an earlier operator made for the resource. */
-    protected Optional<Identity> inherited(S spec, Inputs inputs) {
-        return identity(spec);
+    protected Maybe<Identity> inherited(S spec, Inputs inputs) {
+        return Maybe.fromOptional(identity(spec));
     }
 
     /** Whether the object deletes itself when its work is done. */
@@ -85,7 +86,7 @@ public abstract class TopologyKind<S> {
         return Single.defer(() -> declare(bind(inputs.resource().spec(), specType), inputs));
     }
 
-    public final Optional<Identity> inheritedBy(Inputs inputs) {
+    public final Maybe<Identity> inheritedBy(Inputs inputs) {
         return inherited(bind(inputs.resource().spec(), specType), inputs);
     }
 }

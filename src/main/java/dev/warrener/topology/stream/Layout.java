@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
@@ -33,6 +34,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
     static final String SHRUNK = "FailedScaleDown";
     private static final String KEY_LABEL = "rabbitmq.com/super-stream-routing-key";
     private static final Pattern LABEL_VALUE = Pattern.compile("[a-zA-Z0-9]([-_.a-zA-Z0-9]{0,61}[a-zA-Z0-9])?");
+    private static final Pattern PART_NAME = Pattern.compile("(.+)-(exchange|(partition|binding)-\\d+)");
     private static final int MOST_PARTITIONS = 1024;
 
     record Part(Ref ref, ObjectNode manifest) {}
@@ -84,6 +86,13 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
 
     static Ref exchangeOf(Ref stream) {
         return TopologyKinds.EXCHANGE.kind().ref(stream.namespace(), stream.name() + "-exchange");
+    }
+
+    /** The stream that would have a part of this name. */
+    static Optional<Ref> streamOf(Ref part) {
+        return Optional.of(PART_NAME.matcher(part.name()))
+                .filter(Matcher::matches)
+                .map(name -> TopologyKinds.SUPER_STREAM.ref(part.namespace(), name.group(1)));
     }
 
     List<String> partitions() {

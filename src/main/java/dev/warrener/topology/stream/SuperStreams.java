@@ -31,6 +31,8 @@ import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +44,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps each SuperStream's parts in place, and reports it ready when they all are. */
 public final class SuperStreams implements Controller {
-    private static final List<String> EDITABLE = List.of("deletionPolicy", "routingKey", "arguments");
+    private static final List<String> EDITABLE = List.of("routingKey", "arguments");
+    private static final String POLICY = "deletionPolicy";
     private static final int AT_ONCE = 4;
 
     private final Platform platform;
@@ -50,6 +53,7 @@ public final class SuperStreams implements Controller {
     private final Reporter reporter;
     private final Cache streams;
     private final Map<Kind, Cache> parts = new HashMap<>();
+    private final List<Function<Ref, List<KubeObject>>> partsByStream = new ArrayList<>();
     private final Pipeline<Ref> pipeline;
     private boolean started;
 
@@ -75,6 +79,7 @@ public final class SuperStreams implements Controller {
             Cache cache = platform.informers().cache(Selection.all(kind.kind()));
             cache.onChange(change -> partChanged(change.latest().ref()));
             parts.put(kind.kind(), cache);
+            partsByStream.add(cache.index(part -> Layout.streamOf(part.ref())));
         }
         if (!platform.informers().shard().isEverything()) {
             Function<Ref, List<KubeObject>> streamsOf = streams.index(SuperStreams::brokerOf);
@@ -96,9 +101,7 @@ public final class SuperStreams implements Controller {
 
     /** By name and not by owner, so that a stream also hears when something else vacates a name that it needs. */
     private void partChanged(Ref part) {
-        String name = part.name().replaceFirst("-(exchange|(partition|binding)-\\d+)$", "");
-        streams.get(streams.kind().ref(part.namespace(), name))
-                .ifPresent(stream -> submit(stream.ref(), part, Urgency.CHANGE));
+        Layout.streamOf(part).flatMap(streams::get).ifPresent(stream -> submit(stream.ref(), part, Urgency.CHANGE));
     }
 
     private void submit(Ref stream, Ref cause, Urgency urgency) {
@@ -144,23 +147,38 @@ public final class SuperStreams implements Controller {
         if (!Reporter.finalizerPatch(stream).isEmpty()) {
             return Completable.complete();
         }
-        String policy = stream.tree().at("/spec/deletionPolicy").asString("delete");
-        ObjectNode patch = Json.object().set("spec", Json.object().put("deletionPolicy", policy));
-        return Flowable.fromStream(parts.values().stream().flatMap(cache -> cache.all().stream()))
-                .filter(part -> part.meta().isControlledBy(stream)
-                        && !Json.text(specOf(part), "/deletionPolicy").equals(policy))
+        return handDownPolicy(stream).andThen(reporter.removeFinalizer(stream));
+    }
+
+    /**
+     * A part may have been retained on its own, which is the only way upstream. So {@code delete} is handed down only
+     * after {@code retain} was, and the Exchange, which is changed first for the one and last for the other, tells that.
+     */
+    private Completable handDownPolicy(KubeObject stream) {
+        boolean retains = retains(stream);
+        List<KubeObject> differing = partsByStream.stream()
+                .flatMap(index -> index.apply(stream.ref()).stream())
+                .filter(part -> isPartOf(stream, part) && retains(part) != retains)
+                .sorted(Comparator.comparing(part -> isExchange(part) != retains))
+                .toList();
+        if (!retains && differing.stream().noneMatch(SuperStreams::isExchange)) {
+            return Completable.complete();
+        }
+        ObjectNode patch = Json.object().set("spec", Json.object().put(POLICY, retains ? "retain" : "delete"));
+        return Flowable.fromIterable(differing)
                 .concatMapCompletable(
-                        part -> platform.writer().patch(part, patch).ignoreElement())
-                .andThen(reporter.removeFinalizer(stream));
+                        part -> platform.writer().patch(part, patch).ignoreElement());
     }
 
     private Completable maintain(KubeObject stream) {
         Layout layout =
                 Layout.of(stream, find(Layout.exchangeOf(stream.ref())).filter(exchange -> isPartOf(stream, exchange)));
-        ObjectNode finalizer = Reporter.finalizerPatch(stream);
+        // Upstream's CRD has no policy to hand down, and its operator would never remove the finalizer.
+        ObjectNode finalizer = specOf(stream).has(POLICY) ? Reporter.finalizerPatch(stream) : Json.object();
         return (finalizer.isEmpty()
                         ? Completable.complete()
                         : reporter.patchMetadata(stream, finalizer).ignoreElement())
+                .andThen(Completable.defer(() -> handDownPolicy(stream)))
                 .andThen(Flowable.fromIterable(layout.parts()))
                 .concatMapSingle(part -> place(stream, part))
                 .toList()
@@ -181,7 +199,8 @@ public final class SuperStreams implements Controller {
             throw new Problem(
                     Standing.refused("Conflict", part.ref().label() + " exists and is not part of this super stream"));
         }
-        ObjectNode wanted = part.manifest().withObjectProperty("spec");
+        ObjectNode wanted =
+                part.manifest().withObjectProperty("spec").deepCopy().without(POLICY);
         Diff.first(wanted.deepCopy().without(EDITABLE), specOf(live)).ifPresent(field -> {
             throw Problem.invalidSpec("%s has another %s, which cannot be changed"
                     .formatted(part.ref().label(), field));
@@ -217,10 +236,16 @@ public final class SuperStreams implements Controller {
                         && part.meta().label(Layout.LABEL).equals(Optional.of(stream.name())));
     }
 
-    /** Upstream's CRDs prune the policy of some kinds. */
-    private static ObjectNode specOf(KubeObject part) {
-        ObjectNode spec = part.tree().withObjectProperty("spec");
-        return spec.put("deletionPolicy", spec.path("deletionPolicy").asString("delete"));
+    private static boolean retains(KubeObject resource) {
+        return specOf(resource).path(POLICY).asString("").equals("retain");
+    }
+
+    private static boolean isExchange(KubeObject part) {
+        return part.ref().kind().equals(TopologyKinds.EXCHANGE.kind());
+    }
+
+    private static ObjectNode specOf(KubeObject resource) {
+        return resource.tree().withObjectProperty("spec");
     }
 
     private Optional<KubeObject> find(Ref part) {

@@ -8,6 +8,7 @@ import dev.warrener.broker.Call;
 import dev.warrener.broker.Reply;
 import dev.warrener.kube.Fence;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Platform;
 import dev.warrener.testing.Manifests;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DeletionRulesTest {
     private static final Identity QUEUE = Table.QUEUES.of("/", "q");
+    private static final Identity VHOST = Table.VHOSTS.of("/");
     private static final String LEAVING =
             "deletionTimestamp: '2026-01-01T00:00:00Z', finalizers: [deletion.finalizers.queues.rabbitmq.com]";
 
@@ -56,7 +58,7 @@ class DeletionRulesTest {
     void aResourceThatWasNeverAllowedInClaimsNothing() {
         Resource plain = queue("name: plain, " + LEAVING, "");
 
-        assertThat(new Claims(Stream.of(plain, queue("name: outsider", "")), plain::equals).outlives(plain, QUEUE))
+        assertThat(new Claims(brokerWith(plain, queue("name: outsider", "")), plain::equals).outlives(plain, QUEUE))
                 .isFalse();
     }
 
@@ -75,11 +77,11 @@ class DeletionRulesTest {
 
     @Test
     void aProtectionOutlastsItsResourceButNotAChangeOfMind() {
-        Protections recorded = Protections.NONE.updated(claims(queue("", "deletionPolicy: retain")), List.of(QUEUE));
+        Protections recorded = Protections.NONE.updated(claims(queue("", "deletionPolicy: retain")), VHOST);
         Protections reread = Protections.of(vhostWith(recorded.text().orElseThrow()));
 
-        assertThat(reread.updated(claims(), List.of()).retained()).containsExactly(QUEUE);
-        assertThat(reread.updated(claims(queue("", "")), List.of()).text()).isEmpty();
+        assertThat(reread.updated(claims(), VHOST).retained()).containsExactly(QUEUE);
+        assertThat(reread.updated(claims(queue("", "")), VHOST).text()).isEmpty();
     }
 
     @Test
@@ -150,6 +152,12 @@ class DeletionRulesTest {
     }
 
     private static Claims claims(Resource... resources) {
-        return new Claims(Stream.of(resources), resource -> true);
+        return new Claims(brokerWith(resources), resource -> true);
+    }
+
+    private static List<Broker> brokerWith(Resource... resources) {
+        var broker = new Broker(Kind.RABBITMQ_CLUSTER.ref("shop", "mq"));
+        Stream.of(resources).forEach(broker::put);
+        return List.of(broker);
     }
 }

@@ -134,6 +134,7 @@ class DeclarationsTest {
     @CsvSource({
         "password, '', has an empty password",
         "passwordHash, hush, not a salted",
+        "password, hush\uFFFD, not UTF-8",
         "Password, hush, must be password or passwordHash",
         "username, ' ', no value for the key username"
     })

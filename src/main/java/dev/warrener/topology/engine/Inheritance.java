@@ -1,0 +1,66 @@
+package dev.warrener.topology.engine;
+
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Meta;
+import dev.warrener.topology.model.Footprint;
+import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Inputs;
+import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Statuses;
+import dev.warrener.topology.model.Table;
+import io.reactivex.rxjava3.core.Maybe;
+import io.reactivex.rxjava3.core.Single;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What another operator has made for a resource. Only the status tells, so it is recorded before we overwrite that:
+ * upstream's operator adds its finalizer before its first attempt, and sets {@code observedGeneration} only on success.
+ */
+final class Inheritance {
+    private Inheritance() {}
+
+    /** One that is Ready with no finalizer has been replaced whole, and has lost our annotations too. */
+    static boolean isDue(Resource resource) {
+        return resource.footprint().isEmpty()
+                && resource.flaw().isEmpty()
+                && (resource.hasFinalizer() || resource.ready());
+    }
+
+    /** The annotations that record it. */
+    static Single<ObjectNode> of(Inputs inputs) {
+        Resource resource = inputs.resource();
+        Maybe<Identity> made = wasDeclared(resource.status()) ? resource.kind().inheritedBy(inputs) : Maybe.empty();
+        return made.filter(object -> object.flaw().isEmpty())
+                .map(List::of)
+                .defaultIfEmpty(List.of())
+                .map(objects -> annotations(resource, objects));
+    }
+
+    private static boolean wasDeclared(JsonNode status) {
+        boolean succeeded = status.has("observedGeneration")
+                || !Statuses.condition(status, "PasswordSynced").isMissingNode();
+        return succeeded && !Statuses.message(status).contains("inequivalent arg");
+    }
+
+    private static ObjectNode annotations(Resource resource, List<Identity> objects) {
+        Meta meta = resource.object().meta();
+        // A copy of one of ours, as from a backup, has the original's footprint.
+        boolean foreign =
+                resource.hasFinalizer() && meta.annotation(Footprint.ANNOTATION).isEmpty();
+        Footprint footprint = new Footprint(
+                resource.broker(),
+                resource.seniority(),
+                objects,
+                Optional.of(new Footprint.Run(meta.generation(), true))
+                        .filter(run -> resource.runsOnce() && resource.observed()),
+                Optional.of(meta.generation()).filter(generation -> foreign));
+        ObjectNode annotations = Json.object().put(Footprint.ANNOTATION, footprint.text(meta.uid()));
+        if (resource.kind().table() == Table.VHOSTS && !objects.isEmpty()) {
+            annotations.put(Protections.ANNOTATION, Protections.forFound(resource.object()));
+        }
+        return annotations;
+    }
+}
