@@ -1,0 +1,42 @@
+{{/*
+Sorts the CRDs, as JSON: "held" are those that this revision holds, by name, with their files; "foreign" are those that
+it needs but leaves to whoever installed them, since Helm would otherwise refuse the whole install.
+*/}}
+{{- define "warrener.crds" -}}
+{{- $held := dict }}
+{{- $foreign := list }}
+{{- $record := lookup "v1" "ConfigMap" .Release.Namespace "warrener-crds" }}
+{{- $heldBefore := dig "data" "held" "" $record | splitList "\n" }}
+{{- $files := .Files.Glob "files/crds/*.yaml" }}
+{{- if not $files }}
+  {{- fail "files/crds is empty. It is a symbolic link: use the chart inside its checkout, or copy it with helm package" }}
+{{- end }}
+{{- range $file, $_ := $files }}
+  {{- $plural := base $file | trimPrefix "rabbitmq.com_" | trimSuffix ".yaml" }}
+  {{- $name := printf "%s.rabbitmq.com" $plural }}
+  {{- if or $.Values.crds.enabled (has $name $heldBefore) }}
+    {{- $live := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
+    {{- $notes := dig "metadata" "annotations" dict $live }}
+    {{- $ours := and (eq (get $notes "meta.helm.sh/release-name") $.Release.Name) (eq (get $notes "meta.helm.sh/release-namespace") $.Release.Namespace) }}
+    {{- $needed := or $.Values.topology.enabled (eq $plural "rabbitmqclusters") }}
+    {{- /* Helm deletes what leaves a release unless the live object says keep, and a kubectl replace removes that. */}}
+    {{- $unguarded := and $live (has $name $heldBefore) (ne (get $notes "helm.sh/resource-policy") "keep") }}
+    {{- $free := or (not $live) $.Values.crds.adopt }}
+    {{- if or $unguarded (and $.Values.crds.enabled (or $ours (and $needed $free))) }}
+      {{- $_ := set $held $name $file }}
+    {{- else if and $.Values.crds.enabled $needed }}
+      {{- $foreign = append $foreign $name }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- dict "held" $held "foreign" $foreign | toJson }}
+{{- end }}
+
+{{- define "warrener.crdMetadata" -}}
+metadata:
+  labels:
+    {{- include "warrener.podLabels" . | nindent 4 }}
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+{{- end }}

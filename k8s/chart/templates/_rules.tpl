@@ -1,0 +1,85 @@
+{{/* The rights in each namespace that is served. k8s/rbac/cluster-role.yaml says what the unusual ones are for. */}}
+{{- define "warrener.rules" -}}
+- {apiGroups: [rabbitmq.com], resources: [rabbitmqclusters], verbs: [get, list, watch, patch]}
+- {apiGroups: [rabbitmq.com], resources: [rabbitmqclusters/status], verbs: [patch]}
+- {apiGroups: [rabbitmq.com], resources: [rabbitmqclusters/finalizers], verbs: [update]}
+- apiGroups: [""]
+  resources: [configmaps, secrets, serviceaccounts, services]
+  verbs: [get, list, watch, create, patch, update]
+- {apiGroups: [apps], resources: [statefulsets], verbs: [get, list, watch, create, patch, update, delete]}
+- {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch, update, delete]}
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [roles, rolebindings]
+  verbs: [get, list, watch, create, patch, update, delete]
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch, delete]}
+- {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
+- {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [list, patch]}
+- {apiGroups: [""], resources: [events], verbs: [list, watch, create]}
+- {apiGroups: [""], resources: [namespaces], verbs: [get{{ if include "warrener.patchesNamespaces" . }}, patch{{ end }}]}
+- {apiGroups: [""], resources: [endpoints], verbs: [get]}
+{{- if not .Values.watchNamespaces }}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, watch]}
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+  verbs: [get, list]
+{{- end }}
+{{- if .Values.topology.enabled }}
+{{- $kinds := list }}
+{{- range $file, $_ := .Files.Glob "files/crds/*.yaml" }}
+  {{- $kinds = append $kinds (base $file | trimPrefix "rabbitmq.com_" | trimSuffix ".yaml") }}
+{{- end }}
+{{- $kinds = without $kinds "rabbitmqclusters" }}
+- apiGroups: [rabbitmq.com]
+  resources:
+    {{- range $kinds }}
+    - {{ . }}
+    {{- end }}
+  verbs: [get, list, watch, patch]
+- apiGroups: [rabbitmq.com]
+  resources:
+    {{- range $kinds }}
+    - {{ . }}/status
+    {{- end }}
+  verbs: [patch]
+- {apiGroups: [rabbitmq.com], resources: [bindings, exchanges, queues], verbs: [create]}
+- {apiGroups: [rabbitmq.com], resources: [permissions, topicpermissions], verbs: [delete]}
+{{- end }}
+{{- end }}
+
+{{/* A role and its binding to the operator. Takes root, name, rules, and a namespace unless it is cluster-wide. */}}
+{{- define "warrener.grant" -}}
+{{- $kind := empty .namespace | ternary "ClusterRole" "Role" }}
+{{- $metadata := dict "name" .name "labels" (include "warrener.labels" .root | fromYaml) }}
+{{- with .namespace }}{{ $_ := set $metadata "namespace" . }}{{ end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+rules:
+  {{- .rules | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ $kind }}
+  name: {{ .name }}
+{{ include "warrener.subjects" .root }}
+{{- end }}
+
+{{/* A create cannot be limited to a name. */}}
+{{- define "warrener.leaseRules" -}}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames:
+    {{- range .Values.shards }}
+    - warrener-leader-{{ .name }}
+    {{- else }}
+    - warrener-leader
+    {{- end }}
+  verbs: [get, update]
+{{- end }}

@@ -1,0 +1,133 @@
+# docs/install.md explains the choices. values.schema.json refuses a key that is not here.
+
+# The namespaces to serve, each through a Role of its own. They must exist. Empty: all, through a ClusterRole.
+watchNamespaces: []
+
+topology:
+  # Serve queues, users and the other topology kinds. Off: no rights to them, no watches, and no new CRDs.
+  enabled: true
+
+crds:
+  # Install the CRDs that are missing, and upgrade those of this release. None is ever deleted.
+  enabled: true
+  # Also take over those that something else installed. Helm then needs --take-ownership, and Helm 4 --force-conflicts.
+  adopt: false
+
+admission:
+  # What the API server does when spec.persistence.storage is lowered: warn, deny or none. The operator keeps the size
+  # in any case. deny also refuses a rollback after a growth.
+  storageShrink: warn
+  # Lets the operator hurry a namespace's deletion, with a policy that keeps it from touching any other namespace.
+  # Cluster-wide installs only.
+  hurryDeletedNamespaces: true
+
+global:
+  # Replaces the registry of all three images below, as in mirror.example.com:5000/rabbitmq.
+  imageRegistry: ""
+
+# In each image, a digest wins over the tag.
+image:
+  registry: ""
+  repository: warrener
+  tag: dev
+  digest: ""
+imagePullPolicy: ""
+# Names of Secrets in the release's namespace.
+imagePullSecrets: []
+
+# For new clusters that name none of their own. A change restarts no broker.
+brokerDefaults:
+  image:
+    registry: ""
+    repository: rabbitmq
+    tag: 4.3.4-management
+    digest: ""
+  userUpdaterImage:
+    registry: ghcr.io
+    repository: rabbitmq/default-user-credential-updater
+    tag: 1.0.14
+    digest: ""
+  # Names of Secrets in each cluster's namespace.
+  imagePullSecrets: []
+
+# One leader, and a standby whose caches are warm.
+replicas: 2
+
+# One Deployment and one Lease for each entry. Every cluster must match exactly one selector. An entry may have its own
+# replicas, image, ports, resources, nodeSelector and settings, which are merged over the common ones.
+#   - {name: gold, selector: tier=gold}
+#   - {name: rest, selector: tier!=gold, replicas: 1}
+shards: []
+
+# Any other flag of docs/settings.md, without its dashes.
+#   log-format: json
+#   allowed-privileged-overrides: [hostPath]
+settings: {}
+
+# The cluster's DNS domain, such as cluster.local, for brokers whose certificates have only the full name.
+clusterDomain: ""
+
+# The ports below must then be free on the node, and the namespace's Pod Security level must be privileged.
+hostNetwork: false
+# Empty: ClusterFirstWithHostNet on the host's network, and Kubernetes' default otherwise.
+dnsPolicy: ""
+dnsConfig: {}
+ports:
+  metrics: 8080
+  health: 8081
+
+# The first two need the Prometheus operator's CRDs, and usually the labels by which your Prometheus selects them.
+podMonitor:
+  enabled: false
+  labels: {}
+  interval: 30s
+prometheusRule:
+  enabled: false
+  labels: {}
+# A ConfigMap for Grafana's sidecar.
+dashboard:
+  enabled: false
+  # Empty: the release's.
+  namespace: ""
+  labels:
+    grafana_dashboard: "1"
+  annotations: {}
+
+rbac:
+  create: true
+serviceAccount:
+  create: true
+  name: warrener
+  annotations: {}
+
+# The heap is half the memory limit. A CPU limit would only slow the start.
+resources:
+  requests:
+    cpu: 100m
+    memory: 256Mi
+  limits:
+    memory: 512Mi
+
+# No user or group ID is named, so OpenShift can assign them. Elsewhere the image's 65532 counts.
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+podLabels: {}
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+# Empty: each shard's pods prefer different nodes.
+topologySpreadConstraints: []
+# As in a pod: for a proxy, or an authority that the operator should trust.
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
