@@ -6,6 +6,10 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.warrener.broker.ManagementClient;
+import dev.warrener.kube.ApiClient;
+import dev.warrener.kube.Exec;
+import dev.warrener.kube.Informers;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,7 +21,7 @@ class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.warrener");
-    private static final String[] PACKAGES = {"api", "pipeline", "kube", "broker", "cluster", "topology", "app"};
+    private static final String[] PACKAGES = {"api", "pipeline", "kube", "broker", "cluster", "topology", "cli", "app"};
 
     @Test
     void everyClassIsInAKnownPackage() {
@@ -31,7 +35,8 @@ class ArchitectureTest {
         "kube,     ''",
         "broker,   kube",
         "cluster,  api pipeline kube broker",
-        "topology, api pipeline kube broker"
+        "topology, api pipeline kube broker",
+        "cli,      api kube broker cluster topology"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String mayUse) {
         List<String> allowed = List.of((name + " " + mayUse).split(" ", -1));
@@ -72,6 +77,17 @@ class ArchitectureTest {
                         "io.fabric8.kubernetes.client",
                         "java.net.http..",
                         "java.nio.file..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theCommandsReachTheApiServerOnlyThroughTheInspector() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours("cli"))
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(ApiClient.class, Informers.class, Exec.class, ManagementClient.class)
                 .check(PRODUCT);
     }
 

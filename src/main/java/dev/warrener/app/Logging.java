@@ -21,6 +21,11 @@ final class Logging {
 
     private Logging() {}
 
+    /** For a command, whose output is its answer. */
+    static void silence() {
+        ((LoggerContext) LoggerFactory.getILoggerFactory()).reset();
+    }
+
     static void configure(Format format, org.slf4j.event.Level level) {
         LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
         context.reset();

@@ -1,7 +1,11 @@
 package dev.warrener.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warrener.cli.Cli;
+import dev.warrener.cluster.admit.Policy;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,7 +16,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** The command line. */
+/** The command line: the operator, unless it names one of the commands of {@link Cli}. */
 @Command(
         name = "warrener",
         description = "Runs the RabbitMQ operator, in a pod or against the cluster in KUBECONFIG.",
@@ -21,6 +25,12 @@ import picocli.CommandLine.Mixin;
         sortOptions = false,
         usageHelpAutoWidth = true,
         showDefaultValues = true,
+        footerHeading = "%nCommands, each with its own help:%n",
+        footer = {
+            "  plan       What applying manifests would change, refuse and restart",
+            "  why        What a cluster is waiting for, and why it last restarted",
+            "  takeover   What adopting the existing clusters would do"
+        },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:Asked to stop", "1:Could not start, or lost the Lease", "2:A bad flag or setting"})
 public final class Main implements Callable<Integer> {
@@ -28,7 +38,24 @@ public final class Main implements Callable<Integer> {
     final Settings settings = new Settings();
 
     public static void main(String[] args) {
-        System.exit(commandLine(new Main(), System.getenv()).execute(tidied(args)));
+        System.exit(Cli.commandIn(List.of(args))
+                .map(Main::runCommand)
+                .orElseGet(() -> commandLine(new Main(), System.getenv()).execute(tidied(args))));
+    }
+
+    private static int runCommand(List<String> arguments) {
+        Logging.silence();
+        PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+        PrintWriter err = new PrintWriter(System.err, false, UTF_8);
+        return Cli.run(arguments, new Cli.Surroundings(Release.version(), Main::policyOf, System.in, out, err));
+    }
+
+    /** What an operator with these flags, and no variables, would hold clusters to. */
+    static Policy policyOf(List<String> flags) {
+        Main operator = new Main();
+        commandLine(operator, Map.of()).parseArgs(tidied(flags.toArray(String[]::new)));
+        operator.settings.check();
+        return operator.settings.clusterPolicy();
     }
 
     /** Templating tools leave line ends on values, and flags with no value where none is set. */

@@ -148,9 +148,7 @@ final class Performer {
             return to.create(create.target().kind(), create.object());
         }
         Proposal.GrowClaim grow = (Proposal.GrowClaim) proposal;
-        ObjectNode patch = Json.object();
-        patch.withObject("/spec/resources/requests").put("storage", grow.size());
-        return to.patch(grow.claim(), patch);
+        return to.patch(grow.claim(), grow.patch());
     }
 
     /** The pod, unless it has gone or been replaced since the plan was made. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -81,6 +82,12 @@ public final class ApiException extends RuntimeException {
 
     public int code() {
         return code;
+    }
+
+    public Optional<String> firstInvalidField() {
+        return invalidFields.stream()
+                .filter(field -> field.contains(".") || field.equals("spec"))
+                .findFirst();
     }
 
     public Duration retryAfter() {

@@ -93,6 +93,11 @@ public final class Predecessors {
                 .firstElement();
     }
 
+    /** Whether a right was missing, so that finding nothing proves nothing. */
+    public boolean wasKeptOut() {
+        return !forbidden.isEmpty();
+    }
+
     /** Completes when a Lease has changed since it was looked at, or a watch has ended and it must be looked at again. */
     public Completable leaseChanged() {
         return Completable.amb(Stream.concat(

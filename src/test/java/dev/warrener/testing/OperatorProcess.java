@@ -101,11 +101,7 @@ public final class OperatorProcess {
 
     /** Starts it and waits for nothing, for a test of a start that should fail. */
     public OperatorProcess launch() {
-        List<String> command = new ArrayList<>();
-        command.add(JAVA);
-        command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx256m", "-Xss512k"));
-        command.addAll(List.of(classArchiveFlag, "-Xlog:disable"));
-        command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-jar", "target/warrener.jar"));
+        List<String> command = java();
         flags.forEach((name, value) -> command.add(name + "=" + value));
 
         var builder = new ProcessBuilder(command)
@@ -119,6 +115,23 @@ public final class OperatorProcess {
             throw new UncheckedIOException(e);
         }
         return this;
+    }
+
+    /** Runs one of the jar's commands under this account, in place of the operator. */
+    public Commands.Result runCommand(String... arguments) {
+        List<String> command = java();
+        command.addAll(List.of("--kubeconfig", environment.get("KUBECONFIG")));
+        command.addAll(List.of(arguments));
+        return Commands.run(command.toArray(String[]::new));
+    }
+
+    private List<String> java() {
+        List<String> command = new ArrayList<>();
+        command.add(JAVA);
+        command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx256m", "-Xss512k"));
+        command.addAll(List.of(classArchiveFlag, "-Xlog:disable"));
+        command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-jar", "target/warrener.jar"));
+        return command;
     }
 
     /** Sends SIGTERM and returns the exit status. */
@@ -178,6 +191,10 @@ public final class OperatorProcess {
 
     public String metricsAddress() {
         return "127.0.0.1:" + metricsPort;
+    }
+
+    public int metricsPort() {
+        return metricsPort;
     }
 
     public Metrics metrics() {

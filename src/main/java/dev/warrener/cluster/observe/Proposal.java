@@ -41,6 +41,12 @@ public sealed interface Proposal {
     }
 
     record GrowClaim(KubeObject claim, String size) implements Proposal {
+        public ObjectNode patch() {
+            ObjectNode patch = Json.object();
+            patch.withObject("/spec/resources/requests").put("storage", size);
+            return patch;
+        }
+
         @Override
         public Ref target() {
             return claim.ref();

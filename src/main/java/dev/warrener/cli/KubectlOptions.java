@@ -1,0 +1,68 @@
+package dev.warrener.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warrener.api.Absent;
+import dev.warrener.kube.Inspector;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeConfigs;
+import io.fabric8.kubernetes.client.Config;
+import java.io.IOException;
+import java.util.Optional;
+import picocli.CommandLine.Option;
+
+/** The flags that every command shares with kubectl. */
+final class KubectlOptions {
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    /** A cluster, and the namespace to look in unless told otherwise. */
+    record Connection(Inspector server, String namespace) {
+        void requireCrd(Kind kind) {
+            if (!server.serves(kind)) {
+                throw Stop.unanswered(
+                        "this cluster has no CRD for %s (%s.rabbitmq.com). Check the context, or install it"
+                                .formatted(kind, kind.plural()));
+            }
+        }
+    }
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "By default the context's.")
+    private String namespace = "";
+
+    @Option(names = "--context", paramLabel = "NAME", description = "By default the kubeconfig's current one.")
+    private String context = "";
+
+    @Option(names = "--kubeconfig", paramLabel = "FILE", description = "By default KUBECONFIG, or ~/.kube/config.")
+    private String kubeconfig = "";
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "text or json.")
+    Format format = Format.TEXT;
+
+    Optional<String> namespace() {
+        if (!namespace.isEmpty() && !Kind.POD.ref(namespace, "any").isValid()) {
+            throw Stop.usage("-n: '" + namespace + "' is not a namespace's name");
+        }
+        return Optional.of(namespace).filter(name -> !name.isEmpty());
+    }
+
+    Connection connect(String version) {
+        Optional<String> asked = namespace();
+        try {
+            Config config = KubeConfigs.load(Absent.ifEmpty(kubeconfig), Absent.ifEmpty(context), version);
+            return new Connection(
+                    new Inspector(config),
+                    asked.orElse(requireNonNullElse(Absent.ifEmpty(config.getNamespace()), "default")));
+        } catch (IOException e) {
+            throw Stop.unanswered(String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.warrener.cli;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.warrener.cli.forecast.Redaction;
+import dev.warrener.cluster.Insight;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Failures;
+import dev.warrener.kube.Inspector;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Ref;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Asks the running operator about a cluster. There is one leader for each shard, and each names its pod in a Lease. */
+final class Leaders {
+    private static final String LEASE_PREFIX = "warrener-leader";
+    private static final String USUAL_NAMESPACE = "rabbitmq-system";
+    private static final int USUAL_PORT = 8080;
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+    /** What a leader says, and which one it is. */
+    record Answer(String leader, String version, Insight insight) {}
+
+    private record Leader(String name, Function<String, JsonNode> get) {}
+
+    private final Inspector server;
+    private final String namespace;
+    private final Optional<URI> url;
+    private final Set<String> troubles = new LinkedHashSet<>();
+    private @Nullable List<Leader> reachable;
+
+    Leaders(Inspector server, OperatorOptions options) {
+        this.server = server;
+        namespace = options.namespace;
+        url = options.url();
+    }
+
+    /** From the leader that has the cluster, or else from one that serves its namespace. */
+    Optional<Answer> about(Ref cluster) {
+        if (reachable == null) {
+            reachable = new ArrayList<>(url.map(Leaders::at).map(List::of).orElseGet(this::fromLeases));
+        }
+        List<Answer> answers = new ArrayList<>();
+        for (Leader leader : List.copyOf(reachable)) {
+            try {
+                JsonNode body = leader.get().apply(Insight.PATH + cluster.namespace() + "/" + cluster.name());
+                if (body.path("leading").asBoolean(false)) {
+                    answers.add(new Answer(leader.name(), Json.text(body, "/version"), Json.bind(body, Insight.class)));
+                } else {
+                    troubles.add(leader.name()
+                            + (body.has("leading")
+                                    ? " is not the leader"
+                                    : " does not serve namespace " + cluster.namespace() + ", or is an older release"));
+                }
+            } catch (ApiException | UncheckedIOException | JacksonException e) {
+                troubles.add(leader.name() + ": " + (e instanceof ApiException ? e.getMessage() : Failures.cause(e)));
+                reachable.remove(leader);
+            }
+        }
+        return answers.stream()
+                .min(Comparator.comparing(answer -> answer.insight().uid().isEmpty()));
+    }
+
+    /** Why there was no answer, in one line. */
+    String trouble() {
+        return Redaction.message(String.join("; ", troubles));
+    }
+
+    private List<Leader> fromLeases() {
+        List<Leader> leaders = new ArrayList<>();
+        try {
+            for (ObjectNode lease : leases()) {
+                String holder = Json.text(lease, "/spec/holderIdentity").replaceFirst("_[^_]*$", "");
+                if (Json.text(lease, "/metadata/name").startsWith(LEASE_PREFIX) && !holder.isEmpty()) {
+                    leaders.add(in(Kind.POD.ref(Json.text(lease, "/metadata/namespace"), holder)));
+                }
+            }
+            if (leaders.isEmpty()) {
+                troubles.add("no Lease named " + LEASE_PREFIX + " is held");
+            }
+        } catch (ApiException e) {
+            troubles.add("its Lease was not found: " + e.getMessage() + ". Try --operator-namespace or --operator-url");
+        }
+        return leaders;
+    }
+
+    private List<ObjectNode> leases() {
+        try {
+            return server.list(Kind.LEASE, namespace, "", "metadata.namespace!=kube-node-lease");
+        } catch (ApiException e) {
+            if (e.code() != 403 || !namespace.isEmpty()) {
+                throw e;
+            }
+            return server.list(Kind.LEASE, USUAL_NAMESPACE, "", "");
+        }
+    }
+
+    private Leader in(Ref pod) {
+        return new Leader("pod " + pod.namespace() + "/" + pod.name(), path -> {
+            ObjectNode spec = server.read(pod)
+                    .orElseThrow(() ->
+                            new UncheckedIOException(new IOException("it holds the Lease, but there is no such pod")));
+            int port = Json.objects(spec.at("/spec/containers")).stream()
+                    .flatMap(container -> Json.named(container.path("ports"), "metrics").stream())
+                    .map(found -> found.path("containerPort").asInt(USUAL_PORT))
+                    .findFirst()
+                    .orElse(USUAL_PORT);
+            try {
+                return server.askPod(pod, port, path);
+            } catch (ApiException e) {
+                if (e.code() == 404) {
+                    return Json.object();
+                }
+                throw e;
+            }
+        });
+    }
+
+    private static Leader at(URI base) {
+        HttpClient http =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        return new Leader(base.toString(), path -> {
+            try {
+                HttpResponse<byte[]> response = http.sendAsync(
+                                HttpRequest.newBuilder(URI.create(base + path)).build(),
+                                HttpResponse.BodyHandlers.ofByteArray())
+                        .orTimeout(TIMEOUT.toMillis(), MILLISECONDS)
+                        .join();
+                return response.statusCode() == 404 ? Json.object() : Json.parse(response.body());
+            } catch (CompletionException | IllegalArgumentException e) {
+                throw new UncheckedIOException(new IOException("it does not answer"));
+            }
+        });
+    }
+}

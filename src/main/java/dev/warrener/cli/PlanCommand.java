@@ -1,0 +1,163 @@
+package dev.warrener.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.warrener.cli.forecast.Forecast;
+import dev.warrener.cli.forecast.Forecaster;
+import dev.warrener.cli.forecast.KubectlApply;
+import dev.warrener.cli.input.Document;
+import dev.warrener.cli.input.Input;
+import dev.warrener.cli.input.Mistake;
+import dev.warrener.kube.Inspector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "plan",
+        description = "Shows what applying manifests would change, refuse and restart. It writes nothing.",
+        exitCodeList = {
+            "0:Everything would be applied",
+            "1:A mistake or a refusal; with --fail-on-restart, a restart too",
+            Stop.USAGE_HELP,
+            Stop.UNANSWERED_HELP
+        })
+final class PlanCommand implements Callable<Integer> {
+    record Planned(String file, int line, @JsonUnwrapped Forecast forecast) {}
+
+    record Report(List<Planned> resources, List<Mistake> mistakes, int skipped, List<String> notes) {}
+
+    @Option(
+            names = {"-f", "--filename"},
+            required = true,
+            paramLabel = "FILE",
+            description = "A file, a folder, or - for standard input. May be repeated.")
+    private List<String> sources = new ArrayList<>();
+
+    @Option(
+            names = {"-R", "--recursive"},
+            description = "Read the folders in a folder too.")
+    private boolean recursive;
+
+    @Option(names = "--offline", description = "Validate and render with no cluster, as if everything were new.")
+    private boolean offline;
+
+    @Option(names = "--show-objects", description = "Print the objects that would be created.")
+    private boolean showObjects;
+
+    @Option(names = "--fail-on-restart", description = "Exit with 1 if a pod would restart.")
+    private boolean failOnRestart;
+
+    @Option(names = "--server-side", description = "Plan a server-side apply, as kubectl's flag.")
+    private boolean serverSide;
+
+    @Option(names = "--field-manager", paramLabel = "NAME", description = "As kubectl's flag.")
+    private @Nullable String fieldManager;
+
+    @Option(names = "--force-conflicts", description = "As kubectl's flag.")
+    private boolean forceConflicts;
+
+    @Mixin
+    private final KubectlOptions kubectl = new KubectlOptions();
+
+    @Mixin
+    private final OperatorOptions operator = new OperatorOptions();
+
+    @Mixin
+    private final PolicyOptions policy = new PolicyOptions();
+
+    private final Cli.Surroundings surroundings;
+
+    PlanCommand(Cli.Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    @Override
+    public Integer call() {
+        if (offline && failOnRestart) {
+            throw Stop.usage("--fail-on-restart needs a cluster: --offline cannot know which pods there are");
+        }
+        Optional<KubectlOptions.Connection> connection =
+                offline ? Optional.empty() : Optional.of(kubectl.connect(surroundings.version()));
+        Optional<Inspector> server = connection.map(KubectlOptions.Connection::server);
+        Setups setups = new Setups(server.map(api -> new Leaders(api, operator)), policy, surroundings);
+        Input input = read(connection
+                .map(KubectlOptions.Connection::namespace)
+                .or(kubectl::namespace)
+                .orElse("default"));
+        connection.ifPresent(to -> input.resources()
+                .forEach(resource -> to.requireCrd(resource.ref().kind())));
+
+        Forecaster forecaster = new Forecaster(server, setups::of);
+        KubectlApply apply = new KubectlApply(
+                serverSide,
+                requireNonNullElse(fieldManager, serverSide ? "kubectl" : "kubectl-client-side-apply"),
+                forceConflicts);
+        List<Planned> planned = input.resources().stream()
+                .map(resource -> new Planned(
+                        resource.document().file(),
+                        resource.document().lineOf(""),
+                        forecaster.ofManifest(resource, input, apply)))
+                .toList();
+        List<String> notes = Stream.concat(input.oddities().stream().map(Mistake::toString), setups.notes.stream())
+                .toList();
+        Report report = new Report(planned, input.mistakes(), input.others(), notes);
+
+        Page page = new Page(surroundings.out());
+        if (kubectl.format == KubectlOptions.Format.JSON) {
+            page.json(report);
+        } else {
+            print(page, report, input);
+        }
+        boolean objects = planned.stream()
+                .map(Planned::forecast)
+                .anyMatch(forecast -> !forecast.refusals().isEmpty() || (failOnRestart && forecast.restartsPods()));
+        return objects || !input.mistakes().isEmpty() ? 1 : 0;
+    }
+
+    private Input read(String namespace) {
+        try {
+            return Input.read(
+                    sources,
+                    recursive,
+                    surroundings.in(),
+                    new Input.Namespace(namespace, kubectl.namespace().isPresent()));
+        } catch (IOException e) {
+            throw Stop.usage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void print(Page page, Report report, Input input) {
+        ForecastText text = new ForecastText(page, showObjects);
+        List<Forecast> forecasts =
+                report.resources().stream().map(Planned::forecast).toList();
+        for (int i = 0; i < forecasts.size(); i++) {
+            Document document = input.resources().get(i).document();
+            String verdict = switch (forecasts.get(i).effect()) {
+                case CREATE -> " is created";
+                case NONE -> " is unchanged";
+                case REJECT -> " is rejected";
+                default -> " is updated";
+            };
+            text.print(verdict, forecasts.get(i), field -> document.file() + ":" + document.lineOf(field) + ": ");
+        }
+        report.mistakes().forEach(mistake -> page.line(0, mistake.toString()));
+        page.labelled(0, "Note", report.notes());
+        page.line(
+                0,
+                "%s planned, %s of other kinds skipped: %s, %s"
+                        .formatted(
+                                Page.count(forecasts.size(), "resource"),
+                                Page.count(report.skipped(), "object"),
+                                Page.count(report.mistakes().size(), "mistake"),
+                                ForecastText.tally(forecasts)));
+    }
+}

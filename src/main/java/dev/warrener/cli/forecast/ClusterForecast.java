@@ -1,0 +1,208 @@
+package dev.warrener.cli.forecast;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.warrener.api.Condition;
+import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Version;
+import dev.warrener.cli.forecast.Forecast.Effect;
+import dev.warrener.cli.forecast.Forecast.ObjectChange;
+import dev.warrener.cluster.Insight;
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.admit.UpgradeGate;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.NodePortRange;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.plan.Action;
+import dev.warrener.cluster.render.ChildMetadata;
+import dev.warrener.cluster.render.Names;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Rehearses a pass over one RabbitmqCluster, and reads the forecast off its end. */
+final class ClusterForecast {
+    private static final NodePortRange USUAL_NODE_PORTS = new NodePortRange(30_000, 32_767);
+
+    private final Ref cluster;
+    private final Names names;
+    private final Overlay overlay;
+    private final Setup setup;
+    private final Rehearsal rehearsal;
+    private final Rehearsal.End end;
+    private final ClusterStatus status;
+
+    ClusterForecast(Ref cluster, ObjectNode resource, Overlay overlay, Setup setup) {
+        this.cluster = cluster;
+        this.overlay = overlay;
+        this.setup = setup;
+        names = Names.of(cluster);
+        overlay.put(cluster, resource);
+        rehearsal = new Rehearsal(cluster, overlay, setup.policy());
+        rehearsal.assume(setup.brokers().isEmpty() ? brokersAsRecorded(resource) : setup.brokers());
+        end = rehearsal.run();
+        status = end.plan().status().orElse(ClusterStatus.EMPTY);
+    }
+
+    Forecast forecast(Effect effect, List<FieldChange> fields, List<String> notes) {
+        boolean paused = condition("Reconciling")
+                .filter(found -> "Paused".equals(found.reason()))
+                .isPresent();
+        Optional<Forecast.Restart> restart = paused ? Optional.empty() : restart();
+        return new Forecast(
+                cluster.kind().name(),
+                cluster.namespace(),
+                cluster.name(),
+                effect,
+                fields,
+                rehearsal.actions.keySet().stream()
+                        .filter(ref -> !ref.equals(cluster))
+                        .map(this::changeOf)
+                        .toList(),
+                restart,
+                message("TemplateCurrent", Condition.Status.False),
+                status.refusals().stream()
+                        .map(refusal -> new Refusal(
+                                refusal.field(), refusal.reason(), Redaction.withoutUriSecrets(refusal.message())))
+                        .toList(),
+                message("NoWarnings", Condition.Status.False).stream().toList(),
+                afterwards(),
+                Stream.concat(notes.stream(), assumptions()).toList());
+    }
+
+    private ObjectChange changeOf(Ref ref) {
+        List<Action> actions = requireNonNull(rehearsal.actions.get(ref));
+        String reason = actions.stream().map(Action::reason).distinct().collect(joining("; "));
+        Optional<ObjectNode> before = overlay.initial(ref);
+        Optional<ObjectNode> after = overlay.whole(ref);
+        Effect effect = actions.stream().anyMatch(Action.Delete.class::isInstance) ? Effect.REPLACE : Effect.UPDATE;
+        List<FieldChange> fields = List.of();
+        Optional<JsonNode> object = Optional.empty();
+        if (after.isEmpty()) {
+            effect = Effect.DELETE;
+        } else if (before.isEmpty()) {
+            effect = Effect.CREATE;
+            object = Optional.of(FieldChange.shown(ref.kind(), asSent(actions).orElse(after.get())));
+        } else {
+            fields = FieldChange.between(ref.kind(), before.get(), after.get());
+        }
+        return new ObjectChange(effect, ref.kind().name(), ref.name(), reason, fields, object);
+    }
+
+    /** Without the addresses that a dry run makes up. */
+    private static Optional<ObjectNode> asSent(List<Action> actions) {
+        return actions.get(0) instanceof Action.Propose propose && propose.proposal() instanceof Proposal.Apply apply
+                ? Optional.of(apply.desired().body())
+                : Optional.empty();
+    }
+
+    private Optional<Forecast.Restart> restart() {
+        String revision = overlay.whole(names.statefulSet())
+                .map(statefulSet -> Json.text(statefulSet, "/status/updateRevision"))
+                .orElse("");
+        List<String> outdated = end.snapshot().pods().stream()
+                .filter(pod -> !pod.revision().equals(revision))
+                .map(BrokerPod::name)
+                .toList();
+        boolean held = condition("RestartPending")
+                .filter(found -> "RollingRestart".equals(found.reason()))
+                .isEmpty();
+        return message("RestartPending", Condition.Status.True).map(why -> new Forecast.Restart(outdated, why, held));
+    }
+
+    private List<String> afterwards() {
+        List<String> steps = new ArrayList<>();
+        int before = replicasOf(overlay.stored(names.statefulSet()));
+        int after = replicasOf(overlay.whole(names.statefulSet()));
+        if (after != before) {
+            steps.add(
+                    after == 0
+                            ? "Every pod stops; the claims are kept"
+                            : "The number of pods goes from %d to %d".formatted(before, after));
+        }
+        for (Errand errand : end.plan().errands()) {
+            if (errand instanceof Errand.SetPlugins) {
+                steps.add("The plugins are changed on the running nodes");
+            } else if (errand instanceof Errand.SetUser) {
+                steps.add("The brokers are given the default user's new credentials");
+            } else if (errand instanceof Errand.TakeInventory inventory && inventory.leaving()) {
+                steps.add(
+                        "Nodes leave one at a time, highest ordinal first. Each pod goes when its node holds nothing");
+            }
+        }
+        return steps.stream().distinct().toList();
+    }
+
+    private Stream<String> assumptions() {
+        List<String> notes = new ArrayList<>();
+        rehearsal.assumedSecrets.forEach(name ->
+                notes.add("Secret " + name + " is not in the input, and is taken to exist with the right keys"));
+        Optional<Version> started = UpgradeGate.newestStarted(end.snapshot());
+        boolean upgrades = overlay.whole(names.statefulSet())
+                .flatMap(statefulSet -> Version.ofImage(Json.text(StatefulSets.brokerIn(statefulSet), "/image")))
+                .filter(target -> started.filter(from -> !UpgradeGate.name(from).equals(UpgradeGate.name(target)))
+                        .isPresent())
+                .isPresent();
+        if (upgrades && setup.brokers().isEmpty()) {
+            notes.add(
+                    "The brokers' feature flags are not known here. The operator holds the upgrade while a stable one is off");
+        }
+        List<String> held = nodePortsOf(overlay.stored(names.clientService()));
+        nodePortsOf(overlay.whole(names.clientService())).stream()
+                .filter(port -> !held.contains(port) && !USUAL_NODE_PORTS.contains(Integer.parseInt(port)))
+                .forEach(port -> notes.add("nodePort %s is outside the usual range, %s, which a dry run does not check"
+                        .formatted(port, USUAL_NODE_PORTS)));
+        return notes.stream();
+    }
+
+    /** With no operator to ask, the nodes are taken to be fit for an upgrade from the version that they have started. */
+    private Map<String, Insight.Broker> brokersAsRecorded(ObjectNode resource) {
+        Stream<Optional<Version>> images =
+                overlay.list(Kind.POD, names.namespace(), ChildMetadata.selectorText(names)).stream()
+                        .map(pod -> Version.ofImage(BrokerPod.Origin.of(pod).image()));
+        Optional<Version> recorded = KubeObject.of(cluster.kind(), resource)
+                .meta()
+                .annotation(Marks.VERSION)
+                .flatMap(Version::parse);
+        NodeReport.Flags flags = new NodeReport.Flags(List.of(), false);
+        Map<String, Insight.Broker> brokers = new HashMap<>();
+        images.flatMap(image -> image.or(() -> recorded).stream())
+                .forEach(version -> brokers.put(version.toString(), new Insight.Broker(version.toString(), "", flags)));
+        return brokers;
+    }
+
+    private Optional<Condition> condition(String type) {
+        return status.conditions().stream()
+                .filter(found -> found.type().equals(type))
+                .findFirst();
+    }
+
+    private Optional<String> message(String type, Condition.Status when) {
+        return condition(type)
+                .filter(found -> found.status() == when)
+                .map(Condition::message)
+                .map(Redaction::withoutUriSecrets);
+    }
+
+    private static int replicasOf(Optional<ObjectNode> statefulSet) {
+        return statefulSet.map(found -> found.at("/spec/replicas").asInt(1)).orElse(0);
+    }
+
+    private static List<String> nodePortsOf(Optional<ObjectNode> service) {
+        return service.map(found -> found.findValuesAsString("nodePort")).orElse(List.of());
+    }
+}

@@ -1,0 +1,84 @@
+package dev.warrener.cli.forecast;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.warrener.api.Refusal;
+import dev.warrener.kube.Ref;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What would become of one resource. Everything in it may be printed.
+ *
+ * @param fields how the resource itself would change
+ * @param objects the children that the operator would write
+ * @param deferred a change of the pod template that waits for the next restart
+ * @param afterwards what the operator would go on to do, or wait for, which takes the running brokers
+ * @param notes what this forecast had to assume
+ */
+@JsonInclude(JsonInclude.Include.NON_ABSENT)
+public record Forecast(
+        String kind,
+        String namespace,
+        String name,
+        Effect effect,
+        List<FieldChange> fields,
+        List<ObjectChange> objects,
+        Optional<Restart> restart,
+        Optional<String> deferred,
+        List<Refusal> refusals,
+        List<String> warnings,
+        List<String> afterwards,
+        List<String> notes) {
+    /** What happens to an object. */
+    public enum Effect {
+        CREATE,
+        UPDATE,
+        REPLACE,
+        DELETE,
+        NONE,
+        /** The API server would not store it. */
+        REJECT;
+
+        @JsonValue
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A child that would be written. One that is created comes whole, and any other with its changed fields. */
+    @JsonInclude(JsonInclude.Include.NON_ABSENT)
+    public record ObjectChange(
+            Effect effect,
+            String kind,
+            String name,
+            String reason,
+            List<FieldChange> fields,
+            Optional<JsonNode> object) {}
+
+    /** The pods that would be outdated. If they are held, they restart only once that is lifted. */
+    public record Restart(List<String> pods, String reason, boolean held) {}
+
+    public boolean restartsPods() {
+        return restart.filter(found -> !found.held()).isPresent();
+    }
+
+    static Forecast withoutChildren(
+            Ref ref, Effect effect, List<FieldChange> fields, List<Refusal> refusals, List<String> notes) {
+        return new Forecast(
+                ref.kind().name(),
+                ref.namespace(),
+                ref.name(),
+                effect,
+                fields,
+                List.of(),
+                Optional.empty(),
+                Optional.empty(),
+                refusals,
+                List.of(),
+                List.of(),
+                notes);
+    }
+}

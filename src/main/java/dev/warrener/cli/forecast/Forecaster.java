@@ -1,0 +1,147 @@
+package dev.warrener.cli.forecast;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.cli.forecast.Forecast.Effect;
+import dev.warrener.cli.input.Input;
+import dev.warrener.cluster.admit.Reasons;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Inspector;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.topology.kinds.TopologyKinds;
+import dev.warrener.topology.model.Resource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Makes the forecast for a resource: first what the API server would store, then what the operator would do about it. */
+public final class Forecaster {
+    private final Optional<Inspector> server;
+    private final Function<Ref, Setup> setups;
+
+    /** With no server, every resource is taken to be new. */
+    public Forecaster(Optional<Inspector> server, Function<Ref, Setup> setups) {
+        this.server = server;
+        this.setups = setups;
+    }
+
+    public Forecast ofStored(ObjectNode cluster) {
+        Ref ref = KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster).ref();
+        return react(ref, cluster, Optional.of(cluster), new Overlay(server, Map.of()), List.of());
+    }
+
+    public Forecast ofManifest(Input.Resource resource, Input input, KubectlApply apply) {
+        Ref ref = resource.ref();
+        if (server.isEmpty()) {
+            return asNew(resource, input, List.of());
+        }
+        Overlay overlay = new Overlay(server, input.surroundings());
+        Optional<ObjectNode> live = overlay.stored(ref);
+        ObjectNode applied;
+        try {
+            applied = apply.tryOut(server.get(), ref, resource.document().object(), live);
+        } catch (ApiException e) {
+            if (e.code() == 404 && input.namespaces().contains(ref.namespace())) {
+                return asNew(
+                        resource,
+                        input,
+                        List.of("The namespace does not exist yet, so the API server has checked nothing"));
+            }
+            if (!e.isRejection() && e.code() != 404 && !e.isStaleView()) {
+                throw e;
+            }
+            String message = "the API server would not store this: " + Redaction.message(e.getMessage());
+            return rejected(ref, new Refusal(e.firstInvalidField().orElse("metadata.name"), Reasons.REJECTED, message));
+        }
+        Optional<String> pruned =
+                firstPruned("spec", resource.document().object().path("spec"), applied.path("spec"));
+        if (pruned.isPresent()) {
+            return rejected(
+                    ref,
+                    new Refusal(
+                            pruned.get(),
+                            Reasons.REJECTED,
+                            "the CRD that is installed does not have this field. Install the CRDs of this release"));
+        }
+        boolean keepsMore = live.filter(apply::removesNothingFrom).isPresent()
+                && !applied.path("spec").equals(resource.completed().path("spec"));
+        return react(
+                ref,
+                applied,
+                live,
+                overlay,
+                keepsMore
+                        ? List.of("It has fields that the file lacks. They stay, since kubectl apply did not set them."
+                                + " If a server-side apply did, plan with --server-side and its --field-manager")
+                        : List.of());
+    }
+
+    private Forecast asNew(Input.Resource resource, Input input, List<String> notes) {
+        ObjectNode created = resource.completed().deepCopy();
+        created.withObjectProperty("metadata")
+                .retain("name", "namespace", "labels", "annotations", "finalizers")
+                .put("uid", UUID.randomUUID().toString())
+                .put("generation", 1);
+        return react(
+                resource.ref(), created, Optional.empty(), new Overlay(Optional.empty(), input.surroundings()), notes);
+    }
+
+    private Forecast react(
+            Ref ref, ObjectNode resource, Optional<ObjectNode> live, Overlay overlay, List<String> notes) {
+        List<FieldChange> fields = live.map(before -> FieldChange.between(ref.kind(), before, resource))
+                .orElse(List.of());
+        Effect effect = live.isEmpty() ? Effect.CREATE : fields.isEmpty() ? Effect.NONE : Effect.UPDATE;
+        KubeObject object = KubeObject.of(ref.kind(), resource);
+        if (object.meta().deleting()) {
+            return Forecast.withoutChildren(
+                    ref, effect, fields, List.of(), List.of("It is being deleted, so no change has any effect"));
+        }
+        return ref.kind().equals(Kind.RABBITMQ_CLUSTER)
+                ? new ClusterForecast(ref, resource, overlay, setups.apply(ref)).forecast(effect, fields, notes)
+                : Forecast.withoutChildren(ref, effect, fields, flawsOf(object), notes);
+    }
+
+    /** What the operator refuses of a topology resource before it has asked a broker. */
+    private static List<Refusal> flawsOf(KubeObject object) {
+        return TopologyKinds.ALL.stream()
+                .filter(kind -> kind.kind().equals(object.ref().kind()))
+                .flatMap(kind -> Resource.of(kind, object).flaw().stream())
+                .map(flaw -> new Refusal("spec", flaw.cause(), Redaction.message(flaw.message())))
+                .toList();
+    }
+
+    /** kubectl has the server reject such a field, but that answer quotes the whole object and is cut short. */
+    private static Optional<String> firstPruned(String path, JsonNode sent, JsonNode kept) {
+        if (sent.isArray()) {
+            return IntStream.range(0, sent.size())
+                    .filter(index -> sent.size() == kept.size())
+                    .mapToObj(index -> firstPruned(path + "[" + index + "]", sent.path(index), kept.path(index)))
+                    .flatMap(Optional::stream)
+                    .findFirst();
+        }
+        // The upstream operator's webhook drops empty values, which is no loss.
+        return sent.propertyStream()
+                .flatMap(field -> kept.has(field.getKey()) || isEmpty(field.getValue())
+                        ? firstPruned(path + "." + field.getKey(), field.getValue(), kept.path(field.getKey())).stream()
+                        : Stream.of(path + "." + field.getKey()))
+                .findFirst();
+    }
+
+    private static boolean isEmpty(JsonNode value) {
+        return value.isContainer()
+                ? value.isEmpty()
+                : Set.of("", "null", "0", "false").contains(value.asString(""));
+    }
+
+    private static Forecast rejected(Ref ref, Refusal refusal) {
+        return Forecast.withoutChildren(ref, Effect.REJECT, List.of(), List.of(refusal), List.of());
+    }
+}

@@ -1,0 +1,73 @@
+package dev.warrener.cli.forecast;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warrener.kube.Inspector;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.SecretData;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What {@code kubectl apply} would make of a manifest, with kubectl's flags of the same names. */
+public record KubectlApply(boolean serverSide, String fieldManager, boolean forceConflicts) {
+    static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+    /** Has the API server say, in a dry run. */
+    ObjectNode tryOut(Inspector server, Ref ref, ObjectNode manifest, Optional<ObjectNode> live) {
+        if (serverSide) {
+            return server.tryApply(ref, placed(ref, manifest), fieldManager, forceConflicts);
+        }
+        ObjectNode wanted = placed(ref, manifest);
+        ObjectNode annotations = wanted.withObject("/metadata/annotations");
+        annotations.remove(LAST_APPLIED);
+        annotations.put(LAST_APPLIED, wanted.toString());
+        if (live.isEmpty()) {
+            wanted.withObjectProperty("metadata").remove("resourceVersion");
+            return server.tryCreate(ref, wanted, fieldManager);
+        }
+        return server.tryMergePatch(ref, MergePatch.threeWay(lastApplied(live.get()), wanted), fieldManager);
+    }
+
+    /** Worked out here, so that a Secret's new values are sent nowhere. */
+    static ObjectNode locally(Ref ref, ObjectNode manifest, Optional<ObjectNode> live) {
+        ObjectNode stored = live.orElse(Json.object());
+        ObjectNode result = MergePatch.apply(stored, MergePatch.threeWay(lastApplied(stored), placed(ref, manifest)));
+        if (ref.kind().equals(Kind.SECRET)) {
+            ObjectNode data = result.withObjectProperty("data");
+            Json.strings(data).forEach((key, encoded) -> data.put(key, encoded.replaceAll("[\\r\\n]", "")));
+            data.setAll(new SecretData(Json.strings(result.path("stringData"))).encoded());
+            result.remove("stringData");
+        }
+        return result;
+    }
+
+    /** Without that record, a client-side apply cannot tell which fields the file has lost. */
+    boolean removesNothingFrom(ObjectNode live) {
+        return !serverSide && lastApplied(live).isEmpty();
+    }
+
+    private static ObjectNode placed(Ref ref, ObjectNode manifest) {
+        ObjectNode copy = manifest.deepCopy();
+        ObjectNode metadata = copy.withObjectProperty("metadata").put("namespace", ref.namespace());
+        // kubectl's record always has this map, so that the others' annotations are not removed with it.
+        if (!metadata.path("annotations").isObject()) {
+            metadata.putObject("annotations");
+        }
+        return copy;
+    }
+
+    private static JsonNode lastApplied(ObjectNode live) {
+        try {
+            return Json.parse(live.at("/metadata/annotations")
+                    .path(LAST_APPLIED)
+                    .asString("{}")
+                    .getBytes(UTF_8));
+        } catch (JacksonException e) {
+            return Json.object();
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package dev.warrener.cli.forecast;
+
+import dev.warrener.broker.Credentials;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.cluster.Insight;
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Question;
+import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.Survey;
+import dev.warrener.cluster.plan.Action;
+import dev.warrener.cluster.plan.Plan;
+import dev.warrener.cluster.plan.Planner;
+import dev.warrener.cluster.render.ChildMetadata;
+import dev.warrener.cluster.render.Names;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Applied;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.SecretData;
+import dev.warrener.kube.Sync;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A pass of the operator's, with the same planner, whose writes go no further than an {@link Overlay}. */
+final class Rehearsal {
+    private static final int MOST_ROUNDS = 300;
+
+    /** The last plan, which has nothing left to write, and what it was made from. */
+    record End(Plan plan, Snapshot snapshot) {}
+
+    final Map<Ref, List<Action>> actions = new LinkedHashMap<>();
+    final Set<String> assumedSecrets = new TreeSet<>();
+
+    private final Ref cluster;
+    private final Names names;
+    private final Overlay overlay;
+    private final Policy policy;
+    private final Memory memory;
+    private final DryRuns dryRuns;
+    private final Answers answers = new Answers();
+    private final Seeds seeds = Seeds.draw();
+    private final Instant now = Instant.now();
+
+    Rehearsal(Ref cluster, Overlay overlay, Policy policy) {
+        this.cluster = cluster;
+        this.overlay = overlay;
+        this.policy = policy;
+        names = Names.of(cluster);
+        memory = new Memory(overlay.get(cluster).orElseThrow().meta().uid());
+        dryRuns = new DryRuns(overlay);
+    }
+
+    /** Enough for the upgrade gate. No restart can be planned on it, since it is of no pods in particular. */
+    void assume(Map<String, Insight.Broker> brokers) {
+        Map<String, NodeReport> reports = new HashMap<>();
+        brokers.forEach((pod, broker) -> reports.put(
+                pod,
+                new NodeReport(
+                        true,
+                        broker.version(),
+                        broker.erlang(),
+                        Set.of(),
+                        Set.of(),
+                        false,
+                        List.of(),
+                        Optional.empty(),
+                        broker.flags())));
+        memory.surveyed(new Survey("", now, reports, Survey.QUORUM_UNKNOWN, false, Optional.empty(), Optional.empty()));
+    }
+
+    End run() {
+        for (int round = 0; round < MOST_ROUNDS; round++) {
+            Snapshot snapshot = observe();
+            Plan plan = Planner.plan(snapshot, policy);
+            // What becomes of a pod depends on its broker, so the forecast ends there.
+            List<Action> writes = plan.actions().stream()
+                    .filter(action -> !action.target().kind().equals(Kind.POD))
+                    .toList();
+            if (plan.questions().isEmpty() && writes.isEmpty()) {
+                return new End(plan, snapshot);
+            }
+            plan.questions().forEach(this::answer);
+            writes.forEach(this::perform);
+        }
+        throw new IllegalStateException("the plan for " + cluster + " does not come to rest");
+    }
+
+    private Snapshot observe() {
+        Map<Ref, KubeObject> children = new HashMap<>();
+        names.children().forEach(ref -> overlay.get(ref).ifPresent(child -> children.put(ref, child)));
+        List<BrokerPod> pods = overlay.list(Kind.POD, names.namespace(), ChildMetadata.selectorText(names)).stream()
+                .peek(BrokerPod::trim)
+                .map(pod -> BrokerPod.of(KubeObject.of(Kind.POD, pod)))
+                .filter(pod -> names.ordinalOf(pod.name()).isPresent())
+                .sorted(Comparator.comparing(pod -> names.ordinalOf(pod.name()).orElseThrow()))
+                .toList();
+        ObjectNode resource = overlay.whole(cluster).orElseThrow();
+        // With no generation observed, the planner gives a status even if the stored one is right.
+        resource.withObjectProperty("status").remove("observedGeneration");
+        return new Snapshot(
+                KubeObject.of(cluster.kind(), resource),
+                children,
+                pods,
+                List.of(),
+                list(Kind.DISRUPTION_BUDGET, ""),
+                true,
+                answers,
+                memory,
+                seeds,
+                now);
+    }
+
+    private void answer(Question question) {
+        if (question instanceof Question.Read read) {
+            answers.read(read.ref(), overlay.whole(read.ref()));
+        } else if (question instanceof Question.Follow follow) {
+            answers.followed(follow.secret(), overlay.get(follow.secret()).or(() -> assumed(follow.secret())));
+        } else if (question instanceof Question.ListLabelled list) {
+            answers.listed(list.kind(), list(list.kind(), ChildMetadata.selectorText(names)));
+        } else {
+            tryOut(((Question.Rehearse) question).proposal());
+        }
+    }
+
+    /** Secrets are rarely kept beside the manifests, so with no server to ask, a missing one is no mistake. */
+    private Optional<KubeObject> assumed(Ref secret) {
+        if (overlay.server().isPresent()) {
+            return Optional.empty();
+        }
+        assumedSecrets.add(secret.name());
+        SecretData data =
+                new SecretData(Map.of("tls.crt", "-", "tls.key", "-", "ca.crt", "-", Credentials.CONF_KEY, "#"));
+        return Optional.of(KubeObject.of(Kind.SECRET, Json.object().set("data", data.encoded())));
+    }
+
+    private void perform(Action action) {
+        Ref target = action.target();
+        if (action instanceof Action.Propose propose) {
+            Optional<ObjectNode> result = tryOut(propose.proposal());
+            if (result.isEmpty()) {
+                return;
+            }
+            store(propose, result.get());
+        } else if (action instanceof Action.Mark mark) {
+            ObjectNode patch = Json.object().set("metadata", mark.metadata());
+            overlay.put(target, MergePatch.apply(overlay.whole(target).orElseThrow(), patch));
+        } else {
+            overlay.remove(target);
+            memory.deleted(target);
+        }
+        actions.computeIfAbsent(target, unused -> new ArrayList<>()).add(action);
+        answers.forget(target);
+    }
+
+    private void store(Action.Propose action, ObjectNode result) {
+        Ref target = action.target();
+        if (target.kind().equals(Kind.STATEFUL_SET)) {
+            new Revisions(overlay, names).settle(result);
+        }
+        overlay.put(target, result);
+        if (action.proposal() instanceof Proposal.Apply apply) {
+            Sync.Write write = new Sync.Write(action.reason(), action.repair());
+            KubeObject got = KubeObject.of(target.kind(), result);
+            memory.wrote(target, Applied.after(memory.lastWrite(target), apply.desired(), got, write, now));
+        }
+    }
+
+    /** Empty if the server rejects it. */
+    private Optional<ObjectNode> tryOut(Proposal proposal) {
+        try {
+            ObjectNode result = dryRuns.outcomeOf(proposal);
+            memory.judged(proposal, Optional.empty(), now);
+            return Optional.of(result);
+        } catch (ApiException e) {
+            if (!e.isRejection()) {
+                throw e;
+            }
+            memory.judged(proposal, Optional.of(Redaction.message(e.getMessage())), now);
+            return Optional.empty();
+        }
+    }
+
+    private List<KubeObject> list(Kind kind, String labelSelector) {
+        return overlay.list(kind, names.namespace(), labelSelector).stream()
+                .map(json -> KubeObject.of(kind, json))
+                .toList();
+    }
+}

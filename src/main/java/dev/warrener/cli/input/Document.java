@@ -1,0 +1,38 @@
+package dev.warrener.cli.input;
+
+import dev.warrener.kube.Json;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One object of the input. */
+public final class Document {
+    private final String file;
+    private final ObjectNode object;
+    private final Place place;
+
+    Document(String file, ObjectNode object, Place place) {
+        this.file = file;
+        this.object = object;
+        this.place = place;
+    }
+
+    public String file() {
+        return file;
+    }
+
+    /** A copy of the object, as it was written. */
+    public ObjectNode object() {
+        return object.deepCopy();
+    }
+
+    public int lineOf(String field) {
+        return place.lineOf(field);
+    }
+
+    String text(String pointer) {
+        return Json.text(object, pointer);
+    }
+
+    Mistake mistake(String field, String message) {
+        return new Mistake(file, lineOf(field), field, message);
+    }
+}

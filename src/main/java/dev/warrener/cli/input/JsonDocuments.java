@@ -1,0 +1,79 @@
+package dev.warrener.cli.input;
+
+import dev.warrener.kube.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.JsonNodeFactory;
+
+/** JSON values, one after another. */
+final class JsonDocuments {
+    private final JsonParser parser;
+    private final Budget budget;
+    private final IntConsumer repeatedKey;
+
+    JsonDocuments(String text, Budget budget, IntConsumer repeatedKey) {
+        parser = JsonMapper.shared().createParser(text);
+        this.budget = budget;
+        this.repeatedKey = repeatedKey;
+    }
+
+    List<Parsed> parse() throws IOException {
+        List<Parsed> documents = new ArrayList<>();
+        try {
+            while (parser.nextToken() != null) {
+                documents.add(value(0));
+            }
+        } catch (JacksonException | NumberFormatException e) {
+            throw new Malformed(
+                    parser.currentLocation().getLineNr(),
+                    "not valid JSON: check the commas, the brackets and the quotes here and just above");
+        }
+        return documents;
+    }
+
+    private Parsed value(int depth) throws IOException {
+        Budget.checkDepth(depth, line());
+        budget.spend(new Budget.Size(1, 0));
+        JsonNodeFactory nodes = JsonNodeFactory.instance;
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> object(depth);
+            case START_ARRAY -> array(depth);
+            case VALUE_STRING -> Parsed.scalar(nodes.stringNode(parser.getString()), line());
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
+                Parsed.scalar(Scalars.number(parser.getDecimalValue()), line());
+            default -> Parsed.scalar(Scalars.plain(parser.getString()), line());
+        };
+    }
+
+    private Parsed object(int depth) throws IOException {
+        Parsed object = Parsed.container(Json.object(), line());
+        while (parser.nextToken() != JsonToken.END_OBJECT) {
+            String key = parser.currentName();
+            int line = line();
+            if (object.value().has(key)) {
+                repeatedKey.accept(line);
+            }
+            parser.nextToken();
+            object.put(key, line, value(depth + 1));
+        }
+        return object;
+    }
+
+    private Parsed array(int depth) throws IOException {
+        Parsed array = Parsed.container(Json.array(), line());
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            array.add(value(depth + 1));
+        }
+        return array;
+    }
+
+    private int line() {
+        return parser.currentTokenLocation().getLineNr();
+    }
+}

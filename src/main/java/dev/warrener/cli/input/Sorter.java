@@ -1,0 +1,141 @@
+package dev.warrener.cli.input;
+
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Ref;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Tells our resources from the other objects of an input, and checks them. */
+final class Sorter {
+    private static final String GROUP = "rabbitmq.com";
+    private static final List<Kind> SURROUNDING = List.of(Kind.SECRET, Kind.DISRUPTION_BUDGET);
+
+    private final Documents documents;
+    private final Input.Namespace namespace;
+    private final List<Mistake> mistakes;
+    private final Schemas schemas = new Schemas();
+    private final Map<Ref, Input.Resource> resources = new LinkedHashMap<>();
+    private final Map<Ref, ObjectNode> surroundings = new HashMap<>();
+    private final Set<String> namespaces = new HashSet<>();
+    private int others;
+
+    Sorter(Documents documents, Input.Namespace namespace) {
+        this.documents = documents;
+        this.namespace = namespace;
+        mistakes = documents.mistakes;
+    }
+
+    Input sort() {
+        documents.objects.forEach(this::sort);
+        mistakes.sort(Comparator.comparing(Mistake::file).thenComparing(Mistake::line));
+        return new Input(
+                List.copyOf(resources.values()), surroundings, namespaces, others, mistakes, documents.oddities);
+    }
+
+    private void sort(Document document) {
+        for (String field : List.of("apiVersion", "kind")) {
+            if (document.text("/" + field).isEmpty()) {
+                mistakes.add(document.mistake(field, "is required"));
+                return;
+            }
+        }
+        String kind = document.text("/kind");
+        String group = document.text("/apiVersion").replaceFirst("/.*", "");
+        // Other groups have a Queue or a Binding of their own.
+        if (Spelling.closest(group, List.of(GROUP)).isEmpty() && !kind.equals(Kind.RABBITMQ_CLUSTER.name())) {
+            other(document);
+            return;
+        }
+        Optional<Kind> ours = Schemas.KINDS.stream()
+                .filter(known -> known.name().equals(kind))
+                .findFirst();
+        if (ours.isEmpty()) {
+            List<String> names = Schemas.KINDS.stream().map(Kind::name).toList();
+            mistakes.add(document.mistake("kind", GROUP + " has no such kind" + Spelling.hint(kind, names)));
+        } else if (!is(document, ours.get())) {
+            mistakes.add(document.mistake("apiVersion", "must be " + ours.get().apiVersion()));
+        } else {
+            resource(document, ours.get());
+        }
+    }
+
+    private void resource(Document document, Kind kind) {
+        int before = mistakes.size();
+        ObjectNode completed = SchemaCheck.complete(document, schemas.of(kind), mistakes);
+        Ref ref = refOf(document, kind);
+        if (namespace.askedFor() && !ref.namespace().equals(namespace.name())) {
+            mistakes.add(document.mistake("metadata.namespace", "differs from -n " + namespace.name()));
+        }
+        if (mistakes.size() > before) {
+            return;
+        }
+        completed.withObjectProperty("metadata").put("namespace", ref.namespace());
+        if (resources.put(ref, new Input.Resource(ref, document, completed)) != null) {
+            documents.oddities.add(
+                    document.mistake("", ref + " is in the input again, and only its last form is planned"));
+        }
+    }
+
+    private void other(Document document) {
+        others++;
+        if (is(document, Kind.NAMESPACE)) {
+            namespaces.add(document.text("/metadata/name"));
+        }
+        if (is(document, Kind.SECRET) && !hasSoundValues(document)) {
+            return;
+        }
+        SURROUNDING.stream()
+                .filter(kind ->
+                        is(document, kind) && !document.text("/metadata/name").isEmpty())
+                .forEach(kind -> surroundings.put(refOf(document, kind), document.object()));
+    }
+
+    private boolean hasSoundValues(Document secret) {
+        int before = mistakes.size();
+        for (String section : List.of("data", "stringData")) {
+            JsonNode values = secret.object().path(section);
+            if (!values.isObject() && !values.isMissingNode() && !values.isNull()) {
+                mistakes.add(secret.mistake(section, "must be a map"));
+            }
+            for (Map.Entry<String, JsonNode> entry : values.properties()) {
+                String field = section + "." + entry.getKey();
+                JsonNode value = entry.getValue();
+                if (!entry.getKey().matches("[-.\\w]+")) {
+                    mistakes.add(new Mistake(
+                            secret.file(),
+                            secret.lineOf(field),
+                            section,
+                            "the key on this line is not one that a Secret may have"));
+                } else if (!value.isString() && !value.isNull()) {
+                    mistakes.add(secret.mistake(field, "must be text. Put it in quotes"));
+                } else if (section.equals("data") && !isBase64(value.asString(""))) {
+                    mistakes.add(secret.mistake(field, "must be base64. Plain text goes under stringData"));
+                }
+            }
+        }
+        return mistakes.size() == before;
+    }
+
+    private static boolean isBase64(String text) {
+        String joined = text.replaceAll("[\\r\\n]", "");
+        return joined.length() % 4 == 0 && joined.matches("[A-Za-z0-9+/]*+={0,2}");
+    }
+
+    private Ref refOf(Document document, Kind kind) {
+        String own = document.text("/metadata/namespace");
+        return kind.ref(own.isEmpty() ? namespace.name() : own, document.text("/metadata/name"));
+    }
+
+    private static boolean is(Document document, Kind kind) {
+        return document.text("/kind").equals(kind.name())
+                && document.text("/apiVersion").equals(kind.apiVersion());
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads manifests as kubectl does, and holds them against the CRDs. */
+@NullMarked
+package dev.warrener.cli.input;
+
+import org.jspecify.annotations.NullMarked;

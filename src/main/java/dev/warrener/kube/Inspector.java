@@ -1,0 +1,97 @@
+package dev.warrener.kube;
+
+import io.fabric8.kubernetes.client.Config;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.schedulers.Schedulers;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The API server for a command that must change nothing: all that it offers is reads and dry runs. Its calls block. */
+public final class Inspector {
+    private static final String PAGE = "500";
+    private static final Duration PROXY_TIMEOUT = Duration.ofSeconds(5);
+
+    private final ApiClient api;
+    private final Writer dryRun;
+    private final Map<String, List<Kind>> served = new HashMap<>();
+
+    public Inspector(Config config) {
+        Vertx vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        MeterRegistry metrics = new SimpleMeterRegistry();
+        Scheduler loop = Schedulers.single();
+        api = new ApiClient(config, vertx, loop, metrics);
+        dryRun = new Writer(new Informers(api, loop, List.of(), Informers.SILENCE_LIMIT), Fence.OPEN, metrics).dryRun();
+    }
+
+    public boolean serves(Kind kind) {
+        return served.computeIfAbsent(
+                        kind.apiVersion(), version -> api.servedKinds(version).blockingGet())
+                .contains(kind);
+    }
+
+    public Optional<ObjectNode> read(Ref ref) {
+        return api.readWhole(ref).blockingGet();
+    }
+
+    /** In all namespaces for "". Either selector may be "". */
+    public List<ObjectNode> list(Kind kind, String namespace, String labelSelector, String fieldSelector) {
+        Request request = Request.get(kind.path(namespace))
+                .with("labelSelector", labelSelector)
+                .with("fieldSelector", fieldSelector)
+                .with("limit", PAGE);
+        List<ObjectNode> items = new ArrayList<>();
+        String next = "";
+        do {
+            ObjectNode page = api.send(request.with("continue", next)).blockingGet();
+            items.addAll(Json.objects(page.path("items")));
+            next = Json.text(page, "/metadata/continue");
+        } while (!next.isEmpty());
+        return items;
+    }
+
+    /** A GET that the API server passes on to a port of a pod. */
+    public ObjectNode askPod(Ref pod, int port, String path) {
+        return api.send(Request.get(pod.path() + ":" + port + "/proxy" + path).within(PROXY_TIMEOUT))
+                .blockingGet();
+    }
+
+    public Predecessors predecessors(String namespace) {
+        return new Predecessors(api, Clock.systemUTC(), namespace);
+    }
+
+    /** The operator's own writes, as dry runs. */
+    public Writer dryRun() {
+        return dryRun;
+    }
+
+    public ObjectNode tryCreate(Ref ref, ObjectNode object, String manager) {
+        return tryOut(Request.write("POST", ref.kind().path(ref.namespace()), object), manager);
+    }
+
+    public ObjectNode tryMergePatch(Ref ref, ObjectNode patch, String manager) {
+        return tryOut(Request.patch(ref.path(), "merge-patch+json", patch), manager);
+    }
+
+    public ObjectNode tryApply(Ref ref, ObjectNode object, String manager, boolean force) {
+        return tryOut(
+                Request.patch(ref.path(), "apply-patch+yaml", object).with("force", force ? "true" : ""), manager);
+    }
+
+    private ObjectNode tryOut(Request write, String manager) {
+        return api.send(write.with("dryRun", "All").with("fieldManager", manager))
+                .blockingGet();
+    }
+}

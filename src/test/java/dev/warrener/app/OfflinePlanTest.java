@@ -1,0 +1,172 @@
+package dev.warrener.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.cli.Cli;
+import dev.warrener.kube.Json;
+import dev.warrener.testing.Manifests;
+import java.io.ByteArrayInputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+class OfflinePlanTest {
+    private static final String CLUSTER =
+            "apiVersion: rabbitmq.com/v1beta1\nkind: RabbitmqCluster\nmetadata: {name: mq}\nspec:\n";
+
+    private record Result(int code, String out, String err) {
+        JsonNode json() {
+            return Json.parse(out.getBytes(UTF_8));
+        }
+    }
+
+    @Test
+    void theExamplesPass() {
+        Result result = run(
+                "",
+                "-n",
+                "default",
+                "plan",
+                "--offline",
+                "-Rf",
+                "k8s/examples",
+                "--allowed-privileged-overrides=hostPath");
+        assertThat(result.out()).contains("create StatefulSet", "Queue default/", "0 mistakes, 0 refusals");
+        assertThat(result.code()).isZero();
+    }
+
+    @Test
+    void itRendersWithTheDefaultsAndTheOperatorsFlags() {
+        Result result = plan(
+                CLUSTER + "  replicas: 3\n",
+                "-ojson",
+                "-n",
+                "shop",
+                "--default-rabbitmq-image",
+                "mirror/rabbitmq:4.2.5");
+        JsonNode statefulSet = Json.objects(result.json().at("/resources/0/objects")).stream()
+                .filter(object -> object.get("kind").asString().equals("StatefulSet"))
+                .findFirst()
+                .orElseThrow()
+                .get("object");
+        assertThat(statefulSet.at("/metadata/namespace").asString()).isEqualTo("shop");
+        assertThat(statefulSet.at("/spec/replicas").asInt()).isEqualTo(3);
+        assertThat(statefulSet.at("/spec/template/spec/containers/0/image").asString())
+                .isEqualTo("mirror/rabbitmq:4.2.5");
+        assertThat(statefulSet
+                        .at("/spec/volumeClaimTemplates/0/spec/resources/requests/storage")
+                        .asString())
+                .isEqualTo("10Gi");
+    }
+
+    @Test
+    void thePlannersRefusalsHaveTheirLine() {
+        String privileged = CLUSTER
+                + "  replicas: 1\n  override:\n    statefulSet: {spec: {template: {spec: {containers: [], hostNetwork: true}}}}\n";
+        Result refused = plan(privileged);
+        assertThat(refused.out())
+                .contains("REFUSED: stdin:7: spec.override.statefulSet.spec.template.spec.hostNetwork")
+                .doesNotContain("create StatefulSet");
+        assertThat(refused.code()).isEqualTo(1);
+        assertThat(plan(privileged, "--allowed-privileged-overrides=hostNetwork")
+                        .code())
+                .isZero();
+    }
+
+    @Test
+    void aSecretInTheInputCountsAndAnyOtherIsAssumed() {
+        String cluster = CLUSTER + "  tls: {secretName: cert}\n";
+        String secret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: cert}, stringData: {tls.crt: a%s}}";
+        assertThat(plan(cluster).out()).contains("Secret cert is not in the input", "0 refusals");
+        assertThat(plan(cluster + secret.formatted("")).out()).contains("Secret cert has no tls.key");
+        assertThat(plan(cluster + secret.formatted(", tls.key: b")).out())
+                .contains("0 refusals")
+                .doesNotContain("Note");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-ojson", "--show-objects"})
+    void noSecretIsPrinted(String flag) {
+        String input = CLUSTER + """
+                  rabbitmq:
+                    additionalConfig: "default_pass = hunter2\\nheartbeat = 31"
+                    advancedConfig: '[{a, "hunter2"}].'
+                    envConfig: A=hunter2
+                  override: {statefulSet: {spec: {template: {spec: {containers: [{name: rabbitmq, env: [{name: A, value: hunter2}]}]}}}}}
+                ---
+                {apiVersion: v1, kind: Secret, metadata: {name: mq-erlang-cookie}, stringData: {.erlang.cookie: hunter2}}
+                """;
+        Result result = plan(input, flag);
+        assertThat(result.code()).isZero();
+        assertThat(result.out()).contains("heartbeat = 31", "default_user.conf").doesNotContain("hunter2", "aHVudGVy");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+            plan --offline -f missing.yaml => missing.yaml: no such file or folder
+            plan --offline -f - => the input holds no objects
+            plan --offline => Missing required option
+            plan --offline -f - -o table => --output
+            plan --offline -f - --allowed-privileged-overrides=everything => is not one of
+            why => NAME
+            takeover => takeover needs --check
+            """)
+    void aBadCommandGetsOneLine(String command, String expected) {
+        Result result = run("", command.split(" ", -1));
+        assertThat(result.code()).isEqualTo(2);
+        assertThat(result.err()).startsWith("warrener: ").contains(expected).hasLineCount(1);
+        assertThat(result.out()).isEmpty();
+    }
+
+    @Test
+    void theOperatorsOwnFlagsNameNoCommand() {
+        assertThat(Cli.commandIn(List.of())).isEmpty();
+        assertThat(Cli.commandIn(List.of("--operator-namespace", "plan"))).isEmpty();
+        assertThat(Cli.commandIn(List.of("--kubeconfig", "why", "--leader-elect")))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plan", "why", "takeover"})
+    void everyFlagIsDocumented(String command) {
+        String help = run("", command, "--help").out();
+        List<String> flags = Pattern.compile("--[a-z-]+")
+                .matcher(help)
+                .results()
+                .map(match -> match.group())
+                .toList();
+        assertThat(help).contains("Exit codes:");
+        assertThat(Manifests.read(Path.of("docs/cli.md"))).contains(flags);
+        assertThat(run("", command, "--version").out()).startsWith("warrener ");
+    }
+
+    private static Result plan(String input, String... flags) {
+        return run(
+                input,
+                Stream.concat(Stream.of("plan", "--offline", "-f", "-"), Stream.of(flags))
+                        .toArray(String[]::new));
+    }
+
+    private static Result run(String input, String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int code = Cli.run(
+                Cli.commandIn(List.of(arguments)).orElseThrow(),
+                new Cli.Surroundings(
+                        "test",
+                        Main::policyOf,
+                        new ByteArrayInputStream(input.getBytes(UTF_8)),
+                        new PrintWriter(out),
+                        new PrintWriter(err)));
+        return new Result(code, out.toString(), err.toString());
+    }
+}
