@@ -45,6 +45,9 @@ final class ConfinedInstall implements AutoCloseable {
                                 .toString())
                 .env("OPERATOR_SCOPE_NAMESPACE", "")
                 .env("OPERATOR_NAMESPACE", home.name())
+                // A busy machine must not cost it the Lease.
+                .env("LEASE_DURATION", "600")
+                .env("RENEW_DEADLINE", "500")
                 .env("POD_NAME", deployment);
         for (JsonNode variable : container.get("env")) {
             variable.optional("value")
