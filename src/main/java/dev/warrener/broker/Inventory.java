@@ -11,6 +11,12 @@ import java.util.Set;
  * @param members the nodes of the cluster
  */
 public record Inventory(Set<String> members, List<Queue> queues) {
+    /** What the nodes that it was taken for are about to do. */
+    public enum Purpose {
+        LEAVING,
+        FILLING
+    }
+
     public enum Type {
         /** Durable, and on one node only. */
         CLASSIC,
@@ -25,7 +31,10 @@ public record Inventory(Set<String> members, List<Queue> queues) {
         IN_SYNC,
         /** It was added lately, and gets no vote until it has caught up. */
         JOINING,
+        /** It has a log, but not all of it yet. */
         BEHIND,
+        /** It runs and counts as a voter, but has lost its log. */
+        EMPTY,
         DOWN
     }
 
@@ -40,11 +49,15 @@ public record Inventory(Set<String> members, List<Queue> queues) {
         }
 
         public Move add(String node) {
-            return new Move(vhost, name, type, node, true);
+            return new Move(vhost, name, type, node, Change.ADD);
         }
 
         public Move remove(String node) {
-            return new Move(vhost, name, type, node, false);
+            return new Move(vhost, name, type, node, Change.REMOVE);
+        }
+
+        public Move reseat(String node) {
+            return new Move(vhost, name, type, node, Change.RESEAT);
         }
 
         @Override
@@ -53,11 +66,22 @@ public record Inventory(Set<String> members, List<Queue> queues) {
         }
     }
 
-    /** Gives a queue a member on a node, or takes one away. */
-    public record Move(String vhost, String queue, Type type, String node, boolean add) {
+    public enum Change {
+        ADD,
+        REMOVE,
+        /** Removes a member and adds it again. The broker sees that through even if its caller dies. */
+        RESEAT
+    }
+
+    /** A change to a queue's member on one node. */
+    public record Move(String vhost, String queue, Type type, String node, Change change) {
         @Override
         public String toString() {
-            return (add ? "add %s to %s" : "remove %s from %s").formatted(node, queue);
+            return switch (change) {
+                case ADD -> "add " + node + " to " + queue;
+                case REMOVE -> "remove " + node + " from " + queue;
+                case RESEAT -> "reseat " + node + " in " + queue;
+            };
         }
     }
 

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.kube.Failures;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.channel.ConnectTimeoutException;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
+import java.net.ConnectException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -54,6 +56,12 @@ public final class ManagementClient {
                 .doOnSuccess(answer -> errors.answered(call, answer.status()))
                 .doOnError(error -> errors.unanswered())
                 .onErrorResumeNext(error -> Single.error(
-                        new BrokerException("cannot reach the broker at " + endpoint + ": " + Failures.cause(error))));
+                        new BrokerException(faultOf(error), "cannot reach the broker at " + endpoint + ": " + Failures.cause(error))));
+    }
+
+    private static BrokerException.Fault faultOf(Throwable error) {
+        return error instanceof ConnectException && !(error instanceof ConnectTimeoutException)
+                ? BrokerException.Fault.NOT_LISTENING
+                : BrokerException.Fault.OTHER;
     }
 }

@@ -31,8 +31,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class NodeShell {
     public static final String CONTAINER = "rabbitmq";
 
-    /** A report, and the deprecated features that are in use. */
-    public record FullReport(NodeReport report, List<String> deprecatedFeatures) {}
+    /** A report, whether a broker that does not run is on its way up, and the deprecated features that are in use. */
+    public record FullReport(NodeReport report, boolean booting, List<String> deprecatedFeatures) {}
 
     private static final Duration QUICK = Duration.ofSeconds(30);
     private static final Duration SLOW = Duration.ofMinutes(3);
@@ -73,17 +73,31 @@ public final class NodeShell {
                                         .filter(JsonNode::isArray)
                                         .map(NodeReport::describeCritical),
                                 NodeReport.Flags.of(answer.path("flags"))),
+                        answer.path("booting").asBoolean(false),
                         strings(answer.path("deprecated"))));
     }
 
     public Single<Contents> contents() {
-        return evaluate("contents", Json.object(), QUICK).map(answer -> Json.bind(answer, Contents.class));
+        return contents(false);
+    }
+
+    /** Sends the clients away and lets no more in, so that the count stays true until {@link #reopen}. */
+    public Single<Contents> closeAndCount() {
+        return contents(true);
+    }
+
+    /**
+     * Undoes {@link #closeAndCount}, and a stop that followed it. A node that a person has stopped stays so. Returns
+     * whether there was anything to undo.
+     */
+    public Single<Boolean> reopen() {
+        return evaluate("reopen", Json.object(), SLOW).map(answer -> answer.asBoolean(false));
     }
 
     /** What there is to do before these nodes can leave, or else before they have their share of members. */
-    public Single<Inventory> inventory(Collection<String> nodes, boolean leaving) {
+    public Single<Inventory> inventory(Collection<String> nodes, Inventory.Purpose purpose) {
         ObjectNode question = Json.object()
-                .put("leaving", leaving)
+                .put("leaving", purpose == Inventory.Purpose.LEAVING)
                 .put("most", QUEUES_AT_ONCE)
                 .set("nodes", Json.trees(nodes));
         return evaluate("inventory", question, SLOW).map(answer -> Json.bind(answer, Inventory.class));
@@ -156,6 +170,11 @@ public final class NodeShell {
         return command("rabbitmqctl", "forget_cluster_node", node);
     }
 
+    /** Removes another node, which must be stopped, from the cluster, but keeps its seats in queues for its return. */
+    public Completable unlist(String node) {
+        return evaluate("unlist", Json.object().put("node", node), SLOW).ignoreElement();
+    }
+
     public Completable touch(String file) {
         return run(List.of("touch", file), QUICK).ignoreElement();
     }
@@ -168,6 +187,11 @@ public final class NodeShell {
 
     public Single<String> read(String file) {
         return run(List.of("cat", file), QUICK);
+    }
+
+    private Single<Contents> contents(boolean close) {
+        return evaluate("contents", Json.object().put("close", close), QUICK)
+                .map(answer -> Json.bind(answer, Contents.class));
     }
 
     private Completable command(String... words) {
@@ -205,7 +229,7 @@ public final class NodeShell {
     }
 
     private BrokerException failure(String what, String said) {
-        return new BrokerException("%s failed in %s: %s".formatted(what, pod.label(), brief(said)));
+        return new BrokerException(BrokerException.Fault.COMMAND_FAILED, "%s failed in %s: %s".formatted(what, pod.label(), brief(said)));
     }
 
     private static String explanation(Exec.Result result) {

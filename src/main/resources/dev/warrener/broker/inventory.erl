@@ -9,24 +9,55 @@ Target = fun(Queue) ->
     hd(Stated ++ [3])
 end,
 
-%% A member is in sync if it has all that its leader had a moment ago, so each status is read twice.
+%% A member is in sync if it has all that its leader had a moment ago. Needed is empty if there is no leader.
 State = fun
     (Has, _, _) when not is_integer(Has) -> 'DOWN';
-    (_, _, false) -> 'JOINING';
-    (Has, [Needed | _], true) when is_integer(Needed), Has >= Needed -> 'IN_SYNC';
-    (_, _, true) -> 'BEHIND'
+    (_, _, joining) -> 'JOINING';
+    (Has, [Needed | _], voter) when is_integer(Needed), Has >= Needed -> 'IN_SYNC';
+    (_, _, _) -> 'BEHIND'
 end,
-Replicas = fun
+RaftState = fun(Row, Needed) ->
+    Has = Get(<<"Last Written">>, Row),
+    case {Get(<<"Membership">>, Row), Get(<<"Raft State">>, Row)} of
+        {_, receive_snapshot} -> 'JOINING';
+        {promotable, _} -> State(Has, Needed, joining);
+        {voter, _} when Has =:= 0 -> 'EMPTY';
+        {Membership, _} -> State(Has, Needed, Membership)
+    end
+end,
+Reader = fun
     (rabbit_quorum_queue, VHost, Name) ->
         Needed = [Get(<<"Commit Index">>, Row)
                   || Row <- rabbit_quorum_queue:status(VHost, Name), Get(<<"Raft State">>, Row) =:= leader],
-        [#{node => Get(<<"Node Name">>, Row),
-           state => State(Get(<<"Last Written">>, Row), Needed, Get(<<"Membership">>, Row) =:= voter)}
-         || Row <- rabbit_quorum_queue:status(VHost, Name)];
+        fun() ->
+            [#{node => Get(<<"Node Name">>, Row), state => RaftState(Row, Needed)}
+             || Row <- rabbit_quorum_queue:status(VHost, Name)]
+        end;
     (rabbit_stream_queue, VHost, Name) ->
         Needed = [Get(offset, Row) || Row <- rabbit_stream_queue:status(VHost, Name), Get(role, Row) =:= writer],
-        [#{node => Get(node, Row), state => State(Get(offset, Row), Needed, true)}
-         || Row <- rabbit_stream_queue:status(VHost, Name)]
+        fun() ->
+            [#{node => Get(node, Row), state => State(Get(offset, Row), Needed, voter)}
+             || Row <- rabbit_stream_queue:status(VHost, Name)]
+        end
+end,
+
+%% The states that leave nothing to do or to wait for, as in Placement.
+Fine = fun
+    (rabbit_quorum_queue) when not Leaving -> ['IN_SYNC', 'BEHIND'];
+    (_) -> ['IN_SYNC']
+end,
+
+%% The slowest member of a busy queue is always a little behind, so it is given half a second to get there.
+Replicas = fun(Type, VHost, Name) ->
+    Read = Reader(Type, VHost, Name),
+    Await = fun Again(Tries) ->
+        Found = Read(),
+        case [Is || #{state := Is} <- Found, lists:member(Is, ['BEHIND', 'EMPTY'] -- Fine(Type))] of
+            [_ | _] when Tries > 0 -> timer:sleep(50), Again(Tries - 1);
+            _ -> Found
+        end
+    end,
+    Await(10)
 end,
 
 Replicated = fun(Queue) ->
@@ -40,7 +71,7 @@ Replicated = fun(Queue) ->
      || Hosted orelse CanGrow,
         Found <- [Replicas(Type, VHost, Name)],
         Leaving orelse CanGrow
-            orelse [Node || #{node := Node, state := Is} <- Found, Is =/= 'IN_SYNC', lists:member(Node, Nodes)] =/= []]
+            orelse [Node || #{node := Node, state := Is} <- Found, not lists:member(Is, Fine(Type)), lists:member(Node, Nodes)] =/= []]
 end,
 
 Single = fun(Queue) ->

@@ -1,7 +1,7 @@
 %% What this node knows of itself and its cluster: the same as the management API would say.
 case rabbit:is_running() of
     false ->
-        #{running => false};
+        #{running => false, booting => rabbit:is_booting()};
     true ->
         Members = rabbit_nodes:list_members(),
         Critical = try

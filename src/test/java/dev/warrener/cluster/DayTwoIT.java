@@ -2,6 +2,10 @@ package dev.warrener.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.MessageProperties;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Brokers;
@@ -13,6 +17,7 @@ import dev.warrener.testing.Wait;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -117,14 +122,7 @@ class DayTwoIT {
             crashOperatorWhen(
                     "a node is leaving",
                     () -> mq.get().at("/metadata/annotations").has("warrener.dev/leaving-node"));
-            crashOperatorWhen(
-                    "the next one is stopped",
-                    () -> namespace
-                            .client()
-                            .pods()
-                            .withName("mq-server-3")
-                            .getLog()
-                            .contains("Successfully stopped RabbitMQ"));
+            crashOperatorWhen("the next one is stopped", () -> hasStopped(3));
             awaitReady(mq);
             assertThat(brokers.management("nodes")).hasSize(3);
             awaitMembers(Ledger.QUEUE, 0, 1, 2);
@@ -140,18 +138,31 @@ class DayTwoIT {
     @ParameterizedTest
     @ValueSource(strings = {"4.2.5", "4.1.3"})
     @LongScenario
-    void aNodeThatLostItsVolumeIsRejoinedAndRefilled(String version) throws IOException {
+    void aNodeThatLostItsVolumeIsRejoinedAndRefilled(String version) throws Exception {
         Mq mq = Mq.create(namespace, "{replicas: 3, image: 'rabbitmq:%s-management'}".formatted(version));
         awaitReady(mq);
         try (Ledger ledger = new Ledger(brokers, 3)) {
-            declare("log", "stream");
+            // Both have more members than they were declared with, which growing them to their target would not restore.
+            declare("log", "stream", ", \"x-initial-cluster-size\": 1");
+            declare("grown", "quorum", ", \"x-quorum-initial-group-size\": 1");
+            brokers.exec(0, "rabbitmqctl", "eval", """
+                    [begin
+                         rabbit_stream_queue:add_replica(<<"/">>, <<"log">>, Node),
+                         rabbit_quorum_queue:add_member(<<"/">>, <<"grown">>, Node, voter, 30000)
+                     end || Node <- rabbit_nodes:list_members()].
+                    """);
+            awaitMembers("log", 0, 1, 2);
+            awaitMembers("grown", 0, 1, 2);
             for (int ordinal : List.of(0, 1)) {
                 Wait.patiently("each node can be spared")
                         .atMost(SEVERAL_RESTARTS)
                         .until(() ->
                                 mq.get().at("/status/quorumStatus").asString().equals("ok"));
-                namespace.delete("PersistentVolumeClaim", "persistence-mq-server-" + ordinal);
-                namespace.delete("Pod", "mq-server-" + ordinal);
+                if (ordinal == 0 && version.startsWith("4.1")) {
+                    comeBackAloneWithMessages();
+                } else {
+                    loseVolume(ordinal);
+                }
                 awaitStatus("Giving mq-server-" + ordinal + " members");
                 awaitReady(mq);
 
@@ -161,6 +172,7 @@ class DayTwoIT {
                 }
                 awaitMembers(Ledger.QUEUE, 0, 1, 2);
                 awaitMembers("log", 0, 1, 2);
+                awaitMembers("grown", 0, 1, 2);
             }
             ledger.assertNothingLost();
         }
@@ -175,6 +187,9 @@ class DayTwoIT {
                 rabbitmq: {advancedConfig: "[{rabbit, [{forced_feature_flags_on_init, [%s]}]}]."}
                 """.formatted(SOME_FLAGS_OF_313));
         awaitReady(mq);
+        namespace.await(Mq.KIND, "mq", "knows its version", cluster -> cluster.at("/metadata/annotations").path("rabbitmq.com/version").asString("").equals("3.13.7"));
+        assertThat(brokers.management("nodes")).hasSize(3);
+        assertThat(namespace.find("Role", "mq-peer-discovery")).isPresent();
         try (Ledger ledger = new Ledger(brokers, 3)) {
             List<String> pods = mq.podUids();
             assertThat(mq.edit("image: rabbitmq:4.1.3-management")
@@ -187,6 +202,7 @@ class DayTwoIT {
             brokers.exec(0, "rabbitmqctl", "enable_feature_flag", "all");
             awaitStatus("\"version\":\"4.1.3\"");
             awaitReady(mq);
+            namespace.awaitGone("Role", "mq-peer-discovery");
             pods = mq.podUids();
             assertThat(mq.edit("image: rabbitmq:3.13.7-management")
                             .awaitRefusal("spec.image")
@@ -206,11 +222,59 @@ class DayTwoIT {
         }
     }
 
+    /** Pod 0 is left alone while a queue or a stream of its own has a message, and is rejoined when none has. */
+    private void comeBackAloneWithMessages() throws Exception {
+        operator.stop();
+        JsonNode uid = namespace.get("Pod", "mq-server-0").at("/metadata/uid");
+        loseVolume(0);
+        JsonNode pod = namespace.await("Pod", "mq-server-0", "is back", found -> !found.at("/metadata/uid").equals(uid) && found.path("status").has("podIP"));
+        ConnectionFactory direct = brokers.connectionFactory();
+        direct.setHost(pod.at("/status/podIP").asString());
+        Connection connection = Wait.patiently("it listens").ignoreExceptions().until(direct::newConnection, Connection::isOpen);
+        Channel channel = connection.createChannel();
+        channel.confirmSelect();
+        for (String type : List.of("quorum", "stream")) {
+            Map<String, Object> arguments = Map.of("x-queue-type", type);
+            channel.queueDeclare(type, true, false, false, arguments);
+            channel.basicPublish("", type, MessageProperties.PERSISTENT_BASIC, new byte[1]);
+            channel.waitForConfirmsOrDie(30_000);
+            int logged = operator.log().length();
+
+            operator.start();
+            Wait.until("it is refused", () -> operator.log().indexOf("may hold data of its own", logged) >= 0);
+            awaitStatus("Pod mq-server-0 is not a member of the cluster: it may hold data");
+            operator.stop();
+
+            assertThat(connection.isOpen()).isTrue();
+            assertThat(channel.queueDeclarePassive(type).getMessageCount()).isOne();
+            channel.queueDelete(type);
+            channel.queueDeclare(type, true, false, false, arguments);
+        }
+        assertThat(TestNamespace.condition(namespace.get("Pod", "mq-server-0"), "Ready").path("status").asString()).isEqualTo("False");
+
+        operator.start();
+        crashOperatorWhen("it has stopped the node to rejoin it", () -> hasStopped(0));
+        assertThat(connection.isOpen()).isFalse();
+    }
+
+    private void loseVolume(int ordinal) {
+        namespace.delete("PersistentVolumeClaim", "persistence-mq-server-" + ordinal);
+        namespace.delete("Pod", "mq-server-" + ordinal);
+    }
+
+    private boolean hasStopped(int ordinal) {
+        return namespace.client().pods().withName("mq-server-" + ordinal).getLog().contains("Successfully stopped RabbitMQ");
+    }
+
     private void declare(String queue, String type) {
+        declare(queue, type, "");
+    }
+
+    private void declare(String queue, String type, String moreArguments) {
         brokers.management(
                 "PUT",
                 "queues/%2F/" + queue,
-                "{\"durable\": true, \"arguments\": {\"x-queue-type\": \"" + type + "\"}}");
+                "{\"durable\": true, \"arguments\": {\"x-queue-type\": \"" + type + "\"" + moreArguments + "}}");
     }
 
     private void awaitMembers(String queue, int... ordinals) {

@@ -52,6 +52,11 @@ class ThreeBrokersIT {
             Set<String> pods = new HashSet<>(mq.podUids());
             for (String node : Nodes.names()) {
                 Nodes.drain(namespace, node, () -> {
+                    boolean firstEviction = pods.size() == 3 && !mq.podUids().containsAll(pods);
+                    if (firstEviction) {
+                        operator.kill();
+                        operator.start();
+                    }
                     namespace.await(
                             "StatefulSet",
                             "mq-server",
@@ -105,31 +110,5 @@ class ThreeBrokersIT {
             mq.edit("replicas: 3").awaitReady();
             ledger.assertNothingLost();
         }
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"3.13.7", "4.1.3"})
-    @LongScenario
-    void olderBrokersFormAClusterWithNoAnnotation(String version, TestNamespace namespace) throws IOException {
-        namespace.startOperator();
-        Mq mq = Mq.create(namespace, "{replicas: 3, image: 'rabbitmq:%s-management'}".formatted(version));
-        Wait.patiently("it is ready")
-                .atMost(Duration.ofMinutes(6))
-                .until(() -> mq.get().at("/status/readyReplicas").asInt(0) == 3);
-        namespace.await(
-                Mq.KIND,
-                "mq",
-                "knows its version",
-                cluster -> cluster.at("/metadata/annotations")
-                        .path("rabbitmq.com/version")
-                        .asString("")
-                        .equals(version));
-
-        assertThat(namespace.brokers("mq").management("nodes")).hasSize(3);
-        try (Ledger ledger = new Ledger(namespace.brokers("mq"), 3)) {
-            mq.replacePod(1);
-            ledger.assertNothingLost();
-        }
-        assertThat(namespace.find("Role", "mq-peer-discovery").isPresent()).isEqualTo(version.startsWith("3."));
     }
 }

@@ -46,13 +46,16 @@ final class BrokerCalls {
             return takeInventory(take, memory);
         }
         if (errand instanceof Errand.Reshape reshape) {
-            String subject = reshape.stock().subject();
+            Stock basis = reshape.stock();
             return reshape(reshape, memory)
-                    .doOnEvent(error -> memory.stocked(stock(subject, null, error)))
+                    .doOnEvent(error -> memory.reshaped(stock(basis.purpose(), basis.subject(), null, error)))
                     .onErrorComplete();
         }
         if (errand instanceof Errand.RejoinNode rejoin) {
             return change(rejoin.pod(), "was empty, and has been joined to the cluster", membership.rejoin(rejoin));
+        }
+        if (errand instanceof Errand.ReopenNode reopen) {
+            return nodes.shell(reopen.pod()).reopen().filter(wasClosed -> wasClosed).doOnSuccess(unused -> LOG.info("{}: is started again, after its rejoining was cut short", reopen.pod().ref())).ignoreElement();
         }
         if (errand instanceof Errand.ReviveNode revive) {
             return change(revive.pod(), "is back in service", membership.revive(revive.pod()));
@@ -113,9 +116,12 @@ final class BrokerCalls {
     }
 
     private Completable takeInventory(Errand.TakeInventory take, Memory memory) {
+        if (memory.stock(take.purpose()).filter(take::isOvertakenBy).isPresent()) {
+            return Completable.complete();
+        }
         return nodes.shell(take.via())
-                .inventory(take.nodes(), take.leaving())
-                .doOnEvent((inventory, error) -> memory.stocked(stock(take.subject(), inventory, error)))
+                .inventory(take.nodes(), take.purpose())
+                .doOnEvent((inventory, error) -> memory.stocked(stock(take.purpose(), take.subject(), inventory, error)))
                 .ignoreElement()
                 .onErrorComplete();
     }
@@ -138,10 +144,10 @@ final class BrokerCalls {
                 nodes.shell(forget.via()).forget(forget.node()));
     }
 
-    private Stock stock(String subject, @Nullable Inventory inventory, @Nullable Throwable error) {
+    private Stock stock(Inventory.Purpose purpose, String subject, @Nullable Inventory inventory, @Nullable Throwable error) {
         Optional<String> trouble = Optional.ofNullable(error).map(Failures::cause);
         trouble.ifPresent(cause -> LOG.warn("Will look again: {}", cause));
-        return new Stock(subject, platform.clock().instant(), Optional.ofNullable(inventory), trouble);
+        return new Stock(purpose, subject, platform.clock().instant(), Optional.ofNullable(inventory), trouble);
     }
 
     private Completable change(BrokerPod pod, String what, Completable call) {

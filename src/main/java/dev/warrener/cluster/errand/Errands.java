@@ -2,6 +2,7 @@ package dev.warrener.cluster.errand;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Memory;
@@ -85,6 +86,8 @@ public final class Errands {
         if (work == null) {
             return Single.just(Outcome.DONE);
         }
+        // One that ended after it was no longer wanted may be undone by these, and must then not count as done.
+        work.memory().keepResultsOf(work.errands());
         return Observable.fromIterable(work.open().stream()
                         .collect(Collectors.groupingBy(Errand::getClass))
                         .values())
@@ -103,10 +106,10 @@ public final class Errands {
             return Completable.complete();
         }
         return Completable.defer(() -> calls.run(errand, memory)).doOnEvent(error -> {
-            Optional<String> failure = Optional.ofNullable(error).map(Failures::cause);
+            Optional<Errand.Failure> failure = Optional.ofNullable(error).map(thrown -> new Errand.Failure(Fault.of(thrown), Failures.cause(thrown)));
             if (memory.ran(errand, failure)) {
                 failure.ifPresent(
-                        cause -> LOG.warn("{}/{}: will retry: {}", cluster.namespace(), cluster.name(), cause));
+                        why -> LOG.warn("{}/{}: will retry: {}", cluster.namespace(), cluster.name(), why.cause()));
                 wake.accept(cluster);
             }
         });

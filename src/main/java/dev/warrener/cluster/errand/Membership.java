@@ -1,18 +1,23 @@
 package dev.warrener.cluster.errand;
 
 import dev.warrener.broker.BrokerException;
+import dev.warrener.broker.Contents;
+import dev.warrener.broker.Inventory;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Takes nodes out of a cluster and puts them in. These are the only places where a node is reset, and each looks again,
  * at the last moment, at what the node holds: a plan may be seconds old. Each can be repeated from any point.
  */
 final class Membership {
+    private static final String MAY_HOLD_DATA =
+            "it may hold data of its own, so it is not reset. Save what you need, then delete its claim and its pod";
+
     private final Nodes nodes;
 
     Membership(Nodes nodes) {
@@ -23,22 +28,26 @@ final class Membership {
         NodeShell leaving = nodes.shell(errand.pod());
         NodeShell peer = nodes.shell(errand.via());
         Completable sendClientsAway = leaving.report().flatMapCompletable(full -> {
+            if (full.booting()) {
+                return Completable.error(new BrokerException(errand.node() + " is still starting"));
+            }
             if (!full.report().running()) {
                 return Completable.complete();
             }
             // It has restarted since an earlier attempt removed it.
             boolean onItsOwn = full.report().members().stream().noneMatch(errand.via()::isNode);
-            return onItsOwn ? requireEmpty(leaving, true) : leaving.drain();
+            return onItsOwn ? reopenIfFails(leaving, closeIfEmpty(leaving, true)) : leaving.drain();
         });
         return sendClientsAway
-                .andThen(peer.inventory(List.of(errand.node()), true))
+                .andThen(peer.inventory(List.of(errand.node()), Inventory.Purpose.LEAVING))
                 .flatMapCompletable(inventory -> {
                     if (!inventory.queues().isEmpty()) {
                         return Completable.error(new BrokerException(errand.node() + " has just been given "
                                 + inventory.queues().get(0)));
                     }
+                    boolean listed = inventory.members().contains(errand.node());
                     return leaving.stopApp()
-                            .andThen(forgetIfMember(peer, errand.node(), inventory.members()))
+                            .andThen(listed ? peer.forget(errand.node()) : Completable.complete())
                             .andThen(leaving.reset());
                 });
     }
@@ -50,30 +59,30 @@ final class Membership {
     Completable rejoin(Errand.RejoinNode errand) {
         NodeShell stray = nodes.shell(errand.pod());
         NodeShell peer = nodes.shell(errand.via());
-        Completable join = peer.report()
-                .flatMapCompletable(full -> stray.stopApp()
-                        .andThen(forgetIfMember(
-                                peer, errand.node(), full.report().members()))
-                        .andThen(stray.reset())
-                        .andThen(stray.join(errand.viaNode()))
-                        // Left stopped, it could not be examined for the next attempt.
-                        .onErrorResumeNext(
-                                error -> stray.startApp().onErrorComplete().andThen(Completable.error(error)))
-                        .andThen(stray.startApp()));
-        return requireEmpty(stray, errand.stillEmpty()).andThen(join);
+        Completable unlist = peer.report()
+                .flatMapCompletable(full -> full.report().members().contains(errand.node())
+                        ? peer.unlist(errand.node())
+                        : Completable.complete());
+        Completable join = closeIfEmpty(stray, errand.stillEmpty())
+                .andThen(stray.stopApp())
+                .andThen(unlist)
+                .andThen(stray.reset())
+                .andThen(stray.join(errand.viaNode()));
+        return reopenIfFails(stray, join).andThen(stray.reopen().ignoreElement());
     }
 
-    private static Completable requireEmpty(NodeShell node, boolean startedEmpty) {
-        return node.contents()
-                .flatMapCompletable(
-                        contents -> contents.proveEmpty(startedEmpty)
-                                ? Completable.complete()
-                                : Completable.error(
-                                        new BrokerException(
-                                                "it may hold data of its own, so it is not reset. Save what you need, then delete its claim and its pod")));
+    /** Only the second count is proof. The first spares the clients of a node that is going to be left alone. */
+    private static Completable closeIfEmpty(NodeShell node, boolean startedEmpty) {
+        return requireEmpty(node.contents(), startedEmpty).andThen(requireEmpty(node.closeAndCount(), startedEmpty));
     }
 
-    private static Completable forgetIfMember(NodeShell peer, String node, Set<String> members) {
-        return members.contains(node) ? peer.forget(node) : Completable.complete();
+    private static Completable requireEmpty(Single<Contents> count, boolean startedEmpty) {
+        return count.flatMapCompletable(contents -> contents.proveEmpty(startedEmpty)
+                ? Completable.complete()
+                : Completable.error(new BrokerException(MAY_HOLD_DATA)));
+    }
+
+    private static Completable reopenIfFails(NodeShell node, Completable work) {
+        return work.onErrorResumeNext(error -> node.reopen().ignoreElement().onErrorComplete().andThen(Completable.error(error)));
     }
 }

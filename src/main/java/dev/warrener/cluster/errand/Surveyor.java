@@ -1,5 +1,6 @@
 package dev.warrener.cluster.errand;
 
+import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.broker.NodeApi;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.observe.BrokerPod;
@@ -48,7 +49,7 @@ final class Surveyor {
         return nodes.api(pod, errand.access())
                 .flatMapMaybe(api -> overHttp(pod, api))
                 .onErrorResumeNext(failure -> {
-                    boolean booting = !pod.ready() && Failures.cause(failure).contains("Connection refused");
+                    boolean booting = !pod.ready() && Fault.of(failure) == Fault.NOT_LISTENING;
                     return booting && !errand.askBooting() ? Maybe.empty() : throughExec(pod, failure);
                 })
                 .doOnError(error -> LOG.debug("{}: {}", pod.ref(), error.getMessage()))

@@ -1,7 +1,9 @@
 package dev.warrener.cluster.observe;
 
+import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.Inventory;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,6 +14,9 @@ import java.util.Optional;
 public sealed interface Errand {
     /** Equal for errands of which one would do. */
     String id();
+
+    /** Why an attempt failed. The cause is fit for a status. */
+    record Failure(BrokerException.Fault fault, String cause) {}
 
     /**
      * How to get into the management API of a cluster's pods.
@@ -38,8 +43,22 @@ public sealed interface Errand {
             Optional<String> keptQuorumStatus)
             implements Errand {}
 
-    record TakeInventory(String id, String subject, BrokerPod via, List<String> nodes, boolean leaving)
-            implements Errand {}
+    /** Replaces the stock from that time, which is the epoch if there is none. */
+    record TakeInventory(String subject, Instant replaces, BrokerPod via, List<String> nodes, Inventory.Purpose purpose)
+            implements Errand {
+        @Override
+        public String id() {
+            return "inventory " + subject + replaces;
+        }
+
+        /**
+         * Whether the stock has changed while this waited for its turn. Taking it anyway would keep the moves that follow
+         * from that stock waiting until they are too old, and with a slow broker that would repeat for ever.
+         */
+        public boolean isOvertakenBy(Stock latest) {
+            return latest.subject().equals(subject) && !latest.at().equals(replaces);
+        }
+    }
 
     /** A change of membership. It is tried once, and then decided anew from a new inventory. */
     sealed interface Reshape extends Errand {
@@ -73,6 +92,14 @@ public sealed interface Errand {
         @Override
         public String id() {
             return "rejoin " + pod.uid();
+        }
+    }
+
+    /** Puts a node back in service whose rejoining was cut short, so that it can be examined again. */
+    record ReopenNode(BrokerPod pod) implements Errand {
+        @Override
+        public String id() {
+            return "reopen " + pod.uid();
         }
     }
 

@@ -2,11 +2,13 @@ package dev.warrener.cluster.observe;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.warrener.broker.Inventory;
 import dev.warrener.kube.Applied;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +26,10 @@ public final class Memory {
     private final String clusterUid;
     private final Map<Ref, Applied> applied = new HashMap<>();
     private final Map<String, Optional<String>> verdicts = new HashMap<>();
-    private final Map<String, Optional<String>> errandResults = new HashMap<>();
+    private final Map<String, Optional<Errand.Failure>> errandResults = new HashMap<>();
+    private final Map<Inventory.Purpose, Stock> stocks = new EnumMap<>(Inventory.Purpose.class);
     private Instant verdictsExpireAt = Instant.EPOCH;
     private Optional<Survey> survey = Optional.empty();
-    private Optional<Stock> stock = Optional.empty();
     private String resetPodUid = "";
     private Optional<NodePortRange> nodePortRange = Optional.empty();
     private Set<String> ownKeys = Set.of();
@@ -132,12 +134,18 @@ public final class Memory {
         survey = Optional.of(result);
     }
 
-    public Optional<Stock> stock() {
-        return stock;
+    public Optional<Stock> stock(Inventory.Purpose purpose) {
+        return Optional.ofNullable(stocks.get(purpose));
     }
 
     public void stocked(Stock latest) {
-        stock = Optional.of(latest);
+        stocks.put(latest.purpose(), latest);
+    }
+
+    /** Members have been moved. Filling goes on only while a scale down is blocked, and must not rest on older news. */
+    public void reshaped(Stock spent) {
+        stocks.remove(Inventory.Purpose.FILLING);
+        stocked(spent);
     }
 
     public boolean wasReset(BrokerPod pod) {
@@ -153,12 +161,12 @@ public final class Memory {
     }
 
     /** Why its last attempt failed, if it did. */
-    public Optional<String> failure(Errand errand) {
+    public Optional<Errand.Failure> failure(Errand errand) {
         return errandResults.getOrDefault(errand.id(), Optional.empty());
     }
 
     /** Returns whether this is news. */
-    public boolean ran(Errand errand, Optional<String> failure) {
+    public boolean ran(Errand errand, Optional<Errand.Failure> failure) {
         return !failure.equals(errandResults.put(errand.id(), failure));
     }
 

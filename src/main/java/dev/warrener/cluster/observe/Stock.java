@@ -5,10 +5,10 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * The latest inventory, and what has happened since.
+ * The latest inventory for one purpose, and what has happened since.
  *
- * @param subject tells which nodes it was taken for, and why
+ * @param subject tells which nodes it was taken for
  * @param inventory empty if it could not be taken, or has been acted on and so is out of date
  * @param trouble why the last attempt to take it or to act on it failed
  */
-public record Stock(String subject, Instant at, Optional<Inventory> inventory, Optional<String> trouble) {}
+public record Stock(Inventory.Purpose purpose, String subject, Instant at, Optional<Inventory> inventory, Optional<String> trouble) {}

@@ -46,8 +46,11 @@ final class Census {
         // No answer from before a change was made may let it restart a node.
         String rollingTo =
                 pods.revision().filter(unused -> !pods.outdated().isEmpty()).orElse("");
+        // Nor may one from before a node was forgotten be taken to show a member with no pod.
+        String departed = Departure.isOf(snapshot.cluster(), pods.wanted()) ? " departed " : "";
         subject = readySubject()
                 + rollingTo
+                + departed
                 + asked.stream().filter(pod -> !pod.ready()).map(BrokerPod::uid).collect(joining(" "));
     }
 
@@ -60,6 +63,11 @@ final class Census {
     Optional<Survey> fresh() {
         aboutToAct = true;
         return current().filter(survey -> survey.at().plus(FRESH).isAfter(snapshot.now()));
+    }
+
+    /** Whether surveys include that pod. */
+    boolean asks(BrokerPod pod) {
+        return asked.contains(pod);
     }
 
     void hurry() {

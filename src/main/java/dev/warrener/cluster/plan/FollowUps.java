@@ -1,6 +1,7 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.api.Refusal;
+import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Reasons;
@@ -79,19 +80,19 @@ final class FollowUps {
                     configMap.get(), Marks.PLUGINS_UPDATED, null, "every node has the new plugins"));
             return;
         }
-        Optional<String> failure = errands.stream()
+        Optional<Errand.Failure> failure = errands.stream()
                 .flatMap(errand -> snapshot.memory().failure(errand).stream())
                 .findFirst();
         draft.waits.add(new Finding(
                 "ApplyingPlugins",
                 "Changing the plugins on the running nodes"
-                        + failure.map(why -> ": " + why).orElse("")));
+                        + failure.map(why -> ": " + why.cause()).orElse("")));
         // Only the tool's own no is about the list. A pod that cannot be reached is not.
-        failure.filter(why -> why.startsWith("rabbitmq-plugins"))
+        failure.filter(why -> why.fault() == Fault.COMMAND_FAILED)
                 .ifPresent(why -> draft.refusals.add(new Refusal(
                         "spec.rabbitmq.additionalPlugins",
                         Reasons.PLUGINS,
-                        why + ". Check that the image has every plugin in the list")));
+                        why.cause() + ". Check that the image has every plugin in the list")));
     }
 
     private void rebalance(BrokerPod via, Errand.Access access) {
@@ -116,7 +117,7 @@ final class FollowUps {
         draft.errands.add(errand);
         snapshot.memory()
                 .failure(errand)
-                .ifPresent(failure -> draft.warnings.add(new Finding(warningIfFailed, failure)));
+                .ifPresent(failure -> draft.warnings.add(new Finding(warningIfFailed, failure.cause())));
         return snapshot.memory().isDone(errand);
     }
 }

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 
 /** Reads a survey for what is wrong with the brokers, and has a node that is in a cluster of its own rejoined. */
 final class Health {
@@ -22,25 +23,28 @@ final class Health {
 
     private final Draft draft;
     private final Pods pods;
+    private final Census census;
     private final Survey survey;
     private final Names names;
     private final List<Finding> ailments = new ArrayList<>();
 
-    Health(Draft draft, Pods pods, Survey survey) {
+    Health(Draft draft, Pods pods, Census census, Survey survey) {
         this.draft = draft;
         this.pods = pods;
+        this.census = census;
         this.survey = survey;
         this.names = draft.snapshot().names();
     }
 
     /** Returns whether every node that answered is in the one cluster. */
-    boolean assess(boolean credentialsChanging, boolean scaling) {
+    boolean assess(boolean credentialsChanging) {
+        boolean noneHalfJoined = reopenHalfJoined();
         List<BrokerPod> answering = pods.owned().stream()
                 .filter(pod -> survey.runningReport(pod).isPresent())
                 .toList();
         if (answering.isEmpty()) {
             draft.health = Optional.of(UNKNOWN);
-            return true;
+            return noneHalfJoined;
         }
         // The real cluster is the one with the most members; between equals, one that did not start empty.
         BrokerPod anchor = Collections.max(
@@ -50,11 +54,11 @@ final class Health {
         List<BrokerPod> strays = answering.stream()
                 .filter(pod -> report(pod).members().stream().noneMatch(anchor::isNode))
                 .toList();
-        // The last pod may be out of the cluster because it is leaving.
         strays.stream()
-                .filter(pod -> !(scaling && ordinal(pod) == pods.wanted() - 1))
+                .filter(pod -> ordinal(pod) < pods.wanted() && !isLeaving(ordinal(pod)))
                 .forEach(pod -> rejoin(pod, anchor));
         answering.forEach(this::examine);
+        reportMembersWithoutPod(report(anchor));
         if (survey.lockedOut() && !credentialsChanging) {
             serious(
                     "LockedOut",
@@ -75,7 +79,31 @@ final class Health {
                                 List.of(new Finding(
                                         "Healthy", "No alarm or partition, and every node that answers has joined")))
                         : new Draft.Diagnosis(Condition.Status.False, ailments));
-        return strays.isEmpty();
+        return strays.isEmpty() && noneHalfJoined;
+    }
+
+    /** An operator that died while it rejoined a node has left it closed or stopped. Returns whether there is none. */
+    private boolean reopenHalfJoined() {
+        List<BrokerPod> silent = pods.owned().stream()
+                .filter(pod -> pod.running() && !pod.stopping() && !isLeaving(ordinal(pod)))
+                .filter(pod -> Newcomers.isStray(draft.snapshot().cluster(), ordinal(pod)))
+                .filter(pod -> survey.runningReport(pod).isEmpty())
+                .toList();
+        silent.stream().filter(census::asks).map(Errand.ReopenNode::new).forEach(draft.errands::add);
+        return silent.isEmpty();
+    }
+
+    /** Such a member never comes back, yet counts towards every majority. */
+    private void reportMembersWithoutPod(NodeReport report) {
+        for (String member : new TreeSet<>(report.members())) {
+            names.ordinalOf(member.replaceFirst("^[^@]*@([^.]*).*", "$1"))
+                    .filter(ordinal -> member.equals(names.node(ordinal)))
+                    .filter(ordinal -> ordinal >= pods.wanted() && !isLeaving(ordinal))
+                    .ifPresent(ordinal -> ailments.add(new Finding(
+                            "MemberWithoutPod",
+                            "%s is a member of the cluster, but has no pod. Scale up to bring it back, or remove it with rabbitmqctl forget_cluster_node"
+                                    .formatted(member))));
+        }
     }
 
     private void examine(BrokerPod pod) {
@@ -100,6 +128,7 @@ final class Health {
                     problem + ", but of another with other nodes. It may hold data, so it is left for you to join");
             return;
         }
+        Newcomers.expectStray(draft, pods, ordinal(pod));
         Errand errand = new Errand.RejoinNode(
                 pod, names.node(ordinal(pod)), isStillEmpty(pod), anchor, names.node(ordinal(anchor)));
         draft.errands.add(errand);
@@ -108,7 +137,7 @@ final class Health {
                 draft.snapshot()
                         .memory()
                         .failure(errand)
-                        .map(why -> problem + ": " + why)
+                        .map(why -> problem + ": " + why.cause())
                         .orElse(problem + "; rejoining it"));
     }
 
@@ -128,6 +157,10 @@ final class Health {
         Finding finding = new Finding(reason, message);
         ailments.add(finding);
         draft.waits.add(0, finding);
+    }
+
+    private boolean isLeaving(int ordinal) {
+        return Departure.isOf(draft.snapshot().cluster(), ordinal);
     }
 
     private boolean isStillEmpty(BrokerPod pod) {

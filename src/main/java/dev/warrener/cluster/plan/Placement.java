@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * <ul>
  *   <li>A member is removed only if a majority of those that stay is in sync. So no removal costs a majority or a last copy.
- *   <li>A leaving member is replaced before it is removed, so that a queue stays as redundant as the cluster allows.
+ *   <li>A leaving member is removed only when its replacement has caught up, so that a queue stays as redundant as the cluster allows.
  *   <li>Growth places members on the given nodes only, so a member that a person has removed stays removed.
  * </ul>
  */
@@ -47,7 +47,7 @@ final class Placement {
             Optional<String> vacancy = vacancy(queue, staying);
             if (vacancy.isPresent() && queue.replicas().size() <= queue.target()) {
                 moves.add(queue.add(vacancy.get()));
-            } else if (survivesWithout(queue, leaving)) {
+            } else if (survivesWithout(queue, leaving) && !awaitsReplacement(queue, leaving)) {
                 moves.add(queue.remove(leaving));
             } else {
                 lagging.add(queue);
@@ -62,25 +62,46 @@ final class Placement {
         List<Inventory.Queue> lagging = new ArrayList<>();
         for (Inventory.Queue queue : inventory.queues()) {
             List<Inventory.Replica> unwell = queue.replicas().stream()
-                    .filter(replica -> nodes.contains(replica.node()) && replica.state() != Inventory.State.IN_SYNC)
+                    .filter(replica -> nodes.contains(replica.node()) && !isSeated(queue, replica))
                     .toList();
             Optional<String> vacancy =
                     vacancy(queue, nodes).filter(unused -> queue.replicas().size() < queue.target());
             if (unwell.isEmpty()) {
                 vacancy.ifPresent(node -> moves.add(queue.add(node)));
-            } else if (needsNewSeat(queue, unwell.get(0))
-                    && survivesWithout(queue, unwell.get(0).node())) {
-                moves.add(queue.remove(unwell.get(0).node()));
-            } else {
-                lagging.add(queue);
+                continue;
             }
+            unwell.stream()
+                    .filter(replica -> needsNewSeat(queue, replica) && survivesWithout(queue, replica.node()))
+                    .findFirst()
+                    .map(lost -> queue.type() == Inventory.Type.COORDINATOR
+                            ? queue.remove(lost.node())
+                            : queue.reseat(lost.node()))
+                    .ifPresentOrElse(moves::add, () -> lagging.add(queue));
         }
         return new Decision(moves, awaiting(lagging));
     }
 
     /** Streams copy themselves to an empty member again without help. */
     private static boolean needsNewSeat(Inventory.Queue queue, Inventory.Replica replica) {
-        return queue.type() != Inventory.Type.STREAM && replica.state() != Inventory.State.JOINING;
+        return queue.type() != Inventory.Type.STREAM
+                && (replica.state() == Inventory.State.DOWN || replica.state() == Inventory.State.EMPTY);
+    }
+
+    /** A voter that trails its leader needs no help, and a busy queue always has one. */
+    private static boolean isSeated(Inventory.Queue queue, Inventory.Replica replica) {
+        return replica.state() == Inventory.State.IN_SYNC
+                || (replica.state() == Inventory.State.BEHIND && !isCatchingUp(queue, replica));
+    }
+
+    private static boolean awaitsReplacement(Inventory.Queue queue, String leaving) {
+        return queue.replicas().stream()
+                .anyMatch(replica -> !replica.node().equals(leaving) && isCatchingUp(queue, replica));
+    }
+
+    /** A stream's new member counts from the start, so it shows only by being behind. */
+    private static boolean isCatchingUp(Inventory.Queue queue, Inventory.Replica replica) {
+        return replica.state()
+                == (queue.type() == Inventory.Type.STREAM ? Inventory.State.BEHIND : Inventory.State.JOINING);
     }
 
     private static boolean survivesWithout(Inventory.Queue queue, String node) {

@@ -91,7 +91,7 @@ public final class Planner {
         boolean upToDate = false;
         if (podsCanStart && !statefulSet.get().meta().deleting()) {
             Growth.begin(draft, blueprint, statefulSet.get(), policy);
-            Scaling.Decision size = new Scaling(draft, blueprint, pods).plan();
+            Scaling.Decision size = new Scaling(draft, blueprint, pods, census).plan();
             scaling = size.membershipChanging();
             upToDate = children.planStatefulSet(template.statefulSet(existing.map(KubeObject::tree), size.replicas()));
             draft.restartIsInherited = template.inherits(pods.revision());
@@ -115,12 +115,13 @@ public final class Planner {
         Errand.Access access = ManagementAccess.of(blueprint, draft.inquiry());
         boolean rotating = Rotation.plan(draft, pods, access.credentials());
         boolean allJoined = census.current()
-                .map(survey -> new Health(draft, pods, survey).assess(rotating, scaling))
+                .map(survey -> new Health(draft, pods, census, survey).assess(rotating))
                 .orElse(true);
-        boolean filling = Newcomers.plan(draft, blueprint, pods, census, !scaling && allJoined);
+        boolean filling = Newcomers.plan(draft, blueprint, pods, census, allJoined && census.current().isPresent(), scaling);
         boolean membershipChanging = scaling || filling || !allJoined;
         if (upToDate) {
-            new Rollout(draft, blueprint, pods, census).plan(membershipChanging);
+            // Filling waits for every pod to be ready, which an outdated one may never be. Those are restarted first.
+            new Rollout(draft, blueprint, pods, census).plan(scaling || !allJoined || (filling && pods.allReady()));
         }
         Teardown.whenAllPodsGo(draft, pods);
         Readiness.explain(draft, pods);

@@ -127,7 +127,7 @@ final class Rollout {
         }
         draft.errands.add(allow);
         Memory memory = draft.snapshot().memory();
-        Optional<String> failure = memory.failure(allow);
+        Optional<String> failure = memory.failure(allow).map(Errand.Failure::cause);
         if (wouldHang && failure.isPresent()) {
             draft.waits.add(new Finding(
                     "RestartBlocked",

@@ -16,6 +16,9 @@ import java.util.Optional;
  * works however long ago the Secret was edited.
  */
 final class Rotation {
+    /** Stands in for the hash while the brokers may have either, so that going back to the old ones is a change too. */
+    private static final String CHANGING = "changing";
+
     private Rotation() {}
 
     /** Returns whether the brokers have yet to get the credentials that are in the Secret. */
@@ -45,8 +48,10 @@ final class Rotation {
         Memory memory = draft.snapshot().memory();
         if (errand.filter(memory::isDone).isPresent()) {
             draft.note(Marks.CREDENTIALS, fingerprint, "the brokers have the new credentials");
+        } else if (errand.isPresent()) {
+            draft.note(Marks.CREDENTIALS, CHANGING, "the brokers are about to get new credentials");
         }
-        String failure = errand.flatMap(memory::failure).map(why -> ": " + why).orElse("");
+        String failure = errand.flatMap(memory::failure).map(why -> ": " + why.cause()).orElse("");
         draft.waits.add(new Finding(
                 "RotatingCredentials", "Passing the default user's new credentials to the brokers" + failure));
         return true;

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.broker.Inventory;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Stock;
@@ -15,14 +16,14 @@ final class Stocktaking {
     private Stocktaking() {}
 
     /** The latest inventory of these nodes, unless it has been acted on. Has a new one taken when that is due. */
-    static Optional<Stock> of(Draft draft, BrokerPod via, List<String> nodes, boolean leaving) {
+    static Optional<Stock> of(Draft draft, BrokerPod via, List<String> nodes, Inventory.Purpose purpose) {
         String subject = draft.snapshot().cluster().meta().generation()
-                + (leaving ? " leaving " : " filling ")
+                + " " + purpose + " "
                 + nodes
                 + draft.snapshot().pods().stream().map(BrokerPod::uid).toList();
         Optional<Stock> last = draft.snapshot()
                 .memory()
-                .stock()
+                .stock(purpose)
                 .filter(stock -> stock.subject().equals(subject));
         last.flatMap(Stock::trouble)
                 .ifPresent(trouble ->
@@ -31,8 +32,8 @@ final class Stocktaking {
                         stock -> stock.inventory().isEmpty() && stock.trouble().isEmpty())
                 .isPresent();
         if (last.isEmpty() || wentWell || draft.reached(last.get().at().plus(LASTS))) {
-            String id = "inventory " + subject + last.map(Stock::at).orElse(Instant.EPOCH);
-            draft.errands.add(new Errand.TakeInventory(id, subject, via, nodes, leaving));
+            Instant replaces = last.map(Stock::at).orElse(Instant.EPOCH);
+            draft.errands.add(new Errand.TakeInventory(subject, replaces, via, nodes, purpose));
         }
         return last.filter(stock -> stock.inventory().isPresent());
     }

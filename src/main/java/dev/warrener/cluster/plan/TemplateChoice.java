@@ -48,8 +48,8 @@ record TemplateChoice(Blueprint blueprint, String intent, String hash, Optional<
         return Desired.of(Kind.STATEFUL_SET, body);
     }
 
-    Desired serverConf() {
-        return ConfigMaps.server(blueprint, kept.map(KeptTemplate::files).orElse(Map.of()));
+    Desired serverConf(int sizeHint) {
+        return ConfigMaps.server(blueprint.withSizeHint(sizeHint), kept.map(KeptTemplate::files).orElse(Map.of()));
     }
 
     /** Whether the restart to this revision is one that the previous operator began. */

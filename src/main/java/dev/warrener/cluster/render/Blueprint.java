@@ -15,6 +15,7 @@ import dev.warrener.kube.Quantities;
 import dev.warrener.kube.Ref;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /**
@@ -22,14 +23,19 @@ import java.util.stream.Stream;
  *
  * @param spec with the operator's defaults filled in, and refused fields at their last good values
  * @param userConfig {@code spec.rabbitmq.additionalConfig}, read
+ * @param sizeHint how many members a starting node waits for, if that may differ from the count of replicas
  */
-public record Blueprint(Names names, Meta meta, ClusterSpec spec, ConfFile userConfig) {
+public record Blueprint(Names names, Meta meta, ClusterSpec spec, ConfFile userConfig, OptionalInt sizeHint) {
     private static final List<String> REQUIRED_PLUGINS =
             List.of("rabbitmq_peer_discovery_k8s", "rabbitmq_prometheus", "rabbitmq_management");
 
     public static Blueprint of(KubeObject cluster, ClusterSpec spec) {
         ConfFile userConfig = ConfFile.parse(requireNonNullElse(spec.rabbitmq().additionalConfig(), ""));
-        return new Blueprint(Names.of(cluster.ref()), cluster.meta(), spec, userConfig);
+        return new Blueprint(Names.of(cluster.ref()), cluster.meta(), spec, userConfig, OptionalInt.empty());
+    }
+
+    public Blueprint withSizeHint(int members) {
+        return new Blueprint(names, meta, spec, userConfig, OptionalInt.of(members));
     }
 
     public StatefulSetOverride.Spec override() {

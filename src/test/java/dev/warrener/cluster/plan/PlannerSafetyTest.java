@@ -58,33 +58,23 @@ class PlannerSafetyTest {
                 Stream.of(Step.values()).forEach(step -> steps.check(step).count(times -> times > 0)));
     }
 
-    /** Plays the controller and the API server, until the planner comes to rest or to a step that disrupts. */
+    /** Goes on until the planner comes to rest or to a step that disrupts. */
     private static final class Run {
         private final World world;
-        private final Map<Ref, KubeObject> children = new HashMap<>();
-        private final Answers answers = new Answers();
-        private final Memory memory = new Memory(Fixtures.UID);
-        private final ObjectNode metadata = Json.object();
+        private final Stage stage;
 
         Run(World world) {
             this.world = world;
-            Blueprint running = Fixtures.blueprint("replicas: " + world.nodes.size());
-            store(StatefulSets.of(running, Optional.empty()));
-            store(BrokerSecrets.cookie(running, "YQ=="));
-            store(BrokerSecrets.defaultUser(running, new Credentials("user", "password"), Json.object()));
-            store(ConfigMaps.plugins(running));
-            metadata.putObject("annotations").put(Marks.VERSION, "4.2.5");
+            stage = new Stage(world.nodes.size());
         }
 
         Step firstDisruptiveStep() {
             for (int round = 0; round < 30; round++) {
-                Plan plan = Planner.plan(snapshot(), Fixtures.policy());
-                plan.questions().forEach(this::answer);
+                Plan plan = stage.round(world.wanted, world.pods());
+                assertThat(stage.replicas()).as("a member's pod goes in %s", world).isEqualTo(world.nodes.size());
                 List<Step> steps = plan.actions().stream().map(this::perform).toList();
                 if (plan.questions().isEmpty() && plan.actions().isEmpty()) {
-                    List<Errand> open = plan.errands().stream()
-                            .filter(errand -> !memory.isDone(errand))
-                            .toList();
+                    List<Errand> open = stage.openErrands(plan);
                     if (open.isEmpty()) {
                         return Step.NONE;
                     }
@@ -109,36 +99,19 @@ class PlannerSafetyTest {
                         .isFalse();
                 return node.votes() ? Step.RESTART_OF_A_VOTER : Step.OTHER_RESTART;
             }
-            if (action instanceof Action.Mark mark) {
-                metadata.setAll(StrategicMerge.merge(metadata, mark.metadata()));
-            } else if (action instanceof Action.Propose propose && propose.proposal() instanceof Proposal.Apply apply) {
-                int replicas = apply.desired().body().at("/spec/replicas").asInt(world.nodes.size());
-                assertThat(replicas).as("a member's pod goes in %s", world).isEqualTo(world.nodes.size());
-                store(apply.desired());
-            }
             return Step.NONE;
         }
 
         private Step run(Errand errand) {
-            memory.ran(errand, Optional.empty());
+            stage.succeed(errand);
             if (errand instanceof Errand.TakeSurvey survey) {
-                memory.surveyed(new Survey(
-                        survey.subject(),
-                        Instant.EPOCH,
-                        world.reports(survey.pods()),
-                        "",
-                        false,
-                        Optional.empty(),
-                        Optional.empty()));
+                stage.report(survey, world.reports(survey.pods()));
             } else if (errand instanceof Errand.TakeInventory take) {
-                memory.stocked(new Stock(
-                        take.subject(),
-                        Instant.EPOCH,
-                        Optional.of(world.inventory(take.nodes().get(0))),
-                        Optional.empty()));
+                stage.report(take, world.inventory(take.nodes().get(0)));
             } else if (errand instanceof Errand.MoveMembers move) {
-                move.moves().stream().filter(each -> !each.add()).forEach(this::assertQueueSurvives);
-                return move.moves().stream().allMatch(Inventory.Move::add) ? Step.MEMBER_ADDED : Step.MEMBER_REMOVED;
+                List<Inventory.Move> removals = move.moves().stream().filter(each -> each.change() != Inventory.Change.ADD).toList();
+                removals.forEach(this::assertQueueSurvives);
+                return removals.isEmpty() ? Step.MEMBER_ADDED : Step.MEMBER_REMOVED;
             } else if (errand instanceof Errand.RemoveNode remove) {
                 assertThat(world.inventory(remove.node()).queues())
                         .as("%s", world)
@@ -167,35 +140,5 @@ class PlannerSafetyTest {
                     .hasSizeGreaterThan(staying.size() / 2);
         }
 
-        private void answer(Question question) {
-            if (question instanceof Question.Read read) {
-                answers.read(read.ref(), Optional.empty());
-            } else if (question instanceof Question.Rehearse rehearse) {
-                memory.judged(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
-            }
-        }
-
-        private void store(Desired desired) {
-            ObjectNode object = desired.body();
-            object.withObjectProperty("metadata").put("uid", World.STATEFUL_SET_UID);
-            object.putObject("status").put("updateRevision", "new");
-            children.put(desired.ref(), KubeObject.of(desired.ref().kind(), object));
-        }
-
-        private Snapshot snapshot() {
-            KubeObject cluster =
-                    Fixtures.cluster(metadata.deepCopy(), Json.object().put("replicas", world.wanted));
-            return new Snapshot(
-                    cluster,
-                    children,
-                    world.pods(),
-                    List.of(),
-                    List.of(),
-                    true,
-                    answers,
-                    memory,
-                    Seeds.draw(),
-                    Instant.EPOCH);
-        }
     }
 }

@@ -82,7 +82,7 @@ final class World {
     }
 
     List<BrokerPod> pods() {
-        return nodes.stream().map(World::pod).toList();
+        return nodes.stream().map(node -> pod(node, false)).toList();
     }
 
     Map<String, NodeReport> reports(List<BrokerPod> asked) {
@@ -122,15 +122,20 @@ final class World {
     }
 
     private NodeReport report(Node node) {
+        return report(names(member -> node.votes()), names(member -> node.votes() && member.votes()), dependsOn(node));
+    }
+
+    /** A broker that does not run lists no members. */
+    static NodeReport report(Set<String> members, Set<String> running, boolean critical) {
         return new NodeReport(
-                node.votes(),
+                !members.isEmpty(),
                 "4.2.5",
                 "27",
-                names(member -> node.votes()),
-                names(member -> node.votes() && member.votes()),
+                members,
+                running,
                 false,
                 List.of(),
-                Optional.of(dependsOn(node) ? List.of("something") : List.of()),
+                Optional.of(critical ? List.of("something") : List.of()),
                 new NodeReport.Flags(List.of(), true));
     }
 
@@ -138,7 +143,7 @@ final class World {
         return nodes.stream().filter(which).map(Node::name).collect(toSet());
     }
 
-    private static BrokerPod pod(Node node) {
+    static BrokerPod pod(Node node, boolean startedEmpty) {
         Optional<Instant> longAgo = Optional.of(Instant.EPOCH.minusSeconds(3600));
         return new BrokerPod(
                 Kind.POD.ref("shop", NAMES.pod(node.ordinal())),
@@ -147,7 +152,7 @@ final class World {
                 node.outdated() ? "old" : "new",
                 new BrokerPod.Origin(Fixtures.IMAGE, "config", ""),
                 "",
-                false,
+                startedEmpty,
                 longAgo.filter(unused -> node.broker() != Broker.CRASHED),
                 longAgo.filter(unused -> node.broker() == Broker.READY),
                 Optional.empty(),

@@ -1,0 +1,302 @@
+package dev.warrener.cluster.plan;
+
+import static dev.warrener.cluster.plan.World.NAMES;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.broker.BrokerException;
+import dev.warrener.broker.Inventory;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Stock;
+import dev.warrener.cluster.plan.World.Broker;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the planner does when scaling, recovery and rotation are interrupted, reverted or in each other's way. */
+class MembershipPlanTest {
+    private static final String NO_NEWCOMERS = "{\"added\":[],\"returned\":[],\"seen\":[]}";
+
+    private final Map<Integer, BrokerPod> pods = new TreeMap<>();
+    private final Map<String, NodeReport> reports = new HashMap<>();
+    private final List<Inventory.Queue> queues = new ArrayList<>();
+    private final List<String> restarted = new ArrayList<>();
+    private Set<String> members;
+    private Stage stage;
+    private Plan plan;
+
+    @ParameterizedTest(name = "{5}")
+    @CsvSource(delimiter = '|', textBlock = """
+            3 | 1 | '' | []    | 2 | others still belong
+            3 | 1 | 2  | []    | 2 | one other will still belong
+            2 | 1 | 1  | []    | 1 | the last other is leaving
+            3 | 1 | '' | [1,2] | 1 | the others may never have joined
+            5 | 3 | '' | []    | 3 | the spec's count is enough
+            """)
+    void aLoneNodePassesItsStartupProbeOnlyIfItIsTheWholeCluster(
+            int size, int wanted, String leaving, String added, int hint, String why) {
+        cluster(size);
+        pod(size - 1, Broker.CRASHED);
+        stage.annotate(Marks.LEAVING, leaving);
+        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", added));
+
+        settle(wanted);
+
+        assertThat(stage.child(NAMES.serverConf()).at("/data/operatorDefaults.conf").asString())
+                .as(why)
+                .contains("target_cluster_size_hint = " + hint + "\n");
+    }
+
+    @Test
+    void aNodeThatJoinsAsItsPodIsDroppedIsForgotten() {
+        cluster(4);
+        join(3);
+        pod(3, Broker.CRASHED);
+        settle(3);
+        assertThat(stage.replicas()).isEqualTo(3);
+
+        pods.remove(3);
+        members = nodes(4);
+
+        assertThat(settle(3)).singleElement().isInstanceOf(Errand.ForgetNode.class);
+    }
+
+    @Test
+    void aNodeThatAPersonHasStoppedAndForgottenGoesWithoutAReset() {
+        cluster(3);
+        join(2);
+        pod(2, Broker.STOPPED);
+
+        assertThat(settle(2)).isEmpty();
+        assertThat(stage.replicas()).isEqualTo(2);
+    }
+
+    @Test
+    void aRemovalThatWasCutShortAfterTheForgettingStillResets() {
+        cluster(3);
+        join(2);
+        pod(2, Broker.STOPPED);
+        stage.annotate(Marks.LEAVING, "2");
+
+        assertThat(settle(2)).singleElement().isInstanceOf(Errand.RemoveNode.class);
+        assertThat(stage.replicas()).isEqualTo(3);
+    }
+
+    @Test
+    void aLastPodThatMayHoldDataOfItsOwnIsNamedAndKept() {
+        cluster(3);
+        join(2);
+        stray(2, false);
+
+        stage.memory.ran(settle(2).get(0), Optional.of(new Errand.Failure(BrokerException.Fault.OTHER, "has data")));
+
+        assertThat(settle(2)).singleElement().isInstanceOf(Errand.RejoinNode.class);
+        assertThat(status()).contains("Pod mq-server-2 is not a member of the cluster: has data");
+        assertThat(stage.replicas()).isEqualTo(3);
+    }
+
+    @Test
+    void aMemberWithNoPodIsReported() {
+        cluster(3);
+        join(4);
+
+        settle(3);
+
+        assertThat(status()).contains("MemberWithoutPod", NAMES.node(3));
+    }
+
+    @Test
+    void aRemovalIsCalledOffIfAQueueHasLandedOnTheNode() {
+        cluster(3);
+        stage.annotate(Marks.LEAVING, "2");
+        queues.add(queue(Inventory.Type.QUORUM, 2));
+
+        List<Errand> errands = settle(2);
+        assertThat(errands).singleElement().isInstanceOf(Errand.ReviveNode.class);
+        errands.forEach(stage::succeed);
+
+        assertThat(settle(2)).singleElement().isInstanceOf(Errand.MoveMembers.class);
+        assertThat(stage.annotation(Marks.LEAVING)).isEmpty();
+    }
+
+    @Test
+    void aBlockedScaleDownAndAFillKeepTheirOwnInventories() {
+        cluster(3);
+        pods.put(0, World.pod(new World.Node(0, Broker.READY, false, true), true));
+        queues.add(queue(Inventory.Type.CLASSIC, 2));
+        queues.add(queue(Inventory.Type.QUORUM, 1));
+
+        assertThat(settle(2)).singleElement().isInstanceOf(Errand.MoveMembers.class);
+        assertThat(status()).contains("ScaleDownBlocked");
+    }
+
+    @Test
+    void anInventoryThatWasPlannedDuringASlowMoveIsOvertakenByItsEnd() {
+        cluster(3);
+        queues.add(queue(Inventory.Type.QUORUM, 2));
+        Stock basis = ((Errand.MoveMembers) settle(2).get(0)).stock();
+        Stock old = new Stock(basis.purpose(), basis.subject(), basis.at().minusSeconds(20), basis.inventory(), Optional.empty());
+        stage.memory.stocked(old);
+
+        assertThat(stage.round(2, List.copyOf(pods.values())).errands())
+                .singleElement()
+                .isInstanceOfSatisfying(Errand.TakeInventory.class, take -> {
+                    assertThat(take.isOvertakenBy(old)).isFalse();
+                    assertThat(take.isOvertakenBy(basis)).isTrue();
+                });
+    }
+
+    @Test
+    void anOutdatedPodThatIsNotReadyIsRestartedWhileNodesAwaitMembers() {
+        cluster(5);
+        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", "[3,4]"));
+        pods.put(0, World.pod(new World.Node(0, Broker.READY, true, true), false));
+        pods.put(4, World.pod(new World.Node(4, Broker.UNREADY, true, true), true));
+
+        settle(5).forEach(stage::succeed);
+        settle(5);
+
+        assertThat(restarted).containsExactly("mq-server-4");
+    }
+
+    @Test
+    void aStrayIsRefilledEvenIfItsPodNeverShowedAnEmptyStart() {
+        cluster(3);
+        stray(0, false);
+        queues.add(queue(Inventory.Type.QUORUM, 1));
+        assertThat(settle(3)).singleElement().isInstanceOf(Errand.RejoinNode.class);
+
+        pod(0, Broker.READY);
+        join(3);
+
+        assertThat(settle(3))
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        Errand.MoveMembers.class,
+                        move -> assertThat(move.moves()).containsExactly(queues.get(0).add(NAMES.node(0))));
+    }
+
+    @Test
+    void beingAStrayDoesNotMakeAnEstablishedNodeCountAsEmpty() {
+        cluster(3);
+        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS.replace("[]}", "[\"pod-0\"]}"));
+        stray(0, true);
+
+        assertThat(settle(3))
+                .singleElement()
+                .isInstanceOfSatisfying(Errand.RejoinNode.class, rejoin -> assertThat(rejoin.stillEmpty()).isFalse());
+    }
+
+    @Test
+    void aRejoinThatWasCutShortHasItsNodeReopened() {
+        cluster(3);
+        stray(0, true);
+        settle(3);
+
+        stage.restartOperator();
+        pod(0, Broker.STOPPED);
+
+        assertThat(settle(3)).containsExactly(new Errand.ReopenNode(pods.get(0)));
+    }
+
+    @Test
+    void goingBackToTheOldPasswordBeforeTheNewOneIsNotedSetsItAgain() {
+        cluster(1);
+        settle(1);
+        stage.setPassword("second");
+        settle(1).forEach(stage::succeed);
+
+        stage.setPassword("password");
+
+        assertThat(settle(1))
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        Errand.SetUser.class, set -> assertThat(set.user().password()).isEqualTo("password"));
+    }
+
+    private void cluster(int size) {
+        stage = new Stage(size);
+        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS);
+        IntStream.range(0, size).forEach(ordinal -> pod(ordinal, Broker.READY));
+        join(size);
+    }
+
+    /** Makes the first nodes the members. */
+    private void join(int size) {
+        members = nodes(size);
+        IntStream.range(0, size).forEach(ordinal -> reports.put(NAMES.pod(ordinal), World.report(members, members, false)));
+    }
+
+    /** A broker that is not ready answers only if it is told to afterwards. */
+    private void pod(int ordinal, Broker broker) {
+        pods.put(ordinal, World.pod(new World.Node(ordinal, broker, false, true), false));
+        reports.remove(NAMES.pod(ordinal));
+    }
+
+    private void stray(int ordinal, boolean startedEmpty) {
+        Set<String> itself = Set.of(NAMES.node(ordinal));
+        pods.put(ordinal, World.pod(new World.Node(ordinal, Broker.UNREADY, false, true), startedEmpty));
+        reports.put(NAMES.pod(ordinal), World.report(itself, itself, false));
+    }
+
+    /** Plans until a pod is restarted or nothing is left but errands that change something, and returns those. */
+    private List<Errand> settle(int wanted) {
+        for (int round = 0; round < 40; round++) {
+            plan = stage.round(wanted, List.copyOf(pods.values()));
+            if (!plan.actions().isEmpty() && plan.actions().get(0) instanceof Action.Restart restart) {
+                restarted.add(restart.pod().name());
+                return List.of();
+            }
+            if (plan.questions().isEmpty() && plan.actions().isEmpty()) {
+                stage.memory.keepResultsOf(plan.errands());
+                List<Errand> open = stage.openErrands(plan);
+                if (open.stream().noneMatch(this::answer)) {
+                    return open;
+                }
+            }
+        }
+        throw new AssertionError("The planner does not come to rest: " + plan.errands());
+    }
+
+    private boolean answer(Errand errand) {
+        if (errand instanceof Errand.TakeSurvey survey) {
+            stage.report(survey, Map.copyOf(reports));
+            return true;
+        }
+        if (errand instanceof Errand.TakeInventory take) {
+            stage.report(take, new Inventory(members, queues.stream().filter(queue -> concerns(take, queue)).toList()));
+            return true;
+        }
+        return false;
+    }
+
+    private static boolean concerns(Errand.TakeInventory take, Inventory.Queue queue) {
+        return take.purpose() == Inventory.Purpose.LEAVING
+                ? queue.on(take.nodes().get(0)).isPresent()
+                : queue.type() != Inventory.Type.CLASSIC;
+    }
+
+    private String status() {
+        return plan.status().orElseThrow().conditions().toString();
+    }
+
+    private static Inventory.Queue queue(Inventory.Type type, int home) {
+        return new Inventory.Queue(
+                "/", type.name(), type, 3, List.of(new Inventory.Replica(NAMES.node(home), Inventory.State.IN_SYNC)));
+    }
+
+    private static Set<String> nodes(int size) {
+        return IntStream.range(0, size).mapToObj(NAMES::node).collect(toSet());
+    }
+}

@@ -1,0 +1,139 @@
+package dev.warrener.cluster.plan;
+
+import dev.warrener.cluster.observe.BrokerPod;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.broker.Credentials;
+import dev.warrener.broker.Inventory;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Question;
+import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.Stock;
+import dev.warrener.cluster.observe.Survey;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.BrokerSecrets;
+import dev.warrener.cluster.render.ConfigMaps;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.StrategicMerge;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.statistics.Statistics;
+import dev.warrener.broker.NodeReport;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Plays the controller and the API server for the planner, on a clock that stands still. */
+final class Stage {
+    Memory memory = new Memory(Fixtures.UID);
+
+    private final Map<Ref, KubeObject> children = new HashMap<>();
+    private final Answers answers = new Answers();
+    private final ObjectNode metadata = Json.object();
+    private final Blueprint running;
+
+    /** A cluster that has formed with that many nodes. */
+    Stage(int size) {
+        running = Fixtures.blueprint("replicas: " + size);
+        store(StatefulSets.of(running, Optional.empty()));
+        store(BrokerSecrets.cookie(running, "YQ=="));
+        store(ConfigMaps.plugins(running));
+        setPassword("password");
+        annotate(Marks.VERSION, "4.2.5");
+    }
+
+    void restartOperator() {
+        memory = new Memory(Fixtures.UID);
+    }
+
+    void setPassword(String password) {
+        store(BrokerSecrets.defaultUser(running, new Credentials("user", password), Json.object()));
+    }
+
+    void annotate(String key, String value) {
+        metadata.withObjectProperty("annotations").put(key, value);
+    }
+
+    String annotation(String key) {
+        return metadata.path("annotations").path(key).asString("");
+    }
+
+    JsonNode child(Ref ref) {
+        return children.get(ref).tree();
+    }
+
+    int replicas() {
+        return child(World.NAMES.statefulSet()).at("/spec/replicas").asInt();
+    }
+
+    /** Plans once, answers the questions and makes the writes. Restarts and errands are left to the caller. */
+    Plan round(int wanted, List<BrokerPod> pods) {
+        KubeObject cluster = Fixtures.cluster(metadata.deepCopy(), Json.object().put("replicas", wanted));
+        Snapshot snapshot = new Snapshot(
+                cluster, children, pods, List.of(), List.of(), true, answers, memory, Seeds.draw(), Instant.EPOCH);
+        Plan plan = Planner.plan(snapshot, Fixtures.policy());
+        plan.questions().forEach(this::answer);
+        plan.actions().forEach(this::write);
+        return plan;
+    }
+
+    List<Errand> openErrands(Plan plan) {
+        return plan.errands().stream().filter(errand -> !memory.isDone(errand)).toList();
+    }
+
+    void succeed(Errand errand) {
+        memory.ran(errand, Optional.empty());
+    }
+
+    void report(Errand.TakeSurvey survey, Map<String, NodeReport> reports) {
+        memory.surveyed(
+                new Survey(survey.subject(), Instant.EPOCH, reports, "", false, Optional.empty(), Optional.empty()));
+    }
+
+    void report(Errand.TakeInventory take, Inventory inventory) {
+        memory.stocked(
+                new Stock(take.purpose(), take.subject(), Instant.EPOCH, Optional.of(inventory), Optional.empty()));
+    }
+
+    private void write(Action action) {
+        if (action instanceof Action.Mark mark) {
+            ObjectNode patch = mark.metadata().deepCopy();
+            metadata.withObjectProperty("annotations").setAll(patch.withObjectProperty("annotations")).removeNulls();
+            metadata.setAll(patch.remove(List.of("annotations")));
+        } else if (action instanceof Action.Propose propose && propose.proposal() instanceof Proposal.Apply apply) {
+            store(apply.desired());
+        }
+    }
+
+        private void answer(Question question) {
+            if (question instanceof Question.Read read) {
+                answers.read(read.ref(), Optional.empty());
+            } else if (question instanceof Question.Rehearse rehearse) {
+                memory.judged(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
+            }
+        }
+
+        private void store(Desired desired) {
+            ObjectNode object = desired.body();
+            object.withObjectProperty("metadata").put("uid", World.STATEFUL_SET_UID);
+            object.putObject("status").put("updateRevision", "new");
+            children.put(desired.ref(), KubeObject.of(desired.ref().kind(), object));
+        }
+
+}
