@@ -98,7 +98,7 @@ public final class ClusterController implements Controller {
         if (memory == null || history == null || cluster.filter(memory::isOf).isEmpty()) {
             return Optional.of(Insight.ofUnknown(started, policy));
         }
-        return Optional.of(Insight.of(policy, cluster.get().meta().uid(), history, memory.survey()));
+        return Optional.of(Insight.of(policy, cluster.get().meta().uid(), history, memory.brokers().survey()));
     }
 
     private void changed(Change change) {
@@ -139,7 +139,7 @@ public final class ClusterController implements Controller {
 
     private boolean isOwnKey(Ref cluster, String key) {
         Memory memory = memories.get(cluster);
-        return memory == null || memory.mayBeOwnKey(key);
+        return memory == null || memory.passes().mayBeOwnKey(key);
     }
 
     private Single<Outcome> pass(Ref ref, Triggers triggers) {

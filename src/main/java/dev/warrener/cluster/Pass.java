@@ -65,7 +65,7 @@ final class Pass {
     }
 
     Single<Outcome> run() {
-        memory.expireVerdicts(platform.clock().instant());
+        memory.verdicts().expireVerdicts(platform.clock().instant());
         return round(1).onErrorResumeNext(this::fail)
                 .flatMap(outcome -> journal.close().toSingleDefault(outcome));
     }
@@ -101,9 +101,9 @@ final class Pass {
     }
 
     private Single<Outcome> conclude(Snapshot snapshot, Plan plan) {
-        memory.converged(plan.ownKeys());
+        memory.passes().converged(plan.ownKeys());
         platform.secrets().keepOnly(cluster, answers.followedSecrets());
-        errands.want(cluster, memory, plan.errands());
+        errands.want(cluster, memory.brokers(), plan.errands());
         turns.settle(cluster, plan.turn());
         gauges.show(cluster, plan.figures());
         plan.unchanged().stream()
@@ -119,7 +119,7 @@ final class Pass {
     private Single<Outcome> fail(Throwable error) {
         if (error instanceof ApiException failure
                 && failure.isStaleView()
-                && memory.conflicted() <= CONFLICTS_IN_A_ROW) {
+                && memory.passes().conflicted() <= CONFLICTS_IN_A_ROW) {
             journal.overtaken(failure);
             return Single.just(new Outcome.Again(Duration.ZERO));
         }
@@ -132,7 +132,7 @@ final class Pass {
         String cause = error instanceof ApiException
                 ? Failures.cause(error)
                 : "an internal error, which the operator's log has in full";
-        journal.failed(error, memory.failedWith(cause));
+        journal.failed(error, memory.passes().failedWith(cause));
         return Completable.defer(() -> observe()
                         .map(snapshot -> writeStatus(snapshot, Planner.failed(snapshot, cause)))
                         .orElse(Completable.complete()))
@@ -157,7 +157,7 @@ final class Pass {
         return caches.get(cluster).filter(memory::isOf).map(current -> {
             Instant now = platform.clock().instant();
             if (current.meta().deleting()) {
-                memory.sawDeletion(now);
+                memory.passes().sawDeletion(now);
             }
             return caches.snapshot(current, answers, memory, turns.mayRoll(cluster), now);
         });

@@ -83,7 +83,7 @@ final class Performer {
             Completable deleted = delete.leaveDependents()
                     ? writer.deleteLeavingDependents(delete.object())
                     : writer.delete(delete.object());
-            return deleted.doOnComplete(() -> memory.deleted(delete.target()));
+            return deleted.doOnComplete(() -> memory.passes().deleted(delete.target()));
         }
         if (action instanceof Action.Release release) {
             ObjectNode patch = Json.object();
@@ -103,12 +103,12 @@ final class Performer {
                     if (proposal instanceof Proposal.Apply apply) {
                         Sync.Write write = new Sync.Write(action.reason(), action.repair());
                         Applied applied = Applied.after(
-                                memory.lastWrite(apply.target()),
+                                memory.passes().lastWrite(apply.target()),
                                 apply.desired(),
                                 result,
                                 write,
                                 platform.clock().instant());
-                        memory.wrote(apply.target(), applied);
+                        memory.passes().wrote(apply.target(), applied);
                     }
                 })
                 .ignoreElement()
@@ -124,14 +124,14 @@ final class Performer {
                 .ignoreElement()
                 // The server finds that a name is taken only after it has validated and admitted the object.
                 .onErrorComplete(error -> proposal instanceof Proposal.Create && ApiException.hasCode(error, 409))
-                .doOnComplete(() -> memory.judged(
+                .doOnComplete(() -> memory.verdicts().judged(
                         proposal, Optional.empty(), platform.clock().instant()))
                 .onErrorResumeNext(error -> noteRejection(proposal, error));
     }
 
     private Completable noteRejection(Proposal proposal, Throwable error) {
         if (error instanceof ApiException failure && failure.isRejection()) {
-            memory.judged(
+            memory.verdicts().judged(
                     proposal,
                     Optional.of(failure.getMessage()),
                     platform.clock().instant());

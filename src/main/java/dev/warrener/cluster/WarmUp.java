@@ -56,7 +56,7 @@ public final class WarmUp {
         } else if (question instanceof Question.ListLabelled list) {
             snapshot.answers().listed(list.kind(), List.of());
         } else if (question instanceof Question.Rehearse rehearse) {
-            snapshot.memory().judged(rehearse.proposal(), Optional.empty(), snapshot.now());
+            snapshot.memory().verdicts().judged(rehearse.proposal(), Optional.empty(), snapshot.now());
         }
     }
 }

@@ -11,7 +11,7 @@ public final class Rejections {
 
     /** Empty unless the server is known to reject the write. Which field is to blame is for {@link Admission} to find. */
     public static Optional<Refusal> of(Proposal proposal, Memory memory) {
-        return memory.rejection(proposal).map(said -> {
+        return memory.verdicts().rejection(proposal).map(said -> {
             if (proposal instanceof Proposal.GrowClaim) {
                 return new Refusal(
                         "spec",

@@ -53,7 +53,7 @@ public final class UpgradeGate {
         if (overridden || target.isEmpty() || started.isEmpty() || target.equals(started)) {
             return Optional.empty();
         }
-        return obstacle(started.get(), target.get(), snapshot.memory().survey())
+        return obstacle(started.get(), target.get(), snapshot.memory().brokers().survey())
                 .map(why -> new Refusal(
                         "spec",
                         Reasons.UPGRADE,

@@ -5,7 +5,7 @@ import dev.warrener.broker.ManagementClient;
 import dev.warrener.broker.NodeApi;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
-import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.BrokerKnowledge;
 import dev.warrener.cluster.observe.Stock;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.kube.Failures;
@@ -36,19 +36,19 @@ final class BrokerCalls {
         membership = new Membership(nodes);
     }
 
-    Completable run(Errand errand, Memory memory) {
+    Completable run(Errand errand, BrokerKnowledge known) {
         if (errand instanceof Errand.TakeSurvey survey) {
-            return surveyor.survey(survey, memory.survey())
-                    .doOnSuccess(memory::surveyed)
+            return surveyor.survey(survey, known.survey())
+                    .doOnSuccess(known::surveyed)
                     .ignoreElement();
         }
         if (errand instanceof Errand.TakeInventory take) {
-            return takeInventory(take, memory);
+            return takeInventory(take, known);
         }
         if (errand instanceof Errand.Reshape reshape) {
             Stock basis = reshape.stock();
-            return reshape(reshape, memory)
-                    .doOnEvent(error -> memory.reshaped(stock(basis.purpose(), basis.subject(), null, error)))
+            return reshape(reshape, known)
+                    .doOnEvent(error -> known.reshaped(stock(basis.purpose(), basis.subject(), null, error)))
                     .onErrorComplete();
         }
         if (errand instanceof Errand.RejoinNode rejoin) {
@@ -115,18 +115,18 @@ final class BrokerCalls {
                 .onErrorComplete();
     }
 
-    private Completable takeInventory(Errand.TakeInventory take, Memory memory) {
-        if (memory.stock(take.purpose()).filter(take::isOvertakenBy).isPresent()) {
+    private Completable takeInventory(Errand.TakeInventory take, BrokerKnowledge known) {
+        if (known.stock(take.purpose()).filter(take::isOvertakenBy).isPresent()) {
             return Completable.complete();
         }
         return nodes.shell(take.via())
                 .inventory(take.nodes(), take.purpose())
-                .doOnEvent((inventory, error) -> memory.stocked(stock(take.purpose(), take.subject(), inventory, error)))
+                .doOnEvent((inventory, error) -> known.stocked(stock(take.purpose(), take.subject(), inventory, error)))
                 .ignoreElement()
                 .onErrorComplete();
     }
 
-    private Completable reshape(Errand.Reshape errand, Memory memory) {
+    private Completable reshape(Errand.Reshape errand, BrokerKnowledge known) {
         if (errand instanceof Errand.MoveMembers move) {
             return change(
                     move.via(),
@@ -135,7 +135,7 @@ final class BrokerCalls {
         }
         if (errand instanceof Errand.RemoveNode remove) {
             return change(remove.pod(), "has left the cluster, and is reset", membership.remove(remove))
-                    .doOnComplete(() -> memory.reset(remove.pod()));
+                    .doOnComplete(() -> known.reset(remove.pod()));
         }
         Errand.ForgetNode forget = (Errand.ForgetNode) errand;
         return change(

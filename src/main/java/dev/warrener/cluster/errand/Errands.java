@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.observe.Errand;
-import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.BrokerKnowledge;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Platform;
 import dev.warrener.kube.Ref;
@@ -33,9 +33,9 @@ import org.slf4j.LoggerFactory;
 
 /** Runs what plans ask of brokers, on a pipeline of its own: a broker that hangs holds up no pass. */
 public final class Errands {
-    private record Wanted(Memory memory, List<Errand> errands) {
+    private record Wanted(BrokerKnowledge known, List<Errand> errands) {
         List<Errand> open() {
-            return errands.stream().filter(errand -> !memory.isDone(errand)).toList();
+            return errands.stream().filter(errand -> !known.isDone(errand)).toList();
         }
     }
 
@@ -59,15 +59,15 @@ public final class Errands {
     }
 
     /** Replaces the cluster's errands. One that has failed before waits out its back-off. */
-    public void want(Ref cluster, Memory memory, List<Errand> errands) {
-        memory.keepResultsOf(errands);
-        Wanted now = new Wanted(memory, errands);
+    public void want(Ref cluster, BrokerKnowledge known, List<Errand> errands) {
+        known.keepResultsOf(errands);
+        Wanted now = new Wanted(known, errands);
         Wanted before = errands.isEmpty() ? wanted.remove(cluster) : wanted.put(cluster, now);
-        Set<String> known = before == null
+        Set<String> earlier = before == null
                 ? Set.of()
                 : before.errands().stream().map(Errand::id).collect(toSet());
         now.open().stream()
-                .filter(errand -> !known.contains(errand.id()))
+                .filter(errand -> !earlier.contains(errand.id()))
                 .forEach(errand -> pipeline.submit(
                         cluster, new Trigger(errand.getClass().getSimpleName(), "", "is needed"), Urgency.EDIT));
     }
@@ -87,27 +87,27 @@ public final class Errands {
             return Single.just(Outcome.DONE);
         }
         // One that ended after it was no longer wanted may be undone by these, and must then not count as done.
-        work.memory().keepResultsOf(work.errands());
+        work.known().keepResultsOf(work.errands());
         return Observable.fromIterable(work.open().stream()
                         .collect(Collectors.groupingBy(Errand::getClass))
                         .values())
                 .flatMapCompletable(
                         sort -> Observable.fromIterable(sort)
-                                .concatMapCompletable(errand -> attempt(cluster, work.memory(), errand)),
+                                .concatMapCompletable(errand -> attempt(cluster, work.known(), errand)),
                         true)
                 .toSingleDefault(Outcome.DONE)
                 .onErrorReturnItem(new Outcome.Failed(Duration.ZERO));
     }
 
-    private Completable attempt(Ref cluster, Memory memory, Errand errand) {
+    private Completable attempt(Ref cluster, BrokerKnowledge known, Errand errand) {
         Wanted current = wanted.get(cluster);
         if (current == null
                 || current.open().stream().noneMatch(open -> open.id().equals(errand.id()))) {
             return Completable.complete();
         }
-        return Completable.defer(() -> calls.run(errand, memory)).doOnEvent(error -> {
+        return Completable.defer(() -> calls.run(errand, known)).doOnEvent(error -> {
             Optional<Errand.Failure> failure = Optional.ofNullable(error).map(thrown -> new Errand.Failure(Fault.of(thrown), Failures.cause(thrown)));
-            if (memory.ran(errand, failure)) {
+            if (known.ran(errand, failure)) {
                 failure.ifPresent(
                         why -> LOG.warn("{}/{}: will retry: {}", cluster.namespace(), cluster.name(), why.cause()));
                 wake.accept(cluster);

@@ -67,13 +67,13 @@ public final class Inquiry {
     public void rehearse(List<Proposal> proposals) {
         if (open.isEmpty()) {
             proposals.stream()
-                    .filter(proposal -> !snapshot.memory().hasVerdict(proposal))
+                    .filter(proposal -> !snapshot.memory().verdicts().hasVerdict(proposal))
                     .forEach(proposal -> open.add(new Question.Rehearse(proposal)));
         }
     }
 
     public Sync sync(Desired desired) {
-        return Sync.of(desired, child(desired.ref()), snapshot.memory().lastWrite(desired.ref()), snapshot.now());
+        return Sync.of(desired, child(desired.ref()), snapshot.memory().passes().lastWrite(desired.ref()), snapshot.now());
     }
 
     private <T> T answer(@Nullable T known, Question question, T guess) {

@@ -56,7 +56,7 @@ final class Census {
 
     /** The latest survey, if it was of the pods as they are now. */
     Optional<Survey> current() {
-        return snapshot.memory().survey().filter(survey -> survey.subject().equals(subject));
+        return snapshot.memory().brokers().survey().filter(survey -> survey.subject().equals(subject));
     }
 
     /** The current survey if it is recent enough to stop a node on. Asking for it keeps surveys coming that fast. */
@@ -84,7 +84,7 @@ final class Census {
                         .isPresent()) {
             return;
         }
-        Optional<Survey> last = snapshot.memory().survey();
+        Optional<Survey> last = snapshot.memory().brokers().survey();
         boolean askDeprecations = policy.checkDeprecatedFeatures()
                 && last.flatMap(Survey::deprecations)
                         .filter(known ->
@@ -111,7 +111,7 @@ final class Census {
             return false;
         }
         // The stored status rests on answers that a new process has yet to hear.
-        if (snapshot.memory().survey().isEmpty() && Report.restsOnBrokers(snapshot)) {
+        if (snapshot.memory().brokers().survey().isEmpty() && Report.restsOnBrokers(snapshot)) {
             return true;
         }
         if (!pods.allReady()) {

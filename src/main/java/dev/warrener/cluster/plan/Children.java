@@ -123,7 +123,7 @@ final class Children {
         JsonNode metadata = desired.body().path("metadata");
         draft.ownKeys.addAll(metadata.path("labels").propertyNames());
         draft.ownKeys.addAll(metadata.path("annotations").propertyNames());
-        draft.snapshot().memory().lastWrite(ref).ifPresent(last -> reportFight(ref, last));
+        draft.snapshot().memory().passes().lastWrite(ref).ifPresent(last -> reportFight(ref, last));
 
         Sync sync = inquiry.sync(desired);
         if (sync instanceof Sync.Write write) {

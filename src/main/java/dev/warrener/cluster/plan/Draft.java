@@ -111,7 +111,7 @@ final class Draft {
 
     Plan finish(Optional<ClusterStatus> status) {
         snapshot()
-                .memory()
+                .memory().verdicts()
                 .rejectionsExpireAt()
                 .filter(expiry -> !refusals.isEmpty() && reached(expiry))
                 // They have expired during this pass, and it takes another to ask again.

@@ -75,13 +75,13 @@ final class FollowUps {
         draft.errands.addAll(errands);
         if (errands.size() == pods.wanted()
                 && pods.allReady()
-                && errands.stream().allMatch(snapshot.memory()::isDone)) {
+                && errands.stream().allMatch(snapshot.memory().brokers()::isDone)) {
             draft.step(Action.Mark.annotation(
                     configMap.get(), Marks.PLUGINS_UPDATED, null, "every node has the new plugins"));
             return;
         }
         Optional<Errand.Failure> failure = errands.stream()
-                .flatMap(errand -> snapshot.memory().failure(errand).stream())
+                .flatMap(errand -> snapshot.memory().brokers().failure(errand).stream())
                 .findFirst();
         draft.waits.add(new Finding(
                 "ApplyingPlugins",
@@ -115,9 +115,9 @@ final class FollowUps {
 
     private boolean isDone(Errand errand, String warningIfFailed) {
         draft.errands.add(errand);
-        snapshot.memory()
+        snapshot.memory().brokers()
                 .failure(errand)
                 .ifPresent(failure -> draft.warnings.add(new Finding(warningIfFailed, failure.cause())));
-        return snapshot.memory().isDone(errand);
+        return snapshot.memory().brokers().isDone(errand);
     }
 }

@@ -135,7 +135,7 @@ final class Health {
         serious(
                 "NodeNotJoined",
                 draft.snapshot()
-                        .memory()
+                        .memory().brokers()
                         .failure(errand)
                         .map(why -> problem + ": " + why.cause())
                         .orElse(problem + "; rejoining it"));

@@ -205,7 +205,7 @@ final class Report {
     private Optional<ClusterStatus> build(List<Refusal> refusals, Optional<Blueprint> blueprint, Optional<Pods> pods) {
         Names names = snapshot.names();
         int ready = pods.map(found -> found.ready().size()).orElse(0);
-        Optional<Survey> survey = snapshot.memory().survey();
+        Optional<Survey> survey = snapshot.memory().brokers().survey();
         ClusterStatus status = new ClusterStatus(
                 conditions.values().stream()
                         .sorted(Comparator.comparing(Report::place))

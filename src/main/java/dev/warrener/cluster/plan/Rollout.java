@@ -127,14 +127,14 @@ final class Rollout {
         }
         draft.errands.add(allow);
         Memory memory = draft.snapshot().memory();
-        Optional<String> failure = memory.failure(allow).map(Errand.Failure::cause);
+        Optional<String> failure = memory.brokers().failure(allow).map(Errand.Failure::cause);
         if (wouldHang && failure.isPresent()) {
             draft.waits.add(new Finding(
                     "RestartBlocked",
                     "Pod " + pod.name() + " waits, because it cannot be told to stop: " + failure.get()));
             return false;
         }
-        return memory.isDone(allow) || failure.isPresent();
+        return memory.brokers().isDone(allow) || failure.isPresent();
     }
 
     /** An allowance lasts a minute, and the delete may have taken longer to get through. */

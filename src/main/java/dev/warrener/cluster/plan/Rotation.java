@@ -46,12 +46,12 @@ final class Rotation {
                 .map(via -> new Errand.SetUser(via, user, fingerprint));
         errand.ifPresent(draft.errands::add);
         Memory memory = draft.snapshot().memory();
-        if (errand.filter(memory::isDone).isPresent()) {
+        if (errand.filter(memory.brokers()::isDone).isPresent()) {
             draft.note(Marks.CREDENTIALS, fingerprint, "the brokers have the new credentials");
         } else if (errand.isPresent()) {
             draft.note(Marks.CREDENTIALS, CHANGING, "the brokers are about to get new credentials");
         }
-        String failure = errand.flatMap(memory::failure).map(why -> ": " + why.cause()).orElse("");
+        String failure = errand.flatMap(memory.brokers()::failure).map(why -> ": " + why.cause()).orElse("");
         draft.waits.add(new Finding(
                 "RotatingCredentials", "Passing the default user's new credentials to the brokers" + failure));
         return true;

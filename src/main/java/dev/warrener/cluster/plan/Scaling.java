@@ -139,7 +139,7 @@ final class Scaling {
             return census.current().isPresent() ? heldUp : notYet;
         }
         boolean awaitsReset = markedAsMember
-                && pod.filter(running -> !draft.snapshot().memory().wasReset(running))
+                && pod.filter(running -> !draft.snapshot().memory().brokers().wasReset(running))
                         .isPresent();
         if (!member && inventory.queues().isEmpty() && !awaitsReset) {
             // It may yet join before its pod has gone, and only the mark makes us look again then.
@@ -194,7 +194,7 @@ final class Scaling {
     private void callOff(BrokerPod pod) {
         Errand revive = new Errand.ReviveNode(pod);
         draft.errands.add(revive);
-        if (draft.snapshot().memory().isDone(revive)) {
+        if (draft.snapshot().memory().brokers().isDone(revive)) {
             draft.step(Action.Mark.annotation(cluster, Marks.LEAVING, null, pod.name() + " cannot leave after all"));
         }
     }

@@ -49,7 +49,7 @@ final class Teardown {
      * deleted, which takes the pods first and everything else only after them.
      */
     static void whenAllPodsGo(Draft draft, Pods pods) {
-        if (pods.all().isEmpty() && draft.snapshot().memory().survey().isPresent()) {
+        if (pods.all().isEmpty() && draft.snapshot().memory().brokers().survey().isPresent()) {
             draft.errands.add(new Errand.NudgeNamespace(draft.snapshot().names().namespace()));
         }
         // Someone who merely deletes every pod gets the first one back sooner than this, and the rest then wait for it.
@@ -91,8 +91,8 @@ final class Teardown {
                 .toList());
         pods.stream().filter(BrokerPod::running).forEach(pod -> draft.errands.add(new Errand.Release(pod)));
 
-        boolean told = draft.errands.stream().allMatch(snapshot.memory()::isDone);
+        boolean told = draft.errands.stream().allMatch(snapshot.memory().brokers()::isDone);
         return (adopted && told)
-                || draft.reached(snapshot.memory().deletionSeenAt().plus(PATIENCE));
+                || draft.reached(snapshot.memory().passes().deletionSeenAt().plus(PATIENCE));
     }
 }

@@ -99,7 +99,7 @@ class MembershipPlanTest {
         join(2);
         stray(2, false);
 
-        stage.memory.ran(settle(2).get(0), Optional.of(new Errand.Failure(BrokerException.Fault.OTHER, "has data")));
+        stage.memory.brokers().ran(settle(2).get(0), Optional.of(new Errand.Failure(BrokerException.Fault.OTHER, "has data")));
 
         assertThat(settle(2)).singleElement().isInstanceOf(Errand.RejoinNode.class);
         assertThat(status()).contains("Pod mq-server-2 is not a member of the cluster: has data");
@@ -147,7 +147,7 @@ class MembershipPlanTest {
         queues.add(queue(Inventory.Type.QUORUM, 2));
         Stock basis = ((Errand.MoveMembers) settle(2).get(0)).stock();
         Stock old = new Stock(basis.purpose(), basis.subject(), basis.at().minusSeconds(20), basis.inventory(), Optional.empty());
-        stage.memory.stocked(old);
+        stage.memory.brokers().stocked(old);
 
         assertThat(stage.round(2, List.copyOf(pods.values())).errands())
                 .singleElement()
@@ -259,7 +259,7 @@ class MembershipPlanTest {
                 return List.of();
             }
             if (plan.questions().isEmpty() && plan.actions().isEmpty()) {
-                stage.memory.keepResultsOf(plan.errands());
+                stage.memory.brokers().keepResultsOf(plan.errands());
                 List<Errand> open = stage.openErrands(plan);
                 if (open.stream().noneMatch(this::answer)) {
                     return open;

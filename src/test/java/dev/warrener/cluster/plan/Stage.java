@@ -94,20 +94,20 @@ final class Stage {
     }
 
     List<Errand> openErrands(Plan plan) {
-        return plan.errands().stream().filter(errand -> !memory.isDone(errand)).toList();
+        return plan.errands().stream().filter(errand -> !memory.brokers().isDone(errand)).toList();
     }
 
     void succeed(Errand errand) {
-        memory.ran(errand, Optional.empty());
+        memory.brokers().ran(errand, Optional.empty());
     }
 
     void report(Errand.TakeSurvey survey, Map<String, NodeReport> reports) {
-        memory.surveyed(
+        memory.brokers().surveyed(
                 new Survey(survey.subject(), Instant.EPOCH, reports, "", false, Optional.empty(), Optional.empty()));
     }
 
     void report(Errand.TakeInventory take, Inventory inventory) {
-        memory.stocked(
+        memory.brokers().stocked(
                 new Stock(take.purpose(), take.subject(), Instant.EPOCH, Optional.of(inventory), Optional.empty()));
     }
 
@@ -125,7 +125,7 @@ final class Stage {
             if (question instanceof Question.Read read) {
                 answers.read(read.ref(), Optional.empty());
             } else if (question instanceof Question.Rehearse rehearse) {
-                memory.judged(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
+                memory.verdicts().judged(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
             }
         }
 

@@ -1,0 +1,72 @@
+package dev.warrener.cluster.observe;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.warrener.broker.Inventory;
+import dev.warrener.kube.Applied;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What earlier passes over one cluster wrote, and how they ended. */
+public final class PassNotes {
+    private final Map<Ref, Applied> applied = new HashMap<>();
+    private Set<String> ownKeys = Set.of();
+    private Instant deletionSeenAt = Instant.MAX;
+    private String lastFailure = "";
+    private int conflicts;
+
+    /** Notes a pass that came to its end, and the labels and annotations that it wants on children. */
+    public void converged(Set<String> keys) {
+        ownKeys = Set.copyOf(keys);
+        conflicts = 0;
+        lastFailure = "";
+    }
+
+    public boolean mayBeOwnKey(String key) {
+        return ownKeys.isEmpty() || ownKeys.contains(key);
+    }
+
+    /** Returns how many passes have ended in a conflict since one last came to its end. */
+    public int conflicted() {
+        return ++conflicts;
+    }
+
+    /** Returns whether the cause is another than last time. */
+    public boolean failedWith(String cause) {
+        boolean news = !cause.equals(lastFailure);
+        lastFailure = cause;
+        return news;
+    }
+
+    /** By this process's clock, so that an operator that was down meanwhile still takes its time. */
+    public Instant deletionSeenAt() {
+        return deletionSeenAt;
+    }
+
+    public void sawDeletion(Instant now) {
+        if (now.isBefore(deletionSeenAt)) {
+            deletionSeenAt = now;
+        }
+    }
+
+    public Optional<Applied> lastWrite(Ref child) {
+        return Optional.ofNullable(applied.get(child));
+    }
+
+    public void wrote(Ref child, Applied write) {
+        applied.put(child, write);
+    }
+
+    /** We removed it ourselves, so its absence is nobody's meddling. */
+    public void deleted(Ref child) {
+        applied.remove(child);
+    }
+}

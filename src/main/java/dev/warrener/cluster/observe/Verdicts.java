@@ -1,0 +1,60 @@
+package dev.warrener.cluster.observe;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.warrener.broker.Inventory;
+import dev.warrener.kube.Applied;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What the API server has lately said of one cluster's proposed writes. */
+public final class Verdicts {
+    /** A quota may be raised or a nodePort freed with no event for us, so the server is asked again after this long. */
+    private static final Duration VERDICTS_LAST = Duration.ofMinutes(2);
+
+    private final Map<String, Optional<String>> verdicts = new HashMap<>();
+    private Instant verdictsExpireAt = Instant.EPOCH;
+    private Optional<NodePortRange> nodePortRange = Optional.empty();
+
+    public boolean hasVerdict(Proposal proposal) {
+        return verdicts.containsKey(proposal.id());
+    }
+
+    /** The server's reason, if it is known to reject this. */
+    public Optional<String> rejection(Proposal proposal) {
+        return verdicts.getOrDefault(proposal.id(), Optional.empty());
+    }
+
+    public void judged(Proposal proposal, Optional<String> rejection, Instant now) {
+        if (verdicts.isEmpty()) {
+            verdictsExpireAt = now.plus(VERDICTS_LAST);
+        }
+        verdicts.put(proposal.id(), rejection);
+        nodePortRange = rejection.flatMap(NodePortRange::statedIn).or(() -> nodePortRange);
+    }
+
+    public Optional<NodePortRange> nodePortRange() {
+        return nodePortRange;
+    }
+
+    public void expireVerdicts(Instant now) {
+        if (!now.isBefore(verdictsExpireAt)) {
+            verdicts.clear();
+        }
+    }
+
+    /** When to ask again about what has been rejected, if anything has. */
+    public Optional<Instant> rejectionsExpireAt() {
+        return verdicts.values().stream().anyMatch(Optional::isPresent)
+                ? Optional.of(verdictsExpireAt)
+                : Optional.empty();
+    }
+}
