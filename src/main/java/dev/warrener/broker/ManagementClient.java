@@ -55,8 +55,8 @@ public final class ManagementClient {
                         endpoint, new Transport.Request(call.method(), call.target(), headers, call.body(), deadline)))
                 .doOnSuccess(answer -> errors.answered(call, answer.status()))
                 .doOnError(error -> errors.unanswered())
-                .onErrorResumeNext(error -> Single.error(
-                        new BrokerException(faultOf(error), "cannot reach the broker at " + endpoint + ": " + Failures.cause(error))));
+                .onErrorResumeNext(error -> Single.error(new BrokerException(
+                        faultOf(error), "cannot reach the broker at " + endpoint + ": " + Failures.cause(error))));
     }
 
     private static BrokerException.Fault faultOf(Throwable error) {

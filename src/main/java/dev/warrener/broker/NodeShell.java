@@ -229,7 +229,8 @@ public final class NodeShell {
     }
 
     private BrokerException failure(String what, String said) {
-        return new BrokerException(BrokerException.Fault.COMMAND_FAILED, "%s failed in %s: %s".formatted(what, pod.label(), brief(said)));
+        return new BrokerException(
+                BrokerException.Fault.COMMAND_FAILED, "%s failed in %s: %s".formatted(what, pod.label(), brief(said)));
     }
 
     private static String explanation(Exec.Result result) {

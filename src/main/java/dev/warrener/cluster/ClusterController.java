@@ -98,7 +98,8 @@ public final class ClusterController implements Controller {
         if (memory == null || history == null || cluster.filter(memory::isOf).isEmpty()) {
             return Optional.of(Insight.ofUnknown(started, policy));
         }
-        return Optional.of(Insight.of(policy, cluster.get().meta().uid(), history, memory.brokers().survey()));
+        return Optional.of(Insight.of(
+                policy, cluster.get().meta().uid(), history, memory.brokers().survey()));
     }
 
     private void changed(Change change) {

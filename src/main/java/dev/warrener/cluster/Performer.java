@@ -124,17 +124,18 @@ final class Performer {
                 .ignoreElement()
                 // The server finds that a name is taken only after it has validated and admitted the object.
                 .onErrorComplete(error -> proposal instanceof Proposal.Create && ApiException.hasCode(error, 409))
-                .doOnComplete(() -> memory.verdicts().judged(
-                        proposal, Optional.empty(), platform.clock().instant()))
+                .doOnComplete(() -> memory.verdicts()
+                        .judged(proposal, Optional.empty(), platform.clock().instant()))
                 .onErrorResumeNext(error -> noteRejection(proposal, error));
     }
 
     private Completable noteRejection(Proposal proposal, Throwable error) {
         if (error instanceof ApiException failure && failure.isRejection()) {
-            memory.verdicts().judged(
-                    proposal,
-                    Optional.of(failure.getMessage()),
-                    platform.clock().instant());
+            memory.verdicts()
+                    .judged(
+                            proposal,
+                            Optional.of(failure.getMessage()),
+                            platform.clock().instant());
             return Completable.complete();
         }
         return Completable.error(error);

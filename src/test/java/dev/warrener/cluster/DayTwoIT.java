@@ -142,7 +142,8 @@ class DayTwoIT {
         Mq mq = Mq.create(namespace, "{replicas: 3, image: 'rabbitmq:%s-management'}".formatted(version));
         awaitReady(mq);
         try (Ledger ledger = new Ledger(brokers, 3)) {
-            // Both have more members than they were declared with, which growing them to their target would not restore.
+            // Both have more members than they were declared with, which growing them to their target would not
+            // restore.
             declare("log", "stream", ", \"x-initial-cluster-size\": 1");
             declare("grown", "quorum", ", \"x-quorum-initial-group-size\": 1");
             brokers.exec(0, "rabbitmqctl", "eval", """
@@ -187,7 +188,14 @@ class DayTwoIT {
                 rabbitmq: {advancedConfig: "[{rabbit, [{forced_feature_flags_on_init, [%s]}]}]."}
                 """.formatted(SOME_FLAGS_OF_313));
         awaitReady(mq);
-        namespace.await(Mq.KIND, "mq", "knows its version", cluster -> cluster.at("/metadata/annotations").path("rabbitmq.com/version").asString("").equals("3.13.7"));
+        namespace.await(
+                Mq.KIND,
+                "mq",
+                "knows its version",
+                cluster -> cluster.at("/metadata/annotations")
+                        .path("rabbitmq.com/version")
+                        .asString("")
+                        .equals("3.13.7"));
         assertThat(brokers.management("nodes")).hasSize(3);
         assertThat(namespace.find("Role", "mq-peer-discovery")).isPresent();
         try (Ledger ledger = new Ledger(brokers, 3)) {
@@ -227,10 +235,16 @@ class DayTwoIT {
         operator.stop();
         JsonNode uid = namespace.get("Pod", "mq-server-0").at("/metadata/uid");
         loseVolume(0);
-        JsonNode pod = namespace.await("Pod", "mq-server-0", "is back", found -> !found.at("/metadata/uid").equals(uid) && found.path("status").has("podIP"));
+        JsonNode pod = namespace.await(
+                "Pod",
+                "mq-server-0",
+                "is back",
+                found -> !found.at("/metadata/uid").equals(uid)
+                        && found.path("status").has("podIP"));
         ConnectionFactory direct = brokers.connectionFactory();
         direct.setHost(pod.at("/status/podIP").asString());
-        Connection connection = Wait.patiently("it listens").ignoreExceptions().until(direct::newConnection, Connection::isOpen);
+        Connection connection =
+                Wait.patiently("it listens").ignoreExceptions().until(direct::newConnection, Connection::isOpen);
         Channel channel = connection.createChannel();
         channel.confirmSelect();
         for (String type : List.of("quorum", "stream")) {
@@ -250,7 +264,10 @@ class DayTwoIT {
             channel.queueDelete(type);
             channel.queueDeclare(type, true, false, false, arguments);
         }
-        assertThat(TestNamespace.condition(namespace.get("Pod", "mq-server-0"), "Ready").path("status").asString()).isEqualTo("False");
+        assertThat(TestNamespace.condition(namespace.get("Pod", "mq-server-0"), "Ready")
+                        .path("status")
+                        .asString())
+                .isEqualTo("False");
 
         operator.start();
         crashOperatorWhen("it has stopped the node to rejoin it", () -> hasStopped(0));
@@ -263,7 +280,12 @@ class DayTwoIT {
     }
 
     private boolean hasStopped(int ordinal) {
-        return namespace.client().pods().withName("mq-server-" + ordinal).getLog().contains("Successfully stopped RabbitMQ");
+        return namespace
+                .client()
+                .pods()
+                .withName("mq-server-" + ordinal)
+                .getLog()
+                .contains("Successfully stopped RabbitMQ");
     }
 
     private void declare(String queue, String type) {

@@ -85,8 +85,8 @@ final class Judge {
         }
         Blueprint blueprint = read.blueprint().get();
         List<Refusal> problems = new ArrayList<>(read.problems());
-        problems.addAll(
-                SpecChecks.nodePorts(blueprint, inquiry.snapshot().memory().verdicts().nodePortRange()));
+        problems.addAll(SpecChecks.nodePorts(
+                blueprint, inquiry.snapshot().memory().verdicts().nodePortRange()));
         problems.addAll(SecretChecks.check(blueprint, inquiry));
         problems.addAll(baseline.unapproved().check(blueprint));
         if (baseline.source() != Baseline.Source.DEFAULTS && lastGood.isPresent()) {

@@ -3,9 +3,9 @@ package dev.warrener.cluster.errand;
 import dev.warrener.broker.Inventory;
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.broker.NodeApi;
+import dev.warrener.cluster.observe.BrokerKnowledge;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
-import dev.warrener.cluster.observe.BrokerKnowledge;
 import dev.warrener.cluster.observe.Stock;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.kube.Failures;
@@ -55,7 +55,13 @@ final class BrokerCalls {
             return change(rejoin.pod(), "was empty, and has been joined to the cluster", membership.rejoin(rejoin));
         }
         if (errand instanceof Errand.ReopenNode reopen) {
-            return nodes.shell(reopen.pod()).reopen().filter(wasClosed -> wasClosed).doOnSuccess(unused -> LOG.info("{}: is started again, after its rejoining was cut short", reopen.pod().ref())).ignoreElement();
+            return nodes.shell(reopen.pod())
+                    .reopen()
+                    .filter(wasClosed -> wasClosed)
+                    .doOnSuccess(unused -> LOG.info(
+                            "{}: is started again, after its rejoining was cut short",
+                            reopen.pod().ref()))
+                    .ignoreElement();
         }
         if (errand instanceof Errand.ReviveNode revive) {
             return change(revive.pod(), "is back in service", membership.revive(revive.pod()));
@@ -144,7 +150,8 @@ final class BrokerCalls {
                 nodes.shell(forget.via()).forget(forget.node()));
     }
 
-    private Stock stock(Inventory.Purpose purpose, String subject, @Nullable Inventory inventory, @Nullable Throwable error) {
+    private Stock stock(
+            Inventory.Purpose purpose, String subject, @Nullable Inventory inventory, @Nullable Throwable error) {
         Optional<String> trouble = Optional.ofNullable(error).map(Failures::cause);
         trouble.ifPresent(cause -> LOG.warn("Will look again: {}", cause));
         return new Stock(purpose, subject, platform.clock().instant(), Optional.ofNullable(inventory), trouble);

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.broker.ManagementClient;
-import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.BrokerKnowledge;
+import dev.warrener.cluster.observe.Errand;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Platform;
 import dev.warrener.kube.Ref;
@@ -106,7 +106,8 @@ public final class Errands {
             return Completable.complete();
         }
         return Completable.defer(() -> calls.run(errand, known)).doOnEvent(error -> {
-            Optional<Errand.Failure> failure = Optional.ofNullable(error).map(thrown -> new Errand.Failure(Fault.of(thrown), Failures.cause(thrown)));
+            Optional<Errand.Failure> failure = Optional.ofNullable(error)
+                    .map(thrown -> new Errand.Failure(Fault.of(thrown), Failures.cause(thrown)));
             if (known.ran(errand, failure)) {
                 failure.ifPresent(
                         why -> LOG.warn("{}/{}: will retry: {}", cluster.namespace(), cluster.name(), why.cause()));

@@ -83,6 +83,7 @@ final class Membership {
     }
 
     private static Completable reopenIfFails(NodeShell node, Completable work) {
-        return work.onErrorResumeNext(error -> node.reopen().ignoreElement().onErrorComplete().andThen(Completable.error(error)));
+        return work.onErrorResumeNext(
+                error -> node.reopen().ignoreElement().onErrorComplete().andThen(Completable.error(error)));
     }
 }

@@ -73,7 +73,8 @@ public final class Inquiry {
     }
 
     public Sync sync(Desired desired) {
-        return Sync.of(desired, child(desired.ref()), snapshot.memory().passes().lastWrite(desired.ref()), snapshot.now());
+        return Sync.of(
+                desired, child(desired.ref()), snapshot.memory().passes().lastWrite(desired.ref()), snapshot.now());
     }
 
     private <T> T answer(@Nullable T known, Question question, T guess) {

@@ -11,4 +11,9 @@ import java.util.Optional;
  * @param inventory empty if it could not be taken, or has been acted on and so is out of date
  * @param trouble why the last attempt to take it or to act on it failed
  */
-public record Stock(Inventory.Purpose purpose, String subject, Instant at, Optional<Inventory> inventory, Optional<String> trouble) {}
+public record Stock(
+        Inventory.Purpose purpose,
+        String subject,
+        Instant at,
+        Optional<Inventory> inventory,
+        Optional<String> trouble) {}

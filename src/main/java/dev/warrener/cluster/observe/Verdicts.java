@@ -1,19 +1,10 @@
 package dev.warrener.cluster.observe;
 
-import static java.util.stream.Collectors.toSet;
-
-import dev.warrener.broker.Inventory;
-import dev.warrener.kube.Applied;
-import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Ref;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** What the API server has lately said of one cluster's proposed writes. */
 public final class Verdicts {

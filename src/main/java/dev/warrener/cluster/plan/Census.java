@@ -56,7 +56,10 @@ final class Census {
 
     /** The latest survey, if it was of the pods as they are now. */
     Optional<Survey> current() {
-        return snapshot.memory().brokers().survey().filter(survey -> survey.subject().equals(subject));
+        return snapshot.memory()
+                .brokers()
+                .survey()
+                .filter(survey -> survey.subject().equals(subject));
     }
 
     /** The current survey if it is recent enough to stop a node on. Asking for it keeps surveys coming that fast. */

@@ -63,7 +63,8 @@ final class Children {
             inPlace &= syncSecret(names.defaultUser(), secrets::defaultUser, actions);
         }
         inPlace &= sync(pluginsWithMarker(), actions);
-        inPlace &= sync(template.serverConf(Scaling.sizeHint(draft.snapshot(), blueprint, inquiry.child(names.statefulSet()))), actions);
+        int sizeHint = Scaling.sizeHint(draft.snapshot(), blueprint, inquiry.child(names.statefulSet()));
+        inPlace &= sync(template.serverConf(sizeHint), actions);
         inPlace &= sync(PeerDiscovery.serviceAccount(blueprint), actions);
         if (needsDiscoveryRights()) {
             inPlace &= sync(PeerDiscovery.role(blueprint), actions);

@@ -111,7 +111,8 @@ final class Draft {
 
     Plan finish(Optional<ClusterStatus> status) {
         snapshot()
-                .memory().verdicts()
+                .memory()
+                .verdicts()
                 .rejectionsExpireAt()
                 .filter(expiry -> !refusals.isEmpty() && reached(expiry))
                 // They have expired during this pass, and it takes another to ask again.

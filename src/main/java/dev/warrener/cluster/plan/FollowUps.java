@@ -115,7 +115,8 @@ final class FollowUps {
 
     private boolean isDone(Errand errand, String warningIfFailed) {
         draft.errands.add(errand);
-        snapshot.memory().brokers()
+        snapshot.memory()
+                .brokers()
                 .failure(errand)
                 .ifPresent(failure -> draft.warnings.add(new Finding(warningIfFailed, failure.cause())));
         return snapshot.memory().brokers().isDone(errand);

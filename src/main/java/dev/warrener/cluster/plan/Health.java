@@ -135,7 +135,8 @@ final class Health {
         serious(
                 "NodeNotJoined",
                 draft.snapshot()
-                        .memory().brokers()
+                        .memory()
+                        .brokers()
                         .failure(errand)
                         .map(why -> problem + ": " + why.cause())
                         .orElse(problem + "; rejoining it"));

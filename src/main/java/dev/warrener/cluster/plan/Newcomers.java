@@ -89,7 +89,8 @@ record Newcomers(List<Integer> added, List<Integer> returned, List<Integer> stra
      *
      * @param allJoined whether the brokers have said that they are in one cluster
      */
-    static boolean plan(Draft draft, Blueprint blueprint, Pods pods, Census census, boolean allJoined, boolean scaling) {
+    static boolean plan(
+            Draft draft, Blueprint blueprint, Pods pods, Census census, boolean allJoined, boolean scaling) {
         Optional<Newcomers> stored = storedOn(draft.snapshot().cluster());
         if (stored.isEmpty()) {
             // The nodes of a new cluster all start empty, and have nothing to get from each other.

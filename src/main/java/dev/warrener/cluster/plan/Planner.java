@@ -117,7 +117,8 @@ public final class Planner {
         boolean allJoined = census.current()
                 .map(survey -> new Health(draft, pods, census, survey).assess(rotating))
                 .orElse(true);
-        boolean filling = Newcomers.plan(draft, blueprint, pods, census, allJoined && census.current().isPresent(), scaling);
+        boolean filling = Newcomers.plan(
+                draft, blueprint, pods, census, allJoined && census.current().isPresent(), scaling);
         boolean membershipChanging = scaling || filling || !allJoined;
         if (upToDate) {
             // Filling waits for every pod to be ready, which an outdated one may never be. Those are restarted first.

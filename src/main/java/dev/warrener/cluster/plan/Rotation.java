@@ -51,7 +51,9 @@ final class Rotation {
         } else if (errand.isPresent()) {
             draft.note(Marks.CREDENTIALS, CHANGING, "the brokers are about to get new credentials");
         }
-        String failure = errand.flatMap(memory.brokers()::failure).map(why -> ": " + why.cause()).orElse("");
+        String failure = errand.flatMap(memory.brokers()::failure)
+                .map(why -> ": " + why.cause())
+                .orElse("");
         draft.waits.add(new Finding(
                 "RotatingCredentials", "Passing the default user's new credentials to the brokers" + failure));
         return true;

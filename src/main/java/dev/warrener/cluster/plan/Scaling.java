@@ -135,7 +135,8 @@ final class Scaling {
         Inventory inventory = stock.inventory().orElseThrow();
         boolean member = inventory.members().contains(node);
         boolean markedAsMember = mark.filter(Departure::member).isPresent();
-        if (mark.isEmpty() && pod.filter(running -> mayBeOnItsOwn(running, via, member)).isPresent()) {
+        if (mark.isEmpty()
+                && pod.filter(running -> mayBeOnItsOwn(running, via, member)).isPresent()) {
             return census.current().isPresent() ? heldUp : notYet;
         }
         boolean awaitsReset = markedAsMember

@@ -22,7 +22,8 @@ final class Stocktaking {
                 + nodes
                 + draft.snapshot().pods().stream().map(BrokerPod::uid).toList();
         Optional<Stock> last = draft.snapshot()
-                .memory().brokers()
+                .memory()
+                .brokers()
                 .stock(purpose)
                 .filter(stock -> stock.subject().equals(subject));
         last.flatMap(Stock::trouble)

@@ -49,7 +49,8 @@ record TemplateChoice(Blueprint blueprint, String intent, String hash, Optional<
     }
 
     Desired serverConf(int sizeHint) {
-        return ConfigMaps.server(blueprint.withSizeHint(sizeHint), kept.map(KeptTemplate::files).orElse(Map.of()));
+        return ConfigMaps.server(
+                blueprint.withSizeHint(sizeHint), kept.map(KeptTemplate::files).orElse(Map.of()));
     }
 
     /** Whether the restart to this revision is one that the previous operator began. */

@@ -53,7 +53,9 @@ class MembershipPlanTest {
 
         settle(wanted);
 
-        assertThat(stage.child(NAMES.serverConf()).at("/data/operatorDefaults.conf").asString())
+        assertThat(stage.child(NAMES.serverConf())
+                        .at("/data/operatorDefaults.conf")
+                        .asString())
                 .as(why)
                 .contains("target_cluster_size_hint = " + hint + "\n");
     }
@@ -99,7 +101,9 @@ class MembershipPlanTest {
         join(2);
         stray(2, false);
 
-        stage.memory.brokers().ran(settle(2).get(0), Optional.of(new Errand.Failure(BrokerException.Fault.OTHER, "has data")));
+        stage.memory
+                .brokers()
+                .ran(settle(2).get(0), Optional.of(new Errand.Failure(BrokerException.Fault.OTHER, "has data")));
 
         assertThat(settle(2)).singleElement().isInstanceOf(Errand.RejoinNode.class);
         assertThat(status()).contains("Pod mq-server-2 is not a member of the cluster: has data");
@@ -146,7 +150,8 @@ class MembershipPlanTest {
         cluster(3);
         queues.add(queue(Inventory.Type.QUORUM, 2));
         Stock basis = ((Errand.MoveMembers) settle(2).get(0)).stock();
-        Stock old = new Stock(basis.purpose(), basis.subject(), basis.at().minusSeconds(20), basis.inventory(), Optional.empty());
+        Stock old = new Stock(
+                basis.purpose(), basis.subject(), basis.at().minusSeconds(20), basis.inventory(), Optional.empty());
         stage.memory.brokers().stocked(old);
 
         assertThat(stage.round(2, List.copyOf(pods.values())).errands())
@@ -184,7 +189,8 @@ class MembershipPlanTest {
                 .singleElement()
                 .isInstanceOfSatisfying(
                         Errand.MoveMembers.class,
-                        move -> assertThat(move.moves()).containsExactly(queues.get(0).add(NAMES.node(0))));
+                        move -> assertThat(move.moves())
+                                .containsExactly(queues.get(0).add(NAMES.node(0))));
     }
 
     @Test
@@ -195,7 +201,9 @@ class MembershipPlanTest {
 
         assertThat(settle(3))
                 .singleElement()
-                .isInstanceOfSatisfying(Errand.RejoinNode.class, rejoin -> assertThat(rejoin.stillEmpty()).isFalse());
+                .isInstanceOfSatisfying(
+                        Errand.RejoinNode.class,
+                        rejoin -> assertThat(rejoin.stillEmpty()).isFalse());
     }
 
     @Test
@@ -222,7 +230,8 @@ class MembershipPlanTest {
         assertThat(settle(1))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        Errand.SetUser.class, set -> assertThat(set.user().password()).isEqualTo("password"));
+                        Errand.SetUser.class,
+                        set -> assertThat(set.user().password()).isEqualTo("password"));
     }
 
     private void cluster(int size) {
@@ -235,7 +244,8 @@ class MembershipPlanTest {
     /** Makes the first nodes the members. */
     private void join(int size) {
         members = nodes(size);
-        IntStream.range(0, size).forEach(ordinal -> reports.put(NAMES.pod(ordinal), World.report(members, members, false)));
+        IntStream.range(0, size)
+                .forEach(ordinal -> reports.put(NAMES.pod(ordinal), World.report(members, members, false)));
     }
 
     /** A broker that is not ready answers only if it is told to afterwards. */
@@ -275,7 +285,13 @@ class MembershipPlanTest {
             return true;
         }
         if (errand instanceof Errand.TakeInventory take) {
-            stage.report(take, new Inventory(members, queues.stream().filter(queue -> concerns(take, queue)).toList()));
+            stage.report(
+                    take,
+                    new Inventory(
+                            members,
+                            queues.stream()
+                                    .filter(queue -> concerns(take, queue))
+                                    .toList()));
             return true;
         }
         return false;

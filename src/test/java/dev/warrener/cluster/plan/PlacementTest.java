@@ -24,7 +24,8 @@ class PlacementTest {
             COORDINATOR | DOWN IN_SYNC IN_SYNC                  | remove n0 from q
             """)
     void fillingReseatsOnlyAMemberThatIsDownOrHasLostItsLog(Inventory.Type type, String states, String expected) {
-        assertThat(describe(Placement.fill(inventory(type, states), List.of("n0")))).isEqualTo(expected);
+        assertThat(describe(Placement.fill(inventory(type, states), List.of("n0"))))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest

@@ -2,39 +2,14 @@ package dev.warrener.cluster.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.broker.Credentials;
 import dev.warrener.broker.Inventory;
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.observe.Answers;
 import dev.warrener.cluster.observe.Errand;
-import dev.warrener.cluster.observe.Memory;
-import dev.warrener.cluster.observe.Proposal;
-import dev.warrener.cluster.observe.Question;
-import dev.warrener.cluster.observe.Seeds;
-import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.Stock;
-import dev.warrener.cluster.observe.Survey;
-import dev.warrener.cluster.render.Blueprint;
-import dev.warrener.cluster.render.BrokerSecrets;
-import dev.warrener.cluster.render.ConfigMaps;
-import dev.warrener.cluster.render.StatefulSets;
-import dev.warrener.kube.Desired;
-import dev.warrener.kube.Json;
-import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Ref;
-import dev.warrener.kube.StrategicMerge;
-import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.statistics.Statistics;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Whatever state a cluster is in, the planner's next step costs neither a majority nor a last copy. */
 class PlannerSafetyTest {
@@ -71,7 +46,9 @@ class PlannerSafetyTest {
         Step firstDisruptiveStep() {
             for (int round = 0; round < 30; round++) {
                 Plan plan = stage.round(world.wanted, world.pods());
-                assertThat(stage.replicas()).as("a member's pod goes in %s", world).isEqualTo(world.nodes.size());
+                assertThat(stage.replicas())
+                        .as("a member's pod goes in %s", world)
+                        .isEqualTo(world.nodes.size());
                 List<Step> steps = plan.actions().stream().map(this::perform).toList();
                 if (plan.questions().isEmpty() && plan.actions().isEmpty()) {
                     List<Errand> open = stage.openErrands(plan);
@@ -109,7 +86,9 @@ class PlannerSafetyTest {
             } else if (errand instanceof Errand.TakeInventory take) {
                 stage.report(take, world.inventory(take.nodes().get(0)));
             } else if (errand instanceof Errand.MoveMembers move) {
-                List<Inventory.Move> removals = move.moves().stream().filter(each -> each.change() != Inventory.Change.ADD).toList();
+                List<Inventory.Move> removals = move.moves().stream()
+                        .filter(each -> each.change() != Inventory.Change.ADD)
+                        .toList();
                 removals.forEach(this::assertQueueSurvives);
                 return removals.isEmpty() ? Step.MEMBER_ADDED : Step.MEMBER_REMOVED;
             } else if (errand instanceof Errand.RemoveNode remove) {
@@ -139,6 +118,5 @@ class PlannerSafetyTest {
                     .filteredOn(replica -> replica.state() == Inventory.State.IN_SYNC)
                     .hasSizeGreaterThan(staying.size() / 2);
         }
-
     }
 }

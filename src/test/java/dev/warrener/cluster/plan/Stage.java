@@ -1,13 +1,12 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.cluster.observe.BrokerPod;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.Inventory;
+import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Memory;
 import dev.warrener.cluster.observe.Proposal;
@@ -24,18 +23,11 @@ import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.StrategicMerge;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
-import java.util.stream.Stream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.statistics.Statistics;
-import dev.warrener.broker.NodeReport;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -94,7 +86,9 @@ final class Stage {
     }
 
     List<Errand> openErrands(Plan plan) {
-        return plan.errands().stream().filter(errand -> !memory.brokers().isDone(errand)).toList();
+        return plan.errands().stream()
+                .filter(errand -> !memory.brokers().isDone(errand))
+                .toList();
     }
 
     void succeed(Errand errand) {
@@ -102,38 +96,41 @@ final class Stage {
     }
 
     void report(Errand.TakeSurvey survey, Map<String, NodeReport> reports) {
-        memory.brokers().surveyed(
-                new Survey(survey.subject(), Instant.EPOCH, reports, "", false, Optional.empty(), Optional.empty()));
+        memory.brokers()
+                .surveyed(new Survey(
+                        survey.subject(), Instant.EPOCH, reports, "", false, Optional.empty(), Optional.empty()));
     }
 
     void report(Errand.TakeInventory take, Inventory inventory) {
-        memory.brokers().stocked(
-                new Stock(take.purpose(), take.subject(), Instant.EPOCH, Optional.of(inventory), Optional.empty()));
+        memory.brokers()
+                .stocked(new Stock(
+                        take.purpose(), take.subject(), Instant.EPOCH, Optional.of(inventory), Optional.empty()));
     }
 
     private void write(Action action) {
         if (action instanceof Action.Mark mark) {
             ObjectNode patch = mark.metadata().deepCopy();
-            metadata.withObjectProperty("annotations").setAll(patch.withObjectProperty("annotations")).removeNulls();
+            metadata.withObjectProperty("annotations")
+                    .setAll(patch.withObjectProperty("annotations"))
+                    .removeNulls();
             metadata.setAll(patch.remove(List.of("annotations")));
         } else if (action instanceof Action.Propose propose && propose.proposal() instanceof Proposal.Apply apply) {
             store(apply.desired());
         }
     }
 
-        private void answer(Question question) {
-            if (question instanceof Question.Read read) {
-                answers.read(read.ref(), Optional.empty());
-            } else if (question instanceof Question.Rehearse rehearse) {
-                memory.verdicts().judged(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
-            }
+    private void answer(Question question) {
+        if (question instanceof Question.Read read) {
+            answers.read(read.ref(), Optional.empty());
+        } else if (question instanceof Question.Rehearse rehearse) {
+            memory.verdicts().judged(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
         }
+    }
 
-        private void store(Desired desired) {
-            ObjectNode object = desired.body();
-            object.withObjectProperty("metadata").put("uid", World.STATEFUL_SET_UID);
-            object.putObject("status").put("updateRevision", "new");
-            children.put(desired.ref(), KubeObject.of(desired.ref().kind(), object));
-        }
-
+    private void store(Desired desired) {
+        ObjectNode object = desired.body();
+        object.withObjectProperty("metadata").put("uid", World.STATEFUL_SET_UID);
+        object.putObject("status").put("updateRevision", "new");
+        children.put(desired.ref(), KubeObject.of(desired.ref().kind(), object));
+    }
 }
