@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.broker.Inventory;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Version;
 import dev.warrener.cli.forecast.Forecast.Effect;
@@ -139,7 +140,8 @@ final class ClusterForecast {
                 steps.add("The plugins are changed on the running nodes");
             } else if (errand instanceof Errand.SetUser) {
                 steps.add("The brokers are given the default user's new credentials");
-            } else if (errand instanceof Errand.TakeInventory inventory && inventory.leaving()) {
+            } else if (errand instanceof Errand.TakeInventory inventory
+                    && inventory.purpose() == Inventory.Purpose.LEAVING) {
                 steps.add(
                         "Nodes leave one at a time, highest ordinal first. Each pod goes when its node holds nothing");
             }

@@ -7,6 +7,7 @@ import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.observe.Answers;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.PassNotes;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Question;
 import dev.warrener.cluster.observe.Seeds;
@@ -81,7 +82,8 @@ final class Rehearsal {
                         List.of(),
                         Optional.empty(),
                         broker.flags())));
-        memory.surveyed(new Survey("", now, reports, Survey.QUORUM_UNKNOWN, false, Optional.empty(), Optional.empty()));
+        Survey survey = new Survey("", now, reports, Survey.QUORUM_UNKNOWN, false, Optional.empty(), Optional.empty());
+        memory.brokers().surveyed(survey);
     }
 
     End run() {
@@ -162,7 +164,7 @@ final class Rehearsal {
             overlay.put(target, MergePatch.apply(overlay.whole(target).orElseThrow(), patch));
         } else {
             overlay.remove(target);
-            memory.deleted(target);
+            memory.passes().deleted(target);
         }
         actions.computeIfAbsent(target, unused -> new ArrayList<>()).add(action);
         answers.forget(target);
@@ -177,7 +179,8 @@ final class Rehearsal {
         if (action.proposal() instanceof Proposal.Apply apply) {
             Sync.Write write = new Sync.Write(action.reason(), action.repair());
             KubeObject got = KubeObject.of(target.kind(), result);
-            memory.wrote(target, Applied.after(memory.lastWrite(target), apply.desired(), got, write, now));
+            PassNotes notes = memory.passes();
+            notes.wrote(target, Applied.after(notes.lastWrite(target), apply.desired(), got, write, now));
         }
     }
 
@@ -185,13 +188,13 @@ final class Rehearsal {
     private Optional<ObjectNode> tryOut(Proposal proposal) {
         try {
             ObjectNode result = dryRuns.outcomeOf(proposal);
-            memory.judged(proposal, Optional.empty(), now);
+            memory.verdicts().judged(proposal, Optional.empty(), now);
             return Optional.of(result);
         } catch (ApiException e) {
             if (!e.isRejection()) {
                 throw e;
             }
-            memory.judged(proposal, Optional.of(Redaction.message(e.getMessage())), now);
+            memory.verdicts().judged(proposal, Optional.of(Redaction.message(e.getMessage())), now);
             return Optional.empty();
         }
     }

@@ -35,7 +35,7 @@ class FirstReleaseTest {
         TemplateChoice choice = choose();
 
         assertThat(templateDeparture(choice)).isEmpty();
-        assertThat(choice.serverConf().body().path("data")).isEqualTo(configMap.path("data"));
+        assertThat(choice.serverConf(3).body().path("data")).isEqualTo(configMap.path("data"));
     }
 
     @Test
@@ -48,7 +48,7 @@ class FirstReleaseTest {
 
         assertThat(templateOf(choice).at("/spec/priorityClassName").asString()).isEqualTo("no-longer-rendered");
         assertThat(templateDeparture(choice)).isEmpty();
-        assertThat(choice.serverConf().body().path("data")).isEqualTo(configMap.path("data"));
+        assertThat(choice.serverConf(3).body().path("data")).isEqualTo(configMap.path("data"));
     }
 
     @Test
