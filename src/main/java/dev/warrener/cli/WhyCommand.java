@@ -138,7 +138,7 @@ final class WhyCommand implements Callable<Integer> {
                                     pass.times() > 1 ? " (" + pass.times() + " passes)" : "",
                                     pass.failed() ? ": FAILED" : ""));
             if (!pass.writes().isEmpty()) {
-                page.line(1, " ".repeat(13) + "wrote " + pass.writes());
+                page.line(1, " ".repeat(13) + "acted on " + pass.writes());
             }
         }
         page.labelled(0, "Note", why.notes());

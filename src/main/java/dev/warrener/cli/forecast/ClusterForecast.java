@@ -1,7 +1,6 @@
 package dev.warrener.cli.forecast;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
@@ -87,7 +86,7 @@ final class ClusterForecast {
 
     private ObjectChange changeOf(Ref ref) {
         List<Action> actions = requireNonNull(rehearsal.actions.get(ref));
-        String reason = actions.stream().map(Action::reason).distinct().collect(joining("; "));
+        String reason = actions.get(0).reason();
         Optional<ObjectNode> before = overlay.initial(ref);
         Optional<ObjectNode> after = overlay.whole(ref);
         Effect effect = actions.stream().anyMatch(Action.Delete.class::isInstance) ? Effect.REPLACE : Effect.UPDATE;

@@ -141,7 +141,15 @@ public record FieldChange(
     }
 
     private static List<String> namesIn(JsonNode list) {
-        return list.valueStream().map(entry -> Json.text(entry, "/name")).toList();
+        return list.valueStream().map(FieldChange::nameOf).toList();
+    }
+
+    private static String nameOf(JsonNode entry) {
+        return Stream.of("/mountPath", "/name", "/metadata/name")
+                .map(pointer -> Json.text(entry, pointer))
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse("");
     }
 
     private static List<String> union(Collection<String> one, Collection<String> other) {
