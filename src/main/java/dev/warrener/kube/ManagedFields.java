@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+import tools.jackson.databind.node.MissingNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Comparator;
@@ -21,17 +22,21 @@ public final class ManagedFields {
      */
     private static final String UPSTREAM = "manager";
 
-    private static final String STRATEGY = "/fieldsV1/f:spec/f:updateStrategy/f:type";
+    private static final String STRATEGY = "/fieldsV1/f:spec/f:updateStrategy";
     private static final String ITSELF = ".";
 
     private ManagedFields() {}
 
-    /** A copy of an object without the fields of writers other than us and the upstream operator. */
-    public static ObjectNode withoutOtherWriters(ObjectNode whole) {
+    /**
+     * A copy of an object without the work of writers other than us and the upstream operator.
+     *
+     * @param fallback has the values for those of their fields that are to be put right, and not left out
+     */
+    public static ObjectNode withoutOtherWriters(ObjectNode whole, JsonNode fallback) {
         ObjectNode copy = whole.deepCopy();
         Json.objects(whole.at("/metadata/managedFields")).stream()
                 .filter(entry -> !isOurs(entry) && !isUpstreams(entry))
-                .forEach(entry -> removeOwned(copy, entry.path("fieldsV1")));
+                .forEach(entry -> undo(copy, entry.path("fieldsV1"), fallback));
         return copy;
     }
 
@@ -97,26 +102,35 @@ public final class ManagedFields {
         });
     }
 
-    private static void removeOwned(JsonNode node, JsonNode owned) {
+    private static void undo(JsonNode node, JsonNode owned, JsonNode fallback) {
         for (Map.Entry<String, JsonNode> field : owned.properties()) {
             String step = field.getKey();
-            JsonNode inner = field.getValue();
             if (step.startsWith("f:") && node instanceof ObjectNode object) {
-                if (inner.isEmpty()) {
-                    object.remove(step.substring(2));
-                } else {
-                    removeOwned(object.path(step.substring(2)), inner);
-                }
+                undoMember(object, step.substring(2), field.getValue(), fallback);
             } else if (step.startsWith("k:") && node instanceof ArrayNode list) {
-                JsonNode key = Json.parse(step.substring(2).getBytes(UTF_8));
-                Predicate<JsonNode> named = entry ->
-                        key.propertyStream().allMatch(part -> part.getValue().equals(entry.path(part.getKey())));
-                if (inner.has(ITSELF)) {
-                    list.removeIf(named);
-                } else {
-                    list.valueStream().filter(named).forEach(entry -> removeOwned(entry, inner));
-                }
+                undoEntry(list, Json.parse(step.substring(2).getBytes(UTF_8)), field.getValue(), fallback);
             }
+        }
+    }
+
+    private static void undoMember(ObjectNode object, String name, JsonNode owned, JsonNode fallback) {
+        if (!owned.isEmpty()) {
+            undo(object.path(name), owned, fallback.path(name));
+        } else if (fallback.has(name)) {
+            object.set(name, fallback.get(name));
+        } else {
+            object.remove(name);
+        }
+    }
+
+    private static void undoEntry(ArrayNode list, JsonNode key, JsonNode owned, JsonNode fallbacks) {
+        Predicate<JsonNode> named =
+                entry -> key.propertyStream().allMatch(part -> part.getValue().equals(entry.path(part.getKey())));
+        JsonNode fallback = fallbacks.valueStream().filter(named).findFirst().orElse(MissingNode.getInstance());
+        if (owned.has(ITSELF) && fallback.isMissingNode()) {
+            list.removeIf(named);
+        } else {
+            list.valueStream().filter(named).forEach(entry -> undo(entry, owned, fallback));
         }
     }
 

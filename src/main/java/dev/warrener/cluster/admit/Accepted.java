@@ -15,14 +15,12 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param uid of the cluster that it was accepted for, since annotations get copied along with manifests
  * @param intent null if the first release stored this
- * @param unapproved null if there is nothing to approve
  */
 public record Accepted(
         String uid,
         ObjectNode spec,
         Policy.Defaults defaults,
-        @Nullable Intent intent,
-        @Nullable Unapproved unapproved) {
+        @Nullable Intent intent) {
     public static final String ANNOTATION = "warrener.dev/accepted";
 
     public Accepted {
@@ -32,7 +30,7 @@ public record Accepted(
     }
 
     public static Accepted of(String uid, ObjectNode spec, Policy.Defaults defaults) {
-        return new Accepted(uid, spec, defaults, null, null);
+        return new Accepted(uid, spec, defaults, null);
     }
 
     public static Optional<Accepted> storedOn(KubeObject cluster) {
@@ -46,11 +44,11 @@ public record Accepted(
     /** With another spec. Its image becomes the default, so that removing the field changes no broker. */
     Accepted with(ObjectNode other) {
         String image = Json.text(other, "/image");
-        return new Accepted(uid, other, image.isEmpty() ? defaults : defaults.withImage(image), intent, unapproved);
+        return new Accepted(uid, other, image.isEmpty() ? defaults : defaults.withImage(image), intent);
     }
 
-    Accepted with(Intent newIntent, Unapproved left) {
-        return new Accepted(uid, spec, defaults, newIntent, left.equals(Unapproved.NOTHING) ? null : left);
+    Accepted with(Intent newIntent) {
+return new Accepted(uid, spec, defaults, newIntent);
     }
 
     /** Throws a {@link JacksonException} if a value does not fit its type. */

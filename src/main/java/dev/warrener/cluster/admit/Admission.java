@@ -149,16 +149,15 @@ public final class Admission {
         boolean sound = standing.isEmpty() && !lacksGoodValue;
         Optional<Intent> intent = verdict.blueprint().map(this::intentOf);
         Optional<Accepted> toStore = intent.map(
-                        found -> baseline.accepted().with(selection.spec()).with(found, baseline.unapproved()))
+                        found -> baseline.accepted().with(selection.spec()).with(found))
                 .filter(accepted -> baseline.source() == Baseline.Source.STORED
                         ? !accepted.equals(baseline.accepted())
-                        : sound && !Accepted.storedOn(cluster).equals(Optional.of(accepted)));
+                        : (sound || !isNew) && !Accepted.storedOn(cluster).equals(Optional.of(accepted)));
         return new Admitted(
                 verdict.blueprint(),
                 List.copyOf(refusals),
                 toStore,
-                intent.map(Intent::id).orElse(""),
-                sound);
+                intent.map(Intent::id).orElse(""), baseline.unapproved(), sound);
     }
 
     private Intent intentOf(Blueprint blueprint) {

@@ -17,5 +17,4 @@ public record Admitted(
         Optional<Blueprint> blueprint,
         List<Refusal> refusals,
         Optional<Accepted> toStore,
-        String intent,
-        boolean sound) {}
+        String intent, Unapproved unapproved, boolean sound) {}

@@ -23,20 +23,23 @@ record Baseline(Accepted accepted, Unapproved unapproved, Source source) {
     static Baseline of(KubeObject cluster, ObjectNode wanted, Optional<KubeObject> statefulSet, Policy policy) {
         Optional<Accepted> stored = Accepted.storedOn(cluster);
         boolean takingOver = statefulSet.filter(Takeover::isDue).isPresent();
+        Unapproved unapproved = statefulSet
+                .map(live -> takingOver
+                        ? Unapproved.between(wanted, live.tree(), cluster.meta())
+                        : Unapproved.storedOn(live))
+                .orElse(Unapproved.NOTHING)
+                .remaining(wanted, cluster.meta());
         if (!takingOver && stored.filter(accepted -> accepted.isFor(cluster)).isPresent()) {
-            Unapproved unapproved = requireNonNullElse(stored.get().unapproved(), Unapproved.NOTHING);
-            return new Baseline(stored.get(), unapproved.remaining(wanted, cluster.meta()), Source.STORED);
+            return new Baseline(stored.get(), unapproved, Source.STORED);
         }
         // A cluster restored from a backup has a new UID, and volumes that need the image it had.
         Policy.Defaults defaults = stored.map(Accepted::defaults).orElse(policy.defaults());
         String uid = cluster.meta().uid();
         if (statefulSet.isEmpty()) {
-            return new Baseline(Accepted.of(uid, Json.object(), defaults), Unapproved.NOTHING, Source.DEFAULTS);
+            return new Baseline(Accepted.of(uid, Json.object(), defaults), unapproved, Source.DEFAULTS);
         }
         ObjectNode running = statefulSet.get().tree();
-        Unapproved unapproved = takingOver
-                ? Unapproved.between(wanted, running, cluster.meta()).remaining(wanted, cluster.meta())
-                : Unapproved.NOTHING;
+        
         String image = StatefulSets.brokerIn(running).path("image").asString(defaults.image());
         Accepted accepted = Accepted.of(uid, asRunning(wanted, running, unapproved), defaults.withImage(image));
         return new Baseline(accepted, unapproved, Source.RUNNING);

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.admit;
 
+import dev.warrener.kube.KubeObject;
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.render.Blueprint;
@@ -15,7 +16,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What a spec asked for at its takeover that the previous operator had not done, and that would disrupt the brokers.
- * Each is refused until the user approves, or asks for another value.
+ * Each is refused until the user approves, or asks for another value. It is stored on the StatefulSet, where replacing the
+ * cluster with its own manifest does not drop it.
  *
  * @param replicas fewer than the cluster has members
  * @param image another than the brokers run
@@ -35,6 +37,19 @@ public record Unapproved(
         boolean sameImage = image.equals(Json.text(StatefulSets.brokerIn(statefulSet), "/image"));
         return new Unapproved(
                 asked < members && asked != running ? asked : null, image.isEmpty() || sameImage ? null : image);
+    }
+
+    static Unapproved storedOn(KubeObject statefulSet) {
+        return statefulSet
+                .meta()
+                .annotation(Marks.UNAPPROVED)
+                .flatMap(text -> Packed.unpack(text, Unapproved.class))
+                .orElse(NOTHING);
+    }
+
+    /** Empty if there is nothing to store. */
+    public Optional<String> text() {
+        return equals(NOTHING) ? Optional.empty() : Optional.of(Packed.pack(this));
     }
 
     Unapproved remaining(ObjectNode wanted, Meta cluster) {

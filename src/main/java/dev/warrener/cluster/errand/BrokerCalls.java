@@ -100,7 +100,7 @@ final class BrokerCalls {
         }
         BrokerPod pod = ((Errand.Release) errand).pod();
         // The upstream operator's hook reads only the label, which the kubelet takes a moment to pass on.
-        Completable told = pod.origin().isForeign() && pod.released()
+        Completable told = pod.origin().foreignHook() && pod.released()
                 ? nodes.shell(pod).awaitContent(PodLifecycle.SKIP_LABEL_FILE)
                 : nodes.shell(pod).touch(PodLifecycle.SKIP_FILE);
         return change(pod, "may stop without waiting for its peers", told);

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.observe;
 
+import java.util.List;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.cluster.render.PodTemplates;
@@ -37,22 +38,21 @@ public record BrokerPod(
         boolean released,
         Optional<Trouble> trouble) {
 
-    /** The parts of a pod template that have a name as the reason for a restart. */
-    public record Origin(String image, String configHash, String restartedAt) {
-        /** Whether the upstream operator wrote the template, so that the pod runs its scripts and not ours. */
-        public boolean isForeign() {
-            return configHash.isEmpty();
-        }
-
+    /**
+     * The parts of a pod template that have a name as the reason for a restart.
+     *
+     * @param foreignHook whether its preStop hook is another than ours, such as the upstream operator's
+     */
+    public record Origin(String image, String configHash, String restartedAt, boolean foreignHook) {
         /** From a pod or a pod template. */
         public static Origin of(JsonNode pod) {
             JsonNode annotations = pod.at("/metadata/annotations");
+            JsonNode broker = Json.named(pod.at("/spec/containers"), NodeShell.CONTAINER).orElseGet(Json::object);
             return new Origin(
-                    Json.named(pod.at("/spec/containers"), NodeShell.CONTAINER)
-                            .map(broker -> Json.text(broker, "/image"))
-                            .orElse(""),
+                    Json.text(broker, "/image"),
                     annotations.path(PodTemplates.CONFIG_HASH).asString(""),
-                    annotations.path("kubectl.kubernetes.io/restartedAt").asString(""));
+                    annotations.path("kubectl.kubernetes.io/restartedAt").asString(""),
+                    hasForeignHook(broker));
         }
     }
 
@@ -63,10 +63,13 @@ public record BrokerPod(
     private static final Set<String> PULL_FAILURES =
             Set.of("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName");
 
+    private static final List<String> WITHOUT_HOOK = List.of("name", "image");
+    private static final List<String> WITH_HOOK = List.of("name", "image", "lifecycle");
+
     /** Cuts a pod down to what {@link #of} reads. */
     public static void trim(ObjectNode pod) {
         ObjectNode spec = pod.withObjectProperty("spec").retain("containers");
-        Json.objects(spec.path("containers")).forEach(container -> container.retain("name", "image"));
+        Json.objects(spec.path("containers")).forEach(container -> container.retain(hasForeignHook(container) ? WITH_HOOK : WITHOUT_HOOK));
         spec.put("gracePeriod", pod.at("/metadata/deletionGracePeriodSeconds").asLong(0));
         ObjectNode status = pod.withObjectProperty("status")
                 .retain("podIP", "conditions", "containerStatuses", "initContainerStatuses");
@@ -127,6 +130,11 @@ public record BrokerPod(
     public boolean isRunBy(KubeObject statefulSet) {
         return owner.filter(found -> found.uid().equals(statefulSet.meta().uid()))
                 .isPresent();
+    }
+
+    private static boolean hasForeignHook(JsonNode container) {
+        JsonNode hook = container.at("/lifecycle/preStop");
+        return hook.isObject() && !hook.toString().contains(PodLifecycle.ALLOWED_FILE);
     }
 
     private static Optional<Trouble> troubleOf(JsonNode status) {

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import tools.jackson.databind.node.ArrayNode;
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.admit.Marks;
@@ -112,7 +113,19 @@ final class Children {
             // Whoever puts it right will not think of our label, so it is followed by name.
             inquiry.usersSecret(ref);
         }
-        return desired.filter(secret -> sync(secret, actions)).isPresent();
+        boolean inPlace = desired.filter(secret -> sync(secret, actions)).isPresent();
+        if (inPlace && blueprint.claimsOutliveCluster()) {
+            inquiry.child(ref).filter(this::isOurs).map(this::disown).ifPresent(actions::add);
+        }
+        return inPlace;
+    }
+
+    /** An apply does not remove a reference that the upstream operator has set. */
+    private Action disown(KubeObject secret) {
+        ArrayNode owners = secret.tree().withArray("/metadata/ownerReferences");
+        owners.removeIf(owner -> Json.text(owner, "/uid").equals(blueprint.meta().uid()));
+        return new Action.Mark(
+                secret, Json.object().set("ownerReferences", owners), "it must last as long as the retained claims");
     }
 
     /** Adds the write that a child needs, if any, and returns whether it is in place already. */

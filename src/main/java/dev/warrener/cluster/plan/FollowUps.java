@@ -65,7 +65,7 @@ final class FollowUps {
             return;
         }
         boolean restartsFirst =
-                blueprint.operatorRestartsPods() && !blueprint.spec().rollout().paused();
+                blueprint.operatorRestartsPods() && !blueprint.spec().rollout().paused() && !draft.restartIsInherited;
         List<Errand> errands = pods.owned().stream()
                 .filter(pod -> pod.ready() && pods.revision().isPresent())
                 // A pod that we are about to replace would be asked for a plugin whose settings it lacks.

@@ -1,5 +1,8 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.render.Blueprint;
+import tools.jackson.databind.JsonNode;
+import dev.warrener.cluster.render.StatefulSets;
 import static java.util.Objects.requireNonNull;
 
 import dev.warrener.cluster.admit.Marks;
@@ -39,8 +42,10 @@ record KeptTemplate(
     }
 
     /** Takes the StatefulSet with its field owners. The files are still to be added. */
-    static KeptTemplate of(ObjectNode statefulSet, boolean inherited) {
-        ObjectNode template = ManagedFields.withoutOtherWriters(statefulSet).withObject("/spec/template");
+    static KeptTemplate of(ObjectNode statefulSet, Blueprint blueprint, boolean inherited) {
+        // A field that we render and another writer has changed is drift. Pods that we did not make may run on it.
+        JsonNode repairs = inherited ? Json.object() : StatefulSets.body(blueprint, Optional.empty(), 0);
+        ObjectNode template = ManagedFields.withoutOtherWriters(statefulSet, repairs).withObject("/spec/template");
         // An update accepts a variable that is named twice, but an apply does not. Left out, the list stays as it is.
         PodTemplates.containersOf(template.path("spec")).values().stream()
                 .flatMap(List::stream)

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.admit.Takeover;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.admit.Admission;
@@ -93,10 +94,14 @@ public final class Planner {
             Growth.begin(draft, blueprint, statefulSet.get(), policy);
             Scaling.Decision size = new Scaling(draft, blueprint, pods, census).plan();
             scaling = size.membershipChanging();
-            upToDate = children.planStatefulSet(template.statefulSet(existing.map(KubeObject::tree), size.replicas()));
+            int replicas = size.replicas() > 0 || Teardown.allMayStop(draft, pods) ? size.replicas() : pods.wanted();
+            upToDate = children.planStatefulSet(template.statefulSet(existing.map(KubeObject::tree), replicas));
             draft.restartIsInherited = template.inherits(pods.revision());
         } else if (statefulSet.get().meta().deleting()) {
             draft.waits.add(new Finding("AwaitingDeletion", "The previous StatefulSet is still being deleted"));
+        } else if (!admitted.sound() && Takeover.isDue(statefulSet.get())) {
+            // It changes no pod, and without it the edit that mends the spec would count as part of the takeover.
+            children.planStatefulSet(template.statefulSet(existing.map(KubeObject::tree), pods.wanted()));
         }
         tend(draft, blueprint, policy, pods, census, scaling, upToDate);
         Optional<ClusterStatus> status = report.active(admitted.blueprint(), statefulSet);

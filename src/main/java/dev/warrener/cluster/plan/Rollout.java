@@ -119,7 +119,7 @@ final class Rollout {
     private boolean isLetGo(BrokerPod pod) {
         boolean wouldHang = pods.wanted() == 2;
         Errand allow = new Errand.AllowRestart(pod);
-        if (wouldHang && pod.origin().isForeign()) {
+        if (wouldHang && pod.origin().foreignHook()) {
             allow = new Errand.Release(pod);
             if (!pod.released()) {
                 draft.step(new Action.Release(pod, "with two nodes it would wait for a majority for ever"));
@@ -185,7 +185,7 @@ final class Rollout {
         if (!has.image().equals(wanted.image())) {
             reasons.add("the image changed to " + wanted.image());
         }
-        if (!has.isForeign() && !has.configHash().equals(wanted.configHash())) {
+        if (!has.configHash().isEmpty() && !has.configHash().equals(wanted.configHash())) {
             reasons.add("the configuration changed");
         }
         if (!has.restartedAt().equals(wanted.restartedAt())) {

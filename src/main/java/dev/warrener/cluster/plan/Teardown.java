@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.observe.Memory;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.observe.BrokerPod;
@@ -61,6 +62,26 @@ final class Teardown {
         if (allStopping) {
             pods.owned().stream().filter(BrokerPod::running).forEach(pod -> draft.errands.add(new Errand.Release(pod)));
         }
+    }
+
+    /** A hook that is not ours can be released only by the label, and only before its pod begins to stop. */
+    static boolean allMayStop(Draft draft, Pods pods) {
+        List<BrokerPod> foreign = pods.owned().stream()
+                .filter(pod -> pod.origin().foreignHook() && pod.running() && !pod.stopping() && pods.wanted() > 1)
+                .toList();
+        draft.step(foreign.stream()
+                .filter(pod -> !pod.released())
+                .map(pod -> new Action.Release(pod, "all nodes are about to stop"))
+                .toList());
+        List<Errand> errands = foreign.stream().<Errand>map(Errand.Release::new).toList();
+        draft.errands.addAll(errands);
+        Memory memory = draft.snapshot().memory();
+        boolean told = errands.stream()
+                .allMatch(errand -> memory.isDone(errand) || memory.failure(errand).isPresent());
+        if (!told) {
+            draft.waits.add(new Finding("PodsStopping", "Telling the pods that all of them are to stop"));
+        }
+        return told;
     }
 
     private static boolean podsAreReleased(Draft draft, Optional<KubeObject> statefulSet, Policy policy) {

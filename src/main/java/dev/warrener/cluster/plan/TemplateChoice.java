@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.admit.Unapproved;
 import static java.util.function.Predicate.not;
 
 import dev.warrener.cluster.admit.Admitted;
@@ -26,13 +27,13 @@ import tools.jackson.databind.node.ObjectNode;
  * @param intent the id of the accepted {@link Intent}
  * @param hash of the template that is chosen, as it was rendered; "" if that is not known
  */
-record TemplateChoice(Blueprint blueprint, String intent, String hash, Optional<KeptTemplate> kept) {
+record TemplateChoice(Blueprint blueprint, Unapproved unapproved, String intent, String hash, Optional<KeptTemplate> kept) {
 
     /** Takes the StatefulSet that exists, or that is about to be put back. */
     static TemplateChoice of(Draft draft, Admitted admitted, Policy policy, Optional<KubeObject> statefulSet) {
         Blueprint blueprint = admitted.blueprint().orElseThrow();
         TemplateChoice rendered =
-                new TemplateChoice(blueprint, admitted.intent(), PodTemplates.hash(blueprint), Optional.empty());
+                new TemplateChoice(blueprint, admitted.unapproved(), admitted.intent(), PodTemplates.hash(blueprint), Optional.empty());
         return statefulSet
                 .flatMap(live -> rendered.keeping(draft, admitted.sound(), policy, live))
                 .orElse(rendered);
@@ -43,6 +44,7 @@ record TemplateChoice(Blueprint blueprint, String intent, String hash, Optional<
         body.withObject("/metadata/annotations")
                 .put(Marks.TEMPLATE_INTENT, intent)
                 .put(Marks.TEMPLATE_HASH, hash)
+.put(Marks.UNAPPROVED, unapproved.text().orElse(null))
                 .put(Marks.KEPT_TEMPLATE, kept.map(Packed::pack).orElse(null));
         kept.ifPresent(running -> body.withObjectProperty("spec").set("template", running.template()));
         return Desired.of(Kind.STATEFUL_SET, body);
@@ -64,13 +66,14 @@ record TemplateChoice(Blueprint blueprint, String intent, String hash, Optional<
             return Optional.of(keep(draft, capture(draft, live, true), ""));
         }
         String liveHash = live.meta().annotation(Marks.TEMPLATE_HASH).orElse("");
+        String liveIntent = live.meta().annotation(Marks.TEMPLATE_INTENT).orElse("");
         Optional<KeptTemplate> stored = KeptTemplate.storedOn(live, blueprint.names(), policy);
         // Until an apply has made the running template's fields ours, leaving it would not remove them.
         if (stored.isPresent() && !(sound && Desired.isStamped(live))) {
-            return stored.map(running -> keep(draft, running, liveHash));
-        }
+            return Optional.of(new TemplateChoice(blueprint, unapproved, liveIntent, liveHash, stored));
+}
         boolean unedited =
-                live.meta().annotation(Marks.TEMPLATE_INTENT).orElse("").equals(intent)
+                liveIntent.equals(intent)
                         || stored.filter(running -> running.insteadOf().equals(hash))
                                 .isPresent();
         if (!unedited || isRendered(live, liveHash)) {
@@ -108,13 +111,13 @@ record TemplateChoice(Blueprint blueprint, String intent, String hash, Optional<
                 && running.isIntactIn(live);
     }
 
-    private static KeptTemplate capture(Draft draft, KubeObject live, boolean inherited) {
-        return KeptTemplate.of(draft.inquiry().whole(live.ref()).orElseGet(live::tree), inherited);
+    private KeptTemplate capture(Draft draft, KubeObject live, boolean inherited) {
+        return KeptTemplate.of(draft.inquiry().whole(live.ref()).orElseGet(live::tree), blueprint, inherited);
     }
 
     private TemplateChoice keep(Draft draft, KeptTemplate running, String liveHash) {
         if (running.insteadOf().equals(hash)) {
-            return new TemplateChoice(blueprint, intent, liveHash, Optional.of(running));
+            return new TemplateChoice(blueprint, unapproved, intent, liveHash, Optional.of(running));
         }
         Map<String, String> liveFiles = draft.inquiry()
                 .child(blueprint.names().serverConf())
@@ -122,6 +125,6 @@ record TemplateChoice(Blueprint blueprint, String intent, String hash, Optional<
                 .orElse(Map.of());
         KeptTemplate complete =
                 running.against(hash, ConfigMaps.files(blueprint), ConfigMaps.withSizeHint(liveFiles, blueprint));
-        return new TemplateChoice(blueprint, intent, liveHash, Optional.of(complete));
+        return new TemplateChoice(blueprint, unapproved, intent, liveHash, Optional.of(complete));
     }
 }

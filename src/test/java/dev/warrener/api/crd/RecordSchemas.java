@@ -55,17 +55,26 @@ final class RecordSchemas {
      * clients drop empty values when they write a resource back, and the next apply brings them in again.
      */
     private static ObjectNode unchanged(String field, JsonNode property) {
-        var rule = switch (property.get("type").asString()) {
-            case "boolean" -> "(has(self.F) && self.F) == (has(oldSelf.F) && oldSelf.F)";
-            case "string" -> "(has(self.F) ? self.F : '') == (has(oldSelf.F) ? oldSelf.F : '')";
-            default ->
-                "has(self.F) ? (has(oldSelf.F) ? self.F == oldSelf.F : size(dyn(self.F)) == 0)"
-                        + " : !has(oldSelf.F) || size(dyn(oldSelf.F)) == 0";
-        };
         return Trees.object()
-                .put("rule", rule.replace("F", field))
+                .put("rule", same(field, property))
                 .put("message", "cannot be changed")
                 .put("fieldPath", "." + field);
+    }
+
+    private static String same(String path, JsonNode property) {
+        var rule = switch (property.get("type").asString()) {
+            case "boolean" -> "(has(self.%1$s) && self.%1$s) == (has(oldSelf.%1$s) && oldSelf.%1$s)";
+            case "string" -> "(has(self.%1$s) ? self.%1$s : '') == (has(oldSelf.%1$s) ? oldSelf.%1$s : '')";
+            default ->
+                "has(self.%1$s) ? (has(oldSelf.%1$s) ? %2$s : size(dyn(self.%1$s)) == 0)"
+                        + " : !has(oldSelf.%1$s) || size(dyn(oldSelf.%1$s)) == 0";
+        };
+        var byMembers = property.path("properties")
+                .propertyStream()
+                // CEL reserves this word, and Kubernetes spells such a field between double underscores.
+                .map(member -> same(path + "." + member.getKey().replace("namespace", "__namespace__"), member.getValue()))
+                .collect(joining(") && (", "(", ")"));
+        return rule.formatted(path, property.has("properties") ? byMembers : "self.%1$s == oldSelf.%1$s".formatted(path));
     }
 
     /** Asks the record itself, so that the CRD and the operator cannot disagree. */

@@ -52,6 +52,29 @@ class FirstReleaseTest {
     }
 
     @Test
+    void driftInAKeptTemplateIsRepairedAndWhatOthersAddedStaysTheirs() {
+        statefulSet.withObject("/metadata/annotations").put("warrener.dev/applied-hash", "of-another-rendering");
+        ObjectNode broker = statefulSet.withObject("/spec/template/spec/containers/0");
+        String image = broker.path("image").asString();
+        broker.put("image", "drifted").withArrayProperty("env").addObject().put("name", "THEIRS");
+        statefulSet.withArray("/metadata/managedFields").add(Manifests.parseOne("""
+                manager: kubectl
+                fieldsV1:
+                  f:spec:
+                    f:template:
+                      f:spec:
+                        f:containers:
+                          'k:{"name":"rabbitmq"}': {'f:image': {}, 'f:env': {'k:{"name":"THEIRS"}': {.: {}}}}
+                """));
+
+        TemplateChoice choice = choose();
+
+        assertThat(choice.kept()).isPresent();
+        assertThat(templateOf(choice).at("/spec/containers/0/image").asString()).isEqualTo(image);
+        assertThat(templateOf(choice).toString()).doesNotContain("THEIRS");
+    }
+
+    @Test
     void anEditMadeDuringTheUpgradeIsApplied() {
         cluster.withObjectProperty("spec").put("terminationGracePeriodSeconds", 77);
 

@@ -27,7 +27,7 @@ class ForgedAnnotationTest {
 
     @Test
     void aForgedLastGoodSpecGetsNoStatefulSetWritten() {
-        Accepted forged = new Accepted(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new Intent("", List.of()), null);
+        Accepted forged = new Accepted(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new Intent("", List.of()));
         KubeObject cluster = annotated(Accepted.ANNOTATION, forged, PRIVILEGED);
 
         assertThat(written(cluster, Privilege.HOST_PID)).contains(Kind.STATEFUL_SET);

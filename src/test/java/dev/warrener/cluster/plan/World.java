@@ -150,7 +150,7 @@ final class World {
                 "pod-" + node.ordinal(),
                 Optional.of(new Meta.Owner("StatefulSet", "mq-server", STATEFUL_SET_UID)),
                 node.outdated() ? "old" : "new",
-                new BrokerPod.Origin(Fixtures.IMAGE, "config", ""),
+                new BrokerPod.Origin(Fixtures.IMAGE, "config", "", false),
                 "",
                 startedEmpty,
                 longAgo.filter(unused -> node.broker() != Broker.CRASHED),

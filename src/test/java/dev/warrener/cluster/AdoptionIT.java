@@ -1,5 +1,6 @@
 package dev.warrener.cluster;
 
+import dev.warrener.testing.LongScenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.AuditLog;
@@ -17,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Adopting another operator's cluster, and outliving a release of our own, with no restart. */
 @OnApiServer
-class TakeoverIT {
+class AdoptionIT {
     private static final String APPROVAL = "metadata: {annotations: {warrener.dev/approve-takeover: 'true'}}";
 
     private TestNamespace namespace;
@@ -104,6 +105,8 @@ class TakeoverIT {
         operator.start();
         assertThat(mq.awaitReason("RestartPending", "AwaitingApproval")).contains("warrener.dev/approve-takeover");
         assertThat(mq.refusedFields()).containsExactlyInAnyOrder("spec.image", "spec.replicas");
+        // As `kubectl replace` would.
+        namespace.patch(Mq.KIND, "mq", "metadata: {annotations: null}");
         mq.edit("service: {labels: {unrelated: edit}}");
         operator.awaitQuiet();
         assertThat(mq.refusedFields()).hasSize(2);
@@ -152,6 +155,48 @@ class TakeoverIT {
         operator.start();
         mq.awaitReason("TemplateCurrent", "KeptFromUpstream");
         assertThat(mq.awaitReady().podUids()).isEqualTo(pods);
+    }
+
+    @Test
+    void theEditThatMendsAnAdoptedSpecReachesThePodsAndRetainedDataKeepsItsSecrets() {
+        namespace.patch(Mq.KIND, "mq", """
+                spec:
+                  tls: {secretName: gone}
+                  override:
+                    statefulSet:
+                      spec:
+                        updateStrategy: {rollingUpdate: {partition: 0}}
+                        persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain}
+                """);
+        List<String> pods = mq.podUids();
+        operator.start();
+        mq.awaitReason("Stalled", "TLSError");
+        assertThat(mq.podUids()).isEqualTo(pods);
+
+        mq.edit("tls: null").awaitReason("TemplateCurrent", "NothingDeferred");
+
+        assertThat(template().toString()).doesNotContain("their-hook");
+        assertThat(namespace.list("Secret"))
+                .filteredOn(secret -> secret.at("/metadata/name").asString().startsWith("mq-"))
+                .hasSize(2)
+                .allMatch(secret -> secret.at("/metadata/ownerReferences").isEmpty());
+    }
+
+    @Test
+    @LongScenario
+    void theirPodsAreLabelledBeforeAllStopAndComeBackAsOurs() {
+        operator.start();
+        mq.awaitReady();
+        AuditLog.Mark mark = namespace.auditLog().mark();
+
+        mq.edit("replicas: 0").awaitReason("TemplateCurrent", "NothingDeferred");
+
+        assertThat(mark.childWrites())
+                .extracting(AuditLog.Request::resource)
+                .filteredOn(resource -> !resource.equals("configmaps"))
+                .containsSubsequence("pods", "pods", "pods", "statefulsets")
+                .endsWith("statefulsets");
+        assertThat(template().toString()).doesNotContain("their-hook");
     }
 
     private void askForRestart(String when) {
