@@ -115,13 +115,13 @@ spec:
             - rule: "(has(self.user) ? self.user : '') == (has(oldSelf.user) ? oldSelf.user : '')"
               message: cannot be changed
               fieldPath: .user
-            - rule: "has(self.userReference) ? (has(oldSelf.userReference) ? self.userReference == oldSelf.userReference : size(dyn(self.userReference)) == 0) : !has(oldSelf.userReference) || size(dyn(oldSelf.userReference)) == 0"
+            - rule: "has(self.userReference) ? (has(oldSelf.userReference) ? ((has(self.userReference.name) ? self.userReference.name : '') == (has(oldSelf.userReference.name) ? oldSelf.userReference.name : '')) : size(dyn(self.userReference)) == 0) : !has(oldSelf.userReference) || size(dyn(oldSelf.userReference)) == 0"
               message: cannot be changed
               fieldPath: .userReference
             - rule: "(has(self.vhost) ? self.vhost : '') == (has(oldSelf.vhost) ? oldSelf.vhost : '')"
               message: cannot be changed
               fieldPath: .vhost
-            - rule: "has(self.rabbitmqClusterReference) ? (has(oldSelf.rabbitmqClusterReference) ? self.rabbitmqClusterReference == oldSelf.rabbitmqClusterReference : size(dyn(self.rabbitmqClusterReference)) == 0) : !has(oldSelf.rabbitmqClusterReference) || size(dyn(oldSelf.rabbitmqClusterReference)) == 0"
+            - rule: "has(self.rabbitmqClusterReference) ? (has(oldSelf.rabbitmqClusterReference) ? ((has(self.rabbitmqClusterReference.name) ? self.rabbitmqClusterReference.name : '') == (has(oldSelf.rabbitmqClusterReference.name) ? oldSelf.rabbitmqClusterReference.name : '')) && ((has(self.rabbitmqClusterReference.__namespace__) ? self.rabbitmqClusterReference.__namespace__ : '') == (has(oldSelf.rabbitmqClusterReference.__namespace__) ? oldSelf.rabbitmqClusterReference.__namespace__ : '')) && (has(self.rabbitmqClusterReference.connectionSecret) ? (has(oldSelf.rabbitmqClusterReference.connectionSecret) ? ((has(self.rabbitmqClusterReference.connectionSecret.name) ? self.rabbitmqClusterReference.connectionSecret.name : '') == (has(oldSelf.rabbitmqClusterReference.connectionSecret.name) ? oldSelf.rabbitmqClusterReference.connectionSecret.name : '')) : size(dyn(self.rabbitmqClusterReference.connectionSecret)) == 0) : !has(oldSelf.rabbitmqClusterReference.connectionSecret) || size(dyn(oldSelf.rabbitmqClusterReference.connectionSecret)) == 0) : size(dyn(self.rabbitmqClusterReference)) == 0) : !has(oldSelf.rabbitmqClusterReference) || size(dyn(oldSelf.rabbitmqClusterReference)) == 0"
               message: cannot be changed
               fieldPath: .rabbitmqClusterReference
             - rule: (has(self.user) && self.user != '') != (has(self.userReference) && self.userReference.name != '')

@@ -1,5 +1,6 @@
 package dev.warrener.api.crd;
 
+import static java.util.stream.Collectors.joining;
 import static dev.warrener.api.crd.Trees.YAML;
 
 import com.fasterxml.jackson.annotation.JsonProperty;

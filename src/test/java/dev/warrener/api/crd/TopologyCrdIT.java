@@ -102,6 +102,7 @@ class TopologyCrdIT {
             Queue       | name: a, arguments: {a: [1, {b: 2}]}         | deleteIfEmpty: true, deletionPolicy: retain
             Queue       | name: a                                      | autoDelete: false, durable: false, arguments: {}
             Queue       | name: a, autoDelete: false, arguments: {}    | autoDelete: null, arguments: null
+            Queue       | name: a                                      | rabbitmqClusterReference: {namespace: ''}
             Binding     | source: a, destination: b, routingKey: k     | routingKey: l, arguments: {a: 1}
             SuperStream | name: a                                      | partitions: 4
             SuperStream | name: a, partitions: 1, routingKeys: [a]     | partitions: 2, routingKeys: [a, b]
