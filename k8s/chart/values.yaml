@@ -50,6 +50,9 @@ brokerDefaults:
   # Names of Secrets in each cluster's namespace.
   imagePullSecrets: []
 
+# Whether new clusters' pods leave user and group IDs unset: true, false, or auto to look for OpenShift's API.
+openshift: auto
+
 # One leader, and a standby whose caches are warm.
 replicas: 2
 

@@ -24,6 +24,10 @@ env:
   {{- if not $values.topology.enabled }}
   - {name: ENABLE_TOPOLOGY, value: "false"}
   {{- end }}
+  {{- $found := .root.Capabilities.APIVersions.Has "security.openshift.io/v1" }}
+  {{- if eq (toString $values.openshift) "auto" | ternary $found $values.openshift }}
+  - {name: OPENSHIFT, value: "true"}
+  {{- end }}
   {{- with $values.clusterDomain }}
   - {name: MESSAGING_DOMAIN_NAME, value: {{ trimAll "." . | printf ".%s" | quote }}}
   {{- end }}

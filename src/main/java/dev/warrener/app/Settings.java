@@ -137,6 +137,14 @@ final class Settings {
     private boolean controlImages;
 
     @Option(
+            names = "--openshift",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "BOOL",
+            description = "New clusters' pods name no user or group ID.")
+    private boolean openshift;
+
+    @Option(
             names = "--allowed-privileged-overrides",
             paramLabel = "NAME",
             split = COMMAS,
@@ -239,7 +247,7 @@ final class Settings {
 
     Policy clusterPolicy() {
         return new Policy(
-                new Policy.Defaults(rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage),
+                new Policy.Defaults(rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage, openshift),
                 controlImages,
                 privileges(),
                 Duration.ofSeconds(pollInterval),

@@ -117,6 +117,21 @@ record ChartValuesIT(Helm helm) {
                 .isEqualTo("Default");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "auto, security.openshift.io/v1, true",
+        "auto, v1, false",
+        "true, v1, true",
+        "false, security.openshift.io/v1, false"
+    })
+    void openShiftIsKnownByItsApi(String value, String api, boolean expected) {
+        JsonNode operator =
+                render("openshift: " + value, "--api-versions=" + api).get(OPERATOR);
+
+        assertThat(texts(operator.at(CONTAINER + "/env"), "name", "value").contains("OPENSHIFT true"))
+                .isEqualTo(expected);
+    }
+
     @Test
     void aShardsOwnValuesReachNoOtherShard() {
         Map<String, ObjectNode> objects = render("""

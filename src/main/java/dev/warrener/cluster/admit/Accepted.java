@@ -3,6 +3,7 @@ package dev.warrener.cluster.admit;
 import static java.util.Objects.requireNonNull;
 
 import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import java.util.Optional;
@@ -61,6 +62,9 @@ return new Accepted(uid, spec, defaults, newIntent);
         if (complete.at("/secretBackend/vault") instanceof ObjectNode vault
                 && !vault.hasNonNull("defaultUserUpdaterImage")) {
             vault.put("defaultUserUpdaterImage", defaults.userUpdaterImage());
+        }
+        if (defaults.platformAssignsIds()) {
+            PodTemplates.unsetIds(complete);
         }
         return Json.bind(complete, ClusterSpec.class);
     }

@@ -41,7 +41,10 @@ record Baseline(Accepted accepted, Unapproved unapproved, Source source) {
         ObjectNode running = statefulSet.get().tree();
         
         String image = StatefulSets.brokerIn(running).path("image").asString(defaults.image());
-        Accepted accepted = Accepted.of(uid, asRunning(wanted, running, unapproved), defaults.withImage(image));
+        Accepted accepted = Accepted.of(
+                uid,
+                asRunning(wanted, running, unapproved),
+                defaults.forRunning(running).withImage(image));
         return new Baseline(accepted, unapproved, Source.RUNNING);
     }
 

@@ -2,9 +2,11 @@ package dev.warrener.cluster.admit;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What the administrator has set for all clusters.
@@ -21,16 +23,35 @@ public record Policy(
         boolean checkDeprecatedFeatures,
         int mostRollsAtOnce) {
 
-    /** What stands in for the fields that a spec leaves out. A cluster keeps those that it was created with. */
-    public record Defaults(String image, List<String> imagePullSecrets, String userUpdaterImage) {
+    /**
+     * What stands in for the fields that a spec leaves out. A cluster keeps those that it was created with.
+     *
+     * @param platformAssignsIds whether pods name no user or group, as OpenShift demands
+     */
+    public record Defaults(
+            String image,
+            List<String> imagePullSecrets,
+            String userUpdaterImage,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean platformAssignsIds) {
         public Defaults {
             requireNonNull(image);
             requireNonNull(userUpdaterImage);
             imagePullSecrets = List.copyOf(imagePullSecrets);
         }
 
+        public Defaults(String image, List<String> imagePullSecrets, String userUpdaterImage) {
+            this(image, imagePullSecrets, userUpdaterImage, false);
+        }
+
         Defaults withImage(String other) {
-            return new Defaults(other, imagePullSecrets, userUpdaterImage);
+            return new Defaults(other, imagePullSecrets, userUpdaterImage, platformAssignsIds);
+        }
+
+        /** Pods that run with IDs keep them, since their volumes belong to that user. */
+        Defaults forRunning(ObjectNode statefulSet) {
+            boolean namesUser =
+                    statefulSet.at("/spec/template/spec/securityContext").has("runAsUser");
+            return new Defaults(image, imagePullSecrets, userUpdaterImage, platformAssignsIds && !namesUser);
         }
     }
 }

@@ -27,7 +27,19 @@ public final class PodTemplates {
     private static final String NO_DEFAULT_SPREAD = "rabbitmq.com/disable-default-topology-spread-constraints";
     private static final long RABBITMQ_USER = 999;
 
+    private static final String OVERRIDDEN_CONTEXT = "/override/statefulSet/spec/template/spec/securityContext";
+    private static final List<String> IDS = List.of("runAsUser", "fsGroup");
+
     private PodTemplates() {}
+
+    /** Marks, in a spec, the IDs that its override does not name as unwanted. The API server keeps no user's null. */
+    public static void unsetIds(ObjectNode spec) {
+        if (spec.at(OVERRIDDEN_CONTEXT).equals(Json.object())) {
+            return;
+        }
+        ObjectNode context = spec.withObject(OVERRIDDEN_CONTEXT, JsonNode.OverwriteMode.NULLS, false);
+        IDS.stream().filter(id -> !context.has(id)).forEach(context::putNull);
+    }
 
     public static ObjectNode of(Blueprint blueprint) {
         ObjectMeta generated = new ObjectMetaBuilder()
@@ -112,6 +124,9 @@ public final class PodTemplates {
 
     private static ObjectNode overridden(ObjectNode generated, ObjectNode override) {
         ObjectNode pod = StrategicMerge.merge(generated, override);
+        IDS.stream()
+                .filter(id -> override.path("securityContext").path(id).isNull())
+                .forEach(id -> pod.withObjectProperty("securityContext").remove(id));
         dropSecurityContextIfEmptied(pod, override);
         containersOf(pod)
                 .forEach((list, containers) -> containers.forEach(container -> {

@@ -1,0 +1,56 @@
+package dev.warrener.cluster.admit;
+
+import static dev.warrener.cluster.Fixtures.podOverride;
+import static dev.warrener.cluster.Fixtures.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.kube.Json;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** OpenShift refuses a pod that names a user or group outside its namespace's range. */
+class AssignedIdsTest {
+    private static final Policy.Defaults OPENSHIFT = new Policy.Defaults(Fixtures.IMAGE, List.of(), "updater:1", true);
+
+    @Test
+    void noIdIsNamedAndTheRestOfTheContextStays() {
+        JsonNode pod = pod(yaml("secretBackend: {vault: {role: r, defaultUserPath: p}}"));
+
+        assertThat(pod.toString()).doesNotContain("runAsUser", "runAsGroup", "fsGroup");
+        assertThat(pod.get("securityContext").propertyNames())
+                .containsExactlyInAnyOrder("runAsNonRoot", "seccompProfile");
+    }
+
+    @Test
+    void anOverrideStillDecides() {
+        assertThat(pod(podOverride("securityContext: {fsGroup: 7}"))
+                        .get("securityContext")
+                        .propertyNames())
+                .contains("fsGroup")
+                .doesNotContain("runAsUser");
+        assertThat(pod(podOverride("securityContext: {}")).has("securityContext"))
+                .isFalse();
+    }
+
+    @Test
+    void aClusterKeepsWhatItWasCreatedWith() {
+        assertThat(Json.bind(Json.tree(OPENSHIFT), Policy.Defaults.class)).isEqualTo(OPENSHIFT);
+        assertThat(Json.tree(Fixtures.DEFAULTS).has("platformAssignsIds")).isFalse();
+        assertThat(Json.bind(Json.tree(Fixtures.DEFAULTS), Policy.Defaults.class))
+                .isEqualTo(Fixtures.DEFAULTS);
+        assertThat(OPENSHIFT.forRunning(yaml("spec: {template: {spec: {securityContext: {runAsUser: 999}}}}")))
+                .isEqualTo(Fixtures.DEFAULTS);
+    }
+
+    private static JsonNode pod(ObjectNode spec) {
+        Blueprint blueprint = Blueprint.of(
+                Fixtures.cluster(Json.object(), spec),
+                Accepted.of("uid", spec, OPENSHIFT).bind());
+        return PodTemplates.of(blueprint).get("spec");
+    }
+}
