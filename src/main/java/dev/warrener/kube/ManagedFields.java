@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-import tools.jackson.databind.node.MissingNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Comparator;
@@ -10,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads and rewrites {@code metadata.managedFields}. */

@@ -1,9 +1,9 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.LongScenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;

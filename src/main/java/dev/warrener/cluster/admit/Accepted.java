@@ -49,7 +49,7 @@ public record Accepted(
     }
 
     Accepted with(Intent newIntent) {
-return new Accepted(uid, spec, defaults, newIntent);
+        return new Accepted(uid, spec, defaults, newIntent);
     }
 
     /** Throws a {@link JacksonException} if a value does not fit its type. */

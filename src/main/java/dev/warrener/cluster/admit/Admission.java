@@ -157,7 +157,9 @@ public final class Admission {
                 verdict.blueprint(),
                 List.copyOf(refusals),
                 toStore,
-                intent.map(Intent::id).orElse(""), baseline.unapproved(), sound);
+                intent.map(Intent::id).orElse(""),
+                baseline.unapproved(),
+                sound);
     }
 
     private Intent intentOf(Blueprint blueprint) {

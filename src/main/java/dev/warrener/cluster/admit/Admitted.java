@@ -17,4 +17,6 @@ public record Admitted(
         Optional<Blueprint> blueprint,
         List<Refusal> refusals,
         Optional<Accepted> toStore,
-        String intent, Unapproved unapproved, boolean sound) {}
+        String intent,
+        Unapproved unapproved,
+        boolean sound) {}

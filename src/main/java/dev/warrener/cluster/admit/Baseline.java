@@ -1,7 +1,5 @@
 package dev.warrener.cluster.admit;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Json;
@@ -39,7 +37,7 @@ record Baseline(Accepted accepted, Unapproved unapproved, Source source) {
             return new Baseline(Accepted.of(uid, Json.object(), defaults), unapproved, Source.DEFAULTS);
         }
         ObjectNode running = statefulSet.get().tree();
-        
+
         String image = StatefulSets.brokerIn(running).path("image").asString(defaults.image());
         Accepted accepted = Accepted.of(
                 uid,

@@ -27,7 +27,7 @@ public final class Marks {
     public static final String TEMPLATE_INTENT = "warrener.dev/template-intent";
     public static final String TEMPLATE_HASH = "warrener.dev/template-hash";
     public static final String UNAPPROVED = "warrener.dev/unapproved";
-public static final String KEPT_TEMPLATE = "warrener.dev/kept-template";
+    public static final String KEPT_TEMPLATE = "warrener.dev/kept-template";
 
     private Marks() {}
 

@@ -1,11 +1,11 @@
 package dev.warrener.cluster.admit;
 
-import dev.warrener.kube.KubeObject;
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import java.util.ArrayList;
 import java.util.List;

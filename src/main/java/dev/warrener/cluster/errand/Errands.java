@@ -80,7 +80,7 @@ public final class Errands {
         return pipeline.stop();
     }
 
-    /** Errands of one sort run in turn, so that nodes change one at a time. */
+    /** Errands of one lane run in turn and stop at a failure, so that nodes change one at a time. */
     private Single<Outcome> run(Ref cluster, Triggers triggers) {
         Wanted work = wanted.get(cluster);
         if (work == null) {
@@ -89,10 +89,10 @@ public final class Errands {
         // One that ended after it was no longer wanted may be undone by these, and must then not count as done.
         work.known().keepResultsOf(work.errands());
         return Observable.fromIterable(work.open().stream()
-                        .collect(Collectors.groupingBy(Errand::getClass))
+                        .collect(Collectors.groupingBy(Errand::lane))
                         .values())
                 .flatMapCompletable(
-                        sort -> Observable.fromIterable(sort)
+                        lane -> Observable.fromIterable(lane)
                                 .concatMapCompletable(errand -> attempt(cluster, work.known(), errand)),
                         true)
                 .toSingleDefault(Outcome.DONE)

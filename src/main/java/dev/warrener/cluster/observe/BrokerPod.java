@@ -1,6 +1,5 @@
 package dev.warrener.cluster.observe;
 
-import java.util.List;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.cluster.render.PodTemplates;
@@ -9,6 +8,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -47,7 +47,8 @@ public record BrokerPod(
         /** From a pod or a pod template. */
         public static Origin of(JsonNode pod) {
             JsonNode annotations = pod.at("/metadata/annotations");
-            JsonNode broker = Json.named(pod.at("/spec/containers"), NodeShell.CONTAINER).orElseGet(Json::object);
+            JsonNode broker =
+                    Json.named(pod.at("/spec/containers"), NodeShell.CONTAINER).orElseGet(Json::object);
             return new Origin(
                     Json.text(broker, "/image"),
                     annotations.path(PodTemplates.CONFIG_HASH).asString(""),
@@ -69,7 +70,8 @@ public record BrokerPod(
     /** Cuts a pod down to what {@link #of} reads. */
     public static void trim(ObjectNode pod) {
         ObjectNode spec = pod.withObjectProperty("spec").retain("containers");
-        Json.objects(spec.path("containers")).forEach(container -> container.retain(hasForeignHook(container) ? WITH_HOOK : WITHOUT_HOOK));
+        Json.objects(spec.path("containers"))
+                .forEach(container -> container.retain(hasForeignHook(container) ? WITH_HOOK : WITHOUT_HOOK));
         spec.put("gracePeriod", pod.at("/metadata/deletionGracePeriodSeconds").asLong(0));
         ObjectNode status = pod.withObjectProperty("status")
                 .retain("podIP", "conditions", "containerStatuses", "initContainerStatuses");

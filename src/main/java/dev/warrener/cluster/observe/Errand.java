@@ -15,6 +15,11 @@ public sealed interface Errand {
     /** Equal for errands of which one would do. */
     String id();
 
+    /** Equal for errands that must wait for each other. */
+    default String lane() {
+        return getClass().getSimpleName();
+    }
+
     /** Why an attempt failed. The cause is fit for a status. */
     record Failure(BrokerException.Fault fault, String cause) {}
 
@@ -156,6 +161,12 @@ public sealed interface Errand {
         @Override
         public String id() {
             return "release " + pod.uid();
+        }
+
+        /** A pod that cannot be reached must not keep the others waiting. */
+        @Override
+        public String lane() {
+            return id();
         }
     }
 }

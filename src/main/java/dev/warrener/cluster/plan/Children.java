@@ -1,6 +1,5 @@
 package dev.warrener.cluster.plan;
 
-import tools.jackson.databind.node.ArrayNode;
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.admit.Marks;
@@ -31,6 +30,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /** Brings the children in line with the blueprint. */
 final class Children {
@@ -123,7 +123,8 @@ final class Children {
     /** An apply does not remove a reference that the upstream operator has set. */
     private Action disown(KubeObject secret) {
         ArrayNode owners = secret.tree().withArray("/metadata/ownerReferences");
-        owners.removeIf(owner -> Json.text(owner, "/uid").equals(blueprint.meta().uid()));
+        owners.removeIf(
+                owner -> Json.text(owner, "/uid").equals(blueprint.meta().uid()));
         return new Action.Mark(
                 secret, Json.object().set("ownerReferences", owners), "it must last as long as the retained claims");
     }

@@ -1,16 +1,15 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.cluster.render.Blueprint;
-import tools.jackson.databind.JsonNode;
-import dev.warrener.cluster.render.StatefulSets;
 import static java.util.Objects.requireNonNull;
 
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Packed;
 import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.admit.Privilege;
+import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Diff;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -45,7 +45,8 @@ record KeptTemplate(
     static KeptTemplate of(ObjectNode statefulSet, Blueprint blueprint, boolean inherited) {
         // A field that we render and another writer has changed is drift. Pods that we did not make may run on it.
         JsonNode repairs = inherited ? Json.object() : StatefulSets.body(blueprint, Optional.empty(), 0);
-        ObjectNode template = ManagedFields.withoutOtherWriters(statefulSet, repairs).withObject("/spec/template");
+        ObjectNode template =
+                ManagedFields.withoutOtherWriters(statefulSet, repairs).withObject("/spec/template");
         // An update accepts a variable that is named twice, but an apply does not. Left out, the list stays as it is.
         PodTemplates.containersOf(template.path("spec")).values().stream()
                 .flatMap(List::stream)

@@ -1,6 +1,5 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.cluster.admit.Takeover;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.admit.Admission;
@@ -8,6 +7,7 @@ import dev.warrener.cluster.admit.Admitted;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.admit.Reasons;
+import dev.warrener.cluster.admit.Takeover;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.Snapshot;

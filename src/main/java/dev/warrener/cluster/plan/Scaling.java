@@ -54,7 +54,8 @@ final class Scaling {
                         blueprint.replicas(),
                         Math.max(
                                 surviving,
-                                number(snapshot.cluster(), Marks.BEFORE_ZERO).orElse(0)));
+                                Marks.number(snapshot.cluster().meta(), Marks.BEFORE_ZERO)
+                                        .orElse(0)));
     }
 
     /**
@@ -85,7 +86,7 @@ final class Scaling {
         if (now == 0) {
             // Every member comes back first, since it may take all of them to have a majority.
             return new Decision(
-                    number(cluster, Marks.BEFORE_ZERO)
+                    Marks.number(cluster.meta(), Marks.BEFORE_ZERO)
                             .filter(before -> before > 0)
                             .orElse(wanted),
                     true);
@@ -108,7 +109,7 @@ final class Scaling {
     }
 
     private Decision stop(int now) {
-        if (now > 0 && !number(cluster, Marks.BEFORE_ZERO).equals(Optional.of(now))) {
+        if (now > 0 && !Marks.number(cluster.meta(), Marks.BEFORE_ZERO).equals(Optional.of(now))) {
             draft.step(Action.Mark.annotation(
                     cluster, Marks.BEFORE_ZERO, Integer.toString(now), "the cluster is about to stop"));
         }
@@ -245,13 +246,5 @@ final class Scaling {
                         && names.ordinalOf(pod.name()).orElseThrow() < ordinal)
                 .filter(pod -> !hasFormed(cluster) || (pod.ready() && !Newcomers.isStillEmpty(draft.snapshot(), pod)))
                 .findFirst();
-    }
-
-    private static Optional<Integer> number(KubeObject cluster, String annotation) {
-        return cluster.meta()
-                .annotation(annotation)
-                .map(String::strip)
-                .filter(text -> text.matches("\\d{1,9}"))
-                .map(Integer::valueOf);
     }
 }

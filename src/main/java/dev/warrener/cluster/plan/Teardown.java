@@ -1,8 +1,8 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.cluster.observe.Memory;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.observe.BrokerKnowledge;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Snapshot;
@@ -75,9 +75,10 @@ final class Teardown {
                 .toList());
         List<Errand> errands = foreign.stream().<Errand>map(Errand.Release::new).toList();
         draft.errands.addAll(errands);
-        Memory memory = draft.snapshot().memory();
+        BrokerKnowledge known = draft.snapshot().memory().brokers();
         boolean told = errands.stream()
-                .allMatch(errand -> memory.isDone(errand) || memory.failure(errand).isPresent());
+                .allMatch(
+                        errand -> known.isDone(errand) || known.failure(errand).isPresent());
         if (!told) {
             draft.waits.add(new Finding("PodsStopping", "Telling the pods that all of them are to stop"));
         }

@@ -1,6 +1,5 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.cluster.admit.Unapproved;
 import static java.util.function.Predicate.not;
 
 import dev.warrener.cluster.admit.Admitted;
@@ -8,6 +7,7 @@ import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Packed;
 import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.admit.Takeover;
+import dev.warrener.cluster.admit.Unapproved;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.cluster.render.PodTemplates;
@@ -27,13 +27,14 @@ import tools.jackson.databind.node.ObjectNode;
  * @param intent the id of the accepted {@link Intent}
  * @param hash of the template that is chosen, as it was rendered; "" if that is not known
  */
-record TemplateChoice(Blueprint blueprint, Unapproved unapproved, String intent, String hash, Optional<KeptTemplate> kept) {
+record TemplateChoice(
+        Blueprint blueprint, Unapproved unapproved, String intent, String hash, Optional<KeptTemplate> kept) {
 
     /** Takes the StatefulSet that exists, or that is about to be put back. */
     static TemplateChoice of(Draft draft, Admitted admitted, Policy policy, Optional<KubeObject> statefulSet) {
         Blueprint blueprint = admitted.blueprint().orElseThrow();
-        TemplateChoice rendered =
-                new TemplateChoice(blueprint, admitted.unapproved(), admitted.intent(), PodTemplates.hash(blueprint), Optional.empty());
+        TemplateChoice rendered = new TemplateChoice(
+                blueprint, admitted.unapproved(), admitted.intent(), PodTemplates.hash(blueprint), Optional.empty());
         return statefulSet
                 .flatMap(live -> rendered.keeping(draft, admitted.sound(), policy, live))
                 .orElse(rendered);
@@ -44,7 +45,7 @@ record TemplateChoice(Blueprint blueprint, Unapproved unapproved, String intent,
         body.withObject("/metadata/annotations")
                 .put(Marks.TEMPLATE_INTENT, intent)
                 .put(Marks.TEMPLATE_HASH, hash)
-.put(Marks.UNAPPROVED, unapproved.text().orElse(null))
+                .put(Marks.UNAPPROVED, unapproved.text().orElse(null))
                 .put(Marks.KEPT_TEMPLATE, kept.map(Packed::pack).orElse(null));
         kept.ifPresent(running -> body.withObjectProperty("spec").set("template", running.template()));
         return Desired.of(Kind.STATEFUL_SET, body);
@@ -71,11 +72,9 @@ record TemplateChoice(Blueprint blueprint, Unapproved unapproved, String intent,
         // Until an apply has made the running template's fields ours, leaving it would not remove them.
         if (stored.isPresent() && !(sound && Desired.isStamped(live))) {
             return Optional.of(new TemplateChoice(blueprint, unapproved, liveIntent, liveHash, stored));
-}
-        boolean unedited =
-                liveIntent.equals(intent)
-                        || stored.filter(running -> running.insteadOf().equals(hash))
-                                .isPresent();
+        }
+        boolean unedited = liveIntent.equals(intent)
+                || stored.filter(running -> running.insteadOf().equals(hash)).isPresent();
         if (!unedited || isRendered(live, liveHash)) {
             return Optional.empty();
         }

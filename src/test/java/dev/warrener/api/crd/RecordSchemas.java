@@ -1,7 +1,7 @@
 package dev.warrener.api.crd;
 
-import static java.util.stream.Collectors.joining;
 import static dev.warrener.api.crd.Trees.YAML;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.warrener.api.Schema;
@@ -73,9 +73,11 @@ final class RecordSchemas {
         var byMembers = property.path("properties")
                 .propertyStream()
                 // CEL reserves this word, and Kubernetes spells such a field between double underscores.
-                .map(member -> same(path + "." + member.getKey().replace("namespace", "__namespace__"), member.getValue()))
+                .map(member ->
+                        same(path + "." + member.getKey().replace("namespace", "__namespace__"), member.getValue()))
                 .collect(joining(") && (", "(", ")"));
-        return rule.formatted(path, property.has("properties") ? byMembers : "self.%1$s == oldSelf.%1$s".formatted(path));
+        return rule.formatted(
+                path, property.has("properties") ? byMembers : "self.%1$s == oldSelf.%1$s".formatted(path));
     }
 
     /** Asks the record itself, so that the CRD and the operator cannot disagree. */
