@@ -1,8 +1,10 @@
 package dev.warrener.app;
 
+import dev.warrener.kube.Inspector;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -10,6 +12,10 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class NonBlockingTest {
+    private static final String COMMANDS = "dev.warrener.cli..";
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.warrener");
     private static final Pattern BLOCKING = Pattern.compile(String.join(
             "|",
             "io\\.reactivex\\..*\\.blocking\\w+",
@@ -24,12 +30,23 @@ class NonBlockingTest {
     void onlyTheMainThreadWaits() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(Operator.class)
+                .doNotBelongToAnyOf(Operator.class, Inspector.class).and().resideOutsideOfPackage(COMMANDS)
                 .should()
                 .callMethodWhere(DescribedPredicate.describe("it blocks", NonBlockingTest::blocks))
-                .check(new ClassFileImporter()
-                        .withImportOption(new ImportOption.DoNotIncludeTests())
-                        .importPackages("dev.warrener"));
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheCommandsUseTheClientThatWaits() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Inspector.class)
+                .and()
+                .resideOutsideOfPackage(COMMANDS)
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Inspector.class)
+                .check(PRODUCT);
     }
 
     private static boolean blocks(JavaMethodCall call) {

@@ -101,6 +101,21 @@ class DayTwoIT {
 
     @Test
     @LongScenario
+    void aQueueThatHasGrownOutlivesItsFirstNode() throws IOException {
+        Mq mq = Mq.create(namespace, "replicas: 1").awaitReady();
+        try (Ledger ledger = new Ledger(brokers, 3)) {
+            awaitReady(mq.edit("replicas: 3"));
+            awaitMembers(Ledger.QUEUE, 0, 1, 2);
+
+            brokers.exec(0, "rabbitmqctl", "stop_app");
+            awaitStatus("Waiting for mq-server-0");
+
+            ledger.assertNothingLost();
+        }
+    }
+
+    @Test
+    @LongScenario
     void fromThreeToFiveToThreeAndBack() throws IOException {
         Mq mq = Mq.create(namespace, "replicas: 3").awaitReady();
         try (Ledger ledger = new Ledger(brokers, 5)) {

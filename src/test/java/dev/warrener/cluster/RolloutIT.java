@@ -175,6 +175,7 @@ class RolloutIT extends WithSimulatedBrokers {
         assertThat(mq.awaitReason("Ready", "RestartBlocked"))
                 .contains("mq-server-2", "the configuration changed", "3 of 3");
         assertThat(Mq.restarts(mark)).isEmpty();
+        assertThat(mq.awaitReason("NoWarnings", "TooFewMembers")).contains("payouts");
 
         brokers.silent.clear();
         Wait.until("the free pod has gone first", () -> Mq.restarts(mark).equals(List.of("mq-server-1")));

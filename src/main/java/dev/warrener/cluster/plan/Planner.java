@@ -129,7 +129,8 @@ public final class Planner {
             // Filling waits for every pod to be ready, which an outdated one may never be. Those are restarted first.
             new Rollout(draft, blueprint, pods, census).plan(scaling || !allJoined || (filling && pods.allReady()));
         }
-        Teardown.whenAllPodsGo(draft, pods);
+        census.current().ifPresent(survey -> Warnings.aboutQueues(draft, blueprint, pods, survey));
+Teardown.whenAllPodsGo(draft, pods);
         Readiness.explain(draft, pods);
         new FollowUps(draft, blueprint, pods).plan(census, access, membershipChanging);
         if (!allJoined

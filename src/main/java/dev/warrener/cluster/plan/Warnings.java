@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.observe.Survey;
 import dev.warrener.api.cluster.Tls;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.render.Blueprint;
@@ -38,6 +39,22 @@ final class Warnings {
                         idleAuthority(blueprint))
                 .flatMap(Optional::stream)
                 .forEach(draft.warnings::add);
+    }
+
+    /** With growth off, more nodes look safer than they make the queues. */
+    static void aboutQueues(Draft draft, Blueprint blueprint, Pods pods, Survey survey) {
+        if (blueprint.spec().scaling().growQueues()
+                || pods.wanted() < RestartChoice.SMALLEST_WITH_A_SPARE_NODE
+                || !pods.allReady()) {
+            return;
+        }
+        survey.runningReports()
+                .flatMap(report -> report.critical().stream().flatMap(List::stream))
+                .findFirst()
+                .ifPresent(queue -> draft.warnings.add(new Finding(
+                        "TooFewMembers",
+                        "With one node down, %s would lose its majority, and spec.scaling.growQueues is off. Give it more members"
+                                .formatted(queue))));
     }
 
     private static Optional<Finding> memory(JsonNode template) {

@@ -1,5 +1,9 @@
 package dev.warrener.cluster.plan;
 
+import java.time.Duration;
+import dev.warrener.cluster.Fixtures;
+import java.time.Instant;
+import dev.warrener.cluster.observe.Survey;
 import static dev.warrener.cluster.plan.World.NAMES;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,6 +62,23 @@ class MembershipPlanTest {
                         .asString())
                 .as(why)
                 .contains("target_cluster_size_hint = " + hint + "\n");
+    }
+
+    @Test
+    void aLoginThatWasRefusedIsTriedAtAFifthOfTheRate() {
+        cluster(1);
+        settle(1);
+        Duration interval = Fixtures.policy().pollInterval();
+        assertThat(plan.lookAgainAt().orElseThrow()).isBefore(Instant.EPOCH.plus(interval.multipliedBy(2)));
+
+        String subject = stage.memory.brokers().survey().orElseThrow().subject();
+        stage.memory
+                .brokers()
+                .surveyed(new Survey(subject, Instant.EPOCH, reports, "", true, Optional.of("401"), Optional.empty()));
+        settle(1);
+
+        assertThat(status()).contains("LockedOut");
+        assertThat(plan.lookAgainAt().orElseThrow()).isAfterOrEqualTo(Instant.EPOCH.plus(interval.multipliedBy(5)));
     }
 
     @Test
