@@ -87,6 +87,8 @@ podMonitor:
 prometheusRule:
   enabled: false
   labels: {}
+  # Where your copy of this project can be browsed. It goes before the path in each runbook_url.
+  runbookBaseUrl: ""
 # A ConfigMap for Grafana's sidecar.
 dashboard:
   enabled: false

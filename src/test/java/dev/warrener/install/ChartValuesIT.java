@@ -180,6 +180,11 @@ record ChartValuesIT(Helm helm) {
 
         assertThat(objects.get("PrometheusRule warrener").get("spec"))
                 .isEqualTo(Manifests.parseOne(Manifests.read(Path.of("dashboards/alerts.yaml"))));
+        assertThat(render("prometheusRule: {enabled: true, runbookBaseUrl: 'https://git.example/w/'}")
+                        .get("PrometheusRule warrener")
+                        .findValuesAsString("runbook_url"))
+                .isNotEmpty()
+                .allMatch(url -> url.startsWith("https://git.example/w/docs/alerts.md#"));
         assertThat(dashboard.at("/data/warrener.json").asString())
                 .isEqualToIgnoringNewLines(Manifests.read(Path.of("dashboards/warrener.json")));
         assertThat(dashboard.at("/metadata/namespace").asString()).isEqualTo("grafana");
