@@ -21,7 +21,11 @@ public final class TestCluster {
     public static synchronized KubernetesClient admin() {
         if (admin == null) {
             auditLog(); // Without this check, a test started by hand would use the developer's own cluster.
-            KubernetesClient client = new KubernetesClientBuilder().build();
+            KubernetesClient client = new KubernetesClientBuilder()
+                    .editOrNewConfig()
+                    .withRequestTimeout(60_000) // Deleting fifty Services can take more than the default 10 s.
+                    .endConfig()
+                    .build();
             installCrds(client);
             apply(client, Path.of("k8s/rbac/cluster-role.yaml"));
             admin = client;

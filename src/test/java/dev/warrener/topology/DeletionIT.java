@@ -1,5 +1,6 @@
 package dev.warrener.topology;
 
+import dev.warrener.testing.Wait;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
@@ -108,14 +109,14 @@ class DeletionIT {
         assertThat(scene.drain("$V", "ledger")).isEqualTo(2);
         scene.namespace.awaitGone("Vhost", "home");
         assertThat(scene.names("vhosts")).contains(scene.vhost).doesNotContain(scene.fill("$V-other"));
-        assertThat(scene.events("LeftInBroker")).singleElement().asString().contains("\"ledger\"", "which is retained");
+        Wait.untilAsserted(() -> assertThat(scene.events("LeftInBroker")).singleElement().asString().contains("\"ledger\"", "which is retained"));
 
         // A new resource knows nothing of what was retained, and so spares every queue that holds messages.
         scene.declareVhost();
         scene.publish("$V", "", "ledger", 1);
         scene.namespace.delete("Vhost", "home");
         scene.awaitSaying("Vhost", "home", "queue \"ledger\" in vhost \"$V\" is not empty");
-        assertThat(scene.events("Adopted")).hasSize(1);
+        Wait.untilAsserted(() -> assertThat(scene.events("Adopted")).hasSize(1));
     }
 
     @Test
@@ -152,7 +153,7 @@ class DeletionIT {
             scene.deleteAndAwait("Queue", "no-secret");
 
             assertThat(scene.names("queues/$V")).containsOnly("withdrawn", "retained", "no-secret");
-            assertThat(scene.events("LeftInBroker")).hasSize(2);
+            Wait.untilAsserted(() -> assertThat(scene.events("LeftInBroker")).hasSize(2));
         }
     }
 

@@ -56,13 +56,13 @@ class DriftIT {
         assertThat(scene.get("vhosts/$V").toString())
                 .contains("by hand", "quorum")
                 .doesNotContain("stray");
-        assertThat(scene.events("DriftRepaired").stream().map(message -> message.substring(message.indexOf(": ") + 2)))
+        Wait.untilAsserted(() -> assertThat(scene.events("DriftRepaired").stream().map(message -> message.substring(message.indexOf(": ") + 2)))
                 .containsExactlyInAnyOrder(
                         "it was missing",
                         "definition is {\"max-length\":9}, not {\"max-length\":5}",
                         "write is \".*\", not \"^readings$\"",
                         "tags are [administrator], not []; the password differs",
-                        "tags are [stray], not []");
+                        "tags are [stray], not []"));
         assertQuiet(scene);
     }
 

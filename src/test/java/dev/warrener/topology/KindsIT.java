@@ -150,9 +150,9 @@ class KindsIT {
         operator.start();
         scene.awaitSweep();
         SAMPLES.forEach(sample -> assertShows(scene, sample, sample.afterEdit()));
-        assertThat(scene.events("DriftRepaired"))
+        Wait.untilAsserted(() -> assertThat(scene.events("DriftRepaired"))
                 .hasSameSizeAs(SAMPLES)
-                .allMatch(message -> message.endsWith("it was missing"));
+                .allMatch(message -> message.endsWith("it was missing")));
 
         AuditLog.Mark mark = scene.namespace.auditLog().mark();
         operator.restart();

@@ -109,10 +109,10 @@ class OrderIT {
         scene.deleteAndAwait("Permission", "full");
 
         assertThat(scene.canConnect(own, scene.broker.password())).isTrue();
-        assertThat(scene.events("LeftInBroker"))
+        Wait.untilAsserted(() -> assertThat(scene.events("LeftInBroker"))
                 .singleElement()
                 .asString()
-                .contains("the operator logs in as that user");
+                .contains("the operator logs in as that user"));
     }
 
     @Test

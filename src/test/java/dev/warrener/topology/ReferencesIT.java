@@ -1,5 +1,6 @@
 package dev.warrener.topology;
 
+import dev.warrener.testing.Wait;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -29,8 +30,8 @@ class ReferencesIT {
     @Test
     void aDeletionWaitsAtZeroReplicasAndEndsWithTheCluster(TestNamespace namespace) {
         var scene = new Scene(namespace, namespace);
-        scene.start();
         Stream.of("waits", "retained").forEach(name -> applyHeld(scene, name));
+        scene.start();
         scene.awaitSaying("Queue", "waits", "waiting for RabbitmqCluster $V/mq, which does not exist");
 
         namespace.apply(SharedBroker.cluster(0, ""));
@@ -44,7 +45,7 @@ class ReferencesIT {
         namespace.delete("RabbitmqCluster", Scene.CLUSTER);
 
         namespace.awaitGone("Queue", "waits");
-        assertThat(scene.events("ClusterScaledToZero")).isNotEmpty();
+        Wait.untilAsserted(() -> assertThat(scene.events("ClusterScaledToZero")).isNotEmpty());
         assertThat(scene.operator().metrics().sum("warrener_topology_broker_requests_total"))
                 .isZero();
     }
@@ -53,9 +54,9 @@ class ReferencesIT {
     void aClusterInAnotherNamespaceMustAllowIt(TestNamespace namespace) {
         try (var home = TestNamespace.create("home");
                 var scene = new Scene(TestNamespace.create("guest"), home)) {
-            scene.start();
             home.apply(SharedBroker.cluster(0, "").replace("\"*\"", namespace.name()));
             applyHeld(scene, "q");
+            scene.start();
             scene.use("name: mq, namespace: " + namespace.name());
             scene.apply("Queue", "unwatched", "name: q");
 
@@ -66,7 +67,7 @@ class ReferencesIT {
             scene.awaitSaying("Queue", "q", "does not list namespace $V");
             scene.awaitSaying("Queue", "unwatched", "outside the namespaces that the operator watches");
             scene.deleteAndAwait("Queue", "q");
-            assertThat(scene.events("LeftInBroker")).hasSize(1);
+            Wait.untilAsserted(() -> assertThat(scene.events("LeftInBroker")).hasSize(1));
         }
     }
 
@@ -141,10 +142,11 @@ class ReferencesIT {
                 .doesNotContain("superstreams");
     }
 
-    /** With a finalizer, as if it had been declared earlier. */
+    /** With a finalizer and a status, as if it had been declared earlier. */
     private static void applyHeld(Scene scene, String name) {
         ObjectNode queue = scene.manifest("Queue", name, "name: " + name);
         queue.withObject("/metadata").putArray("finalizers").add(FINALIZER);
         scene.namespace.apply(queue);
+scene.namespace.patchStatus("Queue", name, "status: {observedGeneration: 1}");
     }
 }

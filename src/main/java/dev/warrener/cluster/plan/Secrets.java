@@ -23,7 +23,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Decides the values in the cookie and default-user Secrets. Those that exist are kept, whoever wrote them. New ones are
- * made only when live reads show neither the Secret nor a pod that could be running with the old ones.
+ * made only when live reads show neither the Secret nor a pod or StatefulSet that could have used the old ones.
  */
 final class Secrets {
     private final Draft draft;
@@ -77,21 +77,19 @@ final class Secrets {
     }
 
     private boolean mayGenerate(Ref secret) {
-        if (blueprint.meta().annotation(Marks.BEFORE_ZERO).isPresent()) {
-            refuse(
-                    secret.label()
-                            + " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values");
-            return false;
-        }
         List<KubeObject> pods = draft.inquiry().listLabelled(Kind.POD).stream()
                 .filter(pod -> blueprint.names().ordinalOf(pod.name()).isPresent())
                 .toList();
+        boolean hasStatefulSet = draft.inquiry().child(blueprint.names().statefulSet()).isPresent();
+        if (blueprint.meta().annotation(Marks.BEFORE_ZERO).isPresent() || (pods.isEmpty() && hasStatefulSet)) {
+            refuse(secret.label()
+                    + " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values");
+            return false;
+        }
         if (pods.isEmpty()) {
             return true;
         }
-        boolean leftOver =
-                draft.inquiry().child(blueprint.names().statefulSet()).isEmpty()
-                        && pods.stream()
+        boolean leftOver = !hasStatefulSet && pods.stream()
                                 .allMatch(pod -> pod.meta().controller().isPresent()
                                         || pod.meta().deleting());
         if (leftOver) {

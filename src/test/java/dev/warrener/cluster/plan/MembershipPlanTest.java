@@ -65,6 +65,18 @@ class MembershipPlanTest {
     }
 
     @Test
+    void aDeletedSecretIsNotReplacedWhileTheOnlyPodIs() {
+        cluster(1);
+        settle(1);
+
+        stage.delete(NAMES.defaultUser());
+        pods.clear();
+        settle(1);
+
+        assertThat(status()).contains("CredentialsMissing", "mq-default-user is gone");
+    }
+
+    @Test
     void aLoginThatWasRefusedIsTriedAtAFifthOfTheRate() {
         cluster(1);
         settle(1);

@@ -58,6 +58,10 @@ final class Stage {
         store(BrokerSecrets.defaultUser(running, new Credentials("user", password), Json.object()));
     }
 
+    void delete(Ref child) {
+        children.remove(child);
+    }
+
     void annotate(String key, String value) {
         metadata.withObjectProperty("annotations").put(key, value);
     }
@@ -122,6 +126,10 @@ final class Stage {
     private void answer(Question question) {
         if (question instanceof Question.Read read) {
             answers.read(read.ref(), Optional.empty());
+        } else if (question instanceof Question.Follow follow) {
+            answers.followed(follow.secret(), Optional.empty());
+        } else if (question instanceof Question.ListLabelled list) {
+            answers.listed(list.kind(), List.of());
         } else if (question instanceof Question.Rehearse rehearse) {
             memory.verdicts().judged(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
         }
