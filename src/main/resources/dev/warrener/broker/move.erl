@@ -1,10 +1,19 @@
 %% Adds and removes members of quorum queues and streams, as rabbitmq-queues and rabbitmq-streams do one at a time.
+
+%% The coordinator takes a node back at its next tick, unless it still waits for an earlier try. It misses the end of one
+%% that outlives its leadership, so it is told again.
+Unstick = fun() ->
+    {ok, _, Leader} = ra:members([{rabbit_stream_coordinator, Node} || Node <- rabbit_nodes:list_running()]),
+    {ok, #{aux := {aux, _, Try}}, _} = ra:member_overview(Leader),
+    erpc:call(node(Try), erlang, is_process_alive, [Try]) orelse ra:cast_aux_command(Leader, {down, Try, normal})
+end,
+
 Change = fun
     (<<"QUORUM">>, add, VHost, Name, Node) -> rabbit_quorum_queue:add_member(VHost, Name, Node, promotable, 30000);
     (<<"QUORUM">>, remove, VHost, Name, Node) -> rabbit_quorum_queue:delete_member(VHost, Name, Node);
     (<<"STREAM">>, add, VHost, Name, Node) -> rabbit_stream_queue:add_replica(VHost, Name, Node);
     (<<"STREAM">>, remove, VHost, Name, Node) -> rabbit_stream_queue:delete_replica(VHost, Name, Node);
-    (<<"COORDINATOR">>, remove, _, _, Node) -> rabbit_stream_coordinator:forget_node(Node)
+    (<<"COORDINATOR">>, remove, _, _, Node) -> catch Unstick(), rabbit_stream_coordinator:forget_node(Node)
 end,
 
 %% Nothing else remembers a seat that has been given up. A log refuses a change until the one before is committed.
