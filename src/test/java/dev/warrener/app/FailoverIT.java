@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.ApiProxy;
 import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
@@ -40,6 +41,7 @@ class FailoverIT {
     }
 
     @Test
+    @LongScenario
     void aLeaderThatIsCutOffEnds() throws IOException {
         try (ApiProxy proxy = ApiProxy.open()) {
             leader.apiServer(proxy.url());
@@ -54,6 +56,7 @@ class FailoverIT {
     }
 
     @Test
+    @LongScenario
     void aFrozenLeaderWritesNothingWhenItWakes() {
         startBoth();
         leader.awaitQuiet();

@@ -1,6 +1,5 @@
 package dev.warrener.app;
 
-import dev.warrener.kube.Inspector;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -8,6 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.warrener.kube.Inspector;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +30,9 @@ class NonBlockingTest {
     void onlyTheMainThreadWaits() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(Operator.class, Inspector.class).and().resideOutsideOfPackage(COMMANDS)
+                .doNotBelongToAnyOf(Operator.class, Inspector.class)
+                .and()
+                .resideOutsideOfPackage(COMMANDS)
                 .should()
                 .callMethodWhere(DescribedPredicate.describe("it blocks", NonBlockingTest::blocks))
                 .check(PRODUCT);

@@ -158,6 +158,7 @@ class AdoptionIT {
     }
 
     @Test
+    @LongScenario
     void theEditThatMendsAnAdoptedSpecReachesThePodsAndRetainedDataKeepsItsSecrets() {
         namespace.patch(Mq.KIND, "mq", """
                 spec:

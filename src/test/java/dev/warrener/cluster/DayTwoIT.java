@@ -157,16 +157,19 @@ class DayTwoIT {
         Mq mq = Mq.create(namespace, "{replicas: 3, image: 'rabbitmq:%s-management'}".formatted(version));
         awaitReady(mq);
         try (Ledger ledger = new Ledger(brokers, 3)) {
-            // Both have more members than they were declared with, which growing them to their target would not
-            // restore.
+            // Both get more members than they were declared with, so growth alone would not restore them.
             declare("log", "stream", ", \"x-initial-cluster-size\": 1");
             declare("grown", "quorum", ", \"x-quorum-initial-group-size\": 1");
-            brokers.exec(0, "rabbitmqctl", "eval", """
-                    [begin
-                         rabbit_stream_queue:add_replica(<<"/">>, <<"log">>, Node),
-                         rabbit_quorum_queue:add_member(<<"/">>, <<"grown">>, Node, voter, 30000)
-                     end || Node <- rabbit_nodes:list_members()].
-                    """);
+            // A log refuses a new member while the one before is catching up.
+            Wait.until(
+                    "both have three members",
+                    () -> brokers.exec(0, "rabbitmqctl", "eval", """
+                            [begin
+                                 rabbit_stream_queue:add_replica(<<"/">>, <<"log">>, Node),
+                                 rabbit_quorum_queue:add_member(<<"/">>, <<"grown">>, Node, voter, 30000)
+                             end || Node <- rabbit_nodes:list_members()],
+                            lists:usort([length(rabbit_amqqueue:get_quorum_nodes(Q)) || Q <- rabbit_amqqueue:list()]).
+                            """).equals("[3]\n"));
             awaitMembers("log", 0, 1, 2);
             awaitMembers("grown", 0, 1, 2);
             for (int ordinal : List.of(0, 1)) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.kube.Json;
 import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.Manifests;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
@@ -12,6 +13,7 @@ import dev.warrener.testing.Wait;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.core.JsonPointer;
@@ -98,9 +100,19 @@ class EditSequenceIT {
             "default_user.conf",
             "connection_string");
 
+    @Test
+    void theChildrenEqualThoseOfAFreshCreate(TestNamespace namespace) {
+        editAndCompare(1, namespace);
+    }
+
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3})
-    void theChildrenEqualThoseOfAFreshCreate(long seed, TestNamespace namespace) {
+    @ValueSource(longs = {2, 3})
+    @LongScenario
+    void soTheyDoAfterOtherEdits(long seed, TestNamespace namespace) {
+        editAndCompare(seed, namespace);
+    }
+
+    private void editAndCompare(long seed, TestNamespace namespace) {
         Random random = new Random(seed);
         namespace.apply(
                 "{apiVersion: v1, kind: Secret, metadata: {name: tls}, stringData: {tls.crt: a, tls.key: b, ca.crt: c}}");

@@ -88,6 +88,7 @@ class OneBrokerIT {
     }
 
     @Test
+    @LongScenario
     void retainedClaimsOpenInANewClusterOfThatName(TestNamespace namespace) throws Exception {
         String spec = """
                 override:

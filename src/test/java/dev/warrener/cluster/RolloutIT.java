@@ -72,6 +72,7 @@ class RolloutIT extends WithSimulatedBrokers {
         assertThat(order)
                 .containsSubsequence("MY_POD_NAME", "Z_HOST_NODE", "A_NODE_TAG")
                 .containsSubsequence("MY_POD_NAMESPACE", "RABBITMQ_NODENAME");
+        namespace.awaitGone("Role", "mq-peer-discovery");
 
         operator.stop();
         namespace.edit("StatefulSet", "mq-server", set -> {

@@ -91,6 +91,7 @@ class ChartOperatorIT {
     }
 
     @Test
+    @LongScenario
     void eachShardServesItsClustersAndTheirTopologyAndAMoveDeletesNothing() throws IOException {
         String shards = """
                 --set-json=shards=[{"name": "gold", "selector": "tier=gold"}, {"name": "rest", "selector": "tier!=gold"}]""";

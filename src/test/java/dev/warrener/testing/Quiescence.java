@@ -43,8 +43,8 @@ final class Quiescence {
     }
 
     void await() {
-// Until it leads it counts no change.
-Wait.until("the operator leads", () -> operator.metrics().sum("warrener_leader") == 1);
+        // Until it leads it counts no change.
+        Wait.until("the operator leads", () -> operator.metrics().sum("warrener_leader") == 1);
         Wait.until("the operator starts no more passes", () -> {
             Metrics before = awaitIdle();
             sendSentinels(before);

@@ -1,6 +1,5 @@
 package dev.warrener.topology;
 
-import dev.warrener.testing.Wait;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
@@ -8,6 +7,7 @@ import com.rabbitmq.client.Connection;
 import dev.warrener.testing.EndToEnd;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
+import dev.warrener.testing.Wait;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -109,7 +109,10 @@ class DeletionIT {
         assertThat(scene.drain("$V", "ledger")).isEqualTo(2);
         scene.namespace.awaitGone("Vhost", "home");
         assertThat(scene.names("vhosts")).contains(scene.vhost).doesNotContain(scene.fill("$V-other"));
-        Wait.untilAsserted(() -> assertThat(scene.events("LeftInBroker")).singleElement().asString().contains("\"ledger\"", "which is retained"));
+        Wait.untilAsserted(() -> assertThat(scene.events("LeftInBroker"))
+                .singleElement()
+                .asString()
+                .contains("\"ledger\"", "which is retained"));
 
         // A new resource knows nothing of what was retained, and so spares every queue that holds messages.
         scene.declareVhost();

@@ -56,7 +56,8 @@ class DriftIT {
         assertThat(scene.get("vhosts/$V").toString())
                 .contains("by hand", "quorum")
                 .doesNotContain("stray");
-        Wait.untilAsserted(() -> assertThat(scene.events("DriftRepaired").stream().map(message -> message.substring(message.indexOf(": ") + 2)))
+        Wait.untilAsserted(() -> assertThat(scene.events("DriftRepaired").stream()
+                        .map(message -> message.substring(message.indexOf(": ") + 2)))
                 .containsExactlyInAnyOrder(
                         "it was missing",
                         "definition is {\"max-length\":9}, not {\"max-length\":5}",

@@ -1,6 +1,5 @@
 package dev.warrener.topology;
 
-import dev.warrener.testing.Wait;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -10,6 +9,7 @@ import dev.warrener.testing.Certificates;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
+import dev.warrener.testing.Wait;
 import dev.warrener.topology.kinds.TopologyKinds;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -147,6 +147,6 @@ class ReferencesIT {
         ObjectNode queue = scene.manifest("Queue", name, "name: " + name);
         queue.withObject("/metadata").putArray("finalizers").add(FINALIZER);
         scene.namespace.apply(queue);
-scene.namespace.patchStatus("Queue", name, "status: {observedGeneration: 1}");
+        scene.namespace.patchStatus("Queue", name, "status: {observedGeneration: 1}");
     }
 }

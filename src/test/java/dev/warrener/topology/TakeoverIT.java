@@ -6,6 +6,7 @@ import dev.warrener.kube.Ref;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Crds;
 import dev.warrener.testing.EndToEnd;
+import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.UpstreamFiles;
 import dev.warrener.topology.kinds.TopologyKinds;
@@ -31,6 +32,7 @@ class TakeoverIT {
     }
 
     @Nested
+    @LongScenario
     @Isolated("swaps the CRDs")
     class OnUpstreamsCrds {
         @Test

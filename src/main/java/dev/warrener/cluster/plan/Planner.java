@@ -130,7 +130,7 @@ public final class Planner {
             new Rollout(draft, blueprint, pods, census).plan(scaling || !allJoined || (filling && pods.allReady()));
         }
         census.current().ifPresent(survey -> Warnings.aboutQueues(draft, blueprint, pods, survey));
-Teardown.whenAllPodsGo(draft, pods);
+        Teardown.whenAllPodsGo(draft, pods);
         Readiness.explain(draft, pods);
         new FollowUps(draft, blueprint, pods).plan(census, access, membershipChanging);
         if (!allJoined

@@ -80,18 +80,21 @@ final class Secrets {
         List<KubeObject> pods = draft.inquiry().listLabelled(Kind.POD).stream()
                 .filter(pod -> blueprint.names().ordinalOf(pod.name()).isPresent())
                 .toList();
-        boolean hasStatefulSet = draft.inquiry().child(blueprint.names().statefulSet()).isPresent();
+        boolean hasStatefulSet =
+                draft.inquiry().child(blueprint.names().statefulSet()).isPresent();
         if (blueprint.meta().annotation(Marks.BEFORE_ZERO).isPresent() || (pods.isEmpty() && hasStatefulSet)) {
-            refuse(secret.label()
-                    + " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values");
+            refuse(
+                    secret.label()
+                            + " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values");
             return false;
         }
         if (pods.isEmpty()) {
             return true;
         }
-        boolean leftOver = !hasStatefulSet && pods.stream()
-                                .allMatch(pod -> pod.meta().controller().isPresent()
-                                        || pod.meta().deleting());
+        boolean leftOver = !hasStatefulSet
+                && pods.stream()
+                        .allMatch(pod -> pod.meta().controller().isPresent()
+                                || pod.meta().deleting());
         if (leftOver) {
             draft.waits.add(new Finding("AwaitingDeletion", "The pods of an earlier StatefulSet are still stopping"));
         } else {

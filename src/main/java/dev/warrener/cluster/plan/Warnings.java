@@ -1,8 +1,8 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.cluster.observe.Survey;
 import dev.warrener.api.cluster.Tls;
 import dev.warrener.broker.NodeShell;
+import dev.warrener.cluster.observe.Survey;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.BrokerSettings;
 import dev.warrener.cluster.render.ChildMetadata;

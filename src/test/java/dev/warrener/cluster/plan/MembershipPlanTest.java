@@ -1,9 +1,5 @@
 package dev.warrener.cluster.plan;
 
-import java.time.Duration;
-import dev.warrener.cluster.Fixtures;
-import java.time.Instant;
-import dev.warrener.cluster.observe.Survey;
 import static dev.warrener.cluster.plan.World.NAMES;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,11 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Inventory;
 import dev.warrener.broker.NodeReport;
+import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Stock;
+import dev.warrener.cluster.observe.Survey;
 import dev.warrener.cluster.plan.World.Broker;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
