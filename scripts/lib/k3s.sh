@@ -23,6 +23,8 @@ k3s_run() {
   docker run --rm --init --network "container:$(k3s_container)" --volumes-from "$(k3s_container):ro" \
     --volume "$PWD:$PWD" --volume "$HOME/.m2:$HOME/.m2:ro" --workdir "$PWD" \
     ${UPSTREAM_DIR:+--volume "$UPSTREAM_DIR:$UPSTREAM_DIR:ro" --env UPSTREAM_DIR} \
+    ${WARRENER_JAR:+--volume "$WARRENER_JAR:$WARRENER_JAR:ro" --env WARRENER_JAR} \
+    --env=SCENARIO_{SEEDS,STEPS,VERSION,REPLAY,BOUND_SECONDS} \
     --env KUBECONFIG="$(k3s_files)/kubeconfig" --env WARRENER_AUDIT_LOG=/var/log/audit.log \
     maven:3-eclipse-temurin-17 "$@"
 }
