@@ -35,8 +35,8 @@ groups:
         annotations:
           summary: A RabbitmqCluster is stalled
           description: >-
-            Part of {{ $labels.cluster_namespace }}/{{ $labels.cluster_name }} has been refused for 15 minutes.
-            Its status.refusals names the field and the way out.
+            {{ $labels.cluster_namespace }}/{{ $labels.cluster_name }} has needed a person for 15 minutes.
+            Its Stalled condition names the cause and the way out.
           runbook_url: docs/alerts.md#warrenerclusterstalled
 
       # The number of outdated pods stands still, and no setting holds them.

@@ -134,7 +134,12 @@ FIGHTS = each_cluster("warrener_cluster_fights")
 CLUSTERS_NOW = [
     figure("Clusters", "The RabbitmqClusters that a leader serves.", count(condition("Ready"))),
     figure("Not ready", "Something is refused or awaited.", count(f"{condition('Ready')} == 0"), "yellow"),
-    figure("Stalled", "Something is refused, and needs a person.", count(f"{condition('Stalled')} == 1"), "red"),
+    figure(
+        "Stalled",
+        "Something is refused or has failed, and needs a person.",
+        count(f"{condition('Stalled')} == 1"),
+        "red",
+    ),
     figure("Restart pending", "Some pods are outdated.", count(f"{condition('RestartPending')} == 1"), "yellow"),
     figure("In a fight", "Another writer keeps changing an object of the cluster.", count(FIGHTS), "orange"),
     figure(

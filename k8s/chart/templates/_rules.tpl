@@ -13,7 +13,8 @@
   verbs: [get, list, watch, create, patch, update, delete]
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch, delete]}
 - {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
-- {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [list, patch]}
+- {apiGroups: [""], resources: [pods/log], verbs: [get]}
+- {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [list, watch, patch]}
 - {apiGroups: [""], resources: [events], verbs: [list, watch, create]}
 - {apiGroups: [""], resources: [namespaces], verbs: [get{{ if include "warrener.patchesNamespaces" . }}, patch{{ end }}]}
 - {apiGroups: [""], resources: [endpoints], verbs: [get]}
@@ -25,7 +26,7 @@
 {{- end }}
 {{- /* There, whoever changes the owner of an object must have the right to delete it. */}}
 {{- if include "warrener.onOpenShift" . }}
-- {apiGroups: [""], resources: [configmaps, secrets, serviceaccounts, services], verbs: [delete]}
+- {apiGroups: [""], resources: [configmaps, persistentvolumeclaims, secrets, serviceaccounts, services], verbs: [delete]}
 {{- if .Values.topology.enabled }}
 - {apiGroups: [rabbitmq.com], resources: [bindings, exchanges, queues], verbs: [delete]}
 {{- end }}

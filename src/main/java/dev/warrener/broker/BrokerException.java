@@ -8,6 +8,8 @@ public final class BrokerException extends RuntimeException {
         NOT_LISTENING,
         /** A command ran in the pod, and ended with an error. */
         COMMAND_FAILED,
+        /** The operator would not go on, and only a person can change that. */
+        DECLINED,
         OTHER;
 
         public static Fault of(Throwable error) {

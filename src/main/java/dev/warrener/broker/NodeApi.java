@@ -19,7 +19,9 @@ public final class NodeApi {
         }
     }
 
-    private static final Call OVERVIEW = Call.get(List.of("overview"), "columns=node,rabbitmq_version,erlang_version");
+    private static final Call OVERVIEW =
+            Call.get(List.of("overview"), "columns=node,rabbitmq_version,erlang_version,object_totals");
+    private static final String QUEUE_COUNT = "/object_totals/queues";
     private static final int UNAUTHORIZED = 401;
     private static final int CHECK_FAILED = 503;
 
@@ -36,18 +38,29 @@ public final class NodeApi {
         return read(OVERVIEW)
                 .flatMap(overview -> Single.zip(
                                 members(),
-                                read("feature-flags"),
-                                client.get(node, "health", "checks", "node-is-quorum-critical"),
-                                (members, flags, quorum) -> report(overview, members, flags, quorum))
+                                readList(Call.get(List.of("feature-flags"), "")),
+                                critical(),
+                                data(overview),
+                                (members, flags, critical, data) -> report(overview, members, flags, critical, data))
                         .flatMap(report -> report));
     }
 
+    /** What would lose its majority if this node stopped, by RabbitMQ's own count; empty if the node cannot tell. */
+    public Single<Optional<List<String>>> critical() {
+        return check("node-is-quorum-critical");
+    }
+
+    public Single<Boolean> mayHaveQueues() {
+        return read(OVERVIEW).map(overview -> !NodeReport.Data.isZero(overview.at(QUEUE_COUNT)));
+    }
+
     public Single<Members> members() {
-        return read(Call.get(List.of("nodes"), Members.COLUMNS)).map(Members::of);
+        return readList(Call.get(List.of("nodes"), Members.COLUMNS)).map(Members::of);
     }
 
     public Single<List<String>> deprecatedFeaturesInUse() {
-        return read("deprecated-features", "used").map(features -> NodeReport.names(features.valueStream()));
+        return readList(Call.get(List.of("deprecated-features", "used"), ""))
+                .map(features -> NodeReport.names(features.valueStream()));
     }
 
     /** This cannot be undone. */
@@ -63,8 +76,14 @@ public final class NodeApi {
                 .ignoreElement();
     }
 
-    private Single<JsonNode> read(String... path) {
-        return read(Call.get(List.of(path), ""));
+    /** Anything else would read as an empty list, which is the good answer to most questions. */
+    private Single<JsonNode> readList(Call call) {
+        return read(call).map(body -> {
+            if (!body.isArray()) {
+                throw new BrokerException("the broker's answer to " + call + " is not a list");
+            }
+            return body;
+        });
     }
 
     private Single<JsonNode> read(Call call) {
@@ -78,28 +97,50 @@ public final class NodeApi {
                 });
     }
 
-    private Single<NodeReport> report(JsonNode overview, Members members, JsonNode flags, Reply quorum) {
-        Optional<Members.Member> self = members.find(Json.text(overview, "/node")::equals);
-        List<String> endangered = NodeReport.describeCritical(quorum.body().path("queues"));
-        boolean answered = quorum.isSuccess() || (quorum.status() == CHECK_FAILED && !endangered.isEmpty());
-        Single<List<String>> alarms =
-                self.flatMap(Members.Member::alarms).map(Single::just).orElseGet(this::localAlarms);
+    /** The queues that a health check objects to; empty unless it clearly passes or names some. */
+    private Single<Optional<List<String>>> check(String name) {
+        return client.get(node, "health", "checks", name).map(reply -> {
+            List<String> named = NodeReport.describeCritical(reply.body().path("queues"));
+            boolean passed =
+                    reply.isSuccess() && Json.text(reply.body(), "/status").equals("ok");
+            return Optional.of(named).filter(unused -> passed || (reply.status() == CHECK_FAILED && !named.isEmpty()));
+        });
+    }
+
+    private Single<NodeReport.Data> data(JsonNode overview) {
+        // Mirrored queues, and their check, went with RabbitMQ 4.
+        Single<Optional<List<String>>> unmirrored =
+                Json.text(overview, "/rabbitmq_version").startsWith("3.")
+                        ? check("node-is-mirror-sync-critical")
+                        : Single.just(Optional.of(List.of()));
+        return Single.zip(
+                client.get(node, "global-parameters", "internal_cluster_id"),
+                unmirrored,
+                (id, queues) -> NodeReport.Data.of(id.body().path("value"), overview.at(QUEUE_COUNT), queues));
+    }
+
+    private Single<NodeReport> report(
+            JsonNode overview, Members members, JsonNode flags, Optional<List<String>> critical, NodeReport.Data data) {
+        Members.Member self = members.find(Json.text(overview, "/node")::equals)
+                .orElseThrow(() -> new BrokerException("the broker does not list itself among the nodes"));
+        Single<List<String>> alarms = self.alarms().map(Single::just).orElseGet(this::localAlarms);
         return alarms.map(shortOf -> new NodeReport(
                 true,
                 Json.text(overview, "/rabbitmq_version"),
                 Json.text(overview, "/erlang_version"),
                 members.names(),
                 members.runningNames(),
-                self.filter(Members.Member::partitioned).isPresent(),
+                self.partitioned(),
                 shortOf,
-                answered ? Optional.of(endangered) : Optional.empty(),
-                NodeReport.Flags.of(flags)));
+                critical,
+                NodeReport.Flags.of(flags),
+                data));
     }
 
     private Single<List<String>> localAlarms() {
         return client.get(node, "health", "checks", "local-alarms")
-                .map(reply -> reply.body()
-                        .path("alarms")
+                .map(reply -> reply.status() == CHECK_FAILED ? reply.body() : reply.required("check for alarms"))
+                .map(body -> body.path("alarms")
                         .valueStream()
                         .map(alarm -> Json.text(alarm, "/resource").replace("disk space", "disk"))
                         .sorted()

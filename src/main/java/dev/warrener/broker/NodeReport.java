@@ -23,7 +23,32 @@ public record NodeReport(
         boolean partitioned,
         List<String> alarms,
         Optional<List<String>> critical,
-        Flags flags) {
+        Flags flags,
+        Data data) {
+
+    /**
+     * What the node's metadata says of the data.
+     *
+     * @param id RabbitMQ's name for the cluster's data, drawn when its first node is empty; "" if the node did not say
+     * @param mayHaveQueues false only if the node has counted none
+     * @param unmirrored its mirrored queues that have no mirror in sync; empty if the node could not tell
+     */
+    public record Data(String id, boolean mayHaveQueues, Optional<List<String>> unmirrored) {
+        public static final Data UNKNOWN = new Data("", true, Optional.empty());
+
+        static Data of(JsonNode id, JsonNode queues, Optional<List<String>> unmirrored) {
+            return new Data(id.stringValueOpt().orElse(""), !isZero(queues), unmirrored);
+        }
+
+        static boolean isZero(JsonNode count) {
+            return count.isIntegralNumber() && count.asLong() == 0;
+        }
+    }
+
+    public NodeReport withCritical(Optional<List<String>> other) {
+        return new NodeReport(
+                running, version, erlang, members, runningMembers, partitioned, alarms, other, flags, data);
+    }
 
     /** The feature flags that an upgrade depends on. One that is still being enabled counts as disabled. */
     public record Flags(List<String> disabledStable, boolean khepri) {

@@ -1,7 +1,6 @@
 package dev.warrener.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.kube.Exec;
@@ -10,15 +9,10 @@ import dev.warrener.kube.Ref;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -32,23 +26,12 @@ public final class NodeShell {
     public static final String CONTAINER = "rabbitmq";
 
     /** A report, whether a broker that does not run is on its way up, and the deprecated features that are in use. */
-    public record FullReport(NodeReport report, boolean booting, List<String> deprecatedFeatures) {}
+    public record FullReport(NodeReport report, boolean booting, Optional<List<String>> deprecatedFeatures) {}
 
     private static final Duration QUICK = Duration.ofSeconds(30);
     private static final Duration SLOW = Duration.ofMinutes(3);
     private static final int LONGEST_EXPLANATION = 300;
     private static final int QUEUES_AT_ONCE = 50;
-    private static final String RESULT_MARK = "warrener:";
-
-    private static final String SCRIPT_FRAME = """
-            Args = rabbit_json:decode(base64:decode("%s")),
-            Result = begin
-            %s
-            end,
-            io:format("~n%s~s~n", [base64:encode(iolist_to_binary(rabbit_json:encode(Result)))]).
-            """;
-
-    private static final Map<String, String> SOURCES = new HashMap<>();
 
     private final Exec exec;
     private final Ref pod;
@@ -59,22 +42,27 @@ public final class NodeShell {
     }
 
     public Single<FullReport> report() {
-        return evaluate("report", Json.object(), QUICK)
-                .map(answer -> new FullReport(
-                        new NodeReport(
-                                answer.path("running").asBoolean(false),
-                                Json.text(answer, "/version"),
-                                Json.text(answer, "/erlang"),
-                                Set.copyOf(strings(answer.path("members"))),
-                                Set.copyOf(strings(answer.path("runningMembers"))),
-                                answer.path("partitioned").asBoolean(false),
-                                strings(answer.path("alarms")),
-                                answer.optional("critical")
-                                        .filter(JsonNode::isArray)
-                                        .map(NodeReport::describeCritical),
-                                NodeReport.Flags.of(answer.path("flags"))),
-                        answer.path("booting").asBoolean(false),
-                        strings(answer.path("deprecated"))));
+        return evaluate("report", Json.object(), QUICK).map(NodeShell::readReport);
+    }
+
+    static FullReport readReport(JsonNode answer) {
+        return new FullReport(
+                new NodeReport(
+                        answer.path("running").asBoolean(false),
+                        Json.text(answer, "/version"),
+                        Json.text(answer, "/erlang"),
+                        Set.copyOf(strings(answer.path("members"))),
+                        Set.copyOf(strings(answer.path("runningMembers"))),
+                        answer.path("partitioned").asBoolean(false),
+                        strings(answer.path("alarms")),
+                        list(answer, "critical").map(NodeReport::describeCritical),
+                        NodeReport.Flags.of(answer.path("flags")),
+                        NodeReport.Data.of(
+                                answer.path("dataId"),
+                                answer.path("queues"),
+                                list(answer, "unmirrored").map(NodeReport::describeCritical))),
+                answer.path("booting").asBoolean(false),
+                list(answer, "deprecated").map(NodeShell::strings));
     }
 
     public Single<Contents> contents() {
@@ -87,14 +75,25 @@ public final class NodeShell {
     }
 
     /**
-     * Undoes {@link #closeAndCount}, and a stop that followed it. A node that a person has stopped stays so. Returns
-     * whether there was anything to undo.
+     * Undoes {@link #closeAndCount} or {@link #drain}, and a stop that followed. A node that a person has stopped stays
+     * so. Returns whether there was anything to undo.
      */
     public Single<Boolean> reopen() {
-        return evaluate("reopen", Json.object(), SLOW).map(answer -> answer.asBoolean(false));
+        return reopen(Json.object().put("whoeverClosed", false).putNull("sizeHint"));
     }
 
-    /** What there is to do before these nodes can leave, or else before they have their share of members. */
+    /** Also lets a node that waits for more members than this pass its startup probe. */
+    public Single<Boolean> reopen(int sizeHint) {
+        return reopen(Json.object().put("whoeverClosed", false).put("sizeHint", sizeHint));
+    }
+
+    /** Like {@link #reopen()}, whoever has drained or stopped the node. */
+    public Completable revive() {
+        return reopen(Json.object().put("whoeverClosed", true).putNull("sizeHint"))
+                .ignoreElement();
+    }
+
+    /** What there is to do before these nodes can leave, or else before they have their share and every log is whole. */
     public Single<Inventory> inventory(Collection<String> nodes, Inventory.Purpose purpose) {
         ObjectNode question = Json.object()
                 .put("leaving", purpose == Inventory.Purpose.LEAVING)
@@ -141,22 +140,14 @@ public final class NodeShell {
 
     /** Sends the node's clients away, and keeps new queues off it. */
     public Completable drain() {
-        return command("rabbitmq-upgrade", "drain");
-    }
-
-    public Completable revive() {
-        return command("rabbitmq-upgrade", "revive");
+        return evaluate("drain", Json.object(), SLOW).ignoreElement();
     }
 
     public Completable stopApp() {
         return command("rabbitmqctl", "stop_app");
     }
 
-    public Completable startApp() {
-        return command("rabbitmqctl", "start_app");
-    }
-
-    /** Erases all that the node holds. */
+    /** Takes the stopped node out of its cluster, if it can reach that, and erases all that it holds. */
     public Completable reset() {
         return command("rabbitmqctl", "reset");
     }
@@ -189,6 +180,10 @@ public final class NodeShell {
         return run(List.of("cat", file), QUICK);
     }
 
+    private Single<Boolean> reopen(ObjectNode arguments) {
+        return evaluate("reopen", arguments, SLOW).map(answer -> answer.asBoolean(false));
+    }
+
     private Single<Contents> contents(boolean close) {
         return evaluate("contents", Json.object().put("close", close), QUICK)
                 .map(answer -> Json.bind(answer, Contents.class));
@@ -200,8 +195,7 @@ public final class NodeShell {
 
     /** An exec's standard input cannot be closed, so {@code head} supplies the end of file. */
     private Single<JsonNode> evaluate(String script, JsonNode arguments, Duration timeout) {
-        String program = SCRIPT_FRAME.formatted(
-                Base64.getEncoder().encodeToString(Json.bytes(arguments)), source(script), RESULT_MARK);
+        String program = Scripts.program(script, arguments);
         List<String> command = List.of(
                 "sh",
                 "-c",
@@ -209,11 +203,7 @@ public final class NodeShell {
                 script,
                 Integer.toString(program.getBytes(UTF_8).length));
         return exec.run(pod, CONTAINER, command, program, timeout)
-                .map(result -> result.output()
-                        .lines()
-                        .filter(line -> line.startsWith(RESULT_MARK))
-                        .map(line -> Json.parse(Base64.getDecoder().decode(line.substring(RESULT_MARK.length()))))
-                        .findFirst()
+                .map(result -> Scripts.result(result.output())
                         // An error from the tool may quote the program, and with it the password.
                         .orElseThrow(() ->
                                 failure(script, script.equals("set-user") ? result.failure() : explanation(result))));
@@ -242,17 +232,11 @@ public final class NodeShell {
         return line.substring(0, Math.min(line.length(), LONGEST_EXPLANATION));
     }
 
-    private static List<String> strings(JsonNode array) {
-        return array.valueStream().map(JsonNode::asString).sorted().toList();
+    private static Optional<JsonNode> list(JsonNode answer, String name) {
+        return answer.optional(name).filter(JsonNode::isArray);
     }
 
-    private static String source(String script) {
-        return SOURCES.computeIfAbsent(script, name -> {
-            try (InputStream in = requireNonNull(NodeShell.class.getResourceAsStream(name + ".erl"))) {
-                return new String(in.readAllBytes(), UTF_8);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+    private static List<String> strings(JsonNode array) {
+        return array.valueStream().map(JsonNode::asString).sorted().toList();
     }
 }

@@ -9,6 +9,8 @@ import java.util.regex.Pattern;
 
 /** A RabbitMQ release. */
 public record Version(int major, int minor, int patch) implements Comparable<Version> {
+    private static final Version FIRST_UNKNOWN = new Version(4, 4, 0);
+
     /** A tag that starts with a year, or has a build number for its minor, is no release. */
     private static final Pattern LEADING_NUMBERS =
             Pattern.compile("v?(\\d{1,2})\\.(\\d{1,2})(?!\\d)(?:\\.(\\d{1,4}))?");
@@ -35,6 +37,11 @@ public record Version(int major, int minor, int patch) implements Comparable<Ver
         String lastPart = named.substring(named.lastIndexOf('/') + 1);
         int colon = lastPart.indexOf(':');
         return colon < 0 ? Optional.empty() : parse(lastPart.substring(colon + 1));
+    }
+
+    /** Whether it is of a later series than any whose internals the scripts in this package were written for. */
+    public boolean isUnknown() {
+        return isAtLeast(FIRST_UNKNOWN);
     }
 
     public boolean isAtLeast(Version other) {

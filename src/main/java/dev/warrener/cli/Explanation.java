@@ -88,8 +88,15 @@ record Explanation(
             case "ScaledToZero" -> "is stopped, as its spec asks";
             case "Paused" -> "is paused";
             case "Error" -> "cannot be reconciled, and is being tried again";
-            default -> is(status, "Stalled", "True") ? "has a change that is refused" : "is not ready (" + reason + ")";
+            default -> stateWhenNotReady(status, reason);
         };
+    }
+
+    private static String stateWhenNotReady(JsonNode status, String reason) {
+        if (!is(status, "Stalled", "True")) {
+            return "is not ready (" + reason + ")";
+        }
+        return status.path("refusals").isEmpty() ? "needs a person (" + reason + ")" : "has a change that is refused";
     }
 
     private static String factsOf(JsonNode status) {

@@ -7,6 +7,7 @@ import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Memory;
 import dev.warrener.cluster.observe.Seeds;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Cache;
@@ -45,6 +46,7 @@ final class ClusterCaches {
     private final Shard shard;
     private final Map<Kind, Cache> caches = new HashMap<>();
     private final Function<Ref, List<KubeObject>> podsOf;
+    private final Function<Ref, List<KubeObject>> claimsOf;
     private final Function<Ref, List<KubeObject>> createFailuresOf;
 
     private final Function<Ref, List<KubeObject>> budgetsIn;
@@ -58,6 +60,9 @@ final class ClusterCaches {
                 .index(budget -> owningCluster(budget).isPresent() ? Optional.empty() : namespaceOf(budget));
         CHILD_KINDS.forEach(kind -> add(informers.cache(Selection.labelled(kind, ChildMetadata.ANY_CHILD))));
         podsOf = add(informers.cache(Selection.labelled(Kind.POD, ChildMetadata.ANY_CHILD), BrokerPod::trim))
+                .index(ClusterCaches::clusterOf);
+        // The claims of an override's templates under the upstream operator have no other label of the cluster's.
+        claimsOf = add(informers.cache(Selection.labelled(Kind.CLAIM, ChildMetadata.NAME_LABEL), VolumeClaim::trim))
                 .index(ClusterCaches::clusterOf);
         // A pod that quota or admission keeps out leaves no trace but this event.
         Selection failures = Selection.withFields(Kind.EVENT, "involvedObject.kind=StatefulSet,reason=FailedCreate");
@@ -84,6 +89,7 @@ final class ClusterCaches {
         Names names = Names.of(cluster.ref());
         Map<Ref, KubeObject> children = new HashMap<>();
         names.children().forEach(ref -> get(ref).ifPresent(child -> children.put(ref, child)));
+        claimsOf.apply(cluster.ref()).forEach(claim -> children.put(claim.ref(), claim));
         List<BrokerPod> pods = podsOf.apply(cluster.ref()).stream()
                 .filter(pod -> names.ordinalOf(pod.name()).isPresent())
                 .sorted(Comparator.comparing(pod -> names.ordinalOf(pod.name()).orElseThrow()))
@@ -124,6 +130,13 @@ final class ClusterCaches {
             name = Optional.of(object.name());
         } else if (kind.equals(Kind.EVENT)) {
             name = Optional.of(Json.text(object.tree(), "/involvedObject/name").replaceFirst("-server$", ""));
+        } else if (kind.equals(Kind.CLAIM)) {
+            // Most applications' claims have this label.
+            name = object.meta()
+                    .label(ChildMetadata.NAME_LABEL)
+                    .filter(cluster -> new Names(object.ref().namespace(), cluster)
+                            .ordinalOfClaim(object.name())
+                            .isPresent());
         } else {
             name = owningCluster(object).or(() -> object.meta().label(ChildMetadata.NAME_LABEL));
         }

@@ -76,8 +76,10 @@ final class Performer {
 
     private Completable write(Action action) {
         if (action instanceof Action.Mark mark) {
-            return writer.patchUnchanged(mark.object(), Json.object().set("metadata", mark.metadata()))
-                    .ignoreElement();
+            ObjectNode patch = Json.object().set("metadata", mark.metadata());
+            Single<KubeObject> patched =
+                    mark.onlyAdds() ? writer.merge(mark.object(), patch) : writer.patchUnchanged(mark.object(), patch);
+            return patched.ignoreElement();
         }
         if (action instanceof Action.Delete delete) {
             Completable deleted = delete.leaveDependents()

@@ -2,6 +2,7 @@ package dev.warrener.cluster;
 
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.PassNotes;
+import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.kube.Change;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -43,6 +44,9 @@ final class Relevance {
         Kind kind = after.ref().kind();
         if (kind.equals(Kind.POD)) {
             return pod(BrokerPod.of(before), BrokerPod.of(after));
+        }
+        if (kind.equals(Kind.CLAIM)) {
+            return claim(before, after);
         }
         return kind.equals(Kind.RABBITMQ_CLUSTER)
                 ? cluster(before.meta(), after.meta())
@@ -86,6 +90,19 @@ final class Relevance {
             return Optional.of(after.ready() ? "became ready" : "is no longer ready");
         }
         return before.equals(after) ? Optional.empty() : Optional.of("state changed");
+    }
+
+    /** Binding takes several writes, and so does a growth. None of those but the last alters a plan. */
+    private static Optional<String> claim(KubeObject before, KubeObject after) {
+        String owners = "/metadata/ownerReferences";
+        if (keysDiffer(before.meta(), after.meta(), key -> key.startsWith("warrener.dev/"))
+                || !before.tree().at(owners).equals(after.tree().at(owners))) {
+            return Optional.of("metadata changed");
+        }
+        VolumeClaim earlier = VolumeClaim.of(before);
+        return earlier.isBound() && !earlier.equals(VolumeClaim.of(after))
+                ? Optional.of("size changed")
+                : Optional.empty();
     }
 
     private static Optional<String> child(KubeObject before, KubeObject after, Predicate<String> isOwnKey) {

@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -25,6 +26,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -83,11 +85,30 @@ public final class ApiClient {
                         error -> ApiException.hasCode(error, 404) ? Single.just(List.of()) : Single.error(error));
     }
 
+    /** The end of what a container wrote before it last ended. */
+    public Single<String> previousLog(Ref pod, String container) {
+        Request request = Request.get(pod.path() + "/log")
+                .with("container", container)
+                .with("previous", "true")
+                .with("tailLines", "300")
+                .with("limitBytes", "131072");
+        return exchange(request, response -> {
+            if (!response.isSuccessful()) {
+                throw ApiException.of(response.code(), Json.object(), retryAfter(response));
+            }
+            return new String(response.body(), UTF_8);
+        });
+    }
+
     Single<ObjectNode> send(Request request) {
+        return exchange(request, ApiClient::bodyOf);
+    }
+
+    private <T> Single<T> exchange(Request request, Function<HttpResponse<byte[]>, T> read) {
         return Single.defer(() -> Single.fromCompletionStage(http.sendAsync(build(request), byte[].class)))
                 .timeout(request.timeout().toMillis(), MILLISECONDS, loop)
                 .observeOn(loop)
-                .map(ApiClient::bodyOf)
+                .map(read::apply)
                 .onErrorResumeNext(error -> Single.error(explain(request, error)));
     }
 

@@ -65,9 +65,18 @@ public final class Writer {
 
     /** A JSON merge patch of that very object, whatever has happened to it since it was read. */
     public Single<KubeObject> patch(KubeObject target, ObjectNode patch) {
+        return patch(target, "merge-patch+json", patch);
+    }
+
+    /** A strategic merge patch, which adds to lists such as the owners. Only built-in kinds take one. */
+    public Single<KubeObject> merge(KubeObject target, ObjectNode patch) {
+        return patch(target, "strategic-merge-patch+json", patch);
+    }
+
+    private Single<KubeObject> patch(KubeObject target, String type, ObjectNode patch) {
         ObjectNode aimed = patch.deepCopy();
         aimed.withObjectProperty("metadata").put("uid", target.meta().uid());
-        return send(target.ref().kind(), Request.patch(target.ref().path(), "merge-patch+json", aimed))
+        return send(target.ref().kind(), Request.patch(target.ref().path(), type, aimed))
                 .onErrorResumeNext(error -> Single.error(ApiException.staleIfReplaced(error)));
     }
 

@@ -23,7 +23,8 @@ Count = fun
     (rabbit_stream_queue, Queue) ->
         {resource, VHost, queue, Name} = amqqueue:get_name(Queue),
         [Writer] = [Row || Row <- rabbit_stream_queue:status(VHost, Name), lists:member({role, writer}, Row)],
-        proplists:get_value(offset, Writer) + 1
+        {offset, Offset} = lists:keyfind(offset, 1, Writer),
+        Offset + 1
 end,
 
 %% A durable queue that has failed to start is only in the first list.
@@ -31,6 +32,6 @@ Queues = maps:values(maps:from_list(
     [{amqqueue:get_name(Queue), Queue} || Queue <- rabbit_amqqueue:list_durable() ++ rabbit_amqqueue:list()])),
 #{members => length(rabbit_nodes:list_members()),
   queues => length(Queues),
-  messages => lists:sum([Count(amqqueue:get_type(Queue), Queue) || Queue <- Queues]),
+  messages => lists:sum([Count(amqqueue:get_type(Queue), Queue) || Queue <- Queues] ++ maps:values(Outside(node()))),
   users => length(rabbit_auth_backend_internal:list_users()),
   vhosts => length(rabbit_vhost:list_names())}

@@ -1,7 +1,7 @@
-%% The queues that stand between now and these nodes having left, or having been filled: the first few of each sort.
+%% What stands between now and these nodes having left, or else between now and every member holding its log.
 #{<<"nodes">> := Names, <<"leaving">> := Leaving, <<"most">> := Most} = Args,
 Nodes = lists:map(fun erlang:binary_to_atom/1, Names),
-Get = fun proplists:get_value/2,
+[_ | _] = Members = lists:sort(rabbit_nodes:list_members()),
 
 Target = fun(Queue) ->
     Stated = [Size || {Key, _, Size} <- amqqueue:get_arguments(Queue), is_integer(Size),
@@ -9,94 +9,75 @@ Target = fun(Queue) ->
     hd(Stated ++ [3])
 end,
 
-%% A member is in sync if it has all that its leader had a moment ago. Needed is empty if there is no leader.
-State = fun
-    (Has, _, _) when not is_integer(Has) -> 'DOWN';
-    (_, _, joining) -> 'JOINING';
-    (Has, [Needed | _], voter) when is_integer(Needed), Has >= Needed -> 'IN_SYNC';
-    (_, _, _) -> 'BEHIND'
+%% A durable queue on a stopped node is only in the first list.
+ListQueues = fun() ->
+    maps:from_list([{amqqueue:get_name(Q), Q} || Q <- rabbit_amqqueue:list_durable() ++ rabbit_amqqueue:list()])
 end,
-RaftState = fun(Row, Needed) ->
-    Has = Get(<<"Last Written">>, Row),
-    case {Get(<<"Membership">>, Row), Get(<<"Raft State">>, Row)} of
-        {_, receive_snapshot} -> 'JOINING';
-        {promotable, _} -> State(Has, Needed, joining);
-        {voter, _} when Has =:= 0 -> 'EMPTY';
-        {Membership, _} -> State(Has, Needed, Membership)
+Queues = lists:sort(maps:to_list(ListQueues())),
+
+Replicated = fun({resource, VHost, queue, Name} = Id, Queue) ->
+    Common = fun() ->
+        [_ | _] = Hosts = lists:sort(rabbit_amqqueue:get_quorum_nodes(Queue)),
+        #{id => Id, vhost => VHost, name => Name, target => Target(Queue), nodes => Hosts}
+    end,
+    case amqqueue:get_type(Queue) of
+        rabbit_quorum_queue -> [(Common())#{type => 'QUORUM', raft => {quorum_queues, element(1, amqqueue:get_pid(Queue))}}];
+        rabbit_stream_queue -> [(Common())#{type => 'STREAM'}];
+        _ -> []
     end
 end,
-Reader = fun
-    (rabbit_quorum_queue, VHost, Name) ->
-        Needed = [Get(<<"Commit Index">>, Row)
-                  || Row <- rabbit_quorum_queue:status(VHost, Name), Get(<<"Raft State">>, Row) =:= leader],
-        fun() ->
-            [#{node => Get(<<"Node Name">>, Row), state => RaftState(Row, Needed)}
-             || Row <- rabbit_quorum_queue:status(VHost, Name)]
-        end;
-    (rabbit_stream_queue, VHost, Name) ->
-        Needed = [Get(offset, Row) || Row <- rabbit_stream_queue:status(VHost, Name), Get(role, Row) =:= writer],
-        fun() ->
-            [#{node => Get(node, Row), state => State(Get(offset, Row), Needed, voter)}
-             || Row <- rabbit_stream_queue:status(VHost, Name)]
-        end
+QueueLogs = [Log || {Id, Queue} <- Queues, Log <- Replicated(Id, Queue)],
+
+Internal = fun(Type, Name, Server, Hosts) ->
+    #{vhost => <<>>, name => Name, type => Type, target => length(Members), nodes => Hosts, raft => {coordination, Server}}
+end,
+Metadata = [Internal('METADATA', <<"the metadata store">>, rabbitmq_metadata, Members) || rabbit_khepri:is_enabled()],
+
+%% The coordinator starts with the first stream. Without a leader to list its members, it should be on every node.
+CoordinatorOn = fun(Hosts) -> Internal('COORDINATOR', <<"the stream coordinator">>, rabbit_stream_coordinator, Hosts) end,
+[{_, Coordinators}] = Read([CoordinatorOn(Members)]),
+Coordinator = case catch ra:members([{rabbit_stream_coordinator, Node} || {Node, #{state := leader}} <- Coordinators]) of
+    {ok, Seats, _} -> [CoordinatorOn(lists:sort([Node || {_, Node} <- Seats]))];
+    _ -> [CoordinatorOn(Members) || lists:any(fun(#{type := Type}) -> Type =:= 'STREAM' end, QueueLogs)]
 end,
 
-%% The states that leave nothing to do or to wait for, as in Placement.
-Fine = fun
-    (rabbit_quorum_queue) when not Leaving -> ['IN_SYNC', 'BEHIND'];
-    (_) -> ['IN_SYNC']
+IsOn = fun(#{nodes := Hosts}, Some) -> Hosts -- Some =/= Hosts end,
+Matters = fun
+    (#{hasLeader := false}) ->
+        true;
+    (Log) when Leaving ->
+        IsOn(Log, [hd(Nodes)]);
+    (#{nodes := Hosts, target := Size, replicas := Replicas}) ->
+        (length(Hosts) < Size andalso Nodes -- Hosts =/= [])
+            orelse [Is || #{state := Is} <- Replicas, Is =/= 'IN_SYNC', Is =/= 'NON_VOTER'] =/= []
+end,
+Assessed = lists:filter(Matters, Assess([Log || Log <- QueueLogs, not Leaving orelse IsOn(Log, Nodes)])),
+Remaining = case Assessed of [] -> #{}; _ -> ListQueues() end,
+Concerned = lists:sort([Log || #{id := Id} = Log <- Assessed, is_map_key(Id, Remaining)]),
+
+%% One of each constellation is always there, so that the first few cannot hide a queue that is worse off.
+Examples = maps:values(maps:from_list([{maps:with([type, hasLeader, replicas], Log), Log} || Log <- Concerned])),
+Shown = lists:usort(Examples ++ lists:sublist(Concerned, Most)),
+
+Singles = [#{vhost => VHost, name => Name, type => 'CLASSIC', target => 1, hasLeader => true,
+             replicas => [#{node => amqqueue:qnode(Queue), state => 'IN_SYNC'}]}
+           || Leaving, {{resource, VHost, queue, Name} = Id, Queue} <- Queues, Replicated(Id, Queue) =:= [],
+              amqqueue:is_durable(Queue), not amqqueue:is_exclusive(Queue), lists:member(amqqueue:qnode(Queue), Nodes)],
+
+%% A node that was stopped for its removal was counted before that. One that cannot be reached is left out.
+Stored = fun(Node) ->
+    try {erpc:call(Node, rabbit, is_running, [], 5000), erpc:call(Node, persistent_term, get, [warrener_closed, false], 5000)} of
+        {false, true} -> [#{node => Node, counted => true}];
+        {false, false} -> [#{node => Node, counted => false}];
+        {true, _} -> try [(Outside(Node))#{node => Node, counted => true}] catch _:_ -> [#{node => Node, counted => false}] end
+    catch
+        error:{erpc, noconnection} -> []
+    end
 end,
 
-%% The slowest member of a busy queue is always a little behind, so it is given half a second to get there.
-Replicas = fun(Type, VHost, Name) ->
-    Read = Reader(Type, VHost, Name),
-    Await = fun Again(Tries) ->
-        Found = Read(),
-        case [Is || #{state := Is} <- Found, lists:member(Is, ['BEHIND', 'EMPTY'] -- Fine(Type))] of
-            [_ | _] when Tries > 0 -> timer:sleep(50), Again(Tries - 1);
-            _ -> Found
-        end
-    end,
-    Await(10)
-end,
-
-Replicated = fun(Queue) ->
-    {resource, VHost, queue, Name} = amqqueue:get_name(Queue),
-    Type = amqqueue:get_type(Queue),
-    Members = rabbit_amqqueue:get_quorum_nodes(Queue),
-    Hosted = Members -- Nodes =/= Members,
-    CanGrow = not Leaving andalso length(Members) < Target(Queue) andalso Nodes -- Members =/= [],
-    [#{vhost => VHost, name => Name, target => Target(Queue), replicas => Found,
-       type => case Type of rabbit_stream_queue -> 'STREAM'; _ -> 'QUORUM' end}
-     || Hosted orelse CanGrow,
-        Found <- [Replicas(Type, VHost, Name)],
-        Leaving orelse CanGrow
-            orelse [Node || #{node := Node, state := Is} <- Found, not lists:member(Is, Fine(Type)), lists:member(Node, Nodes)] =/= []]
-end,
-
-Single = fun(Queue) ->
-    {resource, VHost, queue, Name} = amqqueue:get_name(Queue),
-    Home = amqqueue:qnode(Queue),
-    [#{vhost => VHost, name => Name, type => 'CLASSIC', target => 1, replicas => [#{node => Home, state => 'IN_SYNC'}]}
-     || Leaving, lists:member(Home, Nodes), amqqueue:is_durable(Queue), not amqqueue:is_exclusive(Queue)]
-end,
-
-%% The stream coordinator is a replicated log too, and does not notice that a member has lost its copy.
-Coordinator = case catch ra:members([{rabbit_stream_coordinator, Node} || Node <- rabbit_nodes:list_running()]) of
-    {ok, Servers, _} when not Leaving ->
-        Runs = fun(Node) -> is_pid(catch erpc:call(Node, erlang, whereis, [rabbit_stream_coordinator], 5000)) end,
-        Seats = [#{node => Node, state => case Runs(Node) of true -> 'IN_SYNC'; false -> 'DOWN' end} || {_, Node} <- Servers],
-        [#{vhost => <<>>, name => <<"the stream coordinator">>, type => 'COORDINATOR', target => 0, replicas => Seats}];
-    _ ->
-        []
-end,
-
-%% A durable queue on a stopped node is only in the second list.
-All = maps:from_list([{amqqueue:get_name(Q), Q} || Q <- rabbit_amqqueue:list_durable() ++ rabbit_amqqueue:list()]),
-{Logs, Others} = lists:partition(
-    fun(Queue) -> lists:member(amqqueue:get_type(Queue), [rabbit_quorum_queue, rabbit_stream_queue]) end,
-    [Queue || {_, Queue} <- lists:sort(maps:to_list(All))]),
-First = fun(Describe, Queues) ->
-    lists:foldl(fun(_, Found) when length(Found) >= Most -> Found; (Queue, Found) -> Found ++ Describe(Queue) end, [], Queues)
-end,
-#{members => rabbit_nodes:list_members(), queues => First(Single, Others) ++ First(Replicated, Logs) ++ Coordinator}
+Public = fun(Logs) -> [maps:with([vhost, name, type, target, hasLeader, replicas], Log) || Log <- Logs] end,
+#{members => Members,
+  queues => lists:sublist(Singles, Most) ++ Public(Shown),
+  internal => Public(Assess(Metadata ++ Coordinator)),
+  outside => [maps:merge(#{retained => 0, delayed => 0}, Found)
+              || Leaving, Node <- Nodes, lists:member(Node, Members), Found <- Stored(Node)]}

@@ -26,10 +26,12 @@ final class SimulatedManagement {
         String host = request.authority().host().split("\\.", 2)[0];
         String body = switch (request.path()) {
             case "/api/overview" -> """
-                        {"node": "rabbit@%s.nodes", "rabbitmq_version": "4.2.5", "erlang_version": "27.3.4"}
+                        {"node": "rabbit@%s.nodes", "rabbitmq_version": "4.2.5", "erlang_version": "27.3.4",
+                         "object_totals": {"queues": 0}}
                         """.formatted(host);
             case "/api/nodes" -> nodes(host.substring(0, host.length() - 1));
             case "/api/health/checks/node-is-quorum-critical" -> "{\"status\": \"ok\"}";
+            case "/api/global-parameters/internal_cluster_id" -> "{\"value\": \"rabbitmq-cluster-id-simulated\"}";
             default -> "[]";
         };
         request.response().putHeader("Content-Type", "application/json").end(body);

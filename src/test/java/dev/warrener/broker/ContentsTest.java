@@ -18,7 +18,7 @@ class ContentsTest {
     })
     void onlyALoneNodeWithNothingOfItsOwnIsEmpty(
             int members, int queues, long messages, int users, boolean startedEmpty, boolean empty, String what) {
-        assertThat(new Contents(members, queues, messages, users, 1).proveEmpty(startedEmpty))
+        assertThat(new Contents(members, queues, messages, users, 1).proveEmpty(1, startedEmpty))
                 .as(what)
                 .isEqualTo(empty);
     }

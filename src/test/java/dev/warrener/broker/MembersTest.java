@@ -19,7 +19,8 @@ class MembersTest {
             false,
             List.of(),
             Optional.of(List.of()),
-            new NodeReport.Flags(List.of(), true));
+            new NodeReport.Flags(List.of(), true),
+            NodeReport.Data.UNKNOWN);
 
     @Test
     void aListingThatSaysTheSameBearsOutAReport() {

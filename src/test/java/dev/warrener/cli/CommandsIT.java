@@ -208,6 +208,12 @@ class CommandsIT {
         return forecast;
     }
 
+    /** Kubernetes makes a new cluster's claims, so a plan cannot show that each is then given an owner. */
+    private static boolean adoptsANewClaim(AuditLog.Request request, JsonNode forecast) {
+        return request.resource().equals("persistentvolumeclaims")
+                && forecast.get("effect").asString().equalsIgnoreCase("create");
+    }
+
     private void assertCameTrue(JsonNode forecast, AuditLog.Mark mark) {
         namespace.awaitObserved("mq");
         JsonNode status = settledStatus();
@@ -216,7 +222,7 @@ class CommandsIT {
                 .filter(request -> !request.dryRun() && request.code() < 300)
                 .toList();
         assertThat(done.stream()
-                        .filter(request -> !request.resource().equals("pods"))
+                        .filter(request -> !request.resource().equals("pods") && !adoptsANewClaim(request, forecast))
                         .map(request -> request.resource() + "/" + request.name())
                         .collect(toSet()))
                 .isEqualTo(forecast.get("objects")

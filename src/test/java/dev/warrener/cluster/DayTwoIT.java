@@ -6,47 +6,27 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.MessageProperties;
-import dev.warrener.cluster.render.Names;
 import dev.warrener.testing.AuditLog;
-import dev.warrener.testing.Brokers;
-import dev.warrener.testing.EndToEnd;
 import dev.warrener.testing.LongScenario;
-import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Restarts, scaling and recovery with real brokers, while a client publishes with confirms. */
-@EndToEnd
-class DayTwoIT {
-    private static final Duration SEVERAL_RESTARTS = Duration.ofMinutes(8);
+class DayTwoIT extends WithRealBrokers {
 
     private static final String SOME_FLAGS_OF_313 =
             "classic_mirrored_queue_version, classic_queue_type_delivery_support,"
                     + " direct_exchange_routing_v2, drop_unroutable_metric, empty_basic_get_metric, feature_flags_v2, implicit_default_bindings,"
                     + " listener_records_in_ets, maintenance_mode_status, message_containers, quorum_queue, stream_queue,"
                     + " stream_single_active_consumer, tracking_records_in_ets, user_limits, virtual_host_metadata";
-
-    private TestNamespace namespace;
-    private OperatorProcess operator;
-    private Brokers brokers;
-
-    @BeforeEach
-    void start(TestNamespace given) {
-        namespace = given;
-        operator = namespace.startOperator();
-        brokers = namespace.brokers("mq");
-    }
 
     @Test
     void aRollWaitsForAQueueAndSurvivesTheOperatorsDeath() throws IOException {
@@ -292,11 +272,6 @@ class DayTwoIT {
         assertThat(connection.isOpen()).isFalse();
     }
 
-    private void loseVolume(int ordinal) {
-        namespace.delete("PersistentVolumeClaim", "persistence-mq-server-" + ordinal);
-        namespace.delete("Pod", "mq-server-" + ordinal);
-    }
-
     private boolean hasStopped(int ordinal) {
         return namespace
                 .client()
@@ -324,31 +299,5 @@ class DayTwoIT {
             assertThat(found.path("members")).extracting(JsonNode::asString).containsExactlyInAnyOrderElementsOf(nodes);
             assertThat(found.path("online")).hasSameSizeAs(nodes);
         });
-    }
-
-    private void awaitStatus(String text) {
-        Wait.patiently("the status says " + text)
-                .atMost(SEVERAL_RESTARTS)
-                .until(() ->
-                        namespace.get(Mq.KIND, "mq").path("status").toString().contains(text));
-    }
-
-    private void awaitReady(Mq mq) {
-        Wait.patiently("the cluster is Ready")
-                .atMost(SEVERAL_RESTARTS)
-                .until(() -> TestNamespace.condition(mq.get(), "Ready")
-                        .path("status")
-                        .asString("")
-                        .equals("True"));
-    }
-
-    private void crashOperatorWhen(String what, Callable<Boolean> moment) {
-        Wait.patiently(what).atMost(SEVERAL_RESTARTS).until(moment);
-        operator.kill();
-        operator.start();
-    }
-
-    private String node(int ordinal) {
-        return new Names(namespace.name(), "mq").node(ordinal);
     }
 }

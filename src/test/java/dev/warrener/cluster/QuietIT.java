@@ -6,6 +6,7 @@ import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Wait;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -53,12 +54,14 @@ class QuietIT extends Simulated {
     }
 
     @Test
-    void aNewClusterTakesAtMostFifteenWrites() {
+    void aNewClusterTakesAtMostFifteenWritesAndOneForEachClaim() {
         AuditLog.Mark mark = namespace.auditLog().mark();
         Mq.create(namespace, "{replicas: 3}").awaitReady();
         settle();
 
-        assertThat(mark.writes()).hasSizeLessThanOrEqualTo(15);
+        Predicate<AuditLog.Request> toAClaim = request -> request.resource().equals("persistentvolumeclaims");
+        assertThat(mark.writes()).filteredOn(toAClaim).hasSize(3);
+        assertThat(mark.writes()).filteredOn(toAClaim.negate()).hasSizeLessThanOrEqualTo(15);
     }
 
     @Test

@@ -218,10 +218,10 @@ class RefusalIT extends Simulated {
         namespace.patchStatus("Pod", "mq-server-0", """
                 status: {conditions: [{type: PodScheduled, status: "False", message: Insufficient cpu, lastTransitionTime: "2020-01-01T00:00:00Z"}]}
                 """);
-        assertThat(mq.awaitReason("Ready", "Unschedulable")).contains("mq-server-0", "Insufficient cpu");
+        assertThat(mq.awaitReason("Stalled", "Unschedulable")).contains("mq-server-0", "Insufficient cpu");
         assertThat(TestNamespace.condition(mq.get(), "ReconcileSuccess")
                         .get("status")
                         .asString())
-                .isEqualTo("Unknown");
+                .isEqualTo("False");
     }
 }

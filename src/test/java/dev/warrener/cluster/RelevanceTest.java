@@ -59,6 +59,24 @@ class RelevanceTest {
                         assertThat(Relevance.of(change, afterAPass(true))).isPresent());
     }
 
+    @Test
+    void aClaimIsNewsWhenItsOwnersChangeOrItFailsToGrowAndNotWhenItIsBound() {
+        KubeObject unbound = claim("{}", "{phase: Pending}");
+        KubeObject bound =
+                claim("{annotations: {pv.kubernetes.io/bind-completed: 'yes'}}", "{capacity: {storage: 1Gi}}");
+        KubeObject owned = claim("{ownerReferences: [{uid: other}]}", "{capacity: {storage: 1Gi}}");
+        KubeObject failed =
+                claim("{}", "{capacity: {storage: 1Gi}, allocatedResourceStatuses: {storage: NodeResizeInfeasible}}");
+
+        assertThat(Relevance.of(change(unbound, bound), afterAPass(false))).isEmpty();
+        assertThat(Relevance.of(change(bound, owned), afterAPass(false))).isPresent();
+        assertThat(Relevance.of(change(bound, failed), afterAPass(false))).isPresent();
+    }
+
+    private static KubeObject claim(String metadata, String status) {
+        return KubeObject.of(Kind.CLAIM, Fixtures.yaml("{metadata: " + metadata + ", status: " + status + "}"));
+    }
+
     private static PassNotes afterAPass(boolean awaitsOnlyReadiness) {
         PassNotes notes = new PassNotes();
         notes.began();

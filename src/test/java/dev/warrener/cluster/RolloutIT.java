@@ -173,8 +173,8 @@ class RolloutIT extends WithSimulatedBrokers {
                 "mq",
                 "names the queue",
                 cluster -> cluster.get("status").toString().contains("queue 'payouts' in vhost '/'"));
-        assertThat(mq.awaitReason("Ready", "RestartBlocked"))
-                .contains("mq-server-2", "the configuration changed", "3 of 3");
+        assertThat(mq.awaitReason("Ready", "BrokerNotAnswering"))
+                .contains("Pod mq-server-1 is ready", "Pod mq-server-2 waits", "the configuration changed", "3 of 3");
         assertThat(Mq.restarts(mark)).isEmpty();
         assertThat(mq.awaitReason("NoWarnings", "TooFewMembers")).contains("payouts");
 

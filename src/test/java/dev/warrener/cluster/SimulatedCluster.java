@@ -10,6 +10,7 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.testing.Mirror;
 import dev.warrener.testing.TestNamespace;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /**
  * What the simulated brokers of one cluster hold. Nodes go by their pods' names, and join as soon as their pod exists. A
@@ -26,9 +30,11 @@ import java.util.stream.Stream;
  */
 public final class SimulatedCluster {
     static final String ERLANG = "27";
+    static final String DATA_ID = "rabbitmq-cluster-id-simulated";
 
     private record Queue(int target, Set<String> seats) {}
 
+    private final SimulatedBrokers faults;
     private final Mirror pods;
     private final Names names;
     private final String podPrefix;
@@ -41,7 +47,8 @@ public final class SimulatedCluster {
     private Optional<String> login = Optional.empty();
     private List<String> rebalancedUids = List.of();
 
-    SimulatedCluster(TestNamespace namespace, String name) {
+    SimulatedCluster(TestNamespace namespace, String name, SimulatedBrokers faults) {
+        this.faults = faults;
         pods = namespace.mirror("Pod");
         names = Names.of(Kind.RABBITMQ_CLUSTER.ref(namespace.name(), name));
         podPrefix = name + "-server-";
@@ -122,10 +129,63 @@ public final class SimulatedCluster {
         List<Inventory.Queue> concerned = queues.keySet().stream()
                 .map(this::describe)
                 .filter(queue -> leaving
-                        ? nodes.stream().anyMatch(node -> queue.on(node).isPresent())
-                        : queue.replicas().size() < queue.target())
+                        ? queue.on(nodes.get(0)).isPresent()
+                        : !queue.isWhole()
+                                || (!nodes.isEmpty() && queue.replicas().size() < queue.target()))
                 .toList();
-        return new Inventory(members().stream().map(this::node).collect(toSet()), concerned);
+        List<Inventory.Outside> outside = nodes.stream()
+                .filter(node -> leaving && members().contains(podOf(node)))
+                .map(node -> new Inventory.Outside(node, true, 0, 0))
+                .toList();
+        return new Inventory(members().stream().map(this::node).collect(toSet()), concerned, List.of(), outside);
+    }
+
+    /** What would lose its majority without that node, in the form of RabbitMQ's own check. */
+    synchronized JsonNode dependingOn(String pod) {
+        ArrayNode found = Json.array();
+        Stream<String> named = faults.critical.contains(pod) ? Stream.of("payouts") : Stream.empty();
+        Stream<String> declared = queues.keySet().stream()
+                .filter(name -> isCritical(pod, queues.get(name).seats()));
+        Stream.concat(named, declared)
+                .distinct()
+                .forEach(name -> found.addObject()
+                        .put("name", name)
+                        .put("virtual_host", "/")
+                        .put("type", "rabbit_quorum_queue"));
+        if (hasKhepri(pod) && isCritical(pod, members())) {
+            found.addObject().put("name", "rabbitmq_metadata").put("type", "process");
+        }
+        return found;
+    }
+
+    JsonNode flags(String pod) {
+        ArrayNode flags = Json.array();
+        BiConsumer<String, String> add = (name, state) ->
+                flags.addObject().put("name", name).put("state", state).put("stability", "stable");
+        faults.disabledFlags.forEach(name -> add.accept(name, "disabled"));
+        if (hasKhepri(pod)) {
+            add.accept("khepri_db", "enabled");
+        }
+        return flags;
+    }
+
+    List<String> alarms(String pod) {
+        return faults.shortOfDisk.contains(pod) ? List.of("disk") : List.of();
+    }
+
+    synchronized int queueCount() {
+        return queues.size();
+    }
+
+    /** Returns whether the node had been closed. */
+    synchronized boolean reopen(String pod, boolean whoeverClosed) {
+        boolean closed = whoeverClosed || drainedUids.contains(uid(pod));
+        if (closed) {
+            setStopped(pod, false);
+            setDrained(pod, false);
+            forgotten.remove(pod);
+        }
+        return closed;
     }
 
     synchronized void move(Inventory.Move move) {
@@ -133,6 +193,7 @@ public final class SimulatedCluster {
         switch (move.change()) {
             case ADD, RESEAT -> seats.add(podOf(move.node()));
             case REMOVE -> seats.remove(podOf(move.node()));
+            case REFILL -> throw new UnsupportedOperationException("no simulated member lacks its log");
         }
         if (seats.isEmpty()) {
             note("harm to " + move.queue(), "its last member was removed");
@@ -151,6 +212,7 @@ public final class SimulatedCluster {
         requireStopped(pod);
         noteSeatsLost(pod, "reset");
         note(pod + " was reset", "true");
+        forgotten.add(pod);
     }
 
     synchronized void forget(String node) {
@@ -169,7 +231,16 @@ public final class SimulatedCluster {
                 .map(pod ->
                         new Inventory.Replica(node(pod), serves(pod) ? Inventory.State.IN_SYNC : Inventory.State.DOWN))
                 .toList();
-        return new Inventory.Queue("/", name, Inventory.Type.QUORUM, queue.target(), replicas);
+        return new Inventory.Queue("/", name, Inventory.Type.QUORUM, queue.target(), true, replicas);
+    }
+
+    private boolean hasKhepri(String pod) {
+        return Version.parse(version(pod)).orElseThrow().isAtLeast(new Version(4, 2, 0));
+    }
+
+    private boolean isCritical(String pod, Collection<String> seats) {
+        long running = seats.stream().filter(this::runs).count();
+        return members().size() > 1 && seats.contains(pod) && running <= seats.size() / 2 + 1;
     }
 
     private void noteSeatsLost(String pod, String how) {

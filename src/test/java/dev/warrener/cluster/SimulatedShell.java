@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
-/** Runs the operator's commands and scripts in a simulated pod. One that it does not know fails. */
+/** Runs the operator's commands and scripts in a simulated pod. One that it does not know fails the test. */
 record SimulatedShell(SimulatedCluster cluster, String pod) {
     private static final Pattern ARGUMENTS = Pattern.compile("base64:decode\\(\"([^\"]*)\"\\)");
 
@@ -37,18 +37,15 @@ record SimulatedShell(SimulatedCluster cluster, String pod) {
             case "touch " + PodLifecycle.ALLOWED_FILE -> {} // It lasts only as long as the pod.
             case "touch " + PodLifecycle.SKIP_FILE -> cluster.note(pod + " was released", "true");
             case "rabbitmqctl stop_app" -> cluster.setStopped(pod, true);
-            case "rabbitmqctl start_app" -> cluster.setStopped(pod, false);
             case "rabbitmqctl reset" -> cluster.reset(pod);
             case "rabbitmqctl forget_cluster_node" -> running().forget(last);
-            case "rabbitmq-upgrade drain" -> running().setDrained(pod, true);
-            case "rabbitmq-upgrade revive" -> running().setDrained(pod, false);
             case "rabbitmq-queues rebalance" -> running().rebalance();
             case "rabbitmq-plugins set" ->
                 running()
                         .note(
                                 "plugins of " + pod,
                                 words.subList(2, words.size()).toString());
-            default -> throw new IllegalStateException("not simulated: " + words);
+            default -> throw new UnsupportedOperationException("the command " + words);
         }
     }
 
@@ -68,11 +65,18 @@ record SimulatedShell(SimulatedCluster cluster, String pod) {
                 arguments.forEach(move -> running().move(Json.bind(move, Inventory.Move.class)));
                 yield Json.array();
             }
+            case "drain" -> {
+                running().setDrained(pod, true);
+                yield JsonNodeFactory.instance.stringNode("ok");
+            }
+            case "reopen" ->
+                JsonNodeFactory.instance.booleanNode(
+                        cluster.reopen(pod, arguments.path("whoeverClosed").asBoolean()));
             case "set-user" -> {
                 running().setUser(Json.text(arguments, "/username"), Json.text(arguments, "/password"));
                 yield JsonNodeFactory.instance.booleanNode(true);
             }
-            default -> throw new IllegalStateException("not simulated: " + name);
+            default -> throw new UnsupportedOperationException("the script " + name);
         };
     }
 
@@ -81,7 +85,12 @@ record SimulatedShell(SimulatedCluster cluster, String pod) {
             return Manifests.parseOne("{running: false, booting: false}");
         }
         List<String> members = cluster.members();
-        return Manifests.parseOne("{running: true, critical: []}")
+        return Manifests.parseOne("{running: true, partitioned: false, unmirrored: [], deprecated: []}")
+                .set("alarms", Json.trees(cluster.alarms(pod)))
+                .set("critical", cluster.dependingOn(pod))
+                .set("flags", cluster.flags(pod))
+                .put("queues", cluster.queueCount())
+                .put("dataId", SimulatedCluster.DATA_ID)
                 .put("version", cluster.version(pod))
                 .put("erlang", SimulatedCluster.ERLANG)
                 .set("members", Json.trees(members.stream().map(cluster::node).toList()))

@@ -3,6 +3,7 @@ package dev.warrener.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.kube.Json;
+import dev.warrener.kube.Quantities;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Wait;
 import java.util.List;
@@ -88,6 +89,59 @@ class StorageIT extends WithSimulatedBrokers {
         assertThat(namespace.get("Service", "mq").at("/metadata/labels").has("goes"))
                 .isTrue();
         mq.edit("persistence: {storage: 1Gi}").awaitReady();
+    }
+
+    @Test
+    void aFailedGrowthShowsAndCanBeTakenBack() {
+        Mq mq = Mq.create(namespace, "persistence: {storage: 1Gi}").awaitReady();
+        List<String> pods = mq.podUids();
+        awaitBound(1);
+        namespace.kubelet().expandClaims(false);
+        mq.edit("persistence: {storage: 900Gi}");
+        awaitSizes(mq, "900Gi");
+
+        namespace.patchStatus(CLAIM, "persistence-mq-server-0", """
+                status:
+                  allocatedResourceStatuses: {storage: ControllerResizeInfeasible}
+                  conditions: [{type: ControllerResizeError, status: "True", message: the pool is too small}]
+                """);
+        assertThat(mq.awaitReason("Stalled", "VolumeExpansionFailed")).contains("the pool is too small", "back to 1Gi");
+
+        mq.edit("persistence: {storage: 500Mi}");
+        assertThat(mq.awaitRefusal("spec.persistence.storage").get("message").asString())
+                .contains("1Gi or more");
+        mq.edit("persistence: {storage: 9Gi}");
+        awaitSizes(mq, "9Gi");
+
+        mq.edit("persistence: {storage: 1Gi}").awaitReady();
+        assertThat(mq.statefulSet().at("/spec/volumeClaimTemplates").findValuesAsString("storage"))
+                .containsExactly("1Gi");
+        assertThat(Quantities.of(namespace.list(CLAIM).get(0).at("/spec/resources/requests/storage")))
+                .isEqualTo(Quantities.parse("1025Mi"));
+        assertThat(mq.awaitReason("NoWarnings", "VolumeExpansionFailed")).contains("all the way back");
+
+        namespace.kubelet().expandClaims(true);
+        namespace.awaitCondition("mq", "NoWarnings", "True");
+        assertThat(mq.podUids()).isEqualTo(pods);
+        assertAtRest();
+    }
+
+    @Test
+    void aClaimTemplateWithNoSizeIsNoShrink() {
+        Mq mq = Mq.create(namespace, "persistence: {storage: 7Gi}").awaitReady();
+        JsonNode before = mq.statefulSet().get("spec");
+
+        mq.edit(
+                "override: {statefulSet: {spec: {volumeClaimTemplates: [{metadata: {name: persistence, labels: {backup: nightly}}}]}}}");
+
+        assertThat(mq.awaitReason("Stalled", "InvalidValue"))
+                .contains(
+                        "spec.override.statefulSet.spec.volumeClaimTemplates[0]",
+                        "replaces the default",
+                        "lacks a storage request")
+                .doesNotContain("shrink");
+        assertThat(mq.statefulSet().get("spec")).isEqualTo(before);
+        mq.edit("override: null").awaitReady();
     }
 
     @Test

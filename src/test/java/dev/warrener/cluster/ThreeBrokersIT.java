@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 @EndToEnd
 class ThreeBrokersIT {
     @Test
+    @LongScenario
     @NeedsSeveralNodes
     void drainingEveryNodeLosesNothingAndWritesNoChild(TestNamespace namespace) throws IOException {
         OperatorProcess operator = namespace.startOperator();

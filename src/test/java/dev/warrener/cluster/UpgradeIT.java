@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.SimulatedKubelet.PodState;
 import dev.warrener.testing.Wait;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** The upgrade gate, and the status that the brokers' answers give. */
 class UpgradeIT extends WithSimulatedBrokers {
@@ -44,20 +46,28 @@ class UpgradeIT extends WithSimulatedBrokers {
     }
 
     @Test
-    void anUpgradeThatNeverStartedANodeCanBeReverted() {
-        namespace
-                .kubelet()
-                .runPods(pod -> pod.at("/spec/containers/0/image").asString().equals("rabbitmq:4.1.3")
-                        ? PodState.READY
-                        : PodState.CRASH_LOOPING);
-        Mq mq = Mq.create(namespace, "{replicas: 3, image: 'rabbitmq:4.1.3'}").awaitReady();
-        namespace.awaitCondition("mq", "BrokersHealthy", "True");
+    void anUpgradeCanBeRevertedOnlyUntilAContainerHasRun() {
+        namespace.kubelet().runPods(pod -> switch (pod.at("/spec/containers/0/image")
+                .asString()) {
+            case "rabbitmq:4.2.0" -> PodState.UNTOUCHED;
+            case "rabbitmq:4.2.1" -> PodState.CRASH_LOOPING;
+            default -> PodState.READY;
+        });
+        Mq mq = Mq.create(namespace, "image: 'rabbitmq:4.1.3'").awaitReady();
+        Exports.awaitVersion(mq, "4.1.3");
 
-        mq.edit("image: 'rabbitmq:4.2.5'").awaitReason("Ready", "CrashLoopBackOff");
+        mq.edit("image: 'rabbitmq:4.2.0'");
+        awaitPodOn("rabbitmq:4.2.0");
         assertThat(mq.edit("image: 'rabbitmq:4.1.3'").awaitReady().refusedFields())
                 .isEmpty();
 
-        assertThat(mq.edit("image: 'rabbitmq:management'").awaitReason("NoWarnings", "UpgradeUnchecked"))
+        mq.edit("image: 'rabbitmq:4.2.1'").awaitReason("Ready", "CrashLoopBackOff");
+        assertThat(refusalOf(mq, "rabbitmq:4.1.3")).contains("downgrade");
+        assertThat(mq.edit("image: 'rabbitmq:4.2.5'").awaitReady().refusedFields())
+                .isEmpty();
+
+        assertThat(mq.edit("{image: 'rabbitmq:management', rollout: {paused: true}}")
+                        .awaitReason("NoWarnings", "UpgradeUnchecked"))
                 .contains("rabbitmq:management");
         assertThat(mq.refusedFields()).isEmpty();
     }
@@ -91,6 +101,69 @@ class UpgradeIT extends WithSimulatedBrokers {
         Wait.until("it has surveyed the brokers twice", () -> surveys.get() >= 2);
         operator.awaitQuiet();
         assertThat(mark.writes()).isEmpty();
+    }
+
+    @Test
+    void anOldExportIsHeldAtWhatRanEvenWithNoStatefulSet() {
+        Mq mq = Mq.create(namespace, "{image: 'rabbitmq:4.1.3', persistence: {storage: 1Gi}}")
+                .awaitReady();
+        Exports.awaitVersion(mq, "4.1.3");
+        JsonNode saved = mq.get();
+        mq.edit("{image: 'rabbitmq:4.2.5', persistence: {storage: 2Gi}, service: {labels: {added: later}}}");
+        Exports.awaitVersion(mq, "4.2.5");
+        AuditLog.Mark mark = settle();
+
+        Exports.restore(mq, saved);
+        assertHeldAtWhatRan(mq);
+        assertThat(namespace.get("Service", "mq").at("/metadata/labels").has("added"))
+                .isFalse();
+        operator.awaitQuiet();
+        assertThat(Mq.restarts(mark)).isEmpty();
+
+        operator.kill();
+        namespace.delete("StatefulSet", "mq-server");
+        namespace.awaitGone("Pod", "mq-server-0");
+        Exports.restore(mq, saved);
+        operator.start();
+        awaitPodOn("rabbitmq:4.2.5");
+        assertHeldAtWhatRan(mq);
+    }
+
+    @Test
+    void theRestOfAHalfRefusedEditRestartsNothingWhoeverDoesTheRestarts() {
+        Mq mq = Mq.create(namespace, "override: {statefulSet: {spec: {updateStrategy: {type: RollingUpdate}}}}")
+                .awaitReady();
+        List<String> pods = mq.podUids();
+
+        mq.edit("{tls: {secretName: absent}, rabbitmq: {additionalConfig: auth_mechanisms.1 = EXTERNAL}}");
+        assertThat(mq.awaitReason("RestartPending", "RestartHeld")).contains("spec.tls");
+        assertThat(mq.userConfig()).contains("EXTERNAL");
+        mq.edit("override: null");
+        assertAtRest();
+        assertThat(mq.podUids()).isEqualTo(pods);
+        assertThat(operator.metrics().sum("warrener_cluster_outdated_pods", "state=held"))
+                .isEqualTo(1);
+
+        mq.edit("{tls: null, persistence: {storage: 1Gi}}").awaitRefusal("spec.persistence.storage");
+        Wait.until(
+                "the pod is replaced",
+                () -> !mq.podUids().isEmpty() && !mq.podUids().equals(pods));
+    }
+
+    private void assertHeldAtWhatRan(Mq mq) {
+        assertThat(mq.awaitRefusal("spec.image").get("message").asString()).contains("downgrade");
+        assertThat(mq.refusedFields()).containsExactlyInAnyOrder("spec.image", "spec.persistence.storage");
+        assertThat(mq.broker().path("image").asString()).isEqualTo("rabbitmq:4.2.5");
+        assertThat(mq.statefulSet().at("/spec/volumeClaimTemplates").findValuesAsString("storage"))
+                .containsExactly("2Gi");
+    }
+
+    private void awaitPodOn(String image) {
+        namespace.await(
+                "Pod",
+                "mq-server-0",
+                "has " + image,
+                pod -> pod.at("/spec/containers/0/image").asString().equals(image));
     }
 
     private String refusalOf(Mq mq, String image) {

@@ -41,6 +41,11 @@ public final class EndState {
         for (JsonNode owner : metadata.path("managedFields")) {
             if (!owner.has("subresource") && !Json.text(owner, "/manager").startsWith("kube-")) {
                 String manager = Json.text(owner, "/manager") + " by " + Json.text(owner, "/operation");
+                // Who is first to annotate a claim, the operator or the provisioner, is a race.
+                if (kind.equals("PersistentVolumeClaim")
+                        && owner.at("/fieldsV1/f:metadata/f:annotations") instanceof ObjectNode annotations) {
+                    annotations.remove(".");
+                }
                 add(label + "/owned by " + manager, owner.path("fieldsV1"));
             }
         }

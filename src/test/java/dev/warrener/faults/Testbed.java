@@ -114,10 +114,11 @@ final class Testbed implements AutoCloseable {
                 .toList();
         running.forEach(copy -> Scenario.CREATE.begin(namespace, copy.name()));
         awaitRest(running);
-        for (Copy copy : running) {
-            brokers.cluster(copy.name()).declare("orders", 0, 1, 2);
-            brokers.cluster(copy.name()).declare("audit", 2);
-        }
+        running.forEach(copy -> brokers.cluster(copy.name()).declare("orders", 0, 1, 2));
+        // A queue with one member has to move in a scale down. It would block a restart, as on real brokers.
+        copies.stream()
+                .filter(copy -> copy.scenario() == Scenario.SCALE_DOWN)
+                .forEach(copy -> brokers.cluster(copy.name()).declare("audit", 2));
     }
 
     /** The operator hears of no cluster meanwhile, so that it finds one that is to be taken over whole. */

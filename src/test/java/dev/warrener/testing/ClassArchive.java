@@ -1,17 +1,22 @@
 package dev.warrener.testing;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The tests start a hundred operators, and loading classes is most of what each costs. One run records them for all. */
 final class ClassArchive {
-    static final File FILE = new File("target/warrener.jsa");
+    // An archive fits one jar only.
+    private static final String STEM = "target/warrener-" + Integer.toHexString(OperatorProcess.JAR.hashCode());
+    private static final String CLASS_LIST = STEM + ".classlist";
 
-    private static final String CLASS_LIST = "target/warrener.classlist";
-    private static final String JAR = "target/warrener.jar";
+    static final File FILE = new File(STEM + ".jsa");
 
     private static boolean checked;
 
@@ -22,26 +27,37 @@ final class ClassArchive {
             return;
         }
         checked = true;
-        if (FILE.lastModified() < new File(JAR).lastModified()) {
-            try (TestNamespace namespace = TestNamespace.create("archive")) {
-                OperatorProcess operator =
-                        namespace.newOperator().listingClassesIn(CLASS_LIST).start();
-                namespace.apply(
-                        "{apiVersion: rabbitmq.com/v1beta1, kind: RabbitmqCluster, metadata: {name: mq}, spec: {replicas: 0}}");
-                namespace.awaitObserved("mq");
-                operator.stop();
+        // The tiers run side by side, and none may start an operator while another writes the archive.
+        try (FileChannel lock = FileChannel.open(Path.of(STEM + ".lock"), CREATE, WRITE)) {
+            lock.lock();
+            if (FILE.lastModified()
+                    < Files.getLastModifiedTime(Path.of(OperatorProcess.JAR)).toMillis()) {
+                write();
             }
-            dropLambdas(Path.of(CLASS_LIST));
-            // If this fails, the tests are only slower.
-            Commands.run(
-                    OperatorProcess.JAVA,
-                    "-Xshare:dump",
-                    "-XX:+UseSerialGC",
-                    "-XX:SharedClassListFile=" + CLASS_LIST,
-                    "-XX:SharedArchiveFile=" + FILE,
-                    "-cp",
-                    JAR);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
+    }
+
+    private static void write() {
+        try (TestNamespace namespace = TestNamespace.create("archive")) {
+            OperatorProcess operator =
+                    namespace.newOperator().listingClassesIn(CLASS_LIST).start();
+            namespace.apply(
+                    "{apiVersion: rabbitmq.com/v1beta1, kind: RabbitmqCluster, metadata: {name: mq}, spec: {replicas: 0}}");
+            namespace.awaitObserved("mq");
+            operator.stop();
+        }
+        dropLambdas(Path.of(CLASS_LIST));
+        // If this fails, the tests are only slower.
+        Commands.run(
+                OperatorProcess.JAVA,
+                "-Xshare:dump",
+                "-XX:+UseSerialGC",
+                "-XX:SharedClassListFile=" + CLASS_LIST,
+                "-XX:SharedArchiveFile=" + FILE,
+                "-cp",
+                OperatorProcess.JAR);
     }
 
     /** JDK 17 crashes when it archives them. */

@@ -2,7 +2,10 @@ package dev.warrener.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -16,14 +19,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** {@code target/warrener.jar} as a child process, with the rights that {@code k8s/rbac} gives, in one namespace. */
+/** The operator's jar as a child process, with the rights that {@code k8s/rbac} gives, in one namespace. */
 public final class OperatorProcess {
     static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
+    /** {@code WARRENER_JAR} names another, such as that of an earlier release. */
+    static final String JAR = System.getenv().getOrDefault("WARRENER_JAR", "target/warrener.jar");
+
     private static final HttpClient HTTP = HttpClient.newHttpClient();
-    // Below the ephemeral range, in a network that the tests have to themselves.
-    private static final AtomicInteger NEXT_PORT = new AtomicInteger(20_000);
+    // Below the nodePorts and the ephemeral range. Test runs that share a kept cluster start at different ports.
+    private static final AtomicInteger NEXT_PORT =
+            new AtomicInteger(20_000 + 100 * (int) (ProcessHandle.current().pid() % 80));
 
     static {
         Runtime.getRuntime()
@@ -34,8 +41,8 @@ public final class OperatorProcess {
     private final TestNamespace namespace;
     private final OperatorAccount account;
     private final Path folder;
-    private final int metricsPort = NEXT_PORT.getAndIncrement();
-    private final int healthPort = NEXT_PORT.getAndIncrement();
+    private final int metricsPort = freePort();
+    private final int healthPort = freePort();
     private final Map<String, String> environment = new LinkedHashMap<>();
     private final Map<String, String> flags = new LinkedHashMap<>();
     private String classArchiveFlag = "-XX:SharedArchiveFile=" + ClassArchive.FILE;
@@ -54,6 +61,19 @@ public final class OperatorProcess {
         flag("--leader-elect", "false");
         flag("--metrics-bind-address", "127.0.0.1:" + metricsPort);
         flag("--health-probe-bind-address", "127.0.0.1:" + healthPort);
+    }
+
+    private static int freePort() {
+        while (true) {
+            int port = NEXT_PORT.getAndIncrement();
+            try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (BindException e) {
+                // Another test run has it, so the next one is tried.
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
     }
 
     /** Takes effect at the next start. */
@@ -130,7 +150,7 @@ public final class OperatorProcess {
         command.add(JAVA);
         command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx256m", "-Xss512k"));
         command.addAll(List.of(classArchiveFlag, "-Xlog:disable"));
-        command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-jar", "target/warrener.jar"));
+        command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-jar", JAR));
         return command;
     }
 

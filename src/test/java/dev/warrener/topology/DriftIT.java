@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.EndToEnd;
+import dev.warrener.testing.Interceptor.Answer;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
@@ -232,6 +233,35 @@ class DriftIT {
         return operator.flag("--leader-elect", "true")
                 .env("LEASE_DURATION", "3600")
                 .env("RENEW_DEADLINE", "600");
+    }
+
+    /** RabbitMQ 4.4 is reported to leave the hash out, so the proxy does. */
+    @Test
+    @LongScenario
+    void aPasswordWhoseHashIsHiddenIsNotSetInEverySweep(Scene scene) throws Exception {
+        try (var proxy = new BrokerProxy(scene.directUri())) {
+            proxy.intercept((call, broker) -> {
+                Answer real = broker.get();
+                return new Answer(real.status(), real.headers(), real.body().replace("password_hash", "withheld"));
+            });
+            scene.start("1s");
+            scene.useSecret("broker", proxy.uri());
+            scene.declare("User", "probe", "tags: []");
+            String user = scene.namespace.secretValue("probe-user-credentials", "username");
+            scene.awaitSweep();
+            assertQuiet(scene);
+
+            scene.namespace.patch("Secret", "probe-user-credentials", "stringData: {password: another}");
+
+            Wait.until(
+                    "the new password is set",
+                    () -> scene.events("PasswordUpdated").toString().contains("does not show the password's hash"));
+            scene.declareVhost();
+            scene.send("PUT", "permissions/$V/" + user, "{configure: '', write: '', read: ''}");
+            assertThat(scene.canConnect(user, "another")).isTrue();
+            scene.awaitSweep();
+            assertQuiet(scene);
+        }
     }
 
     private static void assertQuiet(Scene scene) {

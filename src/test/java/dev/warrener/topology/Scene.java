@@ -56,6 +56,8 @@ final class Scene implements AutoCloseable {
             operator = home.name().equals(namespace.name())
                     ? namespace.operator()
                     : namespace.operator().alsoWatching(home);
+            // Another test's transient queue on the shared broker would change the cluster's status under this one.
+            operator.env("DISABLE_DEPRECATED_FEATURES_CHECK", "true");
         }
         return operator;
     }

@@ -70,7 +70,7 @@ tests:
             exp_annotations:
               summary: A RabbitmqCluster is stalled
               description: >-
-                Part of shop/mq has been refused for 15 minutes. Its status.refusals names the field and the way out.
+                shop/mq has needed a person for 15 minutes. Its Stalled condition names the cause and the way out.
               runbook_url: docs/alerts.md#warrenerclusterstalled
       - {eval_time: 25m, alertname: WarrenerClusterStalled}
 

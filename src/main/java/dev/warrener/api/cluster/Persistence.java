@@ -23,7 +23,7 @@ public record Persistence(
         @Doc("The volume that holds the data when `storage` is 0.")
         EmptyDir emptyDir) {
 
-    private static final String DEFAULT_STORAGE = "10Gi";
+    public static final String DEFAULT_STORAGE = "10Gi";
 
     static final Persistence DEFAULT = new Persistence(new Quantity(DEFAULT_STORAGE), null, EmptyDir.DEFAULT);
 

@@ -157,13 +157,19 @@ final class ClusterForecast {
                 notes.add("Secret " + name + " is not in the input, and is taken to exist with the right keys"));
         Optional<Version> started = UpgradeGate.newestStarted(end.snapshot());
         boolean upgrades = overlay.whole(names.statefulSet())
-                .flatMap(statefulSet -> Version.ofImage(Json.text(StatefulSets.brokerIn(statefulSet), "/image")))
+                .flatMap(statefulSet -> Version.ofImage(StatefulSets.brokerImageIn(statefulSet)))
                 .filter(target -> started.filter(from -> !UpgradeGate.name(from).equals(UpgradeGate.name(target)))
                         .isPresent())
                 .isPresent();
         if (upgrades && setup.brokers().isEmpty()) {
             notes.add(
                     "The brokers' feature flags are not known here. The operator holds the upgrade while a stable one is off");
+        }
+        if (upgrades) {
+            notes.add("The deprecated features in use are taken from the status. The operator asks the brokers afresh");
+        }
+        if (rehearsal.claimsAreHidden) {
+            notes.add("You may not list the claims, so what depends on them is left out");
         }
         List<String> held = nodePortsOf(overlay.stored(names.clientService()));
         nodePortsOf(overlay.whole(names.clientService())).stream()

@@ -6,6 +6,7 @@ import dev.warrener.cluster.Insight;
 import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.observe.Answers;
 import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.Memory;
 import dev.warrener.cluster.observe.PassNotes;
 import dev.warrener.cluster.observe.Proposal;
@@ -36,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A pass of the operator's, with the same planner, whose writes go no further than an {@link Overlay}. */
@@ -47,6 +49,7 @@ final class Rehearsal {
 
     final Map<Ref, List<Action>> actions = new LinkedHashMap<>();
     final Set<String> assumedSecrets = new TreeSet<>();
+    boolean claimsAreHidden;
 
     private final Ref cluster;
     private final Names names;
@@ -81,8 +84,24 @@ final class Rehearsal {
                         false,
                         List.of(),
                         Optional.empty(),
-                        broker.flags())));
-        Survey survey = new Survey("", now, reports, Survey.QUORUM_UNKNOWN, false, Optional.empty(), Optional.empty());
+                        broker.flags(),
+                        NodeReport.Data.UNKNOWN)));
+        List<String> inUse = overlay.whole(cluster)
+                .orElseThrow()
+                .at("/status/deprecatedFeaturesUsed")
+                .valueStream()
+                .map(JsonNode::asString)
+                .toList();
+        Optional<Survey.Deprecations> deprecations = Optional.of(new Survey.Deprecations(inUse, now));
+        Survey survey = new Survey(
+                "",
+                now,
+                reports,
+                Survey.QUORUM_UNKNOWN,
+                false,
+                Optional.empty(),
+                deprecations,
+                new LogCheck.NotNeeded());
         memory.brokers().surveyed(survey);
     }
 
@@ -106,6 +125,7 @@ final class Rehearsal {
     private Snapshot observe() {
         Map<Ref, KubeObject> children = new HashMap<>();
         names.children().forEach(ref -> overlay.get(ref).ifPresent(child -> children.put(ref, child)));
+        claims().forEach(claim -> children.put(claim.ref(), claim));
         List<BrokerPod> pods = overlay.list(Kind.POD, names.namespace(), ChildMetadata.selectorText(names)).stream()
                 .peek(BrokerPod::trim)
                 .map(pod -> BrokerPod.of(KubeObject.of(Kind.POD, pod)))
@@ -126,6 +146,24 @@ final class Rehearsal {
                 memory,
                 seeds,
                 now);
+    }
+
+    /** Whoever may not list them still gets a forecast of all else. */
+    private List<KubeObject> claims() {
+        if (claimsAreHidden) {
+            return List.of();
+        }
+        try {
+            return list(Kind.CLAIM, ChildMetadata.selectorText(names)).stream()
+                    .filter(claim -> names.ordinalOfClaim(claim.name()).isPresent())
+                    .toList();
+        } catch (ApiException e) {
+            if (!ApiException.hasCode(e, 403)) {
+                throw e;
+            }
+            claimsAreHidden = true;
+            return List.of();
+        }
     }
 
     private void answer(Question question) {

@@ -2,6 +2,7 @@ package dev.warrener.cluster.admit;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.kube.Json;
@@ -16,18 +17,24 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param uid of the cluster that it was accepted for, since annotations get copied along with manifests
  * @param intent null if the first release stored this
+ * @param imageGeneration the cluster's, when a change of the image was last accepted; 0 if none was
  */
 public record Accepted(
         String uid,
         ObjectNode spec,
         Policy.Defaults defaults,
-        @Nullable Intent intent) {
+        @Nullable Intent intent,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long imageGeneration) {
     public static final String ANNOTATION = "warrener.dev/accepted";
 
     public Accepted {
         requireNonNull(uid);
         requireNonNull(spec);
         requireNonNull(defaults);
+    }
+
+    public Accepted(String uid, ObjectNode spec, Policy.Defaults defaults, @Nullable Intent intent) {
+        this(uid, spec, defaults, intent, 0);
     }
 
     public static Accepted of(String uid, ObjectNode spec, Policy.Defaults defaults) {
@@ -45,11 +52,16 @@ public record Accepted(
     /** With another spec. Its image becomes the default, so that removing the field changes no broker. */
     Accepted with(ObjectNode other) {
         String image = Json.text(other, "/image");
-        return new Accepted(uid, other, image.isEmpty() ? defaults : defaults.withImage(image), intent);
+        return new Accepted(
+                uid, other, image.isEmpty() ? defaults : defaults.withImage(image), intent, imageGeneration);
     }
 
     Accepted with(Intent newIntent) {
-        return new Accepted(uid, spec, defaults, newIntent);
+        return new Accepted(uid, spec, defaults, newIntent, imageGeneration);
+    }
+
+    Accepted withImageOf(long generation) {
+        return new Accepted(uid, spec, defaults, intent, generation);
     }
 
     /** Throws a {@link JacksonException} if a value does not fit its type. */

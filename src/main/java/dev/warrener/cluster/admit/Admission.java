@@ -67,7 +67,7 @@ public final class Admission {
                 vault.put("defaultUserUpdaterImage", policy.defaults().userUpdaterImage());
             }
         }
-        Baseline baseline = Baseline.of(cluster, wanted, statefulSet, policy);
+        Baseline baseline = Baseline.of(inquiry.snapshot(), wanted, statefulSet, policy);
         Judge judge = new Judge(inquiry, policy, baseline, statefulSet.map(KubeObject::tree));
         return new Admission(cluster, wanted, baseline, judge).decide();
     }
@@ -147,9 +147,16 @@ public final class Admission {
         boolean lacksGoodValue =
                 isNew && selection.refused().keySet().stream().anyMatch(field -> field.isWithin(NO_SAFE_DEFAULT));
         boolean sound = standing.isEmpty() && !lacksGoodValue;
-        Optional<Intent> intent = verdict.blueprint().map(this::intentOf);
+        Optional<Intent> intent =
+                verdict.blueprint().map(this::intentOf).map(found -> found.partial(isPartial(found, refusals)));
+        boolean changesImage = !isNew
+                && !verdict.blueprint()
+                        .map(Blueprint::brokerImage)
+                        .equals(judge.lastGood().map(Blueprint::brokerImage));
         Optional<Accepted> toStore = intent.map(
                         found -> baseline.accepted().with(selection.spec()).with(found))
+                .map(accepted ->
+                        changesImage ? accepted.withImageOf(cluster.meta().generation()) : accepted)
                 .filter(accepted -> baseline.source() == Baseline.Source.STORED
                         ? !accepted.equals(baseline.accepted())
                         : (sound || !isNew) && !Accepted.storedOn(cluster).equals(Optional.of(accepted)));
@@ -158,6 +165,7 @@ public final class Admission {
                 List.copyOf(refusals),
                 toStore,
                 intent.map(Intent::id).orElse(""),
+                intent.filter(Intent::partial).isPresent(),
                 baseline.unapproved(),
                 sound);
     }
@@ -167,6 +175,18 @@ public final class Admission {
                 .filter(unused -> baseline.source() == Baseline.Source.STORED)
                 .map(before -> Intent.after(baseline.accepted().intent(), before, blueprint))
                 .orElseGet(() -> Intent.of(blueprint));
+    }
+
+    /** A held field makes a mix only of a template that has changed meanwhile. An earlier restart can go on. */
+    private boolean isPartial(Intent intent, List<Refusal> refusals) {
+        if (HeldFields.bearingOnPods(refusals).isEmpty()) {
+            return false;
+        }
+        Intent stored = baseline.accepted().intent();
+        String storedId = stored == null ? "" : stored.id();
+        return baseline.source() != Baseline.Source.STORED
+                || intent.partial()
+                || !intent.id().equals(storedId);
     }
 
     /** A check's own path is kept where it is the more precise one. */

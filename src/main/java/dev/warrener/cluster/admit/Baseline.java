@@ -1,5 +1,6 @@
 package dev.warrener.cluster.admit;
 
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Json;
@@ -12,13 +13,27 @@ record Baseline(Accepted accepted, Unapproved unapproved, Source source) {
     enum Source {
         /** The spec that was last accepted. */
         STORED,
-        /** A StatefulSet runs that nothing stored speaks for: the present spec, with the image and storage that it runs with. */
+        /** The same, but with an image or a size that is not the stored one: see {@link Correction}. */
+        CORRECTED,
+        /** A StatefulSet or claims that nothing stored speaks for: the present spec, with the image and storage that it runs with. */
         RUNNING,
         /** A new cluster: every field at its default. */
         DEFAULTS
     }
 
-    static Baseline of(KubeObject cluster, ObjectNode wanted, Optional<KubeObject> statefulSet, Policy policy) {
+    static Baseline of(Snapshot snapshot, ObjectNode wanted, Optional<KubeObject> statefulSet, Policy policy) {
+        Baseline recorded = recorded(snapshot, wanted, statefulSet, policy);
+        if (recorded.source == Source.DEFAULTS) {
+            return recorded;
+        }
+        Accepted corrected = Correction.of(recorded.accepted, statefulSet.map(KubeObject::tree), snapshot);
+        boolean differs = recorded.source == Source.STORED && !corrected.equals(recorded.accepted);
+        return new Baseline(corrected, recorded.unapproved, differs ? Source.CORRECTED : recorded.source);
+    }
+
+    private static Baseline recorded(
+            Snapshot snapshot, ObjectNode wanted, Optional<KubeObject> statefulSet, Policy policy) {
+        KubeObject cluster = snapshot.cluster();
         Optional<Accepted> stored = Accepted.storedOn(cluster);
         boolean takingOver = statefulSet.filter(Takeover::isDue).isPresent();
         Unapproved unapproved = statefulSet
@@ -34,7 +49,14 @@ record Baseline(Accepted accepted, Unapproved unapproved, Source source) {
         Policy.Defaults defaults = stored.map(Accepted::defaults).orElse(policy.defaults());
         String uid = cluster.meta().uid();
         if (statefulSet.isEmpty()) {
-            return new Baseline(Accepted.of(uid, Json.object(), defaults), unapproved, Source.DEFAULTS);
+            Optional<KubeObject> claim =
+                    snapshot.claims().stream().filter(snapshot::owns).findFirst();
+            if (claim.isEmpty()) {
+                return new Baseline(Accepted.of(uid, Json.object(), defaults), unapproved, Source.DEFAULTS);
+            }
+            String image = claim.get().meta().annotation(Marks.LAST_IMAGE).orElse(defaults.image());
+            Accepted accepted = Accepted.of(uid, wanted.deepCopy().without("image"), defaults.withImage(image));
+            return new Baseline(accepted, unapproved, Source.RUNNING);
         }
         ObjectNode running = statefulSet.get().tree();
 

@@ -3,6 +3,7 @@ package dev.warrener.cluster.admit;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.api.Refusal;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.kube.Diff;
@@ -20,10 +21,9 @@ final class ChangeChecks {
 
     private ChangeChecks() {}
 
-    static List<Refusal> check(Blueprint blueprint, JsonNode statefulSet) {
+    static List<Refusal> check(Blueprint blueprint, JsonNode statefulSet, Snapshot snapshot) {
         List<Refusal> found = new ArrayList<>();
-        comingBack(blueprint, statefulSet).ifPresent(found::add);
-        storage(found, blueprint, ClaimTemplates.in(statefulSet));
+        storage(found, blueprint, ClaimTemplates.in(statefulSet), snapshot);
         ObjectNode override = Json.tree(blueprint.override());
         for (String field : List.of("selector", "serviceName", "podManagementPolicy")) {
             if (override.hasNonNull(field) && differs(field, override, statefulSet.path("spec"))) {
@@ -36,23 +36,35 @@ final class ChangeChecks {
         return found;
     }
 
-    /** Coming back with too few nodes could leave the cluster without a majority, so the count is not guessed. */
-    private static Optional<Refusal> comingBack(Blueprint blueprint, JsonNode statefulSet) {
-        boolean readable = blueprint.meta().annotation(Marks.BEFORE_ZERO).isEmpty()
-                || Marks.number(blueprint.meta(), Marks.BEFORE_ZERO).isPresent();
-        if (readable
-                || blueprint.replicas() == 0
-                || statefulSet.at("/spec/replicas").asInt(1) > 0) {
-            return Optional.empty();
+    /** Also for a new cluster. A template with no size works only where somebody else has made the claims. */
+    static List<Refusal> missingSizes(Blueprint blueprint, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+        List<Refusal> found = new ArrayList<>();
+        List<ObjectNode> given =
+                blueprint.ephemeral() ? List.of() : blueprint.override().volumeClaimTemplates();
+        for (int index = 0; index < given.size(); index++) {
+            String name = ClaimTemplates.nameOf(given.get(index));
+            boolean worksWithout = statefulSet
+                    .map(live -> ClaimTemplates.named(ClaimTemplates.in(live), name)
+                            .filter(ChangeChecks::lacksSize)
+                            .isPresent())
+                    .orElseGet(() -> !snapshot.claimsFrom(name).isEmpty());
+            if (lacksSize(given.get(index)) && !worksWithout) {
+                found.add(SpecChecks.invalid(
+                        OVERRIDE + "volumeClaimTemplates[" + index + "]",
+                        "this list replaces the default claim template and is not merged with it, and this template"
+                                + " lacks a storage request. Give it spec.resources.requests.storage and"
+                                + " spec.accessModes, or remove the list"));
+            }
         }
-        return Optional.of(new Refusal(
-                "spec",
-                Reasons.BAD_ANNOTATION,
-                "the annotation " + Marks.BEFORE_ZERO
-                        + " is not a number. Set it to the number of nodes that the cluster had"));
+        return found;
     }
 
-    private static void storage(List<Refusal> found, Blueprint blueprint, List<ObjectNode> existing) {
+    private static boolean lacksSize(JsonNode template) {
+        return ClaimTemplates.sizeOf(template).signum() <= 0;
+    }
+
+    private static void storage(
+            List<Refusal> found, Blueprint blueprint, List<ObjectNode> existing, Snapshot snapshot) {
         List<ObjectNode> wanted = ClaimTemplates.of(blueprint);
         String field = blueprint.override().volumeClaimTemplates().isEmpty()
                 ? "spec.persistence"
@@ -69,8 +81,8 @@ final class ChangeChecks {
         for (ObjectNode template : wanted) {
             String name = ClaimTemplates.nameOf(template);
             ObjectNode before = ClaimTemplates.named(existing, name).orElseThrow();
-            if (ClaimTemplates.sizeOf(template).compareTo(ClaimTemplates.sizeOf(before)) < 0) {
-                String size = Json.text(before, ClaimTemplates.SIZE);
+            if (!Enlargement.allows(before, ClaimTemplates.sizeOf(template), snapshot)) {
+                String size = Enlargement.leastSize(before, snapshot);
                 found.add(new Refusal(
                         field,
                         Reasons.STORAGE,

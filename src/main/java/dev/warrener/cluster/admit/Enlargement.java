@@ -2,35 +2,40 @@ package dev.warrener.cluster.admit;
 
 import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.ClaimTemplates;
+import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Quantities;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What it takes to give a running cluster larger volumes. */
+/** What it takes to give a running cluster larger volumes, or to take back a growth that has not finished. */
 public final class Enlargement {
+    /** Kubernetes lets a claim's request go down only to above its capacity. This much above is what we ask for. */
+    static final BigDecimal LEAST_GROWTH = BigDecimal.valueOf(1024 * 1024);
+
     private Enlargement() {}
 
     public static boolean isNeeded(Blueprint blueprint, JsonNode statefulSet) {
-        return !larger(blueprint, statefulSet).isEmpty();
+        return !resized(blueprint, statefulSet).isEmpty();
     }
 
     /** Covers claims that a scale to zero has left with no pod, too. */
     public static List<Proposal> claims(Blueprint blueprint, JsonNode statefulSet, Inquiry inquiry) {
         List<Proposal> proposals = new ArrayList<>();
-        for (ObjectNode template : larger(blueprint, statefulSet)) {
-            String prefix = ClaimTemplates.nameOf(template) + "-";
-            inquiry.listLabelled(Kind.CLAIM).stream()
-                    .filter(claim ->
-                            claim.name().startsWith(prefix) && !claim.meta().deleting())
-                    .filter(claim -> blueprint
-                            .names()
-                            .ordinalOf(claim.name().substring(prefix.length()))
-                            .isPresent())
+        for (ObjectNode template : resized(blueprint, statefulSet)) {
+            claimsFrom(template, inquiry).stream()
                     .filter(claim -> ClaimTemplates.sizeOf(claim.tree()).compareTo(ClaimTemplates.sizeOf(template)) < 0)
                     .forEach(claim ->
                             proposals.add(new Proposal.GrowClaim(claim, Json.text(template, ClaimTemplates.SIZE))));
@@ -38,11 +43,32 @@ public final class Enlargement {
         return proposals;
     }
 
+    /** Lowers the requests that the StatefulSet's size is behind and that have not been met. */
+    public static List<Proposal> withdrawals(Blueprint blueprint, JsonNode statefulSet, Inquiry inquiry) {
+        List<Proposal> proposals = new ArrayList<>();
+        for (ObjectNode template : resized(blueprint, statefulSet)) {
+            BigDecimal before =
+                    ClaimTemplates.sizeOf(counterpart(template, statefulSet).orElseThrow());
+            for (KubeObject object : claimsFrom(template, inquiry)) {
+                VolumeClaim claim = VolumeClaim.of(object);
+                String size = ClaimTemplates.sizeOf(template).compareTo(claim.capacityBytes()) > 0
+                        ? Json.text(template, ClaimTemplates.SIZE)
+                        : claim.capacityBytes().add(LEAST_GROWTH).toPlainString();
+                if (claim.isGrowing()
+                        && claim.requestedBytes().compareTo(before) == 0
+                        && Quantities.parse(size).orElseThrow().compareTo(before) < 0) {
+                    proposals.add(new Proposal.GrowClaim(object, size));
+                }
+            }
+        }
+        return proposals;
+    }
+
     /** The existing StatefulSet, with nothing changed but the sizes in its claim templates. */
     public static Proposal.Create successor(Blueprint blueprint, ObjectNode statefulSet) {
         ObjectNode successor = statefulSet.deepCopy().without("status");
-        for (ObjectNode template : larger(blueprint, statefulSet)) {
-            ClaimTemplates.named(ClaimTemplates.in(successor), ClaimTemplates.nameOf(template))
+        for (ObjectNode template : resized(blueprint, statefulSet)) {
+            counterpart(template, successor)
                     .orElseThrow()
                     .withObject("/spec/resources/requests")
                     .set("storage", template.at(ClaimTemplates.SIZE));
@@ -50,12 +76,51 @@ public final class Enlargement {
         return new Proposal.Create(blueprint.names().statefulSet(), successor);
     }
 
-    private static List<ObjectNode> larger(Blueprint blueprint, JsonNode statefulSet) {
-        List<ObjectNode> existing = ClaimTemplates.in(statefulSet);
+    /** Whether an existing template may get that size: a lower one only while some volume has not grown past it. */
+    static boolean allows(JsonNode existing, BigDecimal size, Snapshot snapshot) {
+        BigDecimal present = ClaimTemplates.sizeOf(existing);
+        return size.compareTo(present) >= 0
+                || boundClaims(ClaimTemplates.nameOf(existing), snapshot)
+                        .anyMatch(claim ->
+                                claim.capacityBytes().compareTo(size) <= 0 || isWithdrawn(claim, present, size));
+    }
+
+    /** The lowest size that {@link #allows} is sure to accept. */
+    static String leastSize(JsonNode existing, Snapshot snapshot) {
+        return boundClaims(ClaimTemplates.nameOf(existing), snapshot)
+                .filter(claim -> claim.capacityBytes().compareTo(ClaimTemplates.sizeOf(existing)) < 0)
+                .min(Comparator.comparing(VolumeClaim::capacityBytes))
+                .map(VolumeClaim::capacity)
+                .orElse(Json.text(existing, ClaimTemplates.SIZE));
+    }
+
+    static Stream<VolumeClaim> boundClaims(String template, Snapshot snapshot) {
+        return snapshot.claimsFrom(template).stream().map(VolumeClaim::of).filter(VolumeClaim::isBound);
+    }
+
+    /** A driver may round a lowered request up before the StatefulSet has followed, which must not undo the change. */
+    private static boolean isWithdrawn(VolumeClaim claim, BigDecimal present, BigDecimal size) {
+        return claim.requestedBytes().compareTo(present) < 0
+                && claim.requestedBytes().compareTo(size.add(LEAST_GROWTH)) <= 0;
+    }
+
+    private static List<KubeObject> claimsFrom(ObjectNode template, Inquiry inquiry) {
+        Names names = inquiry.snapshot().names();
+        return inquiry.listLabelled(Kind.CLAIM).stream()
+                .filter(claim -> VolumeClaim.isFrom(ClaimTemplates.nameOf(template), claim.name(), names))
+                .filter(claim -> !claim.meta().deleting())
+                .toList();
+    }
+
+    private static List<ObjectNode> resized(Blueprint blueprint, JsonNode statefulSet) {
         return ClaimTemplates.of(blueprint).stream()
-                .filter(template -> ClaimTemplates.named(existing, ClaimTemplates.nameOf(template))
-                        .filter(before -> ClaimTemplates.sizeOf(before).compareTo(ClaimTemplates.sizeOf(template)) < 0)
+                .filter(template -> counterpart(template, statefulSet)
+                        .filter(before -> ClaimTemplates.sizeOf(before).compareTo(ClaimTemplates.sizeOf(template)) != 0)
                         .isPresent())
                 .toList();
+    }
+
+    private static Optional<ObjectNode> counterpart(ObjectNode template, JsonNode statefulSet) {
+        return ClaimTemplates.named(ClaimTemplates.in(statefulSet), ClaimTemplates.nameOf(template));
     }
 }

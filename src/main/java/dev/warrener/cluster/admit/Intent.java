@@ -2,6 +2,7 @@ package dev.warrener.cluster.admit;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.PodTemplates;
 import java.util.List;
@@ -13,15 +14,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id changes with each accepted edit that alters the pod template
  * @param switches the cluster's annotations that alter it
+ * @param partial whether the template has part of an edit and lacks another part, and so is one that nobody wrote
  */
-public record Intent(String id, List<String> switches) {
+public record Intent(
+        String id,
+        List<String> switches,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean partial) {
     public Intent {
         requireNonNull(id);
         switches = List.copyOf(switches);
     }
 
+    public Intent(String id, List<String> switches) {
+        this(id, switches, false);
+    }
+
     static Intent of(Blueprint blueprint) {
         return new Intent(PodTemplates.hash(blueprint), PodTemplates.switches(blueprint));
+    }
+
+    Intent partial(boolean isPartial) {
+        return new Intent(id, switches, isPartial);
     }
 
     /** With no intent stored, the StatefulSet has none either, and the empty id matches that. */

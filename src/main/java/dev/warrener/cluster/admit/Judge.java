@@ -90,14 +90,16 @@ final class Judge {
         problems.addAll(blueprint.once(List.of(range), same -> SpecChecks.nodePorts(same, range)));
         problems.addAll(SecretChecks.check(blueprint, inquiry));
         problems.addAll(baseline.unapproved().check(blueprint));
-        if (baseline.source() != Baseline.Source.DEFAULTS && lastGood.isPresent()) {
+        List<Refusal> missingSizes = ChangeChecks.missingSizes(blueprint, statefulSet, inquiry.snapshot());
+        problems.addAll(missingSizes);
+        if (baseline.source() != Baseline.Source.DEFAULTS && lastGood.isPresent() && missingSizes.isEmpty()) {
             // A StatefulSet that someone has deleted leaves claims and members behind all the same.
             ObjectNode before = statefulSet.orElseGet(
                     () -> StatefulSets.of(lastGood.get(), Optional.empty()).body());
-            problems.addAll(ChangeChecks.check(blueprint, before));
-            if (!blueprint.brokerImage().equals(lastGood.get().brokerImage())) {
-                UpgradeGate.check(blueprint.brokerImage(), inquiry.snapshot()).ifPresent(problems::add);
-            }
+            problems.addAll(ChangeChecks.check(blueprint, before, inquiry.snapshot()));
+        }
+        if (isForTheGate(blueprint.brokerImage())) {
+            UpgradeGate.check(blueprint, inquiry.snapshot()).ifPresent(problems::add);
         }
         if (!spec.equals(baseline.accepted().spec()) && !canBeStored(candidate)) {
             problems.add(SpecChecks.invalid(
@@ -106,6 +108,21 @@ final class Judge {
                             + " Mount large files from a ConfigMap through the override instead"));
         }
         return new Verdict(read.blueprint(), problems);
+    }
+
+    /** With no StatefulSet to bear the last good image out, that one too must fit the data. */
+    private boolean isForTheGate(String image) {
+        if (baseline.source() == Baseline.Source.DEFAULTS) {
+            // A cluster that is restored over its claims has no broker to ask, but it must keep to the upgrade path.
+            return !inquiry.snapshot().claims().isEmpty()
+                    && Started.seriesOf(image).filter(Started::isRelease).isPresent()
+                    && UpgradeGate.leavesThePath(image, inquiry.snapshot());
+        }
+        boolean changed =
+                lastGood.filter(before -> !before.brokerImage().equals(image)).isPresent();
+        return changed
+                || (statefulSet.isEmpty()
+                        && Started.seriesOf(image).filter(Started::isRelease).isPresent());
     }
 
     private Verdict read(Accepted candidate) {

@@ -21,6 +21,9 @@ public final class Marks {
 
     public static final String NEWEST_STARTED = "warrener.dev/newest-started";
     public static final String LEAVING = "warrener.dev/leaving-node";
+    public static final String UNUSED = "warrener.dev/unused";
+    public static final String DATA_ID = "warrener.dev/data-id";
+    public static final String ACCEPT_LOSS = "warrener.dev/accept-message-loss";
     public static final String NEWCOMERS = "warrener.dev/newcomers";
     public static final String CREDENTIALS = "warrener.dev/credentials-hash";
 
@@ -28,6 +31,9 @@ public final class Marks {
     public static final String TEMPLATE_HASH = "warrener.dev/template-hash";
     public static final String UNAPPROVED = "warrener.dev/unapproved";
     public static final String KEPT_TEMPLATE = "warrener.dev/kept-template";
+
+    /** On a claim: the image that its pod last ran, for when neither a pod nor the StatefulSet is left to say. */
+    public static final String LAST_IMAGE = "warrener.dev/last-image";
 
     private Marks() {}
 

@@ -1,5 +1,7 @@
 package dev.warrener.cluster.admit;
 
+import java.util.Set;
+
 /** The reasons of refusals. Where the upstream operator has a word for a case, it is that word. */
 public final class Reasons {
     public static final String INVALID_VALUE = "InvalidValue";
@@ -8,7 +10,8 @@ public final class Reasons {
     public static final String TLS = "TLSError";
     public static final String STORAGE = "FailedReconcilePVC";
     public static final String UPGRADE = "UpgradeBlocked";
-    public static final String BAD_ANNOTATION = "TransformErrorOperation";
+    public static final String CHECKING_UPGRADE = "CheckingUpgrade";
+    public static final Set<String> OF_THE_UPGRADE_GATE = Set.of(UPGRADE, CHECKING_UPGRADE);
     public static final String IMMUTABLE = "ImmutableField";
     public static final String PRIVILEGED = "PrivilegedOverride";
     public static final String CREDENTIALS = "CredentialsMissing";

@@ -34,7 +34,7 @@ public record Unapproved(
                 running > 0 ? running : Marks.number(cluster, Marks.BEFORE_ZERO).orElse(0);
         int asked = replicasIn(wanted);
         String image = imageIn(wanted);
-        boolean sameImage = image.equals(Json.text(StatefulSets.brokerIn(statefulSet), "/image"));
+        boolean sameImage = image.equals(StatefulSets.brokerImageIn(statefulSet));
         return new Unapproved(
                 asked < members && asked != running ? asked : null, image.isEmpty() || sameImage ? null : image);
     }
@@ -104,7 +104,7 @@ public record Unapproved(
         return Json.text(overriddenBroker(spec).orElse(spec), "/image");
     }
 
-    private static Optional<ObjectNode> overriddenBroker(ObjectNode spec) {
+    static Optional<ObjectNode> overriddenBroker(ObjectNode spec) {
         return Json.named(spec.at(OVERRIDE + "/template/spec/containers"), NodeShell.CONTAINER)
                 .filter(broker -> !Json.text(broker, "/image").isEmpty());
     }

@@ -5,80 +5,123 @@ import static java.util.stream.Collectors.joining;
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Version;
-import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.Survey;
-import dev.warrener.kube.Meta;
+import dev.warrener.cluster.render.Blueprint;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Holds an image back until the running nodes can be upgraded to it in place. */
 public final class UpgradeGate {
     private static final Version KHEPRI_EXPERIMENTAL = new Version(3, 13, 0);
+    private static final Version FIRST_WITH_DEPRECATIONS = new Version(3, 13, 0);
 
     /** The last series of 3, and the series of 4 up to the second of these, can be upgraded to any later one of them. */
     private static final List<Version> FREE_JUMPS =
             List.of(new Version(3, 13, 0), new Version(4, 0, 0), new Version(4, 1, 0), new Version(4, 2, 0));
 
+    /** How long the brokers may take to answer before somebody has to look. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
     private UpgradeGate() {}
 
-    /** The newest series that has ever started a node, and so has had its hands on the data. */
+    /** The newest series on which a broker's container has ever run, and which so has had its hands on the data. */
     public static Optional<Version> newestStarted(Snapshot snapshot) {
-        Meta meta = snapshot.cluster().meta();
-        Stream<Optional<Version>> noted = Stream.of(Marks.VERSION, Marks.NEWEST_STARTED)
-                .map(key -> meta.annotation(key).flatMap(Version::parse));
-        Stream<Optional<Version>> ready = snapshot.pods().stream()
-                .filter(BrokerPod::ready)
-                .map(pod -> Version.ofImage(pod.origin().image()));
-        return Stream.concat(noted, ready)
-                .flatMap(Optional::stream)
-                .map(UpgradeGate::series)
-                .max(Version::compareTo);
+        return Started.newestSeries(snapshot);
+    }
+
+    public static boolean isDowngrade(String image, Snapshot snapshot) {
+        return Started.seriesOf(image)
+                .flatMap(target -> newestStarted(snapshot).filter(started -> !target.isAtLeast(started)))
+                .isPresent();
     }
 
     public static String name(Version series) {
         return series.major() + "." + series.minor();
     }
 
-    static Optional<Refusal> check(String image, Snapshot snapshot) {
-        Optional<Version> target = Version.ofImage(image).map(UpgradeGate::series);
-        Optional<Version> started = newestStarted(snapshot);
-        boolean overridden = snapshot.cluster()
-                .meta()
-                .annotation(Marks.FORCE_IMAGE)
-                .map(String::strip)
-                .filter(image::equals)
+    static boolean leavesThePath(String image, Snapshot snapshot) {
+        return Started.seriesOf(image)
+                .flatMap(target -> newestStarted(snapshot)
+                        .filter(Started::isRelease)
+                        .flatMap(started -> obstacleInPath(started, target)))
                 .isPresent();
-        if (overridden || target.isEmpty() || started.isEmpty() || target.equals(started)) {
-            return Optional.empty();
-        }
-        return obstacle(started.get(), target.get(), snapshot.memory().brokers().survey())
-                .map(why -> new Refusal(
-                        "spec",
-                        Reasons.UPGRADE,
-                        why + ". To go ahead regardless, set the annotation " + Marks.FORCE_IMAGE + " to " + image));
     }
 
-    private static Optional<String> obstacle(Version from, Version to, Optional<Survey> survey) {
+    static Optional<Refusal> check(Blueprint blueprint, Snapshot snapshot) {
+        String image = blueprint.brokerImage();
+        Optional<Version> target = Started.seriesOf(image);
+        Optional<Version> started = newestStarted(snapshot);
+        if (ForcedImage.is(image, snapshot) || target.isEmpty() || started.isEmpty() || target.equals(started)) {
+            return Optional.empty();
+        }
+        HeldImage held = new HeldImage(image, snapshot);
+        Optional<String> badPath = obstacleInPath(started.get(), target.get());
+        // A cluster that has never booted has nothing to ask about, and a newer image may be what it lacks.
+        if (badPath.isPresent() || !Started.hasServed(snapshot)) {
+            return badPath.map(held::blocked);
+        }
+        Optional<Survey> survey = snapshot.memory().brokers().survey();
+        List<NodeReport> reports =
+                survey.stream().flatMap(Survey::runningReports).toList();
+        // A queue may have been declared a moment before the edit, so the answer must be from after it.
+        Optional<List<String>> inUse = started.get().isAtLeast(FIRST_WITH_DEPRECATIONS)
+                ? survey.filter(found -> isSince(found, held.since()))
+                        .flatMap(found -> found.freshDeprecations(snapshot.now()))
+                : Optional.of(List.of());
+        // A flag is never disabled again, so an old answer can hold an upgrade for a moment but not let a bad one pass.
+        Optional<String> obstacle = obstacleInNodes(started.get(), reports)
+                .or(() ->
+                        inUse.flatMap(used -> DeprecatedFeatures.obstacle(used, target.get(), blueprint.userConfig())));
+        if (obstacle.isPresent() || (inUse.isPresent() && !reports.isEmpty())) {
+            return obstacle.map(held::blocked);
+        }
+        return Optional.of(unanswered(held, started.get(), blueprint, snapshot));
+    }
+
+    private static boolean isSince(Survey survey, Instant time) {
+        return survey.deprecations()
+                .filter(answer -> !answer.at().isBefore(time))
+                .isPresent();
+    }
+
+    /** What is blocked stays so until an answer says otherwise, so that the status does not go to and fro. */
+    private static Refusal unanswered(HeldImage held, Version from, Blueprint blueprint, Snapshot snapshot) {
+        String why = "the feature flags and the deprecated features in use must be checked before an upgrade, and ";
+        if (snapshot.pods().isEmpty()
+                && (blueprint.replicas() == 0 || Started.templateImage(snapshot).isEmpty())) {
+            return held.blocked(why + "no broker runs. Start the cluster on " + name(from) + " first");
+        }
+        if (!held.isBlocked() && held.since().plus(PATIENCE).isAfter(snapshot.now())) {
+            return held.checking();
+        }
+        return held.storedRefusal()
+                .orElseGet(() -> held.blocked(why + "no broker answers. Set the image back to " + name(from)
+                        + " until the cluster is ready and the operator can reach it"));
+    }
+
+    private static Optional<String> obstacleInPath(Version from, Version to) {
         if (!to.isAtLeast(from)) {
-            return Optional.of("going from %s to %s is a downgrade, which RabbitMQ does not support. Set the image back"
-                    .formatted(name(from), name(to)));
+            return Optional.of(
+                    ("going from %1$s to %2$s is a downgrade, which RabbitMQ does not support: even a boot that"
+                                    + " failed may have migrated the data. Set the image to a release of %1$s")
+                            .formatted(name(from), name(to)));
         }
         if (!isOneStep(from, to)) {
             return Optional.of("%s cannot be upgraded straight to %s. Go through %s first"
                     .formatted(name(from), name(to), name(furthestStep(from))));
         }
-        // A flag is never disabled again, so an old answer can hold an upgrade for a moment but not let a bad one pass.
-        List<NodeReport> reports =
-                survey.stream().flatMap(Survey::runningReports).toList();
-        if (reports.isEmpty()) {
-            return Optional.of("the feature flags must be checked before an upgrade, and no broker has answered yet");
-        }
+        return Optional.empty();
+    }
+
+    private static Optional<String> obstacleInNodes(Version from, List<NodeReport> reports) {
         if (!reports.stream()
                 .allMatch(report ->
-                        Version.parse(report.version()).map(UpgradeGate::series).equals(Optional.of(from)))) {
-            return Optional.of("not every node runs %s yet. Let that upgrade finish first".formatted(name(from)));
+                        Version.parse(report.version()).map(Started::series).equals(Optional.of(from)))) {
+            return Optional.of("not every node runs %s yet. Set the image back to that until its upgrade has finished"
+                    .formatted(name(from)));
         }
         if (from.equals(KHEPRI_EXPERIMENTAL)
                 && reports.stream().anyMatch(report -> report.flags().khepri())) {
@@ -105,9 +148,5 @@ public final class UpgradeGate {
         return FREE_JUMPS.subList(0, last).contains(from)
                 ? FREE_JUMPS.get(last)
                 : new Version(from.major(), from.minor() + 1, 0);
-    }
-
-    private static Version series(Version version) {
-        return new Version(version.major(), version.minor(), 0);
     }
 }

@@ -1,8 +1,11 @@
 package dev.warrener.cluster.errand;
 
+import dev.warrener.broker.BootLog;
+import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Inventory;
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.broker.NodeApi;
+import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.observe.BrokerKnowledge;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
@@ -47,7 +50,10 @@ final class BrokerCalls {
         }
         if (errand instanceof Errand.Reshape reshape) {
             Stock basis = reshape.stock();
-            return reshape(reshape, known)
+            if (reshape instanceof Errand.MoveMembers move) {
+                known.moved(move.moves(), platform.clock().instant());
+            }
+            return reshape(reshape)
                     .doOnEvent(error -> known.reshaped(stock(basis.purpose(), basis.subject(), null, error)))
                     .onErrorComplete();
         }
@@ -56,15 +62,21 @@ final class BrokerCalls {
         }
         if (errand instanceof Errand.ReopenNode reopen) {
             return nodes.shell(reopen.pod())
-                    .reopen()
+                    .reopen(reopen.sizeHint())
                     .filter(wasClosed -> wasClosed)
                     .doOnSuccess(unused -> LOG.info(
-                            "{}: is started again, after its rejoining was cut short",
+                            "{}: is started again, after its rejoining or removal was cut short",
                             reopen.pod().ref()))
                     .ignoreElement();
         }
         if (errand instanceof Errand.ReviveNode revive) {
-            return change(revive.pod(), "is back in service", membership.revive(revive.pod()));
+            return change(
+                    revive.pod(),
+                    "is back in service",
+                    nodes.shell(revive.pod()).revive());
+        }
+        if (errand instanceof Errand.ReadBootFailure read) {
+            return readBootFailure(read.pod(), known);
         }
         return errand instanceof Errand.NudgeNamespace nudge ? nudge(nudge.namespace()) : adjust(errand);
     }
@@ -121,6 +133,21 @@ final class BrokerCalls {
                 .onErrorComplete();
     }
 
+    private Completable readBootFailure(BrokerPod pod, BrokerKnowledge known) {
+        return platform.api()
+                .previousLog(pod.ref(), NodeShell.CONTAINER)
+                .map(log -> {
+                    // The kubelet answers so, and with 200, if the container was removed under it.
+                    if (log.startsWith("unable to retrieve container logs")) {
+                        throw new BrokerException("the kubelet has no log of the last run of " + pod.name());
+                    }
+                    return new BrokerKnowledge.BootFailure(
+                            pod.uid(), BootLog.cause(log).orElse(""));
+                })
+                .doOnSuccess(known::failedToBoot)
+                .ignoreElement();
+    }
+
     private Completable takeInventory(Errand.TakeInventory take, BrokerKnowledge known) {
         if (known.stock(take.purpose()).filter(take::isOvertakenBy).isPresent()) {
             return Completable.complete();
@@ -132,7 +159,7 @@ final class BrokerCalls {
                 .onErrorComplete();
     }
 
-    private Completable reshape(Errand.Reshape errand, BrokerKnowledge known) {
+    private Completable reshape(Errand.Reshape errand) {
         if (errand instanceof Errand.MoveMembers move) {
             return change(
                     move.via(),
@@ -140,8 +167,7 @@ final class BrokerCalls {
                     nodes.shell(move.via()).move(move.moves()));
         }
         if (errand instanceof Errand.RemoveNode remove) {
-            return change(remove.pod(), "has left the cluster, and is reset", membership.remove(remove))
-                    .doOnComplete(() -> known.reset(remove.pod()));
+            return change(remove.pod(), "has left the cluster, and is reset", membership.remove(remove));
         }
         Errand.ForgetNode forget = (Errand.ForgetNode) errand;
         return change(

@@ -1,10 +1,12 @@
 package dev.warrener.cluster.errand;
 
 import dev.warrener.broker.BrokerException.Fault;
+import dev.warrener.broker.Inventory;
 import dev.warrener.broker.NodeApi;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.Survey;
 import dev.warrener.kube.Failures;
 import io.reactivex.rxjava3.core.Maybe;
@@ -12,6 +14,7 @@ import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,21 +43,64 @@ final class Surveyor {
         return Observable.fromIterable(errand.pods())
                 .concatMapEager(pod -> ask(pod, errand).toObservable())
                 .toList()
-                .flatMap(answers -> deprecations(areDeprecationsDue(errand, last) ? answers : List.of())
-                        .map(Optional::of)
-                        .defaultIfEmpty(last.flatMap(Survey::deprecations))
-                        .map(deprecations -> summarise(errand, answers, deprecations)));
+                .flatMap(answers -> checkLogs(errand, answers)
+                        .flatMap(logs -> deprecations(areDeprecationsDue(errand, last) ? answers : List.of())
+                                .map(Optional::of)
+                                .defaultIfEmpty(last.flatMap(Survey::deprecations))
+                                .map(deprecations -> summarise(errand, answers, deprecations, logs))));
     }
 
-    /** Asks one pod for the state of all nodes, and says whether that is as the survey has it. No answer is a no. */
+    /** Whether the state of all nodes, as one pod gives it, and their quorum checks are as the survey has them. */
     Single<Boolean> confirms(BrokerPod via, Errand.TakeSurvey errand, Survey survey) {
-        return nodes.api(via, errand.access())
+        Single<Boolean> sameNodes = nodes.api(via, errand.access())
                 .flatMap(NodeApi::members)
                 .map(members -> errand.pods().stream()
                         .allMatch(pod -> survey.runningReport(pod)
                                 .filter(report -> members.bearOut(report, pod::isNode))
-                                .isPresent()))
-                .onErrorReturnItem(false);
+                                .isPresent()));
+        return sameNodes.flatMap(
+                same -> same && errand.pods().size() > 1 ? sameQuorum(via, errand, survey) : Single.just(same));
+    }
+
+    /** Each node checks only its own queues, so all are asked, unless there is still no queue. */
+    private Single<Boolean> sameQuorum(BrokerPod via, Errand.TakeSurvey errand, Survey survey) {
+        if (survey.logs() instanceof LogCheck.NotNeeded) {
+            return nodes.api(via, errand.access())
+                    .flatMap(NodeApi::mayHaveQueues)
+                    .map(has -> !has);
+        }
+        return Observable.fromIterable(errand.pods())
+                .flatMapSingle(pod -> nodes.api(pod, errand.access())
+                        .flatMap(NodeApi::critical)
+                        .map(survey.runningReport(pod).flatMap(NodeReport::critical)::equals))
+                .all(same -> same);
+    }
+
+    /** Asks the node with the most members, since one that has lost its volume may know of no queue. */
+    private Single<LogCheck> checkLogs(Errand.TakeSurvey errand, List<Answer> answers) {
+        List<Answer> running =
+                answers.stream().filter(answer -> answer.report().running()).toList();
+        Optional<Answer> via = running.stream()
+                .filter(answer -> answer.report().members().size() > 1)
+                .filter(answer -> answer.report().data().mayHaveQueues())
+                .max(Comparator.comparing(
+                                (Answer answer) -> answer.report().members().size())
+                        .thenComparing(answer -> answer.pod().ready()));
+        if (via.isEmpty()) {
+            return Single.just(new LogCheck.NotNeeded());
+        }
+        // A frozen node would hold the check up for minutes, and with it the news that it is frozen.
+        boolean anySilent = errand.pods().stream()
+                .filter(BrokerPod::ready)
+                .anyMatch(
+                        pod -> answers.stream().noneMatch(answer -> answer.pod().equals(pod)));
+        if (anySilent) {
+            return Single.just(new LogCheck.Failed("a broker does not answer"));
+        }
+        return nodes.shell(via.get().pod())
+                .inventory(List.of(), Inventory.Purpose.FILLING)
+                .<LogCheck>map(LogCheck.Done::new)
+                .onErrorReturn(error -> new LogCheck.Failed(Failures.cause(error)));
     }
 
     private Maybe<Answer> ask(BrokerPod pod, Errand.TakeSurvey errand) {
@@ -75,7 +121,7 @@ final class Surveyor {
 
     private Maybe<Answer> throughExec(BrokerPod pod, Throwable httpFailure) {
         return nodes.shell(pod).report().toMaybe().map(full -> {
-            Maybe<List<String>> deprecated = Maybe.just(full.deprecatedFeatures());
+            Maybe<List<String>> deprecated = Maybe.fromOptional(full.deprecatedFeatures());
             return new Answer(pod, full.report(), deprecated, Optional.of(httpFailure));
         });
     }
@@ -96,21 +142,20 @@ final class Surveyor {
     }
 
     private Survey summarise(
-            Errand.TakeSurvey errand, List<Answer> answers, Optional<Survey.Deprecations> deprecations) {
+            Errand.TakeSurvey errand, List<Answer> answers, Optional<Survey.Deprecations> deprecations, LogCheck logs) {
         Map<String, NodeReport> reports = new HashMap<>();
         answers.forEach(answer -> reports.put(answer.pod().name(), answer.report()));
         List<Throwable> detours = answers.stream()
                 .filter(answer -> answer.pod().ready() && answer.report().running())
                 .flatMap(answer -> answer.httpFailure().stream())
                 .toList();
-        List<BrokerPod> ready = errand.pods().stream().filter(BrokerPod::ready).toList();
-        return new Survey(
-                errand.subject(),
+        return Survey.of(
+                errand,
                 clock.instant(),
                 reports,
-                errand.keptQuorumStatus().orElseGet(() -> Survey.quorumStatus(ready, reports, errand.replicas())),
                 detours.stream().anyMatch(NodeApi.LockedOutException.class::isInstance),
                 detours.stream().findFirst().map(Failures::cause),
-                deprecations);
+                deprecations,
+                logs);
     }
 }

@@ -2,6 +2,7 @@ package dev.warrener.cluster.errand;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.observe.BrokerKnowledge;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
@@ -9,8 +10,8 @@ import dev.warrener.cluster.observe.Survey;
 import dev.warrener.cluster.observe.Vigil;
 import dev.warrener.kube.Ref;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Scheduler;
-import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.disposables.Disposable;
 import java.time.Clock;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /** Keeps the {@link Vigil} of each settled cluster, and wakes the cluster when its brokers say something new. */
@@ -85,8 +87,17 @@ final class Vigils {
         BrokerPod via =
                 errand.pods().get(Math.floorMod(post.glances++, errand.pods().size()));
         boolean recent = last.at().plus(post.vigil.surveyInterval()).isAfter(clock.instant());
-        return (recent ? surveyor.confirms(via, errand, last) : Single.just(false))
-                .filter(confirmed -> !confirmed)
+        return surveyor.confirms(via, errand, last)
+                // One lost call is no news. A broker that hangs is, and a survey of it takes a minute to fail.
+                .retry(1)
+                .timeout(ManagementClient.DEADLINE.toMillis(), MILLISECONDS, loop)
+                .filter(confirmed -> !(confirmed && recent))
+                .onErrorResumeNext(error -> error instanceof TimeoutException
+                        ? Maybe.fromRunnable(() -> {
+                            known.doubt();
+                            wake.accept(cluster);
+                        })
+                        : Maybe.just(false))
                 .flatMapSingle(unused -> surveyor.survey(errand, Optional.of(last)))
                 .doOnSuccess(known::surveyed)
                 .filter(survey -> !survey.saysTheSameAs(last))

@@ -3,6 +3,8 @@ package dev.warrener.cluster.observe;
 import static java.util.stream.Collectors.toSet;
 
 import dev.warrener.broker.Inventory;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -11,11 +13,26 @@ import java.util.Optional;
 
 /** What one cluster's brokers have said, and how its errands have ended. */
 public final class BrokerKnowledge {
+    private static final int QUICK_REPEATS = 5;
+    private static final Duration BETWEEN_REPEATS = Duration.ofSeconds(30);
+
     private final Map<String, Optional<Errand.Failure>> errandResults = new HashMap<>();
     private final Map<Inventory.Purpose, Stock> stocks = new EnumMap<>(Inventory.Purpose.class);
     private Optional<Survey> survey = Optional.empty();
     private int patchyInARow;
-    private String resetPodUid = "";
+    private Instant lastClean = Instant.EPOCH;
+    private int failedReshapesInARow;
+    private boolean doubted;
+    private boolean reshapedSinceSurvey;
+    private String importedDataId = "";
+    private Optional<BootFailure> bootFailure = Optional.empty();
+    private Moved moved = new Moved(List.of(), 0, Instant.EPOCH);
+
+    /** The latest moves, and how many times in a row they have been made. */
+    private record Moved(List<Inventory.Move> moves, int times, Instant at) {}
+
+    /** Why the broker of a pod does not boot; "" if its log does not say. */
+    public record BootFailure(String podUid, String cause) {}
 
     public Optional<Survey> survey() {
         return survey;
@@ -25,7 +42,50 @@ public final class BrokerKnowledge {
         boolean samePods =
                 survey.filter(last -> last.subject().equals(result.subject())).isPresent();
         patchyInARow = result.isPatchy() ? 1 + (samePods ? patchyInARow : 0) : 0;
+        if (!samePods || result.isClean()) {
+            lastClean = result.at();
+        }
+        String idBefore = survey.map(Survey::dataId).orElse("");
+        if (samePods && !idBefore.isEmpty() && !idBefore.equals(result.dataId())) {
+            importedDataId = result.dataId();
+        }
         survey = Optional.of(result);
+        doubted = false;
+        reshapedSinceSurvey = false;
+    }
+
+    /** When a survey was last clean, or else when these pods were first asked. */
+    public Instant lastClean() {
+        return lastClean;
+    }
+
+    /** A settled broker has stopped answering, so the latest survey no longer holds. */
+    public void doubt() {
+        doubted = true;
+    }
+
+    public boolean isDoubted() {
+        return doubted;
+    }
+
+    public boolean isReshapedSinceSurvey() {
+        return reshapedSinceSurvey;
+    }
+
+    /** Whether the data got that id while its nodes ran, as it does from imported definitions. */
+    public boolean wasImported(String dataId) {
+        return importedDataId.equals(dataId);
+    }
+
+    public Optional<String> bootFailure(BrokerPod pod) {
+        return bootFailure
+                .filter(known ->
+                        known.podUid().equals(pod.uid()) && !known.cause().isEmpty())
+                .map(BootFailure::cause);
+    }
+
+    public void failedToBoot(BootFailure failure) {
+        bootFailure = Optional.of(failure);
     }
 
     /** How many of the latest surveys of the same pods were {@linkplain Survey#isPatchy patchy}. */
@@ -39,20 +99,33 @@ public final class BrokerKnowledge {
 
     public void stocked(Stock latest) {
         stocks.put(latest.purpose(), latest);
+        if (latest.trouble().isPresent()) {
+            failedReshapesInARow++;
+        } else if (latest.inventory().isEmpty()) {
+            failedReshapesInARow = 0;
+        }
+    }
+
+    /** Counts the inventories and changes of membership that have failed since a change last went well. */
+    public int failedReshapesInARow() {
+        return failedReshapesInARow;
     }
 
     /** Members have been moved. Filling goes on only while a scale down is blocked, and must not rest on older news. */
     public void reshaped(Stock spent) {
         stocks.remove(Inventory.Purpose.FILLING);
         stocked(spent);
+        reshapedSinceSurvey = true;
     }
 
-    public boolean wasReset(BrokerPod pod) {
-        return resetPodUid.equals(pod.uid());
+    public void moved(List<Inventory.Move> moves, Instant at) {
+        moved = new Moved(moves, moved.moves().equals(moves) ? moved.times() + 1 : 1, at);
     }
 
-    public void reset(BrokerPod pod) {
-        resetPodUid = pod.uid();
+    /** When these moves may be made again. The broker may accept a move again and again, to no effect. */
+    public Instant repeatableAt(List<Inventory.Move> moves) {
+        boolean futile = moved.moves().equals(moves) && moved.times() >= QUICK_REPEATS;
+        return futile ? moved.at().plus(BETWEEN_REPEATS) : Instant.EPOCH;
     }
 
     public boolean isDone(Errand errand) {

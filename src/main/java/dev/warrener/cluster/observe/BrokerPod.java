@@ -4,6 +4,7 @@ import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
@@ -20,6 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
  * relevant.
  *
  * @param startedEmpty whether no broker had used its volume before
+ * @param hasRun whether the broker's container has ever been started, and so may have changed the data
  * @param runningSince since when the broker's container runs, ready or not
  * @param stoppingSince when its deletion was asked for
  * @param released whether it has the label that lets it stop without waiting for its peers
@@ -32,8 +34,10 @@ public record BrokerPod(
         Origin origin,
         String address,
         boolean startedEmpty,
+        boolean hasRun,
         Optional<Instant> runningSince,
         Optional<Instant> readySince,
+        Optional<Instant> unreadySince,
         Optional<Instant> stoppingSince,
         boolean released,
         Optional<Trouble> trouble) {
@@ -58,7 +62,11 @@ public record BrokerPod(
     }
 
     /** Why a pod does not start. */
-    public record Trouble(String reason, String message, Instant since) {}
+    public record Trouble(String reason, String message, Instant since) {
+        public static final String UNSCHEDULABLE = "Unschedulable";
+        public static final String CRASH_LOOP = "CrashLoopBackOff";
+        public static final String NOT_STARTED = "ContainerNotStarted";
+    }
 
     private static final Set<String> ON_ITS_WAY = Set.of("", "ContainerCreating", "PodInitializing");
     private static final Set<String> PULL_FAILURES =
@@ -77,12 +85,15 @@ public record BrokerPod(
                 .retain("podIP", "conditions", "containerStatuses", "initContainerStatuses");
         status.withArrayProperty("conditions")
                 .removeIf(condition -> !Set.of("Ready", "PodScheduled").contains(Json.text(condition, "/type")));
-        containerStatuses(status).forEach(container -> container.retain("name", "state", "lastState"));
+        containerStatuses(status)
+                .forEach(container -> container.retain("name", "state", "lastState", "started", "restartCount"));
     }
 
     public static BrokerPod of(KubeObject pod) {
         JsonNode tree = pod.tree();
         JsonNode status = tree.path("status");
+        JsonNode broker = Json.named(status.path("containerStatuses"), NodeShell.CONTAINER)
+                .orElseGet(Json::object);
         Meta meta = pod.meta();
         return new BrokerPod(
                 pod.ref(),
@@ -94,10 +105,11 @@ public record BrokerPod(
                 containerStatuses(status)
                         .anyMatch(container -> Json.text(container, "/state/terminated/message")
                                 .equals(PodLifecycle.EMPTY_VOLUME)),
-                Json.named(status.path("containerStatuses"), NodeShell.CONTAINER)
-                        .flatMap(broker -> broker.at("/state/running/startedAt").stringValueOpt())
-                        .map(Instant::parse),
+                Stream.of("/state/running", "/state/terminated", "/lastState/terminated")
+                        .anyMatch(state -> broker.at(state).isObject()),
+                broker.at("/state/running/startedAt").stringValueOpt().map(Instant::parse),
                 condition(status, "Ready", "True").map(BrokerPod::since),
+                condition(status, "Ready", "False").map(BrokerPod::since),
                 meta.deletedAt()
                         .map(deadline -> deadline.minusSeconds(
                                 tree.at("/spec/gracePeriod").asLong(0))),
@@ -134,6 +146,13 @@ public record BrokerPod(
                 .isPresent();
     }
 
+    /** For when its StatefulSet has gone. */
+    public boolean isRunByOneNamed(String statefulSet) {
+        return owner.filter(found -> found.kind().equals(Kind.STATEFUL_SET.name())
+                        && found.name().equals(statefulSet))
+                .isPresent();
+    }
+
     private static boolean hasForeignHook(JsonNode container) {
         JsonNode hook = container.at("/lifecycle/preStop");
         return hook.isObject() && !hook.toString().contains(PodLifecycle.ALLOWED_FILE);
@@ -142,7 +161,7 @@ public record BrokerPod(
     private static Optional<Trouble> troubleOf(JsonNode status) {
         return condition(status, "PodScheduled", "False")
                 .map(unscheduled ->
-                        new Trouble("Unschedulable", Json.text(unscheduled, "/message"), since(unscheduled)))
+                        new Trouble(Trouble.UNSCHEDULABLE, Json.text(unscheduled, "/message"), since(unscheduled)))
                 .or(() -> containerStatuses(status)
                         .flatMap(container -> containerTrouble(container).stream())
                         .findFirst());
@@ -152,26 +171,31 @@ public record BrokerPod(
     private static Optional<Trouble> containerTrouble(JsonNode container) {
         String name = Json.text(container, "/name");
         String waiting = Json.text(container, "/state/waiting/reason");
-        if (ON_ITS_WAY.contains(waiting)) {
-            return Optional.empty();
-        }
+        // Between two back-offs the container runs for a while, and the loop is not over until it has started.
+        boolean retrying = container.path("restartCount").asInt(0) > 1
+                && !container.path("started").asBoolean(false)
+                && !Json.text(container, "/state/terminated/reason").equals("Completed");
         if (PULL_FAILURES.contains(waiting)) {
             return trouble(
                     "ImagePullFailed",
-                    "the image of container " + name + " cannot be pulled; the pod's events say why");
+                    "the image of container " + name
+                            + " cannot be pulled. Correct its name or the pull secrets; the pod's events say which");
         }
-        if (waiting.equals("CrashLoopBackOff")) {
+        if (waiting.equals(Trouble.CRASH_LOOP) || (retrying && ON_ITS_WAY.contains(waiting))) {
             JsonNode last = container.at("/lastState/terminated");
             return trouble(
-                    "CrashLoopBackOff",
-                    "container %s keeps ending (%s, exit code %d); its log says why"
+                    Trouble.CRASH_LOOP,
+                    "container %s keeps ending (%s, exit code %d)"
                             .formatted(
                                     name,
                                     last.path("reason").asString("Error"),
                                     last.path("exitCode").asInt(1)));
         }
+        if (ON_ITS_WAY.contains(waiting)) {
+            return Optional.empty();
+        }
         return trouble(
-                "ContainerNotStarted",
+                Trouble.NOT_STARTED,
                 "container " + name + ": " + waiting + ": " + Json.text(container, "/state/waiting/message"));
     }
 

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Work that involves a broker, or follows from one. It runs beside the passes, so that no pass ever waits for one, and its result wakes the
@@ -80,8 +81,13 @@ public sealed interface Errand {
 
     record MoveMembers(Stock stock, BrokerPod via, List<Inventory.Move> moves) implements Reshape {}
 
-    /** Takes a node that holds nothing out of the cluster, and resets it. */
-    record RemoveNode(Stock stock, BrokerPod via, BrokerPod pod, String node) implements Reshape {}
+    /**
+     * Takes a node that holds nothing out of the cluster, and resets it.
+     *
+     * @param lossAccepted whether the user lets the messages go that it keeps outside queues
+     */
+    record RemoveNode(Stock stock, BrokerPod via, BrokerPod pod, String node, boolean lossAccepted)
+            implements Reshape {}
 
     /** For a removed node that joined again before its pod went. */
     record ForgetNode(Stock stock, BrokerPod via, String node) implements Reshape {}
@@ -94,19 +100,47 @@ public sealed interface Errand {
         }
     }
 
-    /** Joins a node that has formed a cluster of its own to the real one, if it proves to be empty. */
-    record RejoinNode(BrokerPod pod, String node, boolean stillEmpty, BrokerPod via, String viaNode) implements Errand {
+    /**
+     * Joins a node that has formed a cluster of its own to the real one, if it proves to be empty.
+     *
+     * @param companions the other nodes of that cluster, which must prove to be empty too
+     */
+    record RejoinNode(
+            BrokerPod pod, String node, boolean stillEmpty, List<BrokerPod> companions, BrokerPod via, String viaNode)
+            implements Errand {
         @Override
         public String id() {
-            return "rejoin " + pod.uid();
+            return "rejoin " + pod.uid() + " out of " + closes().size();
+        }
+
+        public List<BrokerPod> closes() {
+            return Stream.concat(Stream.of(pod), companions.stream()).toList();
         }
     }
 
-    /** Puts a node back in service whose rejoining was cut short, so that it can be examined again. */
-    record ReopenNode(BrokerPod pod) implements Errand {
+    /**
+     * Frees a node that is not ready of what the operator has left it with: a rejoin or a removal that was cut short, or
+     * a size hint that has been lowered since it booted.
+     *
+     * @param booted whether its broker answers. One that is still booting may yet read the old hint
+     */
+    record ReopenNode(BrokerPod pod, int sizeHint, boolean booted) implements Errand {
         @Override
         public String id() {
+            return "reopen " + pod.uid() + pod.runningSince() + sizeHint + booted;
+        }
+
+        @Override
+        public String lane() {
             return "reopen " + pod.uid();
+        }
+    }
+
+    /** Reads the log of a broker that keeps ending for the cause. */
+    record ReadBootFailure(BrokerPod pod) implements Errand {
+        @Override
+        public String id() {
+            return "boot failure " + pod.uid();
         }
     }
 

@@ -40,6 +40,7 @@ public sealed interface Proposal {
         }
     }
 
+    /** The size is below the present request if a growth that has not finished is taken back. */
     record GrowClaim(KubeObject claim, String size) implements Proposal {
         public ObjectNode patch() {
             ObjectNode patch = Json.object();

@@ -3,7 +3,11 @@ package dev.warrener.cluster.observe;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Version;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +30,41 @@ public record Survey(
         String quorumStatus,
         boolean lockedOut,
         Optional<String> detour,
-        Optional<Deprecations> deprecations) {
+        Optional<Deprecations> deprecations,
+        LogCheck logs) {
 
     public static final String QUORUM_UNKNOWN = "unavailable";
 
+    private static final Duration DEPRECATIONS_ARE_FRESH = Duration.ofSeconds(25);
+
     /** Asked for less often than the rest, since it goes through every queue. */
     public record Deprecations(List<String> inUse, Instant at) {}
+
+    /** From the nodes' own reports, which it corrects by the check of their logs. */
+    public static Survey of(
+            Errand.TakeSurvey errand,
+            Instant at,
+            Map<String, NodeReport> answers,
+            boolean lockedOut,
+            Optional<String> detour,
+            Optional<Deprecations> deprecations,
+            LogCheck logs) {
+        Map<String, NodeReport> reports = new HashMap<>();
+        for (BrokerPod pod : errand.pods()) {
+            Optional.ofNullable(answers.get(pod.name()))
+                    .ifPresent(report -> reports.put(pod.name(), logs.correct(report, pod)));
+        }
+        List<BrokerPod> ready = errand.pods().stream().filter(BrokerPod::ready).toList();
+        String quorum = errand.keptQuorumStatus().orElseGet(() -> quorumStatus(ready, reports, errand.replicas()));
+        return new Survey(errand.subject(), at, reports, quorum, lockedOut, detour, deprecations, logs);
+    }
+
+    /** The deprecated features in use, if the brokers were asked lately enough to let an upgrade rest on it. */
+    public Optional<List<String>> freshDeprecations(Instant now) {
+        return deprecations
+                .filter(known -> known.at().plus(DEPRECATIONS_ARE_FRESH).isAfter(now))
+                .map(Deprecations::inUse);
+    }
 
     public Optional<NodeReport> runningReport(BrokerPod pod) {
         return Optional.ofNullable(reports.get(pod.name())).filter(NodeReport::running);
@@ -42,9 +75,37 @@ public record Survey(
         return new TreeMap<>(reports).values().stream().filter(NodeReport::running);
     }
 
-    /** Whether some call has failed in a way that may pass. A refused login does not. */
+    /** Whether some call has failed, or a member lags, in a way that may pass. A refused login does not. */
     public boolean isPatchy() {
-        return !lockedOut && (detour.isPresent() || quorumStatus.contains(QUORUM_UNKNOWN));
+        return !lockedOut && (detour.isPresent() || !isClean());
+    }
+
+    /** Whether every node has answered, sees the same cluster whole, and holds its logs. */
+    public boolean isClean() {
+        return !lockedOut
+                && !quorumStatus.contains(QUORUM_UNKNOWN)
+                && logs.passed()
+                && runningReports().map(NodeReport::members).distinct().count() <= 1
+                && runningReports()
+                        .allMatch(report ->
+                                !report.partitioned() && report.runningMembers().equals(report.members()));
+    }
+
+    /** A version that some node runs, if it is newer than any that the operator knows, or cannot be read. */
+    public Optional<String> unknownVersion() {
+        return runningReports()
+                .map(NodeReport::version)
+                .filter(version ->
+                        Version.parse(version).map(Version::isUnknown).orElse(true))
+                .findFirst();
+    }
+
+    /** As the node with the most members gives it; "" if that is not known. */
+    public String dataId() {
+        return runningReports()
+                .max(Comparator.comparing(report -> report.members().size()))
+                .map(report -> report.data().id())
+                .orElse("");
     }
 
     /** Whether the two differ in their times alone. */
@@ -54,11 +115,11 @@ public record Survey(
 
     private Survey undated() {
         Optional<Deprecations> inUse = deprecations.map(known -> new Deprecations(known.inUse(), Instant.EPOCH));
-        return new Survey(subject, Instant.EPOCH, reports, quorumStatus, lockedOut, detour, inUse);
+        return new Survey(subject, Instant.EPOCH, reports, quorumStatus, lockedOut, detour, inUse, logs);
     }
 
     /** In the upstream operator's words. */
-    public static String quorumStatus(List<BrokerPod> ready, Map<String, NodeReport> reports, int replicas) {
+    private static String quorumStatus(List<BrokerPod> ready, Map<String, NodeReport> reports, int replicas) {
         Map<String, Boolean> critical = new LinkedHashMap<>();
         for (BrokerPod pod : ready) {
             Optional.ofNullable(reports.get(pod.name()))

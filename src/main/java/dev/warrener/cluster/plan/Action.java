@@ -22,8 +22,17 @@ public sealed interface Action {
         }
     }
 
-    /** A JSON merge patch of the metadata, which goes through only if the object is still as we saw it. */
-    record Mark(KubeObject object, ObjectNode metadata, String reason) implements Action {
+    /**
+     * A patch of the metadata.
+     *
+     * @param onlyAdds whether it holds whatever others have written meanwhile; any other goes through only if the object
+     *     is still as we saw it
+     */
+    record Mark(KubeObject object, ObjectNode metadata, String reason, boolean onlyAdds) implements Action {
+        Mark(KubeObject object, ObjectNode metadata, String reason) {
+            this(object, metadata, reason, false);
+        }
+
         static Mark annotation(KubeObject object, String key, @Nullable String value, String reason) {
             ObjectNode metadata = Json.object();
             metadata.putObject("annotations").put(key, value);

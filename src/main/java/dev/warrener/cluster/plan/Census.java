@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.observe.BrokerKnowledge;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Snapshot;
@@ -41,6 +42,7 @@ final class Census {
     private final String subject;
     private boolean hurried;
     private boolean aboutToAct;
+    private boolean upgradeIsHeld;
 
     Census(Draft draft, Pods pods) {
         this.draft = draft;
@@ -54,7 +56,8 @@ final class Census {
                 pods.revision().filter(unused -> !pods.outdated().isEmpty()).orElse("");
         // Nor may one from before a node was forgotten be taken to show a member with no pod.
         String departed = Departure.isOf(snapshot.cluster(), pods.wanted()) ? " departed " : "";
-        subject = readySubject()
+        subject = readySubject(pods)
+                + snapshot.cluster().meta().annotation(Marks.CREDENTIALS).orElse("")
                 + rollingTo
                 + departed
                 + asked.stream().filter(pod -> !pod.ready()).map(BrokerPod::uid).collect(joining(" "));
@@ -62,10 +65,26 @@ final class Census {
 
     /** The latest survey, if it was of the pods as they are now. */
     Optional<Survey> current() {
+        return ofTheReadyPods(snapshot, pods).filter(survey -> survey.subject().equals(subject));
+    }
+
+    /** The latest survey, if the same pods were ready then. It is good enough for the status, but not to act on. */
+    static Optional<Survey> ofTheReadyPods(Snapshot snapshot, Pods pods) {
+        BrokerKnowledge known = snapshot.memory().brokers();
+        return known.survey()
+                .filter(survey -> !known.isDoubted() && survey.subject().startsWith(readySubject(pods)));
+    }
+
+    /** Why a change that rests on RabbitMQ's internals is not made, if a node is of a series that we do not know. */
+    Optional<Finding> declined(String deedAndWayOut) {
         return snapshot.memory()
                 .brokers()
                 .survey()
-                .filter(survey -> survey.subject().equals(subject));
+                .flatMap(Survey::unknownVersion)
+                .map(version -> Finding.stall(
+                        "UnknownVersion",
+                        "This release of the operator does not know the internals of RabbitMQ %s, so it does not %s"
+                                .formatted(version, deedAndWayOut)));
     }
 
     /** The current survey if it is recent enough to stop a node on. Asking for it keeps surveys coming that fast. */
@@ -83,6 +102,12 @@ final class Census {
         hurried = true;
     }
 
+    /** Has the brokers asked at once, and then often, for all that the upgrade gate rests on. */
+    void askForUpgrade() {
+        hurried = true;
+        upgradeIsHeld = true;
+    }
+
     /** Comes last, when it is known whether anything is in a hurry. */
     void planSurvey(Errand.Access access, Policy policy) {
         if (awaitsOnlyReadiness()) {
@@ -94,8 +119,9 @@ final class Census {
             return;
         }
         Optional<Survey> known = current();
-        Optional<Duration> deprecations =
-                Optional.of(policy.deprecationsInterval()).filter(unused -> policy.checkDeprecatedFeatures());
+        Optional<Duration> deprecations = upgradeIsHeld
+                ? Optional.of(Duration.ZERO)
+                : Optional.of(policy.deprecationsInterval()).filter(unused -> policy.checkDeprecatedFeatures());
         if (known.filter(this::isSettled).isPresent()) {
             draft.vigil = Optional.of(new Vigil(survey(access, deprecations), policy.pollInterval()));
         } else if (known.isEmpty() || draft.reached(dueAt(known.get(), policy))) {
@@ -120,13 +146,15 @@ final class Census {
     /** Whether a survey is about to come in that the status should wait for, so as to be written once and to be right. */
     boolean isImminent() {
         if (current().isPresent()
+                || snapshot.memory().brokers().isDoubted()
                 || asked.isEmpty()
                 || isAnyJustStopping()
                 || !Report.isOfCurrentGeneration(snapshot)) {
             return false;
         }
-        // The stored status rests on answers that a new process has yet to hear.
-        if (snapshot.memory().brokers().survey().isEmpty() && Report.restsOnBrokers(snapshot)) {
+        // The stored status rests on a survey that a new process has yet to repeat, even if no broker answered it.
+        if (snapshot.memory().brokers().survey().isEmpty()
+                && (Report.restsOnBrokers(snapshot) || (pods.allReady() && Report.hasAllPodsReady(snapshot)))) {
             return true;
         }
         if (!pods.allReady()) {
@@ -152,7 +180,7 @@ final class Census {
         // A node is back in its queues a little before its pod is ready, which is not worth a status of its own.
         Optional<String> kept = last.filter(survey ->
                         pods.owned().stream().anyMatch(pod -> pod.running() && !pod.ready() && !pod.stopping())
-                                && survey.subject().startsWith(readySubject()))
+                                && survey.subject().startsWith(readySubject(pods)))
                 .map(Survey::quorumStatus);
         String id = "survey " + subject + " after " + last.map(Survey::at).orElse(Instant.EPOCH);
         // An exec slows a boot down further, and only a restart needs to know for sure that a broker is not running.
@@ -165,6 +193,7 @@ final class Census {
         return !(aboutToAct || hurried)
                 && pods.allReady()
                 && !deservesRepeat()
+                && !snapshot.memory().brokers().isReshapedSinceSurvey()
                 && survey.detour().isEmpty()
                 && survey.runningReports().count() == pods.wanted();
     }
@@ -176,7 +205,11 @@ final class Census {
     }
 
     private Instant dueAt(Survey survey, Policy policy) {
-        if (deservesRepeat()) {
+        if (snapshot.memory().brokers().isReshapedSinceSurvey()) {
+            return survey.at();
+        }
+        if (deservesRepeat()
+                || (upgradeIsHeld && survey.freshDeprecations(snapshot.now()).isEmpty())) {
             return survey.at().plus(FRESH);
         }
         boolean unwell = !asked.stream().allMatch(BrokerPod::ready);
@@ -193,7 +226,7 @@ final class Census {
     private boolean isAnyJustStopping() {
         return pods.all().stream()
                 .flatMap(pod -> pod.stoppingSince().stream())
-                .anyMatch(since -> !draft.reached(since.plus(Readiness.STOPPING_PATIENCE)));
+                .anyMatch(since -> !draft.reached(since.plus(PodFailures.STOPPING_PATIENCE)));
     }
 
     private boolean isOverdue(BrokerPod pod) {
@@ -203,12 +236,12 @@ final class Census {
                         .isPresent();
     }
 
-    private String readySubject() {
-        String login = snapshot.cluster().meta().annotation(Marks.CREDENTIALS).orElse("");
-        return pods.wanted() + " " + login
+    /** A container that has restarted in its pod counts as another. */
+    private static String readySubject(Pods pods) {
+        return pods.wanted()
                 + pods.owned().stream()
                         .filter(BrokerPod::ready)
-                        .map(BrokerPod::uid)
+                        .map(pod -> pod.uid() + "@" + pod.runningSince().orElse(Instant.EPOCH))
                         .collect(joining(" ", " [", "] "));
     }
 }

@@ -69,10 +69,10 @@ final class Children {
             Stream.of(names.roleBinding(), names.role())
                     .forEach(ref -> remove(ref, "brokers from 4.1 on do not need it", actions));
         }
-        reasonForNoBudget()
+        Optional<Pods> pods = inquiry.child(names.statefulSet()).map(found -> Pods.of(draft.snapshot(), found));
+        reasonForNoBudget(pods)
                 .ifPresentOrElse(
-                        reason -> remove(names.disruptionBudget(), reason, actions),
-                        () -> sync(blueprint.once(DisruptionBudget::of), actions));
+                        reason -> remove(names.disruptionBudget(), reason, actions), () -> sync(budget(pods), actions));
         draft.step(actions);
         return inPlace;
     }
@@ -232,11 +232,18 @@ final class Children {
                 .ifPresent(child -> actions.add(new Action.Delete(child, false, reason)));
     }
 
-    private Optional<String> reasonForNoBudget() {
+    private Desired budget(Optional<Pods> pods) {
+        int evictions = pods.map(found -> Evictions.allowed(draft.snapshot(), blueprint, found))
+                .orElse(1);
+        return blueprint.once(List.of(evictions), same -> DisruptionBudget.of(same, evictions));
+    }
+
+    private Optional<String> reasonForNoBudget(Optional<Pods> pods) {
         if (!blueprint.spec().disruptionBudget().enabled()) {
             return Optional.of("spec.disruptionBudget turns it off");
         }
-        if (blueprint.replicas() < 2) {
+        // Nodes that are still to leave vote until they have.
+        if (Math.max(blueprint.replicas(), pods.map(Pods::wanted).orElse(0)) < 2) {
             return Optional.of("there are not several nodes");
         }
         // Kubernetes refuses to evict a pod that two budgets cover.

@@ -7,27 +7,32 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The node whose removal has begun. It is stored on the cluster until the pod has gone and the node is no member.
- *
- * @param member false for one that was not in the cluster. Nobody has checked what it holds, so it is not reset
+ * The note that a node's removal has begun. It stays on the cluster until the pod has gone and the node is no member.
+ * It may have been copied or brought back, so it never allows a removal: only the spec and the brokers' answers do.
  */
-record Departure(int ordinal, boolean member) {
-    private static final String UNJOINED = " unjoined";
-    private static final Pattern FORMAT = Pattern.compile("(\\d{1,9})(" + UNJOINED + ")?");
+final class Departure {
+    /** Format 2 may have a word after the ordinal. */
+    private static final Pattern FORMAT = Pattern.compile("(\\d{1,9})(?: unjoined)?");
 
-    static Optional<Departure> storedOn(KubeObject cluster) {
+    private Departure() {}
+
+    static Optional<Integer> storedOn(KubeObject cluster) {
         return cluster.meta()
                 .annotation(Marks.LEAVING)
                 .map(text -> FORMAT.matcher(text.strip()))
                 .filter(Matcher::matches)
-                .map(found -> new Departure(Integer.parseInt(found.group(1)), found.group(2) == null));
+                .map(found -> Integer.valueOf(found.group(1)));
     }
 
     static boolean isOf(KubeObject cluster, int ordinal) {
-        return storedOn(cluster).filter(stored -> stored.ordinal == ordinal).isPresent();
+        return storedOn(cluster).equals(Optional.of(ordinal));
     }
 
-    Action store(KubeObject cluster, String reason) {
-        return Action.Mark.annotation(cluster, Marks.LEAVING, ordinal + (member ? "" : UNJOINED), reason);
+    static Action begin(KubeObject cluster, int ordinal, String reason) {
+        return Action.Mark.annotation(cluster, Marks.LEAVING, Integer.toString(ordinal), reason);
+    }
+
+    static Action end(KubeObject cluster, String reason) {
+        return Action.Mark.annotation(cluster, Marks.LEAVING, null, reason);
     }
 }

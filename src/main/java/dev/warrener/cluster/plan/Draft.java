@@ -3,6 +3,7 @@ package dev.warrener.cluster.plan;
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.cluster.admit.Reasons;
 import dev.warrener.cluster.admit.Rejections;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Inquiry;
@@ -28,6 +29,9 @@ final class Draft {
     record Diagnosis(Condition.Status healthy, List<Finding> findings) {}
 
     final List<Refusal> refusals = new ArrayList<>();
+    /** The fields that admission keeps at their last good values, whether refused or still being checked. */
+    final List<Refusal> heldFields = new ArrayList<>();
+
     final List<Finding> warnings = new ArrayList<>();
 
     /** What the cluster is waiting for, the most telling first. */
@@ -87,6 +91,16 @@ final class Draft {
         if (!snapshot().cluster().meta().annotation(key).equals(Optional.ofNullable(value))) {
             notes.put(key, value);
             reasonsForNotes.add(reason);
+        }
+    }
+
+    /** A field that is held only until the brokers have answered needs nobody, so it is a wait and no refusal. */
+    void hold(Refusal field) {
+        heldFields.add(field);
+        if (field.reason().equals(Reasons.CHECKING_UPGRADE)) {
+            waits.add(new Finding(field.reason(), field.message()));
+        } else {
+            refusals.add(field);
         }
     }
 

@@ -17,6 +17,8 @@ public record Figures(int fights, Optional<Backlog> backlog) {
         /** The operator restarts them as soon as that is safe, so their number should fall. */
         DUE,
         PAUSED,
+        /** A field that bears on the pods is held. */
+        HELD,
         AWAITING_TURN,
         /** The override's update strategy decides. */
         DELEGATED

@@ -32,6 +32,7 @@ final class FollowUps {
         applyPlugins();
         if (!pods.settled() || pods.wanted() == 0) {
             noteUpgradeBegun();
+            enableFlagsForHeldUpgrade(census, access);
             return;
         }
         BrokerPod via = pods.owned().get(0);
@@ -47,9 +48,30 @@ final class FollowUps {
         });
     }
 
+    /** The restart waits for the image, and the image for the flags, so the flags cannot wait for the restart. */
+    private void enableFlagsForHeldUpgrade(Census census, Errand.Access access) {
+        boolean upgradeIsHeld =
+                draft.heldFields.stream().anyMatch(held -> held.reason().equals(Reasons.UPGRADE));
+        boolean oneImage = pods.owned().stream()
+                        .map(pod -> pod.origin().image())
+                        .distinct()
+                        .count()
+                == 1;
+        if (upgradeIsHeld && oneImage && pods.allReady()) {
+            BrokerPod via = pods.owned().get(0);
+            census.current()
+                    .flatMap(survey -> survey.runningReport(via))
+                    .ifPresent(report -> enableFlags(report.flags().disabledStable(), via, access));
+        }
+    }
+
     /** From the first node on the new series there is no way back, even if that node is down again later. */
     private void noteUpgradeBegun() {
-        Optional<Version> settledOn = blueprint.meta().annotation(Marks.VERSION).flatMap(Version::parse);
+        Optional<Version> settledOn = blueprint
+                .meta()
+                .annotation(Marks.VERSION)
+                .or(() -> Optional.ofNullable(snapshot.status().version()))
+                .flatMap(Version::parse);
         UpgradeGate.newestStarted(snapshot)
                 .filter(started ->
                         settledOn.filter(before -> !before.isAtLeast(started)).isPresent())

@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * store the StatefulSet, delete it but not its pods, create its successor, and give that the old one's field owners.
  */
 final class Growth {
-    private static final String REASON = "the storage grows";
+    private static final String REASON = "the size of the storage changes";
 
     private Growth() {}
 
@@ -43,13 +43,25 @@ final class Growth {
                     .toList());
             return;
         }
+        // Before 1.34 Kubernetes may refuse these. The template is lowered all the same, for the claims to come.
+        List<Action> withdrawals = Enlargement.withdrawals(blueprint, cached.tree(), draft.inquiry()).stream()
+                .filter(claim ->
+                        draft.snapshot().memory().verdicts().rejection(claim).isEmpty())
+                .<Action>map(claim -> new Action.Propose(claim, REASON, false))
+                .toList();
+        if (!withdrawals.isEmpty()) {
+            draft.step(withdrawals);
+            return;
+        }
         draft.inquiry().whole(cached.ref()).ifPresent(whole -> replace(draft, blueprint, whole, policy));
     }
 
     /** The steps after the delete. They come before all else, and depend on nothing but what was stored. */
     static void resume(Draft draft, Replacement stored, Optional<KubeObject> statefulSet) {
         Ref ref = draft.snapshot().names().statefulSet();
-        if (statefulSet.isEmpty()) {
+        if (stored.isOutdated(draft.snapshot(), statefulSet)) {
+            draft.step(forget(draft.snapshot().cluster()));
+        } else if (statefulSet.isEmpty()) {
             draft.propose(new Proposal.Create(ref, stored.successor()), REASON, false)
                     .ifPresent(draft::step);
         } else if (!statefulSet.get().meta().uid().equals(stored.oldUid())) {

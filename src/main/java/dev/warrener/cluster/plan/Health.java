@@ -1,15 +1,15 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.api.Condition;
+import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Survey;
 import dev.warrener.cluster.render.Names;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -20,12 +20,20 @@ final class Health {
             new Draft.Diagnosis(Condition.Status.Unknown, List.of(new Finding("NoAnswer", "No broker has answered")));
 
     private static final Version OLDEST_SUPPORTED = new Version(3, 13, 0);
+    private static final String NOT_JOINED = "NodeNotJoined";
+
+    /** What the brokers mend by themselves, such as an election or a short partition, is over by then. */
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    /** A long log takes its time to be copied. */
+    private static final Duration CATCHING_UP_PATIENCE = Duration.ofMinutes(30);
 
     private final Draft draft;
     private final Pods pods;
     private final Census census;
     private final Survey survey;
     private final Names names;
+    private final Strays strays;
     private final List<Finding> ailments = new ArrayList<>();
 
     Health(Draft draft, Pods pods, Census census, Survey survey) {
@@ -34,72 +42,67 @@ final class Health {
         this.census = census;
         this.survey = survey;
         this.names = draft.snapshot().names();
+        this.strays = new Strays(draft.snapshot(), pods, survey);
     }
 
     /** Returns whether every node that answered is in the one cluster. */
     boolean assess(boolean credentialsChanging) {
-        boolean noneHalfJoined = reopenHalfJoined();
-        List<BrokerPod> answering = pods.owned().stream()
-                .filter(pod -> survey.runningReport(pod).isPresent())
-                .toList();
-        if (answering.isEmpty()) {
-            draft.health = Optional.of(UNKNOWN);
-            return noneHalfJoined;
+        List<BrokerPod> answering = strays.answering();
+        if (!answering.isEmpty() || Report.hasHeardBrokers(draft.snapshot().cluster())) {
+            reportSilent();
         }
-        // The real cluster is the one with the most members; between equals, one that did not start empty.
-        BrokerPod anchor = Collections.max(
-                answering,
-                Comparator.comparing((BrokerPod pod) -> report(pod).members().size())
-                        .thenComparing(pod -> !isStillEmpty(pod)));
-        List<BrokerPod> strays = answering.stream()
-                .filter(pod -> report(pod).members().stream().noneMatch(anchor::isNode))
-                .toList();
-        strays.stream()
-                .filter(pod -> ordinal(pod) < pods.wanted() && !isLeaving(ordinal(pod)))
-                .forEach(pod -> rejoin(pod, anchor));
+        if (answering.isEmpty()) {
+            draft.health = Optional.of(ailments.isEmpty() ? UNKNOWN : unhealthy());
+            return true;
+        }
+
+        BrokerPod anchor = strays.anchor();
+        List<BrokerPod> outside = strays.all();
+        // A silent broker is the better explanation of a check that has failed.
+        if (ailments.isEmpty() || survey.logs().found().isPresent()) {
+            LogFindings.of(survey.logs(), pods.allReady()).ifPresent(this::serious);
+        }
         answering.forEach(this::examine);
         reportMembersWithoutPod(report(anchor));
-        if (survey.lockedOut() && !credentialsChanging) {
-            serious(
-                    "LockedOut",
-                    "The brokers refuse the default user's credentials. Likely causes: definitions imported at boot, which keep"
-                            + " that user from being created; or the user was changed in the broker. Put a new password in the Secret to have it set");
+        outside.stream().filter(pod -> ordinal(pod) < pods.wanted()).forEach(pod -> rejoin(pod, anchor));
+        examineAccess(credentialsChanging);
+        warnOfVersion(report(anchor));
+        if (outside.isEmpty() && pods.allReady()) {
+            DataLoss.check(draft, pods, survey).ifPresent(ailments::add);
         }
-        if (!survey.lockedOut()) {
-            survey.detour()
-                    .ifPresent(why -> draft.warnings.add(
-                            new Finding("ManagementUnreachable", "Checks go through exec, which is slower: " + why)));
-        }
-        warnOfAge(report(anchor));
 
         draft.health = Optional.of(
                 ailments.isEmpty()
                         ? new Draft.Diagnosis(
                                 Condition.Status.True,
-                                List.of(new Finding(
-                                        "Healthy", "No alarm or partition, and every node that answers has joined")))
-                        : new Draft.Diagnosis(Condition.Status.False, ailments));
-        return strays.isEmpty() && noneHalfJoined;
+                                List.of(
+                                        new Finding(
+                                                "Healthy",
+                                                "Every node answers, has joined and holds its logs, with no alarm or partition")))
+                        : unhealthy());
+        return outside.isEmpty();
     }
 
-    /** An operator that died while it rejoined a node has left it closed or stopped. Returns whether there is none. */
-    private boolean reopenHalfJoined() {
-        List<BrokerPod> silent = pods.owned().stream()
-                .filter(pod -> pod.running() && !pod.stopping() && !isLeaving(ordinal(pod)))
-                .filter(pod -> Newcomers.isStray(draft.snapshot().cluster(), ordinal(pod)))
-                .filter(pod -> survey.runningReport(pod).isEmpty())
-                .toList();
-        silent.stream().filter(census::asks).map(Errand.ReopenNode::new).forEach(draft.errands::add);
-        return silent.isEmpty();
+    private Draft.Diagnosis unhealthy() {
+        return new Draft.Diagnosis(Condition.Status.False, ailments);
+    }
+
+    /** The kernel accepts connections for a frozen broker, so its pod stays ready. */
+    private void reportSilent() {
+        pods.owned().stream()
+                .filter(pod -> pod.ready() && survey.runningReport(pod).isEmpty() && !isLeaving(ordinal(pod)))
+                .forEach(pod -> serious(Finding.stall(
+                        "BrokerNotAnswering",
+                        "Pod %s is ready, but its broker does not answer. If its log and its machine show no cause, delete the pod"
+                                .formatted(pod.name()))));
     }
 
     /** Such a member never comes back, yet counts towards every majority. */
     private void reportMembersWithoutPod(NodeReport report) {
         for (String member : new TreeSet<>(report.members())) {
-            names.ordinalOf(member.replaceFirst("^[^@]*@([^.]*).*", "$1"))
-                    .filter(ordinal -> member.equals(names.node(ordinal)))
+            names.ordinalOfNode(member)
                     .filter(ordinal -> ordinal >= pods.wanted() && !isLeaving(ordinal))
-                    .ifPresent(ordinal -> ailments.add(new Finding(
+                    .ifPresent(ordinal -> serious(Finding.stall(
                             "MemberWithoutPod",
                             "%s is a member of the cluster, but has no pod. Scale up to bring it back, or remove it with rabbitmqctl forget_cluster_node"
                                     .formatted(member))));
@@ -109,13 +112,34 @@ final class Health {
     private void examine(BrokerPod pod) {
         NodeReport report = report(pod);
         if (report.partitioned() || isCutOffFromAPeer(pod)) {
-            serious("Partitioned", "Pod " + pod.name() + " sees a network partition");
+            serious(Finding.stall(
+                    "Partitioned",
+                    "Pod %s sees a network partition. Mend the network, and restart the nodes on the losing side"
+                            .formatted(pod.name())));
+        }
+        // The others may have been asked a moment before it had booted, and are asked again soon.
+        if (pods.allReady() && !isCutOffFromAPeer(pod) && pods.owned().stream().anyMatch(peer -> lacks(report, peer))) {
+            ailments.add(new Finding(Report.BROKER_DOWN, "Pod " + pod.name() + " does not find every node running"));
         }
         if (!report.alarms().isEmpty()) {
             ailments.add(new Finding(
                     "ResourceAlarm",
                     "Pod %s is short of %s, so publishers are blocked"
                             .formatted(pod.name(), String.join(" and ", report.alarms()))));
+        }
+    }
+
+    private void examineAccess(boolean credentialsChanging) {
+        if (!survey.lockedOut()) {
+            survey.detour()
+                    .ifPresent(why -> draft.warnings.add(
+                            new Finding("ManagementUnreachable", "Checks go through exec, which is slower: " + why)));
+        } else if (!credentialsChanging) {
+            serious(
+                    Finding.stall(
+                            Report.LOCKED_OUT,
+                            "The brokers refuse the default user's credentials. Likely causes: definitions imported at boot, which keep"
+                                    + " that user from being created; or the user was changed in the broker. Put a new password in the Secret to have it set"));
         }
     }
 
@@ -128,35 +152,56 @@ final class Health {
     private boolean misses(BrokerPod pod, BrokerPod peer) {
         return survey.runningReport(pod)
                 .filter(report -> report.runningMembers().stream().anyMatch(pod::isNode))
-                .filter(report -> report.members().stream().anyMatch(peer::isNode))
-                .filter(report -> report.runningMembers().stream().noneMatch(peer::isNode))
+                .filter(report -> lacks(report, peer))
                 .isPresent();
+    }
+
+    private static boolean lacks(NodeReport report, BrokerPod peer) {
+        return report.members().stream().anyMatch(peer::isNode)
+                && report.runningMembers().stream().noneMatch(peer::isNode);
     }
 
     /** The errand resets nothing that it cannot prove to be empty, and its refusal is what the status then says. */
     private void rejoin(BrokerPod pod, BrokerPod anchor) {
         String problem = "Pod " + pod.name() + " is not a member of the cluster";
-        if (report(pod).members().size() > 1) {
+        List<BrokerPod> companions = strays.newCluster(pod).orElse(List.of()).stream()
+                .filter(other -> !other.equals(pod))
+                .toList();
+        if (report(pod).members().size() > 1 && companions.isEmpty()) {
             serious(
-                    "NodeNotJoined",
-                    problem + ", but of another with other nodes. It may hold data, so it is left for you to join");
+                    Finding.stall(
+                            NOT_JOINED,
+                            problem + ", but of another with other nodes. It may hold data, so it is not reset."
+                                    + " Save what you need, then delete the claims and pods of those nodes, one node at a time"));
+            return;
+        }
+        if (companions.stream().anyMatch(other -> ordinal(other) < pods.wanted() && strays.goesBefore(other, pod))) {
             return;
         }
         Newcomers.expectStray(draft, pods, ordinal(pod));
+        Optional<Finding> declined =
+                census.declined("rejoin %s. If it holds nothing, run rabbitmqctl stop_app, reset and join_cluster there"
+                        .formatted(pod.name()));
+        if (declined.isPresent()) {
+            decisive(declined.get());
+            return;
+        }
         Errand errand = new Errand.RejoinNode(
-                pod, names.node(ordinal(pod)), isStillEmpty(pod), anchor, names.node(ordinal(anchor)));
+                pod, names.node(ordinal(pod)), isStillEmpty(pod), companions, anchor, names.node(ordinal(anchor)));
         draft.errands.add(errand);
-        serious(
-                "NodeNotJoined",
-                draft.snapshot()
-                        .memory()
-                        .brokers()
-                        .failure(errand)
-                        .map(why -> problem + ": " + why.cause())
-                        .orElse(problem + "; rejoining it"));
+        Optional<Errand.Failure> failure = draft.snapshot().memory().brokers().failure(errand);
+        if (failure.isEmpty()) {
+            decisive(new Finding(NOT_JOINED, problem + "; rejoining it"));
+        } else if (failure.get().fault() == Fault.DECLINED) {
+            decisive(Finding.stall(NOT_JOINED, problem + ": " + failure.get().cause()));
+        } else {
+            serious(Finding.stall(
+                    NOT_JOINED,
+                    problem + ": " + failure.get().cause() + ". If that lasts, delete its claim and its pod"));
+        }
     }
 
-    private void warnOfAge(NodeReport report) {
+    private void warnOfVersion(NodeReport report) {
         if (Version.parse(report.version())
                 .filter(version -> !version.isAtLeast(OLDEST_SUPPORTED))
                 .isPresent()) {
@@ -165,12 +210,26 @@ final class Health {
                     "RabbitMQ " + report.version()
                             + " is older than 3.13. It is left running, but checks and scaling may not work"));
         }
+        if (pods.wanted() > 1) {
+            census.declined("remove or rejoin nodes, or change the members of queues. Upgrade the operator")
+                    .ifPresent(draft.warnings::add);
+        }
     }
 
-    /** The cluster is not Ready with this. */
-    private void serious(String reason, String message) {
-        Finding finding = new Finding(reason, message);
-        ailments.add(finding);
+    /** The cluster is not Ready with this. One that needs a person does so only once it has lasted. */
+    private void serious(Finding finding) {
+        Duration patience = finding.reason().equals(Placement.AWAITING) ? CATCHING_UP_PATIENCE : PATIENCE;
+        boolean hasLasted = Report.isStalledOn(draft.snapshot(), finding.reason())
+                || draft.reached(draft.snapshot().memory().brokers().lastClean().plus(patience));
+        decisive(hasLasted ? finding : new Finding(finding.reason(), finding.message()));
+        // A refused login is asked about rarely, since each is a line in the broker's log.
+        if (!finding.reason().equals(Report.LOCKED_OUT)) {
+            census.hurry();
+        }
+    }
+
+    private void decisive(Finding finding) {
+        ailments.add(0, finding);
         draft.waits.add(0, finding);
     }
 

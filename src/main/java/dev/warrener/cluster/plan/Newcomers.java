@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.warrener.broker.Inventory;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
@@ -27,50 +27,75 @@ import tools.jackson.core.JacksonException;
  * @param added the ordinals that a scale up has added
  * @param returned the ordinals that have come back empty
  * @param strays the ordinals that were found outside the cluster. They join it empty, but may hold data until then
+ * @param vacated the ordinals that a scale down has taken members from, and that get them back if it is called off
  * @param seen the pods whose empty start has been taken into account
  */
-record Newcomers(List<Integer> added, List<Integer> returned, List<Integer> strays, List<String> seen) {
+record Newcomers(
+        List<Integer> added, List<Integer> returned, List<Integer> strays, List<Integer> vacated, List<String> seen) {
     private static final Newcomers NONE = allFilled(List.of());
     private static final int UID_PREFIX = 8;
 
     Newcomers {
         added = List.copyOf(new TreeSet<>(added));
         returned = List.copyOf(new TreeSet<>(returned));
-        // An annotation may lack this list.
+        // An annotation may lack these two lists.
         strays = List.copyOf(new TreeSet<>(requireNonNullElse(strays, List.of())));
+        vacated = List.copyOf(new TreeSet<>(requireNonNullElse(vacated, List.of())));
         seen = List.copyOf(new TreeSet<>(seen));
     }
 
     /** Notes the nodes that a scale up is about to add. */
-    static void expect(Draft draft, int from, int to) {
-        storedOn(draft.snapshot().cluster()).ifPresent(stored -> {
-            List<Integer> added = Stream.concat(
-                            stored.added.stream(), IntStream.range(from, to).boxed())
-                    .toList();
-            new Newcomers(added, stored.returned, stored.strays, stored.seen)
-                    .storeFirst(draft, "nodes are about to be added");
-        });
+    static void expect(Draft draft, Pods pods, int from, int to) {
+        amend(
+                draft,
+                pods,
+                known -> new Newcomers(
+                        plus(known.added, IntStream.range(from, to)),
+                        known.returned,
+                        known.strays,
+                        known.vacated,
+                        known.seen),
+                "nodes are about to be added");
     }
 
     /** Notes a node that is about to be rejoined. Its pod need not show that it was ever empty. */
     static void expectStray(Draft draft, Pods pods, int ordinal) {
-        KubeObject cluster = draft.snapshot().cluster();
-        if (Scaling.hasFormed(cluster)) {
-            Newcomers stored = storedOn(cluster).orElseGet(() -> allFilled(emptyStarts(pods.ready())));
-            List<Integer> strays =
-                    Stream.concat(stored.strays.stream(), Stream.of(ordinal)).toList();
-            new Newcomers(stored.added, stored.returned, strays, stored.seen)
-                    .storeFirst(draft, "a node is outside the cluster");
-        }
+        amend(
+                draft,
+                pods,
+                known -> new Newcomers(
+                        known.added,
+                        known.returned,
+                        plus(known.strays, IntStream.of(ordinal)),
+                        known.vacated,
+                        known.seen),
+                "a node is outside the cluster");
+    }
+
+    static void expectVacated(Draft draft, Pods pods, int ordinal) {
+        amend(
+                draft,
+                pods,
+                known -> new Newcomers(
+                        known.added,
+                        known.returned,
+                        known.strays,
+                        plus(known.vacated, IntStream.of(ordinal)),
+                        known.seen),
+                "a node is about to hand its members over");
+    }
+
+    /** Whether a node has lost its data, or has had none yet, and may be listed as a member all the same. */
+    static boolean anyEmpty(Snapshot snapshot, Pods pods, Blueprint blueprint) {
+        return storedOn(snapshot.cluster())
+                .map(stored -> stored.updatedFor(snapshot, pods, blueprint))
+                .filter(known -> !known.returned.isEmpty() || !known.strays.isEmpty())
+                .isPresent();
     }
 
     /** Whether a scale up has added that node, and it is not yet known to have joined. */
     static boolean isAdded(KubeObject cluster, int ordinal) {
         return storedOn(cluster).orElse(NONE).added.contains(ordinal);
-    }
-
-    static boolean isStray(KubeObject cluster, int ordinal) {
-        return storedOn(cluster).orElse(NONE).strays.contains(ordinal);
     }
 
     /** Whether the pod started empty and has not been taken in since, so that no client can have put anything there. */
@@ -102,83 +127,85 @@ record Newcomers(List<Integer> added, List<Integer> returned, List<Integer> stra
             }
             return false;
         }
-        Newcomers known = stored.get().updatedFor(pods, blueprint);
+        Newcomers known = stored.get().updatedFor(draft.snapshot(), pods, blueprint);
         List<Integer> toFill = known.toFill(blueprint);
         List<String> nodes = toFill.stream().map(blueprint.names()::node).toList();
-        Optional<BrokerPod> veteran = pods.owned().stream()
-                .filter(pod -> nodes.stream().noneMatch(pod::isNode))
-                .findFirst();
+        // A note may call every node empty that is not, so the brokers are asked even then.
+        Optional<BrokerPod> via = pods.owned().stream()
+                .min(Comparator.comparing(pod -> nodes.stream().anyMatch(pod::isNode)));
         boolean allHere = pods.allReady()
+                && via.isPresent()
                 && pods.owned().size() == pods.wanted()
                 && known.added.stream().allMatch(ordinal -> ordinal < pods.wanted())
                 && (known.strays.isEmpty() || allJoined);
-        boolean nothingToCopy = toFill.isEmpty() || veteran.isEmpty();
-        boolean done = allHere && (nothingToCopy || (allJoined && !scaling && fill(draft, veteran.get(), nodes)));
+        boolean nothingToCopy = toFill.isEmpty() || pods.wanted() == 1;
+        boolean done = allHere
+                && (nothingToCopy || (allJoined && !scaling && Stocktaking.fill(draft, census, via.get(), nodes)));
         if (!done && !toFill.isEmpty()) {
             String names = toFill.stream().map(draft.snapshot().names()::pod).collect(joining(", "));
             draft.waits.add(
                     new Finding("PlacingMembers", "Giving " + names + " members of the quorum queues and streams"));
         }
-        Newcomers next = done ? allFilled(known.seen) : known;
+        Newcomers next = done ? known.filled(blueprint) : known;
         if (!next.equals(stored.get())) {
             draft.note(Marks.NEWCOMERS, next.text(), done ? "every node has its members" : "a node has started empty");
         }
         return !done && !toFill.isEmpty();
     }
 
-    private static boolean fill(Draft draft, BrokerPod via, List<String> nodes) {
-        return Stocktaking.of(draft, via, nodes, Inventory.Purpose.FILLING)
-                .filter(stock -> {
-                    Inventory inventory = stock.inventory().orElseThrow();
-                    if (!inventory.members().containsAll(nodes)) {
-                        return false;
-                    }
-                    Placement.Decision placement = Placement.fill(inventory, nodes);
-                    placement.obstacle().ifPresent(draft.waits::add);
-                    if (!placement.moves().isEmpty()) {
-                        Stocktaking.act(draft, new Errand.MoveMembers(stock, via, placement.moves()));
-                    }
-                    return placement.isDone();
-                })
-                .isPresent();
+    /** As a step of its own, which whatever else is planned has to wait for. The annotation may have been lost. */
+    private static void amend(Draft draft, Pods pods, UnaryOperator<Newcomers> change, String reason) {
+        KubeObject cluster = draft.snapshot().cluster();
+        Optional<Newcomers> stored = storedOn(cluster);
+        Newcomers next = change.apply(stored.orElseGet(() -> allFilled(emptyStarts(pods.ready()))));
+        if (Scaling.hasFormed(cluster) && !stored.equals(Optional.of(next))) {
+            draft.step(Action.Mark.annotation(cluster, Marks.NEWCOMERS, next.text(), reason));
+        }
+    }
+
+    private static List<Integer> plus(List<Integer> ordinals, IntStream more) {
+        return Stream.concat(ordinals.stream(), more.boxed()).toList();
     }
 
     private static Newcomers allFilled(List<String> seen) {
-        return new Newcomers(List.of(), List.of(), List.of(), seen);
+        return new Newcomers(List.of(), List.of(), List.of(), List.of(), seen);
+    }
+
+    /** A node that is still to leave stays noted. */
+    private Newcomers filled(Blueprint blueprint) {
+        List<Integer> leaving = vacated.stream()
+                .filter(ordinal -> ordinal >= blueprint.replicas())
+                .toList();
+        return new Newcomers(List.of(), List.of(), List.of(), leaving, seen);
     }
 
     private List<Integer> toFill(Blueprint blueprint) {
         boolean grow = blueprint.spec().scaling().growQueues();
-        return Stream.of(returned, strays, added)
+        return Stream.of(returned, strays, added, vacated)
                 .flatMap(List::stream)
                 .filter(ordinal -> grow || returned.contains(ordinal) || !added.contains(ordinal))
-                .filter(ordinal -> blueprint.replicas() == 0 || ordinal < blueprint.replicas())
+                .filter(ordinal -> ordinal < blueprint.replicas())
                 .distinct()
                 .toList();
     }
 
-    private Newcomers updatedFor(Pods pods, Blueprint blueprint) {
+    private Newcomers updatedFor(Snapshot snapshot, Pods pods, Blueprint blueprint) {
         Stream<Integer> newlyEmpty = pods.owned().stream()
                 .filter(pod -> pod.startedEmpty() && !seen.contains(shortUid(pod)))
                 .map(pod -> blueprint.names().ordinalOf(pod.name()).orElseThrow())
                 .filter(ordinal -> !added.contains(ordinal));
         Predicate<Integer> exists =
                 ordinal -> blueprint.replicas() == 0 || ordinal < Math.max(blueprint.replicas(), pods.wanted());
+        // Until its claim is marked as unused, a node that has left would come back from zero as an old member.
+        Predicate<Integer> mayReturn = exists.or(ordinal -> ordinal < UsedClaims.members(snapshot));
         // Pods that have gone are dropped only along with news, which spares a write for each.
         List<String> nowSeen = seen.containsAll(emptyStarts(pods.all())) ? seen : emptyStarts(pods.all());
         return new Newcomers(
                 added.stream().filter(exists).toList(),
                 Stream.concat(returned.stream(), newlyEmpty).filter(exists).toList(),
                 strays.stream().filter(exists).toList(),
+                vacated.stream().filter(mayReturn).toList(),
                 nowSeen);
-    }
-
-    /** As a step of its own, which whatever else is planned has to wait for. */
-    private void storeFirst(Draft draft, String reason) {
-        KubeObject cluster = draft.snapshot().cluster();
-        if (!storedOn(cluster).equals(Optional.of(this))) {
-            draft.step(Action.Mark.annotation(cluster, Marks.NEWCOMERS, text(), reason));
-        }
     }
 
     private static List<String> emptyStarts(List<BrokerPod> pods) {

@@ -1,121 +1,169 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.broker.Inventory;
+import dev.warrener.broker.Inventory.Change;
+import dev.warrener.broker.Inventory.Move;
+import dev.warrener.broker.Inventory.Queue;
+import dev.warrener.broker.Inventory.Replica;
+import dev.warrener.broker.Inventory.State;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Decides which members of quorum queues and streams to add and remove.
+ * Decides which members of quorum queues and streams to add, remove and refill.
  *
  * <ul>
  *   <li>A member is removed only if a majority of those that stay is in sync. So no removal costs a majority or a last copy.
  *   <li>A leaving member is removed only when its replacement has caught up, so that a queue stays as redundant as the cluster allows.
  *   <li>Growth places members on the given nodes only, so a member that a person has removed stays removed.
+ *   <li>A log with no leader is not touched: any change could make an empty member its leader.
  * </ul>
  */
 final class Placement {
+    static final String BLOCKED = "ScaleDownBlocked";
+    static final String AWAITING = "AwaitingMembers";
+
     /** No moves and no obstacle means that there is nothing left to do. */
-    record Decision(List<Inventory.Move> moves, Optional<Finding> obstacle) {
+    record Decision(List<Move> moves, Optional<Finding> obstacle) {
+        static Decision blockedBy(Finding obstacle) {
+            return new Decision(List.of(), Optional.of(obstacle));
+        }
+
         boolean isDone() {
             return moves.isEmpty() && obstacle.isEmpty();
+        }
+
+        boolean isBlocked() {
+            return moves.isEmpty() && obstacle.isPresent();
         }
     }
 
     private Placement() {}
 
+    /** A classic queue on any of the nodes that are to leave. */
+    static Optional<Finding> lastCopy(Inventory inventory) {
+        return inventory.queues().stream()
+                .filter(queue -> queue.type() == Inventory.Type.CLASSIC)
+                .findFirst()
+                .map(queue -> Finding.stall(
+                        BLOCKED,
+                        "%s holds the only copy of the durable classic %s. Delete that queue or declare it on another node, or set the replicas back"
+                                .formatted(queue.replicas().get(0).node(), queue)));
+    }
+
     static Decision vacate(Inventory inventory, String leaving, List<String> staying) {
-        // Nothing is moved for a scale down that cannot be finished.
-        Optional<Inventory.Queue> lastCopy = inventory.queues().stream()
-                .filter(queue -> queue.type() == Inventory.Type.CLASSIC
-                        && queue.on(leaving).isPresent())
-                .findFirst();
-        if (lastCopy.isPresent()) {
-            return new Decision(
-                    List.of(),
-                    Optional.of(new Finding(
-                            "ScaleDownBlocked",
-                            "%s holds the only copy of the durable classic %s. Delete that queue, or declare it on another node"
-                                    .formatted(leaving, lastCopy.get()))));
+        List<Queue> unsafe = inventory
+                .logs()
+                .filter(log -> !log.hasLeader() || (isInternal(log) && !survivesWithout(log, leaving)))
+                .toList();
+        if (!unsafe.isEmpty()) {
+            return new Decision(refills(unsafe), awaiting(unsafe));
         }
-        List<Inventory.Move> moves = new ArrayList<>();
-        List<Inventory.Queue> lagging = new ArrayList<>();
-        for (Inventory.Queue queue : inventory.queues()) {
+        List<Move> moves = new ArrayList<>();
+        List<Queue> lagging = new ArrayList<>();
+        for (Queue queue : inventory.queues()) {
             if (queue.on(leaving).isEmpty()) {
                 continue;
             }
             Optional<String> vacancy = vacancy(queue, staying);
-            if (vacancy.isPresent() && queue.replicas().size() <= queue.target()) {
-                moves.add(queue.add(vacancy.get()));
+            if (queue.type() == Inventory.Type.CLASSIC) {
+                lagging.add(queue);
+            } else if (vacancy.isPresent() && queue.replicas().size() <= queue.target()) {
+                moves.add(queue.change(Change.ADD, vacancy.get()));
             } else if (survivesWithout(queue, leaving) && !awaitsReplacement(queue, leaving)) {
-                moves.add(queue.remove(leaving));
+                moves.add(queue.change(Change.REMOVE, leaving));
             } else {
                 lagging.add(queue);
             }
         }
+        moves.addAll(refills(lagging));
         return new Decision(moves, awaiting(lagging));
     }
 
-    /** A node that came back empty is still listed as a member of its old queues, which wait for a log that it has lost. */
+    /**
+     * Mends every log that is not whole, and gives the nodes, which hold nothing yet, their share of members.
+     *
+     * @param nodes may be none
+     */
     static Decision fill(Inventory inventory, List<String> nodes) {
-        List<Inventory.Move> moves = new ArrayList<>();
-        List<Inventory.Queue> lagging = new ArrayList<>();
-        for (Inventory.Queue queue : inventory.queues()) {
-            List<Inventory.Replica> unwell = queue.replicas().stream()
-                    .filter(replica -> nodes.contains(replica.node()) && !isSeated(queue, replica))
-                    .toList();
-            Optional<String> vacancy =
-                    vacancy(queue, nodes).filter(unused -> queue.replicas().size() < queue.target());
-            if (unwell.isEmpty()) {
-                vacancy.ifPresent(node -> moves.add(queue.add(node)));
-                continue;
+        List<Move> moves = new ArrayList<>();
+        List<Queue> lagging = new ArrayList<>();
+        for (Queue log : inventory.logs().toList()) {
+            Optional<Move> move = log.isWhole() ? growth(inventory, log, nodes) : repair(inventory, log, nodes);
+            move.ifPresent(moves::add);
+            if (move.isEmpty() && !log.isWhole()) {
+                lagging.add(log);
             }
-            unwell.stream()
-                    .filter(replica -> needsNewSeat(queue, replica) && survivesWithout(queue, replica.node()))
-                    .findFirst()
-                    .map(lost -> queue.type() == Inventory.Type.COORDINATOR
-                            ? queue.remove(lost.node())
-                            : queue.reseat(lost.node()))
-                    .ifPresentOrElse(moves::add, () -> lagging.add(queue));
         }
         return new Decision(moves, awaiting(lagging));
     }
 
-    /** Streams copy themselves to an empty member again without help. */
-    private static boolean needsNewSeat(Inventory.Queue queue, Inventory.Replica replica) {
-        return queue.type() != Inventory.Type.STREAM
-                && (replica.state() == Inventory.State.DOWN || replica.state() == Inventory.State.EMPTY);
+    private static Optional<Move> growth(Inventory inventory, Queue log, List<String> nodes) {
+        Optional<String> vacancy = isInternal(log)
+                ? inventory.nodesMissingFrom(log).stream().findFirst()
+                : vacancy(log, nodes).filter(unused -> log.replicas().size() < log.target());
+        return vacancy.map(node -> log.change(Change.ADD, node));
     }
 
-    /** A voter that trails its leader needs no help, and a busy queue always has one. */
-    private static boolean isSeated(Inventory.Queue queue, Inventory.Replica replica) {
-        return replica.state() == Inventory.State.IN_SYNC
-                || (replica.state() == Inventory.State.BEHIND && !isCatchingUp(queue, replica));
+    private static Optional<Move> repair(Inventory inventory, Queue log, List<String> emptyNodes) {
+        return refill(log)
+                .or(() -> log.replicas().stream()
+                        .filter(replica -> hasNothingToLose(inventory, replica, emptyNodes))
+                        .filter(replica -> log.hasLeader() && survivesWithout(log, replica.node()))
+                        .findFirst()
+                        .flatMap(lost -> newSeat(log, lost)));
     }
 
-    private static boolean awaitsReplacement(Inventory.Queue queue, String leaving) {
+    private static boolean hasNothingToLose(Inventory inventory, Replica replica, List<String> emptyNodes) {
+        boolean dataIsGone =
+                emptyNodes.contains(replica.node()) || !inventory.members().contains(replica.node());
+        return replica.state() == State.ABSENT || (replica.state() == State.DOWN && dataIsGone);
+    }
+
+    /** Streams start a member again without help, and the metadata store's members are the cluster's. */
+    private static Optional<Move> newSeat(Queue log, Replica lost) {
+        return switch (log.type()) {
+            case QUORUM -> Optional.of(log.change(Change.RESEAT, lost.node()));
+            case COORDINATOR -> Optional.of(log.change(Change.REMOVE, lost.node()));
+            case STREAM, METADATA, CLASSIC -> Optional.empty();
+        };
+    }
+
+    private static List<Move> refills(List<Queue> logs) {
+        return logs.stream().flatMap(log -> refill(log).stream()).toList();
+    }
+
+    /** The leader of an idle log sends a member nothing that it believes it to have. Streams copy without help. */
+    private static Optional<Move> refill(Queue log) {
+        return log.replicas().stream()
+                .filter(replica -> log.hasLeader() && log.type() != Inventory.Type.STREAM)
+                .filter(replica -> replica.state() == State.EMPTY || replica.state() == State.BEHIND)
+                .findFirst()
+                .map(replica -> log.change(Change.REFILL, replica.node()));
+    }
+
+    private static boolean awaitsReplacement(Queue queue, String leaving) {
         return queue.replicas().stream()
                 .anyMatch(replica -> !replica.node().equals(leaving) && isCatchingUp(queue, replica));
     }
 
-    /** A stream's new member counts from the start, so it shows only by being behind. */
-    private static boolean isCatchingUp(Inventory.Queue queue, Inventory.Replica replica) {
-        return replica.state()
-                == (queue.type() == Inventory.Type.STREAM ? Inventory.State.BEHIND : Inventory.State.JOINING);
+    /** A stream's new member counts from the start, so it shows only by lacking the log. */
+    private static boolean isCatchingUp(Queue queue, Replica replica) {
+        return queue.type() == Inventory.Type.STREAM ? !replica.holdsLog() : replica.state() == State.JOINING;
     }
 
-    private static boolean survivesWithout(Inventory.Queue queue, String node) {
-        List<Inventory.Replica> staying = queue.replicas().stream()
-                .filter(replica -> !replica.node().equals(node))
-                .toList();
-        return staying.stream()
-                        .filter(replica -> replica.state() == Inventory.State.IN_SYNC)
-                        .count()
-                > staying.size() / 2;
+    private static boolean survivesWithout(Queue queue, String node) {
+        int staying = queue.replicas().size() - (queue.on(node).isPresent() ? 1 : 0);
+        return queue.inSyncWithout(node) > staying / 2;
+    }
+
+    private static boolean isInternal(Queue log) {
+        return log.type() == Inventory.Type.METADATA || log.type() == Inventory.Type.COORDINATOR;
     }
 
     /** Each queue starts looking at another node, so that new members spread evenly. */
-    private static Optional<String> vacancy(Inventory.Queue queue, List<String> nodes) {
+    private static Optional<String> vacancy(Queue queue, List<String> nodes) {
         List<String> free =
                 nodes.stream().filter(node -> queue.on(node).isEmpty()).toList();
         return free.isEmpty()
@@ -123,9 +171,11 @@ final class Placement {
                 : Optional.of(free.get(Math.floorMod(queue.name().hashCode(), free.size())));
     }
 
-    private static Optional<Finding> awaiting(List<Inventory.Queue> lagging) {
-        return lagging.stream()
-                .findFirst()
-                .map(queue -> new Finding("AwaitingMembers", "Waiting for the members of " + queue + " to catch up"));
+    private static Optional<Finding> awaiting(List<Queue> lagging) {
+        return lagging.stream().findFirst().map(queue -> new Finding(AWAITING, awaitingMessage(queue)));
+    }
+
+    static String awaitingMessage(Queue log) {
+        return "Waiting for the members of " + log + " to catch up";
     }
 }

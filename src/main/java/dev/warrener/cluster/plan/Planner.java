@@ -69,7 +69,7 @@ public final class Planner {
         Optional<KubeObject> existing =
                 statefulSet.or(() -> replacement.map(stored -> KubeObject.of(Kind.STATEFUL_SET, stored.successor())));
         Admitted admitted = Admission.decide(draft.inquiry(), policy, existing);
-        draft.refusals.addAll(admitted.refusals());
+        admitted.refusals().forEach(draft::hold);
         admitted.blueprint().ifPresent(blueprint -> new Children(draft, blueprint).claimNodePorts());
         Bookkeeping.beforeAnyChange(draft, admitted, existing.isPresent());
         if (admitted.blueprint().isEmpty()) {
@@ -83,10 +83,12 @@ public final class Planner {
         boolean podsCanStart =
                 children.planSupporting(template, admitted.sound() || statefulSet.isPresent()) && admitted.sound();
         Warnings.about(draft, blueprint);
+        Claims.plan(draft, blueprint);
         if (statefulSet.isEmpty()) {
             if (podsCanStart && replacement.isEmpty()) {
-                children.planStatefulSet(
-                        template.statefulSet(Optional.empty(), Scaling.initial(draft.snapshot(), blueprint)));
+                int replicas = Scaling.initial(draft.snapshot(), blueprint);
+                UsedClaims.use(draft, replicas);
+                children.planStatefulSet(template.statefulSet(Optional.empty(), replicas));
             }
             draft.waits.add(new Finding("MissingStatefulSet", "The StatefulSet does not exist yet"));
             return draft.finish(report.active(admitted.blueprint(), statefulSet));
@@ -126,24 +128,32 @@ public final class Planner {
             Draft draft, Blueprint blueprint, Policy policy, Pods pods, Census census, Progress progress) {
         boolean scaling = progress.scaling();
         Errand.Access access = ManagementAccess.of(blueprint, draft.inquiry());
-        boolean rotating = Rotation.plan(draft, pods, access.credentials());
+        boolean rotating = Rotation.plan(draft, pods, census, access.credentials());
         boolean allJoined = census.current()
                 .map(survey -> new Health(draft, pods, census, survey).assess(rotating))
                 .orElse(true);
         boolean filling = Newcomers.plan(
                 draft, blueprint, pods, census, allJoined && census.current().isPresent(), scaling);
         boolean membershipChanging = scaling || filling || !allJoined;
+        census.current().ifPresent(survey -> {
+            Repairs.unreadyNodes(draft, blueprint, pods, census, survey);
+            if (!membershipChanging) {
+                Repairs.members(draft, pods, census, survey);
+            }
+        });
         if (progress.upToDate()) {
             // Filling waits for every pod to be ready, which an outdated one may never be. Those are restarted first.
             new Rollout(draft, blueprint, pods, census).plan(scaling || !allJoined || (filling && pods.allReady()));
         }
         census.current().ifPresent(survey -> Warnings.aboutQueues(draft, blueprint, pods, survey));
         Teardown.whenAllPodsGo(draft, pods);
-        Readiness.explain(draft, pods);
+        Readiness.explain(draft, pods, census);
         new FollowUps(draft, blueprint, pods).plan(census, access, membershipChanging);
-        if (!allJoined
-                || draft.refusals.stream().anyMatch(refusal -> refusal.reason().equals(Reasons.UPGRADE))) {
+        if (!allJoined) {
             census.hurry();
+        }
+        if (draft.heldFields.stream().anyMatch(held -> Reasons.OF_THE_UPGRADE_GATE.contains(held.reason()))) {
+            census.askForUpgrade();
         }
         census.planSurvey(access, policy);
     }

@@ -39,6 +39,14 @@ record Pods(
         return owned().stream().filter(pod -> pod.name().equals(name)).findFirst();
     }
 
+    /** The pods of a deleted StatefulSet of the same name, which are stopping and keep their names taken until they have. */
+    List<BrokerPod> former(Snapshot snapshot) {
+        return snapshot.pods().stream()
+                .filter(pod -> pod.stopping() && !pod.isRunBy(statefulSet))
+                .filter(pod -> pod.isRunByOneNamed(statefulSet.name()))
+                .toList();
+    }
+
     List<BrokerPod> ready() {
         return all.stream().filter(BrokerPod::ready).toList();
     }

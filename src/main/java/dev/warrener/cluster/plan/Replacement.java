@@ -5,9 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.warrener.cluster.admit.Packed;
 import dev.warrener.cluster.admit.Policy;
 import dev.warrener.cluster.admit.Privilege;
+import dev.warrener.cluster.admit.UpgradeGate;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.Names;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -32,6 +38,27 @@ record Replacement(String oldUid, ObjectNode successor, ArrayNode managedFields)
                 .annotation(ANNOTATION)
                 .flatMap(text -> Packed.unpack(text, Replacement.class))
                 .filter(stored -> stored.isTrusted(cluster, policy));
+    }
+
+    /** Whether what runs shows that this is of a replacement long past, as an old export brings back. */
+    boolean isOutdated(Snapshot snapshot, Optional<KubeObject> statefulSet) {
+        if (statefulSet.isPresent()) {
+            Meta live = statefulSet.get().meta();
+            Map<String, String> stored = Json.strings(successor.at("/metadata/annotations"));
+            return !live.uid().equals(oldUid) && !live.annotations().entrySet().containsAll(stored.entrySet());
+        }
+        int replicas = successor.at("/spec/replicas").asInt(1);
+        boolean podsAreOthers = snapshot.pods().stream()
+                .anyMatch(pod -> pod.owner()
+                                .filter(owner -> !owner.uid().equals(oldUid))
+                                .isPresent()
+                        || (!pod.stopping()
+                                && snapshot.names().ordinalOf(pod.name()).orElseThrow() >= replicas));
+        String image = StatefulSets.brokerImageIn(successor);
+        boolean imageIsOlder =
+                snapshot.pods().stream().noneMatch(pod -> pod.origin().image().equals(image))
+                        && UpgradeGate.isDowngrade(image, snapshot);
+        return podsAreOthers || imageIsOlder || (replicas > 0 && snapshot.pods().isEmpty());
     }
 
     /** Users can edit the annotation, so it gets no more trust than an override. */

@@ -8,7 +8,6 @@ import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.Survey;
 import dev.warrener.cluster.render.Blueprint;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -34,6 +34,9 @@ import tools.jackson.databind.node.ObjectNode;
  * and {@code Stalled}.
  */
 final class Report {
+    static final String LOCKED_OUT = "LockedOut";
+    static final String BROKER_DOWN = "BrokerDown";
+
     private static final String ALL_REPLICAS_READY = "AllReplicasReady";
     private static final String CLUSTER_AVAILABLE = "ClusterAvailable";
     private static final String NO_WARNINGS = "NoWarnings";
@@ -77,10 +80,36 @@ final class Report {
                 snapshot.cluster().meta().generation());
     }
 
+    /** Whether a broker of this cluster has ever answered. The status outlasts a {@code kubectl replace}. */
+    static boolean hasHeardBrokers(KubeObject cluster) {
+        return cluster.meta().annotation(Marks.VERSION).isPresent()
+                || cluster.status().hasNonNull("version");
+    }
+
+    /** Whether the stored status has the brokers answering, and accepting the default user. */
+    static boolean hasBeenLetIn(Snapshot snapshot) {
+        ClusterStatus stored = snapshot.status();
+        return stored.version() != null
+                && stored.conditions().stream().noneMatch(condition -> LOCKED_OUT.equals(condition.reason()));
+    }
+
+    /** So that a new process does not wait all over again before it says so. */
+    static boolean isStalledOn(Snapshot snapshot, String reason) {
+        return snapshot.condition(STALLED)
+                .filter(stalled -> stalled.status() == Status.True && reason.equals(stalled.reason()))
+                .isPresent();
+    }
+
+    static boolean hasAllPodsReady(Snapshot snapshot) {
+        return snapshot.condition(ALL_REPLICAS_READY)
+                .filter(ready -> ready.status() == Status.True)
+                .isPresent();
+    }
+
     static boolean restsOnBrokers(Snapshot snapshot) {
-        return snapshot.status().conditions().stream()
-                .anyMatch(
-                        condition -> condition.type().equals(BROKERS_HEALTHY) && condition.status() != Status.Unknown);
+        return snapshot.condition(BROKERS_HEALTHY)
+                .filter(healthy -> healthy.status() != Status.Unknown)
+                .isPresent();
     }
 
     /** Whether the stored status waits for pods already, and counts fewer as ready than this. */
@@ -95,11 +124,10 @@ final class Report {
 
     /** Now, if the stored status still has all pods ready. */
     static Instant notAllReadySince(Snapshot snapshot) {
-        return snapshot.status().conditions().stream()
-                .filter(condition -> condition.type().equals(ALL_REPLICAS_READY) && condition.status() == Status.False)
-                .flatMap(condition -> Optional.ofNullable(condition.lastTransitionTime()).stream())
+        return snapshot.condition(ALL_REPLICAS_READY)
+                .filter(condition -> condition.status() == Status.False)
+                .map(Condition::lastTransitionTime)
                 .map(Instant::parse)
-                .findFirst()
                 .orElse(snapshot.now());
     }
 
@@ -120,15 +148,14 @@ final class Report {
 
         List<Refusal> refusals =
                 draft.refusals.stream().distinct().limit(MOST_REFUSALS).toList();
-        if (!refusals.isEmpty()) {
-            List<Finding> findings = refusals.stream()
-                    .map(refusal -> new Finding(refusal.reason(), refusal.field() + ": " + refusal.message()))
-                    .toList();
-            setFirstOf(RECONCILE_SUCCESS, Status.False, findings);
-            setFirstOf(READY, Status.False, findings);
-            setFirstOf(STALLED, Status.True, findings);
-            // kstatus lets Reconciling win over Stalled, so the two are never both true.
-            set(RECONCILING, Status.False, "Stalled", draft.waits.isEmpty() ? "" : summary(draft.waits));
+        List<Finding> stalls = Stream.concat(
+                        refusals.stream()
+                                .map(refusal ->
+                                        Finding.stall(refusal.reason(), refusal.field() + ": " + refusal.message())),
+                        draft.waits.stream().filter(Finding::needsPerson))
+                .toList();
+        if (!stalls.isEmpty()) {
+            describeStall(stalls);
         } else if (!draft.waits.isEmpty()) {
             describeProgress();
         } else {
@@ -154,6 +181,7 @@ final class Report {
         boolean ready = is(RECONCILE_SUCCESS, Status.True)
                 && pods.filter(Pods::allReady).isPresent();
         set(READY, Status.of(ready), "Paused", message);
+        set(BROKERS_HEALTHY, Status.Unknown, "Paused", "The brokers are not asked while reconciliation is paused");
         return build(currentRefusals(), Optional.empty(), pods);
     }
 
@@ -173,13 +201,50 @@ final class Report {
         draft.pendingRestart.ifPresentOrElse(
                 pending -> setFirstOf(RESTART_PENDING, Status.True, List.of(pending)),
                 () -> set(RESTART_PENDING, Status.False, "NoRestartNeeded", ""));
-        boolean storedHolds = conditions.containsKey(BROKERS_HEALTHY)
-                && pods.filter(found -> found.all().stream().anyMatch(BrokerPod::running))
-                        .isPresent();
-        if (draft.health.isPresent() || !storedHolds) {
-            Draft.Diagnosis health = draft.health.orElse(Health.UNKNOWN);
-            setFirstOf(BROKERS_HEALTHY, health.healthy(), health.findings());
+        diagnosis(pods).ifPresent(health -> setFirstOf(BROKERS_HEALTHY, health.healthy(), health.findings()));
+    }
+
+    /** Empty if the stored condition still holds: the same pods are ready, and are about to be asked again. */
+    private Optional<Draft.Diagnosis> diagnosis(Optional<Pods> found) {
+        Optional<Pods> running = found.filter(pods -> pods.wanted() > 0);
+        if (running.isEmpty()) {
+            return Optional.of(Health.UNKNOWN);
         }
+        Pods pods = running.get();
+        if (pods.ready().size() < pods.wanted()) {
+            return Optional.of(whileOneIsDown(pods));
+        }
+        boolean storedHolds = conditions.containsKey(BROKERS_HEALTHY)
+                && Census.ofTheReadyPods(snapshot, pods).isPresent();
+        return draft.health.isPresent() || storedHolds ? draft.health : Optional.of(Health.UNKNOWN);
+    }
+
+    /** This needs no survey, so it is written together with the pod's change, and in words that outlast the pod's stages. */
+    private Draft.Diagnosis whileOneIsDown(Pods pods) {
+        boolean failing = pods.all().stream()
+                .anyMatch(pod -> pod.hasRun() && pod.trouble().isPresent());
+        if (!failing && !hasHeardBrokers(snapshot.cluster())) {
+            return Health.UNKNOWN;
+        }
+        Stream<Finding> ailments = draft.health.stream()
+                .filter(health -> health.healthy() == Status.False)
+                .flatMap(health -> health.findings().stream());
+        Finding down = new Finding(BROKER_DOWN, "Not every broker is running and ready");
+        return new Draft.Diagnosis(
+                Status.False, Stream.concat(ailments, Stream.of(down)).toList());
+    }
+
+    private void describeStall(List<Finding> stalls) {
+        List<Finding> others =
+                draft.waits.stream().filter(wait -> !wait.needsPerson()).toList();
+        setFirstOf(RECONCILE_SUCCESS, Status.False, stalls);
+        setFirstOf(
+                READY,
+                Status.False,
+                Stream.concat(stalls.stream(), others.stream()).toList());
+        setFirstOf(STALLED, Status.True, stalls);
+        // kstatus lets Reconciling win over Stalled, so the two are never both true.
+        set(RECONCILING, Status.False, "Stalled", others.isEmpty() ? "" : summary(others));
     }
 
     private void describeProgress() {
@@ -233,9 +298,10 @@ final class Report {
                                 .map(secret -> new ClusterStatus.Binding(secret.name()))
                                 .orElse(null)
                         : stored.binding(),
-                ready == 0
-                        ? Survey.QUORUM_UNKNOWN
-                        : survey.map(Survey::quorumStatus).orElse(stored.quorumStatus()),
+                pods.filter(unused -> ready > 0)
+                        .flatMap(found -> Census.ofTheReadyPods(snapshot, found))
+                        .map(Survey::quorumStatus)
+                        .orElse(Survey.QUORUM_UNKNOWN),
                 survey.flatMap(Survey::deprecations)
                         .map(Survey.Deprecations::inUse)
                         .orElse(stored.deprecatedFeaturesUsed()),

@@ -1,6 +1,7 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Version;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Survey;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.Optional;
  *   <li>A pod whose broker is not running goes first, unasked: it holds up no majority. So reverting a bad change heals.
  *   <li>No other goes until every up-to-date pod is ready. So a bad change stops at its first pod.
  *   <li>A running broker goes only if it says itself that nothing would lose its majority. No answer is a no.
- *   <li>A cluster of one or two has no majority to keep through any restart, and is not asked.
+ *   <li>A cluster of one or two has no majority to keep through any restart, and is asked only about mirrors.
  * </ul>
  */
 sealed interface RestartChoice {
@@ -53,7 +54,7 @@ sealed interface RestartChoice {
             return new NotYet();
         }
         if (pods.wanted() < SMALLEST_WITH_A_SPARE_NODE) {
-            return new Safe(candidates.get(0), false);
+            return oneOfTwo(pods, candidates.get(0), survey);
         }
         return survey.map(answers -> firstSafe(candidates, answers)).orElse(new Unasked());
     }
@@ -64,19 +65,48 @@ sealed interface RestartChoice {
                 .filter(pod -> pod.ready() == candidates.get(0).ready())
                 .toList();
         for (BrokerPod pod : eligible) {
-            if (survey.runningReport(pod)
-                    .flatMap(NodeReport::critical)
-                    .filter(List::isEmpty)
-                    .isPresent()) {
+            if (anyObstacle(pod, survey).isEmpty()) {
                 return new Safe(pod, true);
             }
         }
-        BrokerPod next = eligible.get(0);
-        return new Blocked(survey.runningReport(next)
-                .flatMap(NodeReport::critical)
-                .map(endangered -> "Pod %s waits, because without it %s would lose its majority"
-                        .formatted(next.name(), endangered.get(0)))
-                .orElse("Pod " + next.name() + " waits, because its broker does not say whether it is safe to stop"));
+        return new Blocked(anyObstacle(eligible.get(0), survey).orElseThrow());
+    }
+
+    private static RestartChoice oneOfTwo(Pods pods, BrokerPod next, Optional<Survey> survey) {
+        boolean mayMirror = pods.wanted() > 1
+                && Version.ofImage(next.origin().image())
+                        .or(() -> survey.flatMap(answers -> answers.runningReport(next))
+                                .flatMap(report -> Version.parse(report.version())))
+                        .filter(version -> version.major() < 4)
+                        .isPresent();
+        if (!mayMirror) {
+            return new Safe(next, false);
+        }
+        return survey.map(answers -> mirrorObstacle(next, answers)
+                        .<RestartChoice>map(Blocked::new)
+                        .orElse(new Safe(next, true)))
+                .orElse(new Unasked());
+    }
+
+    private static Optional<String> anyObstacle(BrokerPod pod, Survey survey) {
+        return obstacle(pod, survey.runningReport(pod).flatMap(NodeReport::critical), "would lose its majority")
+                .or(() -> mirrorObstacle(pod, survey));
+    }
+
+    private static Optional<String> mirrorObstacle(BrokerPod pod, Survey survey) {
+        Optional<List<String>> unmirrored =
+                survey.runningReport(pod).flatMap(report -> report.data().unmirrored());
+        return obstacle(pod, unmirrored, "would have no mirror in sync");
+    }
+
+    private static Optional<String> obstacle(BrokerPod pod, Optional<List<String>> endangered, String harm) {
+        if (endangered.isEmpty()) {
+            return Optional.of(
+                    "Pod " + pod.name() + " waits, because its broker does not say whether it is safe to stop");
+        }
+        return endangered.get().stream()
+                .findFirst()
+                .map(queue -> "Pod %s waits, because without it %s %s".formatted(pod.name(), queue, harm));
     }
 
     /** Unready is not enough, since such a broker may still vote. Someone must say that it does not run. */

@@ -1,17 +1,25 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.api.Condition;
 import dev.warrener.broker.Version;
+import dev.warrener.cluster.admit.Accepted;
+import dev.warrener.cluster.admit.HeldFields;
+import dev.warrener.cluster.admit.Intent;
 import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.admit.Reasons;
 import dev.warrener.cluster.admit.Takeover;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.kube.KubeObject;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 
 /**
  * Replaces outdated pods, one at a time, as {@link RestartChoice} allows. A pod is outdated only if the StatefulSet is
@@ -24,6 +32,11 @@ final class Rollout {
     private static final Duration ASK_FOR_TURN_AGAIN = Duration.ofMinutes(1);
 
     private static final Duration ORDINARY_STOP = Duration.ofSeconds(30);
+
+    private static final String BLOCKED = "RestartBlocked";
+    private static final Duration BLOCK_PATIENCE = Duration.ofMinutes(2);
+    private static final String BY_HAND = "To accept an interruption instead, create the file " + PodLifecycle.SKIP_FILE
+            + " in that pod and delete the pod";
 
     private final Draft draft;
     private final Blueprint blueprint;
@@ -50,14 +63,20 @@ final class Rollout {
         String progress = "%d of %d pods must restart because %s"
                 .formatted(outdated.size(), pods.wanted(), reason(outdated.get(0)));
         warnOfUnknownVersion(outdated.get(0));
+        List<String> lacking = fieldsThatTheTemplateLacks();
+        boolean awaitsApproval = draft.restartIsInherited && blueprint.operatorRestartsPods();
+        if (!lacking.isEmpty() && !awaitsApproval) {
+            hold(progress, lacking);
+            return;
+        }
         draft.backlog = Optional.of(Figures.Backlog.of(outdated.size(), blueprint));
         if (blueprint.spec().rollout().paused() && blueprint.operatorRestartsPods()) {
             draft.pendingRestart =
                     Optional.of(new Finding("RolloutPaused", progress + ", but spec.rollout.paused holds them"));
             return;
         }
-        if (draft.restartIsInherited && blueprint.operatorRestartsPods()) {
-            Finding held = new Finding(
+        if (awaitsApproval) {
+            Finding held = Finding.stall(
                     Reasons.AWAITING_APPROVAL,
                     progress + ", but the previous operator began that restart. To finish it, "
                             + Takeover.HOW_TO_APPROVE);
@@ -77,6 +96,42 @@ final class Rollout {
         draft.waits.add(underWay);
     }
 
+    private List<String> fieldsThatTheTemplateLacks() {
+        List<String> held = HeldFields.bearingOnPods(draft.heldFields);
+        boolean partial = !held.isEmpty()
+                && Accepted.storedOn(draft.snapshot().cluster())
+                        .map(Accepted::intent)
+                        .filter(Intent::partial)
+                        .isPresent();
+        return partial ? held : List.of();
+    }
+
+    /** Also a pod whose broker is down: it would come up with settings that nobody wrote, which may be less safe. */
+    private void hold(String progress, List<String> lacking) {
+        draft.turn = Turn.NOT_NEEDED;
+        draft.backlog = Optional.of(new Figures.Backlog(pods.outdated().size(), Figures.State.HELD));
+        draft.pendingRestart = Optional.of(new Finding(
+                "RestartHeld",
+                progress + ", but they would start without the change to " + String.join(" and ", lacking)
+                        + ". They restart when that is accepted or set back"));
+    }
+
+    /** Members need a moment to catch up after each restart. A block that outlasts that will not end by itself. */
+    private Finding blocked(String why, String wayOut) {
+        Instant pendingSince = draft.snapshot()
+                .condition("RestartPending")
+                .filter(pending -> pending.status() == Condition.Status.True && UNDER_WAY.equals(pending.reason()))
+                .map(Condition::lastTransitionTime)
+                .map(Instant::parse)
+                .orElse(draft.snapshot().now());
+        Instant lastProgress = pods.all().stream()
+                .flatMap(pod -> pod.readySince().stream())
+                .reduce(pendingSince, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return draft.reached(lastProgress.plus(BLOCK_PATIENCE))
+                ? Finding.stall(BLOCKED, why + ". " + wayOut)
+                : new Finding(BLOCKED, why);
+    }
+
     private void act(RestartChoice choice, boolean membershipChanging) {
         if (choice instanceof RestartChoice.Down down) {
             if (!down.pod().running() || census.fresh().isPresent()) {
@@ -87,7 +142,8 @@ final class Rollout {
         } else if (choice instanceof RestartChoice.Blocked blocked) {
             census.hurry();
             draft.turn = Turn.NOT_NEEDED;
-            draft.waits.add(new Finding("RestartBlocked", blocked.why()));
+            draft.waits.add(blocked(
+                    blocked.why(), "Mend that, for a queue by bringing its members back or adding some. " + BY_HAND));
         } else if (choice instanceof RestartChoice.Unasked) {
             draft.turn = Turn.KEPT;
         } else if (choice instanceof RestartChoice.Safe safe) {
@@ -121,9 +177,9 @@ final class Rollout {
                 : StopNotice.allowRestart(draft, pod);
         Optional<String> failure = notice.failure();
         if (wouldHang && failure.isPresent()) {
-            draft.waits.add(new Finding(
-                    "RestartBlocked",
-                    "Pod " + pod.name() + " waits, because it cannot be told to stop: " + failure.get()));
+            draft.waits.add(blocked(
+                    "Pod " + pod.name() + " waits, because it cannot be told to stop: " + failure.get(),
+                    "Let the operator exec into it. " + BY_HAND));
             return false;
         }
         return notice.triedAll();

@@ -22,7 +22,7 @@ final class Rotation {
     private Rotation() {}
 
     /** Returns whether the brokers have yet to get the credentials that are in the Secret. */
-    static boolean plan(Draft draft, Pods pods, Optional<Credentials> credentials) {
+    static boolean plan(Draft draft, Pods pods, Census census, Optional<Credentials> credentials) {
         Optional<String> hash = credentials.flatMap(user -> fingerprint(draft, user));
         if (credentials.isEmpty() || hash.isEmpty()) {
             return false;
@@ -30,6 +30,16 @@ final class Rotation {
         Credentials user = credentials.get();
         String fingerprint = hash.get();
         Optional<String> known = draft.snapshot().cluster().meta().annotation(Marks.CREDENTIALS);
+        // The note was lost, and the Secret may have changed with it, so the brokers are asked which they have.
+        if (known.isEmpty() && Report.hasBeenLetIn(draft.snapshot())) {
+            census.current()
+                    .filter(survey -> pods.allReady() && !survey.reports().isEmpty())
+                    .ifPresent(survey -> draft.note(
+                            Marks.CREDENTIALS,
+                            survey.lockedOut() ? CHANGING : fingerprint,
+                            "the note of the brokers' credentials was lost"));
+            return false;
+        }
         if (known.isEmpty() || known.get().equals(fingerprint)) {
             draft.note(Marks.CREDENTIALS, fingerprint, "the brokers start with these credentials");
             return false;

@@ -87,7 +87,7 @@ final class Secrets {
                 .toList();
         boolean hasStatefulSet =
                 draft.inquiry().child(blueprint.names().statefulSet()).isPresent();
-        if (blueprint.meta().annotation(Marks.BEFORE_ZERO).isPresent() || (pods.isEmpty() && hasStatefulSet)) {
+        if (pods.isEmpty() && (hasStatefulSet || hasStoppedNodes())) {
             refuse(
                     secret.label()
                             + " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values");
@@ -108,6 +108,14 @@ final class Secrets {
                     + " the values, in /var/lib/rabbitmq/.erlang.cookie and " + PodLifecycle.USER_FILE);
         }
         return false;
+    }
+
+    /** The annotation alone proves nothing, since it is copied along with a manifest. */
+    private boolean hasStoppedNodes() {
+        boolean wasStopped = blueprint.meta().annotation(Marks.BEFORE_ZERO).isPresent();
+        return draft.snapshot().claims().stream()
+                .filter(claim -> !claim.meta().deleting())
+                .anyMatch(claim -> wasStopped || draft.snapshot().owns(claim));
     }
 
     private Optional<Desired> refuse(String message) {

@@ -6,11 +6,12 @@ import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Lets a deleted cluster go. The garbage collector removes the children; all that is left for us is to keep the brokers
@@ -36,6 +37,9 @@ final class Teardown {
                 || statefulSet
                         .filter(found -> !found.meta().isControlledBy(cluster))
                         .isPresent();
+        if (!podsLiveOn) {
+            Claims.beforeDeletion(draft);
+        }
         if (podsLiveOn || podsAreReleased(draft, statefulSet, policy)) {
             List<String> others = cluster.meta().finalizers().stream()
                     .filter(name -> !name.equals(Marks.FINALIZER))
@@ -54,13 +58,23 @@ final class Teardown {
         }
         // Someone who merely deletes every pod gets the first one back sooner than this, and the rest then wait for it.
         Duration patience = pods.wanted() == 0 ? Duration.ZERO : PATIENCE;
-        boolean allStopping = pods.all().stream()
-                .allMatch(pod -> pod.stoppingSince()
-                        .filter(since -> draft.reached(since.plus(patience)))
-                        .isPresent());
-        if (allStopping) {
-            pods.owned().stream().filter(BrokerPod::running).forEach(pod -> draft.errands.add(new Errand.Release(pod)));
-        }
+        Predicate<BrokerPod> isOverdue = pod -> pod.stoppingSince()
+                .filter(since -> draft.reached(since.plus(patience)))
+                .isPresent();
+        List<BrokerPod> former = pods.former(draft.snapshot());
+        boolean allStopping =
+                Stream.concat(pods.all().stream(), former.stream()).allMatch(isOverdue);
+        // Two nodes never have a majority without one of them. Nor does a pod that is no longer wanted get its peers
+        // back.
+        Stream<BrokerPod> released = Stream.concat(
+                former.stream().filter(pod -> allStopping || (pods.wanted() <= 2 && isOverdue.test(pod))),
+                pods.owned().stream()
+                        .filter(pod -> allStopping || (isSurplus(draft, pods, pod) && isOverdue.test(pod))));
+        released.filter(BrokerPod::running).forEach(pod -> draft.errands.add(new Errand.Release(pod)));
+    }
+
+    private static boolean isSurplus(Draft draft, Pods pods, BrokerPod pod) {
+        return draft.snapshot().names().ordinalOf(pod.name()).orElseThrow() >= pods.wanted();
     }
 
     /** A hook that is not ours can be released only by the label, and only before its pod begins to stop. */
@@ -90,13 +104,8 @@ final class Teardown {
         List<BrokerPod> pods = snapshot.pods().stream()
                 .filter(pod -> statefulSet
                         .map(pod::isRunBy)
-                        .orElseGet(() -> pod.owner()
-                                .filter(owner -> owner.kind().equals(Kind.STATEFUL_SET.name())
-                                        && owner.name()
-                                                .equals(snapshot.names()
-                                                        .statefulSet()
-                                                        .name()))
-                                .isPresent()))
+                        .orElseGet(() -> pod.isRunByOneNamed(
+                                snapshot.names().statefulSet().name())))
                 .toList();
         boolean told = StopNotice.release(draft, pods, REASON).reachedAll();
         return (adopted && told)

@@ -25,24 +25,35 @@ import tools.jackson.databind.node.ObjectNode;
  * Chooses between the pod template that we render and the one that is running. Neither a takeover nor a new release of
  * the operator is a reason for a restart, so the running one is kept until the pods must restart anyway.
  *
+ * @param partial whether the template lacks a held field, so that no pod may be restarted into it
  * @param intent the id of the accepted {@link Intent}
  * @param hash of the template that is chosen, as it was rendered; "" if that is not known
  */
 record TemplateChoice(
-        Blueprint blueprint, Unapproved unapproved, String intent, String hash, Optional<KeptTemplate> kept) {
+        Blueprint blueprint,
+        Unapproved unapproved,
+        boolean partial,
+        String intent,
+        String hash,
+        Optional<KeptTemplate> kept) {
 
     /** Takes the StatefulSet that exists, or that is about to be put back. */
     static TemplateChoice of(Draft draft, Admitted admitted, Policy policy, Optional<KubeObject> statefulSet) {
         Blueprint blueprint = admitted.blueprint().orElseThrow();
         TemplateChoice rendered = new TemplateChoice(
-                blueprint, admitted.unapproved(), admitted.intent(), PodTemplates.hash(blueprint), Optional.empty());
+                blueprint,
+                admitted.unapproved(),
+                admitted.partial(),
+                admitted.intent(),
+                PodTemplates.hash(blueprint),
+                Optional.empty());
         return statefulSet
                 .flatMap(live -> rendered.keeping(draft, admitted.sound(), policy, live))
                 .orElse(rendered);
     }
 
     Desired statefulSet(Optional<ObjectNode> existing, int replicas) {
-        List<?> inputs = List.of(StatefulSets.fixedPartOf(existing), replicas, intent, hash, unapproved, kept);
+        List<?> inputs = List.of(StatefulSets.fixedPartOf(existing), replicas, intent, hash, unapproved, partial, kept);
         return blueprint.once(inputs, unused -> render(existing, replicas));
     }
 
@@ -54,6 +65,10 @@ record TemplateChoice(
                 .put(Marks.UNAPPROVED, unapproved.text().orElse(null))
                 .put(Marks.KEPT_TEMPLATE, kept.map(Packed::pack).orElse(null));
         kept.ifPresent(running -> body.withObjectProperty("spec").set("template", running.template()));
+        if (partial) {
+            // Under an override's RollingUpdate, Kubernetes would make the restart that is held.
+            body.withObjectProperty("spec").putObject("updateStrategy").put("type", "OnDelete");
+        }
         return Desired.of(Kind.STATEFUL_SET, body);
     }
 
@@ -78,7 +93,7 @@ record TemplateChoice(
         Optional<KeptTemplate> stored = KeptTemplate.storedOn(live, blueprint.names(), policy);
         // Until an apply has made the running template's fields ours, leaving it would not remove them.
         if (stored.isPresent() && !(sound && Desired.isStamped(live))) {
-            return Optional.of(new TemplateChoice(blueprint, unapproved, liveIntent, liveHash, stored));
+            return Optional.of(new TemplateChoice(blueprint, unapproved, partial, liveIntent, liveHash, stored));
         }
         boolean unedited = liveIntent.equals(intent)
                 || stored.filter(running -> running.insteadOf().equals(hash)).isPresent();
@@ -99,6 +114,10 @@ record TemplateChoice(
         ObjectNode tree = live.tree();
         ObjectNode unmarked = StatefulSets.body(
                 blueprint, Optional.of(tree), tree.at("/spec/replicas").asInt(1));
+        if (blueprint.override().persistentVolumeClaimRetentionPolicy() == null) {
+            // That release gave the claims to the StatefulSet.
+            unmarked.withObject("/spec/persistentVolumeClaimRetentionPolicy").put("whenDeleted", "Delete");
+        }
         return Desired.of(Kind.STATEFUL_SET, unmarked).wasAppliedTo(live);
     }
 
@@ -123,7 +142,7 @@ record TemplateChoice(
 
     private TemplateChoice keep(Draft draft, KeptTemplate running, String liveHash) {
         if (running.insteadOf().equals(hash)) {
-            return new TemplateChoice(blueprint, unapproved, intent, liveHash, Optional.of(running));
+            return new TemplateChoice(blueprint, unapproved, partial, intent, liveHash, Optional.of(running));
         }
         Map<String, String> liveFiles = draft.inquiry()
                 .child(blueprint.names().serverConf())
@@ -131,6 +150,6 @@ record TemplateChoice(
                 .orElse(Map.of());
         KeptTemplate complete =
                 running.against(hash, ConfigMaps.files(blueprint), ConfigMaps.withSizeHint(liveFiles, blueprint));
-        return new TemplateChoice(blueprint, unapproved, intent, liveHash, Optional.of(complete));
+        return new TemplateChoice(blueprint, unapproved, partial, intent, liveHash, Optional.of(complete));
     }
 }

@@ -21,7 +21,7 @@ public final class ClaimTemplates {
 
     private ClaimTemplates() {}
 
-    /** None has an owner: whether a claim outlives its cluster is for the retention policy alone to say. */
+    /** None has an owner. A template cannot change, so the cluster's UID in it could go stale; each claim gets its own. */
     public static List<ObjectNode> of(Blueprint blueprint) {
         if (blueprint.ephemeral()) {
             return List.of();

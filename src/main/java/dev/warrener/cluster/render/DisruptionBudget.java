@@ -10,11 +10,11 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 public final class DisruptionBudget {
     private DisruptionBudget() {}
 
-    public static Desired of(Blueprint blueprint) {
+    public static Desired of(Blueprint blueprint, int maxUnavailable) {
         PodDisruptionBudget budget = new PodDisruptionBudgetBuilder()
                 .withMetadata(ChildMetadata.of(blueprint, blueprint.names().disruptionBudget()))
                 .withNewSpec()
-                .withNewMaxUnavailable(1)
+                .withNewMaxUnavailable(maxUnavailable)
                 .withNewSelector()
                 .withMatchLabels(ChildMetadata.baseLabels(blueprint.names()))
                 .removeFromMatchLabels(ChildMetadata.COMPONENT_LABEL)

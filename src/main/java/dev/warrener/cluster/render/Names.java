@@ -88,6 +88,17 @@ public record Names(String namespace, String cluster) {
         return rest.matches("\\d{1,9}") ? Optional.of(Integer.valueOf(rest)) : Optional.empty();
     }
 
+    /** The ordinal of the pod that a claim of that name would serve. */
+    public Optional<Integer> ordinalOfClaim(String claim) {
+        int pod = claim.lastIndexOf("-" + statefulSet().name() + "-");
+        return pod < 0 ? Optional.empty() : ordinalOf(claim.substring(pod + 1));
+    }
+
+    /** Empty if none of this cluster's pods would have a node of that name. */
+    public Optional<Integer> ordinalOfNode(String node) {
+        return ordinalOf(node.replaceFirst("^[^@]*@([^.]*).*", "$1")).filter(ordinal -> node.equals(node(ordinal)));
+    }
+
     public String serviceHost() {
         return cluster + "." + namespace + ".svc";
     }

@@ -62,6 +62,10 @@ public final class StatefulSets {
                 .orElse(MissingNode.getInstance());
     }
 
+    public static String brokerImageIn(JsonNode statefulSet) {
+        return Json.text(brokerIn(statefulSet), "/image");
+    }
+
     private static StatefulSet withoutTemplates(Blueprint blueprint) {
         Names names = blueprint.names();
         StatefulSetOverride.Spec override = blueprint.override();
@@ -80,7 +84,7 @@ public final class StatefulSets {
                 .withMinReadySeconds(override.minReadySeconds() == 0 ? null : override.minReadySeconds())
                 .withPersistentVolumeClaimRetentionPolicy(requireNonNullElse(
                         override.persistentVolumeClaimRetentionPolicy(),
-                        new StatefulSetPersistentVolumeClaimRetentionPolicy("Delete", "Retain")))
+                        new StatefulSetPersistentVolumeClaimRetentionPolicy("Retain", "Retain")))
                 .endSpec()
                 .build();
     }

@@ -39,7 +39,7 @@ record Convergence(Work work, BrokerApi api, Declaration declaration, boolean fo
             return sharing.flatMapCompletable(same -> work.hold(same, blocked.standing()))
                     .toMaybe();
         }
-        if (verdict instanceof Verdict.Write write) {
+        if (verdict instanceof Verdict.Write write && !wasSetAlready(resource, write)) {
             return write(resource, write);
         }
         Completable adoption = found && !shared
@@ -51,6 +51,12 @@ record Convergence(Work work, BrokerApi api, Declaration declaration, boolean fo
         return hold(resource, run(resource, true))
                 .flatMap(adoption::toSingleDefault)
                 .toMaybe();
+    }
+
+    /** A password that cannot be read back is set once by each process, and again when it changes. */
+    private boolean wasSetAlready(Resource resource, Verdict.Write write) {
+        return write.correction().onlySetsHiddenPassword()
+                && work.broker().memo(resource).agreedInputs.equals(Optional.of(declaration.inputs()));
     }
 
     private Maybe<Resource> write(Resource resource, Verdict.Write write) {
@@ -147,6 +153,9 @@ record Convergence(Work work, BrokerApi api, Declaration declaration, boolean fo
         List<String> differences = write.correction().differences();
         String what = write.exists() ? String.join("; ", differences) : "it was missing";
         boolean sameInputs = memo.agreedInputs.equals(Optional.of(declaration.inputs()));
+        if (write.correction().onlySetsHiddenPassword()) {
+            return Events.Notice.normal("PasswordUpdated", "updated %s: %s".formatted(object(), what));
+        }
         if (differences.contains(Correction.PASSWORD_DIFFERS) && !sameInputs && !found) {
             return Events.Notice.normal("PasswordUpdated", "set the password of " + object());
         }

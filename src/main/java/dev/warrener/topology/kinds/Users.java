@@ -56,19 +56,25 @@ final class Users extends TopologyKind<UserSpec> {
         });
     }
 
+    private static Optional<String> passwordDifference(Password password, JsonNode row) {
+        if (!row.has("password_hash")) {
+            return Optional.of(Correction.PASSWORD_HIDDEN);
+        }
+        return password.matches(row) ? Optional.empty() : Optional.of(Correction.PASSWORD_DIFFERS);
+    }
+
     private static Correction correction(UserSpec spec, Password password, Identity user, Optional<JsonNode> row) {
         Tags tags = Tags.of(spec.tags());
         // A PUT without a hash erases the password, so one that is right is sent back as it is.
-        ObjectNode body = row.filter(password::matches)
+        ObjectNode body = row.filter(live -> passwordDifference(password, live).isEmpty())
                 .map(live -> new Password.Hashed(
                                 Json.text(live, "/password_hash"), Json.text(live, "/hashing_algorithm"))
                         .fields())
                 .orElseGet(password::fields)
                 .put("tags", tags.text());
-        Function<JsonNode, List<String>> compare = live -> Stream.concat(
-                        tags.difference(live).stream(),
-                        password.matches(live) ? Stream.empty() : Stream.of(Correction.PASSWORD_DIFFERS))
-                .toList();
+        Function<JsonNode, List<String>> compare =
+                live -> Stream.concat(tags.difference(live).stream(), passwordDifference(password, live).stream())
+                        .toList();
         ObjectNode limits = Json.object()
                 .put("max-connections", spec.limits().connections())
                 .put("max-channels", spec.limits().channels());

@@ -15,11 +15,18 @@ import tools.jackson.databind.JsonNode;
 public record Correction(List<String> differences, List<Call> calls) {
     public static final Correction NONE = new Correction(List.of(), List.of());
     public static final String PASSWORD_DIFFERS = "the password differs";
+    public static final String PASSWORD_HIDDEN =
+            "this broker does not show the password's hash, so it is set unchecked";
 
     /** The call, if the row is absent or departs. */
     public static Correction of(Optional<JsonNode> row, Function<JsonNode, List<String>> compare, Call call) {
         List<String> differences = row.map(compare).orElse(List.of());
         return row.isPresent() && differences.isEmpty() ? NONE : new Correction(differences, List.of(call));
+    }
+
+    /** Whether all that it would do is to set a password that may well be right. */
+    public boolean onlySetsHiddenPassword() {
+        return differences.equals(List.of(PASSWORD_HIDDEN));
     }
 
     public Correction and(Correction other) {

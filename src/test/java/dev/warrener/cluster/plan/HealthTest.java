@@ -25,9 +25,9 @@ class HealthTest {
             012 | 012 | 012 | Healthy     | all see each other
             01  | 01  | 2   | Partitioned | one is cut off
             01  | 012 | 12  | Partitioned | one link is broken
-            01  | 01  |     | Healthy     | one is down
-            01  | 01  | 012 | Healthy     | one booted after the others were asked
-            0   | 0   | 0   | Healthy     | two are booting
+            01  | 01  |     | BrokerNotAnswering | one is down
+            01  | 01  | 012 | BrokerDown  | one booted after the others were asked
+            0   | 0   | 0   | BrokerDown  | two are booting
             """)
     void runningNodesThatMissEachOtherArePartitioned(
             String first, String second, String third, String reason, String why) {

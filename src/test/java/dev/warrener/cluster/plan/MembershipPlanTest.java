@@ -1,45 +1,28 @@
 package dev.warrener.cluster.plan;
 
 import static dev.warrener.cluster.plan.World.NAMES;
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Inventory;
-import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.Stock;
 import dev.warrener.cluster.observe.Survey;
 import dev.warrener.cluster.plan.World.Broker;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the planner does when scaling, recovery and rotation are interrupted, reverted or in each other's way. */
-class MembershipPlanTest {
-    private static final String NO_NEWCOMERS = "{\"added\":[],\"returned\":[],\"seen\":[]}";
-
-    private final Map<Integer, BrokerPod> pods = new TreeMap<>();
-    private final Map<String, NodeReport> reports = new HashMap<>();
-    private final List<Inventory.Queue> queues = new ArrayList<>();
-    private final List<String> restarted = new ArrayList<>();
-    private Set<String> members;
-    private Stage stage;
-    private Plan plan;
-
+class MembershipPlanTest extends WithPlannedCluster {
     @ParameterizedTest(name = "{5}")
     @CsvSource(delimiter = '|', textBlock = """
             3 | 1 | '' | []    | 2 | others still belong
@@ -86,11 +69,23 @@ class MembershipPlanTest {
         String subject = stage.memory.brokers().survey().orElseThrow().subject();
         stage.memory
                 .brokers()
-                .surveyed(new Survey(subject, Instant.EPOCH, reports, "", true, Optional.of("401"), Optional.empty()));
+                .surveyed(new Survey(
+                        subject,
+                        Instant.EPOCH,
+                        reports,
+                        "",
+                        true,
+                        Optional.of("401"),
+                        Optional.empty(),
+                        new LogCheck.NotNeeded()));
         settle(1);
 
         assertThat(status()).contains("LockedOut");
         assertThat(plan.vigil()).isEmpty();
+
+        stage.now = Instant.EPOCH.plus(interval.multipliedBy(4));
+        settle(1);
+        assertThat(condition("Stalled")).startsWith("True LockedOut");
         assertThat(plan.lookAgainAt().orElseThrow()).isAfterOrEqualTo(Instant.EPOCH.plus(interval.multipliedBy(5)));
     }
 
@@ -102,7 +97,14 @@ class MembershipPlanTest {
         Instant nextPoll = Instant.EPOCH.plus(Fixtures.policy().pollInterval());
         String subject = stage.memory.brokers().survey().orElseThrow().subject();
         Survey patchy = new Survey(
-                subject, Instant.EPOCH, reports, quorumStatus, false, Optional.ofNullable(detour), Optional.empty());
+                subject,
+                Instant.EPOCH,
+                reports,
+                quorumStatus,
+                false,
+                Optional.ofNullable(detour),
+                Optional.empty(),
+                new LogCheck.NotNeeded());
 
         List<Boolean> repeatedSoon = new ArrayList<>();
         for (int surveys = 0; surveys < 4; surveys++) {
@@ -139,14 +141,14 @@ class MembershipPlanTest {
     }
 
     @Test
-    void aRemovalThatWasCutShortAfterTheForgettingStillResets() {
+    void noNoteMakesANodeBeResetThatIsNoMember() {
         cluster(3);
         join(2);
         pod(2, Broker.STOPPED);
         stage.annotate(Marks.LEAVING, "2");
 
-        assertThat(settle(2)).singleElement().isInstanceOf(Errand.RemoveNode.class);
-        assertThat(stage.replicas()).isEqualTo(3);
+        assertThat(settle(2)).isEmpty();
+        assertThat(stage.replicas()).isEqualTo(2);
     }
 
     @Test
@@ -244,7 +246,7 @@ class MembershipPlanTest {
                 .isInstanceOfSatisfying(
                         Errand.MoveMembers.class,
                         move -> assertThat(move.moves())
-                                .containsExactly(queues.get(0).add(NAMES.node(0))));
+                                .containsExactly(queues.get(0).change(Inventory.Change.ADD, NAMES.node(0))));
     }
 
     @Test
@@ -269,7 +271,7 @@ class MembershipPlanTest {
         stage.restartOperator();
         pod(0, Broker.STOPPED);
 
-        assertThat(settle(3)).containsExactly(new Errand.ReopenNode(pods.get(0)));
+        assertThat(settle(3)).containsExactly(new Errand.ReopenNode(pods.get(0), 3, false));
     }
 
     @Test
@@ -286,87 +288,5 @@ class MembershipPlanTest {
                 .isInstanceOfSatisfying(
                         Errand.SetUser.class,
                         set -> assertThat(set.user().password()).isEqualTo("password"));
-    }
-
-    private void cluster(int size) {
-        stage = new Stage(size);
-        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS);
-        IntStream.range(0, size).forEach(ordinal -> pod(ordinal, Broker.READY));
-        join(size);
-    }
-
-    /** Makes the first nodes the members. */
-    private void join(int size) {
-        members = nodes(size);
-        IntStream.range(0, size)
-                .forEach(ordinal -> reports.put(NAMES.pod(ordinal), World.report(members, members, false)));
-    }
-
-    /** A broker that is not ready answers only if it is told to afterwards. */
-    private void pod(int ordinal, Broker broker) {
-        pods.put(ordinal, World.pod(new World.Node(ordinal, broker, false, true), false));
-        reports.remove(NAMES.pod(ordinal));
-    }
-
-    private void stray(int ordinal, boolean startedEmpty) {
-        Set<String> itself = Set.of(NAMES.node(ordinal));
-        pods.put(ordinal, World.pod(new World.Node(ordinal, Broker.UNREADY, false, true), startedEmpty));
-        reports.put(NAMES.pod(ordinal), World.report(itself, itself, false));
-    }
-
-    /** Plans until a pod is restarted or nothing is left but errands that change something, and returns those. */
-    private List<Errand> settle(int wanted) {
-        for (int round = 0; round < 40; round++) {
-            plan = stage.round(wanted, List.copyOf(pods.values()));
-            if (!plan.actions().isEmpty() && plan.actions().get(0) instanceof Action.Restart restart) {
-                restarted.add(restart.pod().name());
-                return List.of();
-            }
-            if (plan.questions().isEmpty() && plan.actions().isEmpty()) {
-                stage.memory.brokers().keepResultsOf(plan.errands());
-                List<Errand> open = stage.openErrands(plan);
-                if (open.stream().noneMatch(this::answer)) {
-                    return open;
-                }
-            }
-        }
-        throw new AssertionError("The planner does not come to rest: " + plan.errands());
-    }
-
-    private boolean answer(Errand errand) {
-        if (errand instanceof Errand.TakeSurvey survey) {
-            stage.report(survey, Map.copyOf(reports));
-            return true;
-        }
-        if (errand instanceof Errand.TakeInventory take) {
-            stage.report(
-                    take,
-                    new Inventory(
-                            members,
-                            queues.stream()
-                                    .filter(queue -> concerns(take, queue))
-                                    .toList()));
-            return true;
-        }
-        return false;
-    }
-
-    private static boolean concerns(Errand.TakeInventory take, Inventory.Queue queue) {
-        return take.purpose() == Inventory.Purpose.LEAVING
-                ? queue.on(take.nodes().get(0)).isPresent()
-                : queue.type() != Inventory.Type.CLASSIC;
-    }
-
-    private String status() {
-        return plan.status().orElseThrow().conditions().toString();
-    }
-
-    private static Inventory.Queue queue(Inventory.Type type, int home) {
-        return new Inventory.Queue(
-                "/", type.name(), type, 3, List.of(new Inventory.Replica(NAMES.node(home), Inventory.State.IN_SYNC)));
-    }
-
-    private static Set<String> nodes(int size) {
-        return IntStream.range(0, size).mapToObj(NAMES::node).collect(toSet());
     }
 }

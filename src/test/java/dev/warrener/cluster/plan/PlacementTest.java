@@ -14,17 +14,41 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PlacementTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            QUORUM      | BEHIND IN_SYNC IN_SYNC                | done
-            QUORUM      | JOINING IN_SYNC IN_SYNC               | wait
-            QUORUM      | DOWN IN_SYNC IN_SYNC                  | reseat n0 in q
-            QUORUM      | EMPTY IN_SYNC IN_SYNC IN_SYNC IN_SYNC | reseat n0 in q
-            QUORUM      | EMPTY IN_SYNC DOWN                    | wait
-            STREAM      | BEHIND IN_SYNC IN_SYNC                | wait
-            STREAM      | DOWN IN_SYNC IN_SYNC                  | wait
-            COORDINATOR | DOWN IN_SYNC IN_SYNC                  | remove n0 from q
+            QUORUM      | IN_SYNC IN_SYNC NON_VOTER | done
+            QUORUM      | JOINING IN_SYNC IN_SYNC   | wait
+            QUORUM      | BEHIND IN_SYNC IN_SYNC    | refill n0 in q
+            QUORUM      | EMPTY IN_SYNC IN_SYNC     | refill n0 in q
+            QUORUM      | IN_SYNC EMPTY EMPTY       | refill n1 in q
+            QUORUM      | EMPTY EMPTY BEHIND        | wait
+            QUORUM      | DOWN IN_SYNC IN_SYNC      | reseat n0 in q
+            QUORUM      | IN_SYNC ABSENT IN_SYNC    | reseat n1 in q
+            QUORUM      | IN_SYNC DOWN IN_SYNC      | wait
+            QUORUM      | ABSENT IN_SYNC DOWN       | wait
+            STREAM      | BEHIND IN_SYNC IN_SYNC    | wait
+            STREAM      | EMPTY IN_SYNC IN_SYNC     | wait
+            STREAM      | DOWN IN_SYNC IN_SYNC      | wait
+            METADATA    | EMPTY IN_SYNC IN_SYNC     | refill n0 in q
+            METADATA    | DOWN IN_SYNC IN_SYNC      | wait
+            COORDINATOR | ABSENT IN_SYNC IN_SYNC    | remove n0 from q
+            COORDINATOR | IN_SYNC IN_SYNC           | add n2 to q
             """)
-    void fillingReseatsOnlyAMemberThatIsDownOrHasLostItsLog(Inventory.Type type, String states, String expected) {
+    void fillingMendsEachMemberThatLacksItsLogAndRemovesNoneThatMayHaveOne(
+            Inventory.Type type, String states, String expected) {
         assertThat(describe(Placement.fill(inventory(type, states), List.of("n0"))))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            QUORUM   | IN_SYNC IN_SYNC IN_SYNC | remove n2 from q
+            QUORUM   | IN_SYNC EMPTY IN_SYNC   | refill n1 in q
+            QUORUM   | BEHIND BEHIND BEHIND    | wait
+            STREAM   | IN_SYNC EMPTY IN_SYNC   | wait
+            METADATA | IN_SYNC IN_SYNC IN_SYNC | done
+            METADATA | IN_SYNC EMPTY IN_SYNC   | refill n1 in q
+            """)
+    void anEmptyMemberIsNoPartOfTheMajorityThatStays(Inventory.Type type, String states, String expected) {
+        assertThat(describe(Placement.vacate(inventory(type, states), "n2", List.of("n0", "n1"))))
                 .isEqualTo(expected);
     }
 
@@ -47,7 +71,11 @@ class PlacementTest {
         List<Inventory.Replica> replicas = IntStream.range(0, each.length)
                 .mapToObj(node -> new Inventory.Replica("n" + node, Inventory.State.valueOf(each[node])))
                 .toList();
-        return new Inventory(Set.of(), List.of(new Inventory.Queue("/", "q", type, 3, replicas)));
+        List<Inventory.Queue> log =
+                List.of(new Inventory.Queue("/", "q", type, 3, states.contains("IN_SYNC"), replicas));
+        boolean internal = type == Inventory.Type.METADATA || type == Inventory.Type.COORDINATOR;
+        return new Inventory(
+                Set.of("n0", "n1", "n2"), internal ? List.of() : log, internal ? log : List.of(), List.of());
     }
 
     private static String describe(Placement.Decision decision) {

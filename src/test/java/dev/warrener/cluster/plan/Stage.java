@@ -8,6 +8,7 @@ import dev.warrener.cluster.admit.Marks;
 import dev.warrener.cluster.observe.Answers;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.Memory;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Question;
@@ -21,6 +22,7 @@ import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import java.time.Instant;
@@ -31,14 +33,16 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Plays the controller and the API server for the planner, on a clock that stands still. */
+/** Plays the controller and the API server for the planner, on a clock that moves only when it is told to. */
 final class Stage {
     Memory memory = new Memory(Fixtures.UID);
+    Instant now = Instant.EPOCH;
 
     private final Map<Ref, KubeObject> children = new HashMap<>();
     private final Answers answers = new Answers();
     private final ObjectNode metadata = Json.object();
     private final Blueprint running;
+    private JsonNode status = Json.object();
 
     /** A cluster that has formed with that many nodes. */
     Stage(int size) {
@@ -52,6 +56,10 @@ final class Stage {
 
     void restartOperator() {
         memory = new Memory(Fixtures.UID);
+    }
+
+    void storeStatus(Plan plan) {
+        status = Json.tree(plan.status().orElseThrow());
     }
 
     void setPassword(String password) {
@@ -80,9 +88,14 @@ final class Stage {
 
     /** Plans once, answers the questions and makes the writes. Restarts and errands are left to the caller. */
     Plan round(int wanted, List<BrokerPod> pods) {
-        KubeObject cluster = Fixtures.cluster(metadata.deepCopy(), Json.object().put("replicas", wanted));
-        Snapshot snapshot = new Snapshot(
-                cluster, children, pods, List.of(), List.of(), true, answers, memory, Seeds.draw(), Instant.EPOCH);
+        ObjectNode resource = Json.object();
+        resource.set(
+                "metadata",
+                metadata.deepCopy().put("name", "mq").put("namespace", "shop").put("uid", Fixtures.UID));
+        resource.set("spec", Json.object().put("replicas", wanted));
+        KubeObject cluster = KubeObject.of(Kind.RABBITMQ_CLUSTER, resource.set("status", status));
+        Snapshot snapshot =
+                new Snapshot(cluster, children, pods, List.of(), List.of(), true, answers, memory, Seeds.draw(), now);
         Plan plan = Planner.plan(snapshot, Fixtures.policy());
         plan.questions().forEach(this::answer);
         plan.actions().forEach(this::write);
@@ -100,19 +113,56 @@ final class Stage {
     }
 
     void report(Errand.TakeSurvey survey, Map<String, NodeReport> reports) {
+        report(survey, reports, new LogCheck.NotNeeded());
+    }
+
+    void report(Errand.TakeSurvey errand, Map<String, NodeReport> reports, LogCheck logs) {
         memory.brokers()
-                .surveyed(new Survey(
-                        survey.subject(), Instant.EPOCH, reports, "", false, Optional.empty(), Optional.empty()));
+                .surveyed(Survey.of(errand, now, Map.copyOf(reports), false, Optional.empty(), Optional.empty(), logs));
+    }
+
+    /** Gives the first nodes claims that are bound. */
+    void claims(int count) {
+        claims(count, "10Gi");
+    }
+
+    void claims(int count, String size) {
+        for (int ordinal = 0; ordinal < count; ordinal++) {
+            ObjectNode claim = Fixtures.yaml("""
+                    metadata:
+                      name: persistence-mq-server-%1$d
+                      uid: claim-%1$d
+                      namespace: shop
+                      ownerReferences: [{kind: RabbitmqCluster, name: mq, uid: %2$s}]
+                    spec: {volumeName: volume, resources: {requests: {storage: %3$s}}}
+                    status: {phase: Bound, capacity: {storage: %3$s}}
+                    """.formatted(ordinal, Fixtures.UID, size));
+            KubeObject object = KubeObject.of(Kind.CLAIM, claim);
+            children.put(object.ref(), object);
+        }
+    }
+
+    /** As {@code kubectl replace} does. */
+    void dropAnnotations() {
+        metadata.remove("annotations");
     }
 
     void report(Errand.TakeInventory take, Inventory inventory) {
         memory.brokers()
-                .stocked(new Stock(
-                        take.purpose(), take.subject(), Instant.EPOCH, Optional.of(inventory), Optional.empty()));
+                .stocked(new Stock(take.purpose(), take.subject(), now, Optional.of(inventory), Optional.empty()));
     }
 
     private void write(Action action) {
-        if (action instanceof Action.Mark mark) {
+        if (action instanceof Action.Mark mark && mark.target().kind().equals(Kind.CLAIM)) {
+            ObjectNode claim = mark.object().tree();
+            claim.withObjectProperty("metadata").put("uid", mark.object().meta().uid());
+            claim.withObject("/metadata/annotations")
+                    .setAll(mark.metadata().deepCopy().withObjectProperty("annotations"))
+                    .removeNulls();
+            children.put(mark.target(), KubeObject.of(Kind.CLAIM, claim));
+        } else if (action instanceof Action.Delete delete) {
+            children.remove(delete.target());
+        } else if (action instanceof Action.Mark mark) {
             ObjectNode patch = mark.metadata().deepCopy();
             metadata.withObjectProperty("annotations")
                     .setAll(patch.withObjectProperty("annotations"))

@@ -99,7 +99,9 @@ final class World {
     Inventory inventory(String leaving) {
         return new Inventory(
                 names(node -> true),
-                queues.stream().filter(queue -> queue.on(leaving).isPresent()).toList());
+                queues.stream().filter(queue -> queue.on(leaving).isPresent()).toList(),
+                List.of(),
+                List.of());
     }
 
     Node nodeOf(BrokerPod pod) {
@@ -118,7 +120,7 @@ final class World {
                         home.name(),
                         !home.votes() ? State.DOWN : random.nextInt(4) > 0 ? State.IN_SYNC : State.JOINING))
                 .toList();
-        return new Inventory.Queue("/", name, type, 1 + random.nextInt(5), replicas);
+        return new Inventory.Queue("/", name, type, 1 + random.nextInt(5), true, replicas);
     }
 
     private NodeReport report(Node node) {
@@ -127,16 +129,22 @@ final class World {
 
     /** A broker that does not run lists no members. */
     static NodeReport report(Set<String> members, Set<String> running, boolean critical) {
+        return report(members, running, critical, "4.2.5", new NodeReport.Data("data", true, Optional.of(List.of())));
+    }
+
+    static NodeReport report(
+            Set<String> members, Set<String> running, boolean critical, String version, NodeReport.Data data) {
         return new NodeReport(
                 !members.isEmpty(),
-                "4.2.5",
+                version,
                 "27",
                 members,
                 running,
                 false,
                 List.of(),
                 Optional.of(critical ? List.of("something") : List.of()),
-                new NodeReport.Flags(List.of(), true));
+                new NodeReport.Flags(List.of(), true),
+                data);
     }
 
     private Set<String> names(Predicate<Node> which) {
@@ -144,17 +152,23 @@ final class World {
     }
 
     static BrokerPod pod(Node node, boolean startedEmpty) {
+        return pod(node, startedEmpty, Fixtures.IMAGE);
+    }
+
+    static BrokerPod pod(Node node, boolean startedEmpty, String image) {
         Optional<Instant> longAgo = Optional.of(Instant.EPOCH.minusSeconds(3600));
         return new BrokerPod(
                 Kind.POD.ref("shop", NAMES.pod(node.ordinal())),
                 "pod-" + node.ordinal(),
                 Optional.of(new Meta.Owner("StatefulSet", "mq-server", STATEFUL_SET_UID)),
                 node.outdated() ? "old" : "new",
-                new BrokerPod.Origin(Fixtures.IMAGE, "config", "", false),
+                new BrokerPod.Origin(image, "config", "", false),
                 "",
                 startedEmpty,
+                true,
                 longAgo.filter(unused -> node.broker() != Broker.CRASHED),
                 longAgo.filter(unused -> node.broker() == Broker.READY),
+                Optional.empty(),
                 Optional.empty(),
                 false,
                 Optional.empty());

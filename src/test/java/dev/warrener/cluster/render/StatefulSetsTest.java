@@ -33,7 +33,7 @@ class StatefulSetsTest {
                 selector: {matchLabels: {app.kubernetes.io/name: mq}}
                 podManagementPolicy: Parallel
                 updateStrategy: {type: OnDelete}
-                persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete, whenScaled: Retain}
+                persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain, whenScaled: Retain}
                 volumeClaimTemplates:
                   - apiVersion: v1
                     kind: PersistentVolumeClaim

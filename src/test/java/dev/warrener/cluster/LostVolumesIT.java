@@ -1,0 +1,102 @@
+package dev.warrener.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.TestNamespace;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Volumes that are lost under a queue with no traffic. */
+class LostVolumesIT extends WithRealBrokers {
+    /** With Khepri the node is taken back with an empty member. With Mnesia pod 0 starts alone, and is rejoined. */
+    @ParameterizedTest
+    @CsvSource({"4.2.5, 1", "4.1.3, 0"})
+    void anIdleQueueIsWholeAgainWhenTheClusterIsReady(String version, int ordinal) throws Exception {
+        Mq mq = create(3, version);
+        IdleQueue idle = IdleQueue.fill(brokers);
+
+        replaceVolume(mq, ordinal);
+
+        idle.assertWholeOn(3);
+        idle.assertNothingLost();
+        assertThat(operator.log().contains("has been joined to the cluster")).isEqualTo(ordinal == 0);
+    }
+
+    @Test
+    @LongScenario
+    void allThreeCanBeLostInTurn() throws Exception {
+        Mq mq = create(3, "4.2.5");
+        IdleQueue idle = IdleQueue.fill(brokers);
+
+        for (int ordinal : List.of(2, 1, 0)) {
+            replaceVolume(mq, ordinal);
+            idle.assertWholeOn(3);
+        }
+
+        idle.assertNothingLost();
+        assertThat(is(mq, "NoWarnings")).isTrue();
+    }
+
+    @Test
+    @LongScenario
+    void emptyMembersThatNothingRemembersAreFoundAndRefilled() throws Exception {
+        Mq mq = create(3, "4.2.5");
+        IdleQueue idle = IdleQueue.fill(brokers);
+        brokers.exec(0, "rabbitmqctl", "eval", """
+                {ok, _, Leader} = ra:members({'%2F_idle', node()}), ra:transfer_leadership(Leader, {'%2F_idle', node()}).
+                """);
+        operator.stop();
+        for (int ordinal : List.of(1, 2)) {
+            loseVolume(ordinal);
+            awaitPod(ordinal);
+        }
+        // Only a note or the pod itself could tell that a volume was new, and an earlier release has dismissed both.
+        namespace.patch(Mq.KIND, "mq", "metadata: {annotations: {warrener.dev/newcomers: null}}");
+        assertThat(idle.written().subList(1, 3)).containsOnly(-1L);
+        AuditLog.Mark mark = namespace.auditLog().mark();
+
+        operator.start();
+        awaitStatus("quorum-critical");
+        awaitReady(mq);
+
+        idle.assertWholeOn(3);
+        assertThat(mark.childWrites())
+                .as("the budget is closed, and opened again")
+                .extracting(AuditLog.Request::resource)
+                .filteredOn("poddisruptionbudgets"::equals)
+                .hasSize(2);
+        assertThat(Mq.restarts(mark)).isEmpty();
+        idle.assertNothingLost();
+    }
+
+    private void replaceVolume(Mq mq, int ordinal) {
+        loseVolume(ordinal);
+        await("no pod may be evicted", () -> evictions() == 0);
+        awaitReady(mq);
+        assertThat(mq.get().at("/status/quorumStatus").asString()).isEqualTo("ok");
+        assertThat(evictions()).isOne();
+    }
+
+    private int evictions() {
+        return namespace
+                .get("PodDisruptionBudget", "mq-server")
+                .at("/spec/maxUnavailable")
+                .asInt();
+    }
+
+    private void awaitPod(int ordinal) {
+        await(
+                "the pod is ready",
+                () -> namespace
+                        .find("Pod", "mq-server-" + ordinal)
+                        .filter(pod -> TestNamespace.condition(pod, "Ready")
+                                .path("status")
+                                .asString("")
+                                .equals("True"))
+                        .isPresent());
+    }
+}

@@ -1,0 +1,48 @@
+package dev.warrener.cluster.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.admit.Admission;
+import dev.warrener.cluster.admit.Admitted;
+import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.admit.Privilege;
+import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.kube.Diff;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.testing.Manifests;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The objects that an earlier release stored for a cluster of three nodes. Their files are never regenerated. */
+record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode configMap) {
+    static StoredCluster read(String file) {
+        List<ObjectNode> stored =
+                Manifests.parse(Manifests.read(Path.of("src/test/resources/dev/warrener/cluster", file)));
+        return new StoredCluster(stored.get(0), stored.get(1), stored.get(2));
+    }
+
+    TemplateChoice choose(Privilege... allowed) {
+        KubeObject live = KubeObject.of(Kind.STATEFUL_SET, statefulSet);
+        Snapshot snapshot = Fixtures.snapshot(
+                KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster), live, KubeObject.of(Kind.CONFIG_MAP, configMap));
+        snapshot.answers().read(live.ref(), Optional.of(statefulSet));
+        Draft draft = new Draft(new Inquiry(snapshot));
+        Policy policy = Fixtures.policy(allowed);
+        Admitted admitted = Admission.decide(draft.inquiry(), policy, Optional.of(live));
+        assertThat(admitted.refusals()).isEmpty();
+        return TemplateChoice.of(draft, admitted, policy, Optional.of(live));
+    }
+
+    ObjectNode templateOf(TemplateChoice choice) {
+        return choice.statefulSet(Optional.of(statefulSet), 3).body().withObject("/spec/template");
+    }
+
+    Optional<String> templateDeparture(TemplateChoice choice) {
+        return Diff.first(templateOf(choice), statefulSet.withObject("/spec/template"));
+    }
+}
