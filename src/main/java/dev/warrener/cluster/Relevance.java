@@ -94,9 +94,8 @@ final class Relevance {
 
     /** Binding takes several writes, and so does a growth. None of those but the last alters a plan. */
     private static Optional<String> claim(KubeObject before, KubeObject after) {
-        String owners = "/metadata/ownerReferences";
         if (keysDiffer(before.meta(), after.meta(), key -> key.startsWith("warrener.dev/"))
-                || !before.tree().at(owners).equals(after.tree().at(owners))) {
+                || !before.owners().equals(after.owners())) {
             return Optional.of("metadata changed");
         }
         VolumeClaim earlier = VolumeClaim.of(before);

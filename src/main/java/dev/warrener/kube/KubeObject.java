@@ -58,6 +58,11 @@ public final class KubeObject {
         return status.length == 0 ? tree : tree.set("status", status());
     }
 
+    /** A fresh copy of its owner references. */
+    public List<ObjectNode> owners() {
+        return Json.objects(Json.parse(body).at("/metadata/ownerReferences"));
+    }
+
     /** A missing node if it has none. */
     public JsonNode status() {
         return status.length == 0 ? MissingNode.getInstance() : Json.parse(status);

@@ -99,7 +99,7 @@ final class Started {
     }
 
     private static boolean isOfACluster(KubeObject claim) {
-        return Json.objects(claim.tree().at("/metadata/ownerReferences")).stream()
+        return claim.owners().stream()
                 .anyMatch(owner -> Json.text(owner, "/kind").equals(Kind.RABBITMQ_CLUSTER.name()));
     }
 

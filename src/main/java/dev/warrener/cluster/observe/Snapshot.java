@@ -60,10 +60,9 @@ public record Snapshot(
 
     /** Whether the object has the cluster among its owners, as its controller or not. */
     public boolean owns(KubeObject object) {
-        return object.tree()
-                .at("/metadata/ownerReferences")
-                .findValuesAsString("uid")
-                .contains(cluster.meta().uid());
+        return object.owners().stream()
+                .anyMatch(
+                        owner -> Json.text(owner, "/uid").equals(cluster.meta().uid()));
     }
 
     /** The stored condition of that type. */

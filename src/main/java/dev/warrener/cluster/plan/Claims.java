@@ -66,7 +66,7 @@ final class Claims {
         boolean givesAnOwner = false;
         for (KubeObject claim : madeFrom(ClaimTemplates.of(blueprint))) {
             // With no StatefulSet, a claim that nobody owns may be an earlier cluster's that this one will never use.
-            if (statefulSet.isEmpty() && owners(claim).isEmpty()) {
+            if (statefulSet.isEmpty() && claim.owners().isEmpty()) {
                 continue;
             }
             boolean owned = shouldOwn(claim, blueprint);
@@ -77,7 +77,7 @@ final class Claims {
                     .ifPresent(image -> metadata.putObject("annotations").put(Marks.LAST_IMAGE, image));
             if (!metadata.isEmpty()) {
                 // Binding writes a new claim several times, and each write would conflict with ours.
-                boolean isFirstOwner = owned && owners(claim).isEmpty();
+                boolean isFirstOwner = owned && claim.owners().isEmpty();
                 actions.add(new Action.Mark(claim, metadata, reason, isFirstOwner));
             }
         }
@@ -95,7 +95,7 @@ final class Claims {
         // The policy is Delete. Kubernetes takes over only those claims that have a pod, and the rest stay ours.
         return !blueprint.claimsOutliveCluster()
                 && snapshot.owns(claim)
-                && owners(claim).stream().noneMatch(owner -> is(Kind.STATEFUL_SET, owner) || is(Kind.POD, owner));
+                && claim.owners().stream().noneMatch(owner -> is(Kind.STATEFUL_SET, owner) || is(Kind.POD, owner));
     }
 
     private void settle() {
@@ -154,14 +154,14 @@ final class Claims {
     /** Whether it is an earlier cluster's, whose deletion is about to take it. */
     private boolean isLeftOver(KubeObject claim) {
         return !snapshot.owns(claim)
-                && owners(claim).stream()
+                && claim.owners().stream()
                         .anyMatch(owner -> is(Kind.RABBITMQ_CLUSTER, owner)
                                 || (is(Kind.STATEFUL_SET, owner) && !isLive(owner) && isOlderThanCluster(claim)));
     }
 
     /** Empty if the owners are right. */
     private ObjectNode ownersPatch(KubeObject claim, boolean owned) {
-        List<ObjectNode> owners = new ArrayList<>(owners(claim));
+        List<ObjectNode> owners = new ArrayList<>(claim.owners());
         if (!owned) {
             owners.removeIf(
                     owner -> Json.text(owner, "/uid").equals(cluster.meta().uid()));
@@ -176,7 +176,7 @@ final class Claims {
         if (podOf(claim).isEmpty() && statefulSet.filter(Claims::retains).isPresent()) {
             owners.removeIf(this::isLive);
         }
-        return owners.equals(owners(claim)) ? Json.object() : Json.object().set("ownerReferences", Json.trees(owners));
+        return owners.equals(claim.owners()) ? Json.object() : Json.object().set("ownerReferences", Json.trees(owners));
     }
 
     /** The first note goes with the owner's write, before the pod has run. It names an image and proves no start. */
@@ -220,9 +220,5 @@ final class Claims {
 
     private static boolean is(Kind kind, ObjectNode owner) {
         return Json.text(owner, "/kind").equals(kind.name());
-    }
-
-    private static List<ObjectNode> owners(KubeObject claim) {
-        return Json.objects(claim.tree().at("/metadata/ownerReferences"));
     }
 }

@@ -136,7 +136,7 @@ record Convergence(Work work, BrokerApi api, Declaration declaration, boolean fo
                 .filter(owner ->
                         current.meta().controller().isEmpty() && !owner.meta().deleting())
                 .ifPresent(owner -> {
-                    List<ObjectNode> others = Json.objects(current.tree().at("/metadata/ownerReferences")).stream()
+                    List<ObjectNode> others = current.owners().stream()
                             .filter(other -> !Json.text(other, "/uid")
                                     .equals(owner.meta().uid()))
                             .toList();
