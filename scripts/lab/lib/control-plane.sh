@@ -114,8 +114,11 @@ cmd_restart_api() {
 }
 
 start_controllers() {
+  local controllers='*'
+  # Without nodes these two fail for every pod, and retry without end.
+  [[ $MODE == full ]] || controllers+=,-endpoints-controller,-endpointslice-controller
   daemon kube-controller-manager kube-controller-manager \
-    --kubeconfig "$PKI/kube-controller-manager.kubeconfig" --leader-elect=false --secure-port 0 \
+    --kubeconfig "$PKI/kube-controller-manager.kubeconfig" --leader-elect=false --secure-port 0 --controllers "$controllers" \
     --root-ca-file "$PKI/ca.crt" --service-account-private-key-file "$PKI/service-accounts.key" \
     --kube-api-qps 200 --kube-api-burst 400 --flex-volume-plugin-dir "$DATA/flex-volumes"
 }

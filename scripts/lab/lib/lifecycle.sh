@@ -82,7 +82,7 @@ start() {
   declare -p MODE NODES API_URL | sed 's/^declare -- //' >"$STATE/settings"
 
   # An empty environment keeps proxy settings and the like away from the daemons.
-  env -i -C / PATH="$PATH" HOME="$DATA" LAB_HOME="$LAB_HOME" LAB_NAME="$LAB_NAME" \
+  env -i -C / PATH="$PATH" HOME="$DATA" LAB_HOME="$LAB_HOME" LAB_NAME="$LAB_NAME" ${GOGC:+GOGC="$GOGC"} \
     setsid "${launcher[@]}" bash "$LAB_DIR/lab" _supervise </dev/null >"$LOGS/lab.log" 2>&1 8>&- &
   launched=$!
   until [[ -e $STATE/ready ]]; do

@@ -46,9 +46,17 @@ final class ClassArchive {
             namespace.apply(
                     "{apiVersion: rabbitmq.com/v1beta1, kind: RabbitmqCluster, metadata: {name: mq}, spec: {replicas: 0}}");
             namespace.awaitObserved("mq");
+            namespace.apply("""
+                    apiVersion: rabbitmq.com/v1beta1
+                    kind: Queue
+                    metadata: {name: orders}
+                    spec: {name: orders, rabbitmqClusterReference: {name: mq}}
+                    """);
+            namespace.awaitCondition("Queue", "orders", "Ready", "False");
+            operator.awaitQuiet();
             operator.stop();
         }
-        dropLambdas(Path.of(CLASS_LIST));
+        dropPicocliLambdas(Path.of(CLASS_LIST));
         // If this fails, the tests are only slower.
         Commands.run(
                 OperatorProcess.JAVA,
@@ -60,13 +68,13 @@ final class ClassArchive {
                 OperatorProcess.JAR);
     }
 
-    /** JDK 17 crashes when it archives them. */
-    private static void dropLambdas(Path list) {
+    /** JDK 17 crashes when it archives a lambda of an interface that was compiled for Java 5. */
+    private static void dropPicocliLambdas(Path list) {
         try {
             Files.write(
                     list,
                     Files.readAllLines(list).stream()
-                            .filter(line -> !line.startsWith("@"))
+                            .filter(line -> !(line.startsWith("@") && line.contains("picocli/")))
                             .toList());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

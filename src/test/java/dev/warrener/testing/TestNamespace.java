@@ -163,9 +163,7 @@ public final class TestNamespace extends RawApi implements AutoCloseable {
                             pod.path("status").findValues("state")));
         }
         for (JsonNode event : list("Event")) {
-            // Simulated pods have no node, which the endpoint controllers never tire of saying.
-            if (event.path("type").asString("").equals("Warning")
-                    && !event.path("reason").asString("").startsWith("FailedToUpdateEndpoint")) {
+            if (event.path("type").asString("").equals("Warning")) {
                 text.append("Warning on %s: %s\n".formatted(event.at("/involvedObject/name"), event.path("message")));
             }
         }
