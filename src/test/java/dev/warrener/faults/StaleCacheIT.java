@@ -106,7 +106,8 @@ class StaleCacheIT {
                       labels: {app.kubernetes.io/name: %1$s, app.kubernetes.io/part-of: rabbitmq, app.kubernetes.io/component: rabbitmq}
                     spec: {containers: [{name: none, image: none}]}
                     """.formatted(copy.name()));
-            namespace.delete("Pod", statefulSet + "-9");
+            // The StatefulSet controller may delete it first, which this client does not take for an error.
+            namespace.client().pods().withName(statefulSet + "-9").delete();
             return passes() >= before + count;
         });
     }
