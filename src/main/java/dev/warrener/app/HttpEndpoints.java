@@ -1,10 +1,11 @@
 package dev.warrener.app;
 
-import dev.warrener.cluster.Insight;
+import dev.warrener.cluster.Diagnostics;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
@@ -20,13 +21,13 @@ final class HttpEndpoints {
     private final Vertx vertx;
     private final PrometheusMeterRegistry metrics;
     private final Supplier<Optional<String>> notReadyBecause;
-    private final Function<Ref, Optional<Insight>> insights;
+    private final Function<Ref, Optional<Diagnostics>> insights;
 
     HttpEndpoints(
             Vertx vertx,
             PrometheusMeterRegistry metrics,
             Supplier<Optional<String>> notReadyBecause,
-            Function<Ref, Optional<Insight>> insights) {
+            Function<Ref, Optional<Diagnostics>> insights) {
         this.vertx = vertx;
         this.metrics = metrics;
         this.notReadyBecause = notReadyBecause;
@@ -47,7 +48,7 @@ final class HttpEndpoints {
     }
 
     private void answerInsight(HttpServerRequest request, String[] namespaceAndName) {
-        Optional<Insight> insight = namespaceAndName.length == 2
+        Optional<Diagnostics> insight = namespaceAndName.length == 2
                 ? insights.apply(Kind.RABBITMQ_CLUSTER.ref(namespaceAndName[0], namespaceAndName[1]))
                 : Optional.empty();
         insight.ifPresentOrElse(
@@ -63,8 +64,8 @@ final class HttpEndpoints {
             request.response()
                     .putHeader("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
                     .end(metrics.scrape());
-        } else if (servesMetrics && path.startsWith(Insight.PATH)) {
-            answerInsight(request, path.substring(Insight.PATH.length()).split("/", -1));
+        } else if (servesMetrics && path.startsWith(Diagnostics.PATH)) {
+            answerInsight(request, path.substring(Diagnostics.PATH.length()).split("/", -1));
         } else if (servesHealth && path.equals("/healthz")) {
             request.response().end("ok\n");
         } else if (servesHealth && path.equals("/readyz")) {

@@ -1,10 +1,11 @@
 package dev.warrener.app;
 
+import dev.warrener.cli.Cli;
+import dev.warrener.cluster.validate.ClusterSettings;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.warrener.cli.Cli;
-import dev.warrener.cluster.admit.Policy;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
@@ -51,7 +52,7 @@ public final class Main implements Callable<Integer> {
     }
 
     /** What an operator with these flags, and no variables, would hold clusters to. */
-    static Policy policyOf(List<String> flags) {
+    static ClusterSettings policyOf(List<String> flags) {
         Main operator = new Main();
         commandLine(operator, Map.of()).parseArgs(tidied(flags.toArray(String[]::new)));
         operator.settings.check();

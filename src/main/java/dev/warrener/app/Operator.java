@@ -1,13 +1,9 @@
 package dev.warrener.app;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.ClusterController;
 import dev.warrener.cluster.WarmUp;
 import dev.warrener.kube.ApiClient;
-import dev.warrener.kube.Controller;
 import dev.warrener.kube.Exec;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Fence;
@@ -15,12 +11,17 @@ import dev.warrener.kube.Informers;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeConfigs;
 import dev.warrener.kube.LeaderElection;
-import dev.warrener.kube.Platform;
 import dev.warrener.kube.Predecessors;
-import dev.warrener.kube.Predecessors.Upstream;
 import dev.warrener.kube.Writer;
 import dev.warrener.limit.MemoryBudget;
+import dev.warrener.runtime.Controller;
+import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.Topology;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.warrener.kube.Predecessors.Upstream;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Gauge;
@@ -98,7 +99,7 @@ final class Operator {
                         api, loop, Kind.LEASE.ref(namespace, settings.leaseName()), identity, settings.leaseTiming()))
                 : Optional.empty();
         Fence fence = election.map(Fence.class::cast).orElse(Fence.OPEN);
-        Platform platform = new Platform(
+        ControllerContext context = new ControllerContext(
                 loop,
                 Clock.systemUTC(),
                 metrics,
@@ -109,13 +110,13 @@ final class Operator {
                 new Writer(informers, fence, metrics),
                 new Exec(api, fence, loop));
         ManagementClient management = new ManagementClient(vertx, loop, metrics, budget);
-        topology = settings.topology.settings().map(chosen -> new Topology(platform, management, chosen));
-        ClusterController clusters = new ClusterController(platform, management, settings.clusterPolicy());
+        topology = settings.topology.settings().map(chosen -> new Topology(context, management, chosen));
+        ClusterController clusters = new ClusterController(context, management, settings.clusterPolicy());
         Map<Upstream, Controller> successors = new EnumMap<>(Upstream.class);
         successors.put(Upstream.CLUSTER, clusters);
         topology.ifPresent(controller -> successors.put(Upstream.TOPOLOGY, controller));
-        Predecessors predecessors = new Predecessors(api, platform.clock(), settings.upstreamNamespaces(namespace));
-        succession = new Succession(predecessors, successors, platform, !settings.besideUpstream);
+        Predecessors predecessors = new Predecessors(api, context.clock(), settings.upstreamNamespaces(namespace));
+        succession = new Succession(predecessors, successors, context, !settings.besideUpstream);
         endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause, clusters::insight);
     }
 

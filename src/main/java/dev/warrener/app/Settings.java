@@ -1,10 +1,11 @@
 package dev.warrener.app;
 
-import dev.warrener.cluster.admit.Policy;
-import dev.warrener.cluster.admit.Privilege;
+import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.kube.LeaderElection;
 import dev.warrener.kube.Predecessors;
 import dev.warrener.kube.Shard;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -261,9 +262,9 @@ final class Settings {
                 Duration.ofSeconds(leaseDuration), Duration.ofSeconds(renewDeadline), Duration.ofSeconds(retryPeriod));
     }
 
-    Policy clusterPolicy() {
-        return new Policy(
-                new Policy.Defaults(rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage, openshift),
+    ClusterSettings clusterPolicy() {
+        return new ClusterSettings(
+                new ClusterSettings.Defaults(rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage, openshift),
                 controlImages,
                 privileges(),
                 Duration.ofSeconds(pollInterval),

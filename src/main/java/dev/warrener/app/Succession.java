@@ -1,16 +1,17 @@
 package dev.warrener.app;
 
+import dev.warrener.kube.Predecessors;
+import dev.warrener.kube.Reach;
+import dev.warrener.runtime.Controller;
+import dev.warrener.runtime.ControllerContext;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.function.Predicate.not;
 
-import dev.warrener.kube.Controller;
-import dev.warrener.kube.Platform;
-import dev.warrener.kube.Predecessors;
 import dev.warrener.kube.Predecessors.Running;
 import dev.warrener.kube.Predecessors.Upstream;
 import dev.warrener.kube.Predecessors.Webhooks;
-import dev.warrener.kube.Reach;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.reactivex.rxjava3.core.Completable;
@@ -58,20 +59,20 @@ final class Succession {
     private boolean leading;
     private Disposable looking = Disposable.disposed();
 
-    Succession(Predecessors predecessors, Map<Upstream, Controller> successors, Platform platform, boolean heedLeases) {
+    Succession(Predecessors predecessors, Map<Upstream, Controller> successors, ControllerContext context, boolean heedLeases) {
         this.predecessors = predecessors;
         this.successors = successors;
-        this.loop = platform.loop();
+        this.loop = context.loop();
         this.heedLeases = heedLeases;
-        served = platform.informers()::watches;
+        served = context.informers()::watches;
         for (Upstream upstream : successors.keySet()) {
             export(
-                    platform.metrics(),
+                    context.metrics(),
                     upstream,
                     "lease",
                     () -> !rivalsOf(upstream).isEmpty());
             export(
-                    platform.metrics(),
+                    context.metrics(),
                     upstream,
                     "webhooks",
                     () -> leftBehind.stream().anyMatch(webhooks -> webhooks.operator() == upstream));

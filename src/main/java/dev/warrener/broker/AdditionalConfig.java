@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import java.util.List;
 
 /**

@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;

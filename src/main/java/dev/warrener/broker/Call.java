@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import static java.util.stream.Collectors.joining;
 
 import io.vertx.core.http.HttpMethod;

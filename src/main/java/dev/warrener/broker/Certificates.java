@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;

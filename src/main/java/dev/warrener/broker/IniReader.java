@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;

@@ -1,6 +1,7 @@
 package dev.warrener.broker;
 
 import dev.warrener.limit.Excerpt;
+
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,7 @@
 package dev.warrener.broker;
 
 import dev.warrener.kube.Json;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +36,7 @@ public record Members(List<Member> all) {
     }
 
     /** Whether this agrees with what that node had reported, as far as it can tell. */
-    public boolean bearOut(NodeReport report, Predicate<String> isThatNode) {
+    public boolean confirm(NodeReport report, Predicate<String> isThatNode) {
         return names().equals(report.members())
                 && runningNames().equals(report.runningMembers())
                 && find(isThatNode)

@@ -1,6 +1,7 @@
 package dev.warrener.broker;
 
 import dev.warrener.limit.Excerpt;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -141,6 +142,6 @@ public record NodeReport(
         if (entry.path("type").asString("").equals("process")) {
             return name.equals("rabbitmq_metadata") ? "the metadata store" : "the stream coordinator";
         }
-        return Inventory.describeQueue(entry.path("virtual_host").asString(""), name);
+        return Placement.describeQueue(entry.path("virtual_host").asString(""), name);
     }
 }

@@ -1,11 +1,12 @@
 package dev.warrener.broker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import dev.warrener.kube.Exec;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Ref;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
@@ -108,16 +109,16 @@ public final class NodeShell {
     }
 
     /** What there is to do before these nodes can leave, or else before they have their share and every log is whole. */
-    public Single<Inventory> inventory(Collection<String> nodes, Inventory.Purpose purpose) {
+    public Single<Placement> placement(Collection<String> nodes, Placement.Purpose purpose) {
         ObjectNode question = Json.object()
-                .put("leaving", purpose == Inventory.Purpose.LEAVING)
+                .put("leaving", purpose == Placement.Purpose.LEAVING)
                 .put("most", QUEUES_AT_ONCE)
                 .set("nodes", Json.trees(nodes));
-        return evaluate("inventory", question, SLOW).map(answer -> Json.bind(answer, Inventory.class));
+        return evaluate("inventory", question, SLOW).map(answer -> Json.bind(answer, Placement.class));
     }
 
     /** Tries them all, and fails if any did. */
-    public Completable move(List<Inventory.Move> moves) {
+    public Completable move(List<Placement.Move> moves) {
         return evaluate("move", Json.trees(moves), SLOW)
                 .map(answer -> requireList("move", answer))
                 .flatMapCompletable(failures -> failures.isEmpty()

@@ -1,6 +1,7 @@
 package dev.warrener.broker;
 
 import dev.warrener.kube.Json;
+
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

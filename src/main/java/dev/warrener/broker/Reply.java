@@ -1,6 +1,7 @@
 package dev.warrener.broker;
 
 import dev.warrener.limit.Excerpt;
+
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 

@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Comparator;

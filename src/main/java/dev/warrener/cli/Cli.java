@@ -1,8 +1,9 @@
 package dev.warrener.cli;
 
 import dev.warrener.cli.forecast.Redaction;
-import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.ApiException;
+
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import java.io.InputStream;
@@ -30,7 +31,7 @@ public final class Cli {
      */
     public record Surroundings(
             String version,
-            Function<List<String>, Policy> policyOf,
+            Function<List<String>, ClusterSettings> policyOf,
             InputStream in,
             PrintWriter out,
             PrintWriter err) {}

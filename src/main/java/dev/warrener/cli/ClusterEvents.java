@@ -1,11 +1,12 @@
 package dev.warrener.cli;
 
-import dev.warrener.cluster.History;
+import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Comparator;
@@ -40,12 +41,12 @@ record ClusterEvents(List<Entry> entries) {
         }
     }
 
-    Optional<History.Restart> lastRestart() {
+    Optional<ReconcileHistory.Restart> lastRestart() {
         return entries.stream()
                 .flatMap(entry -> RESTARTED
                         .matcher(entry.message())
                         .results()
-                        .map(match -> new History.Restart(entry.at(), match.group(1), match.group(2))))
+                        .map(match -> new ReconcileHistory.Restart(entry.at(), match.group(1), match.group(2))))
                 .reduce((earlier, later) -> later);
     }
 

@@ -1,10 +1,11 @@
 package dev.warrener.cli;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.cli.forecast.Redaction;
-import dev.warrener.cluster.History;
+import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,12 +31,12 @@ record Explanation(
         Optional<String> pendingRestart,
         Optional<String> deferred,
         List<String> warnings,
-        Optional<History.Restart> lastRestart,
-        List<History.Entry> passes,
+        Optional<ReconcileHistory.Restart> lastRestart,
+        List<ReconcileHistory.Entry> passes,
         List<String> notes) {
 
     static Explanation of(
-            KubeObject cluster, Optional<History.Restart> lastRestart, List<History.Entry> passes, List<String> notes) {
+            KubeObject cluster, Optional<ReconcileHistory.Restart> lastRestart, List<ReconcileHistory.Entry> passes, List<String> notes) {
         JsonNode status = cluster.tree().path("status");
         boolean current =
                 status.path("observedGeneration").asLong(0) >= cluster.meta().generation();

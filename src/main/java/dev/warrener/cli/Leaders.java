@@ -1,17 +1,18 @@
 package dev.warrener.cli;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
 import dev.warrener.cli.forecast.Redaction;
-import dev.warrener.cluster.Insight;
+import dev.warrener.cluster.Diagnostics;
 import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -43,7 +44,7 @@ final class Leaders {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** What a leader says, and which one it is. */
-    record Answer(String leader, String version, Insight insight) {}
+    record Answer(String leader, String version, Diagnostics insight) {}
 
     private record Leader(String name, Function<String, JsonNode> get) {}
 
@@ -67,9 +68,9 @@ final class Leaders {
         List<Answer> answers = new ArrayList<>();
         for (Leader leader : List.copyOf(reachable)) {
             try {
-                JsonNode body = leader.get().apply(Insight.PATH + cluster.namespace() + "/" + cluster.name());
+                JsonNode body = leader.get().apply(Diagnostics.PATH + cluster.namespace() + "/" + cluster.name());
                 if (body.path("leading").asBoolean(false)) {
-                    answers.add(new Answer(leader.name(), Json.text(body, "/version"), Json.bind(body, Insight.class)));
+                    answers.add(new Answer(leader.name(), Json.text(body, "/version"), Json.bind(body, Diagnostics.class)));
                     if (!Json.text(body, "/uid").isEmpty()) {
                         break;
                     }

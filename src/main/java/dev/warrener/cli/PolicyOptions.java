@@ -1,7 +1,8 @@
 package dev.warrener.cli;
 
-import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Json;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -57,14 +58,14 @@ final class PolicyOptions {
     }
 
     /** Read by the operator's own parser, so that they mean the same and are checked alike. */
-    Policy parse(Function<List<String>, Policy> policyOf) {
+    ClusterSettings parse(Function<List<String>, ClusterSettings> policyOf) {
         return policyOf.apply(given.stream()
                 .map(option -> option.flag() + "=" + option.value())
                 .toList());
     }
 
     /** The running operator's settings, but for those that were given. */
-    Policy overlay(Policy parsed, Policy running) {
+    ClusterSettings overlay(ClusterSettings parsed, ClusterSettings running) {
         ObjectNode flags = Json.tree(parsed);
         ObjectNode merged = Json.tree(running);
         for (Given option : given) {
@@ -73,6 +74,6 @@ final class PolicyOptions {
             JsonNode value = flags.at(pointer).asOptional().orElse(null);
             ((ObjectNode) merged.at(pointer.head())).set(pointer.last().getMatchingProperty(), value);
         }
-        return Json.bind(merged, Policy.class);
+        return Json.bind(merged, ClusterSettings.class);
     }
 }

@@ -1,8 +1,9 @@
 package dev.warrener.cli;
 
 import dev.warrener.cli.forecast.Setup;
-import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Ref;
+
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +15,7 @@ final class Setups {
 
     private final Optional<Leaders> leaders;
     private final PolicyOptions options;
-    private final Policy fromFlags;
+    private final ClusterSettings fromFlags;
     private final String version;
 
     Setups(Optional<Leaders> leaders, PolicyOptions options, Cli.Surroundings surroundings) {

@@ -1,11 +1,12 @@
 package dev.warrener.cli;
 
-import dev.warrener.cluster.History;
-import dev.warrener.cluster.Insight;
+import dev.warrener.cluster.Diagnostics;
+import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,14 +51,14 @@ final class WhyCommand implements Callable<Integer> {
 
         List<String> notes = new ArrayList<>();
         Optional<Leaders.Answer> answer = leaders.about(ref);
-        Optional<Insight> insight = answer.map(Leaders.Answer::insight)
+        Optional<Diagnostics> insight = answer.map(Leaders.Answer::insight)
                 .filter(found -> found.uid().equals(cluster.meta().uid()));
         if (insight.isEmpty()) {
             notes.add("Recent passes are not known: "
                     + answer.map(found -> found.leader() + " has made none over this cluster")
                             .orElse("the operator could not be asked: " + leaders.trouble()));
         }
-        Optional<History.Restart> restart = insight.flatMap(Insight::lastRestart);
+        Optional<ReconcileHistory.Restart> restart = insight.flatMap(Diagnostics::lastRestart);
         if (restart.isEmpty()) {
             ClusterEvents events = ClusterEvents.of(server, cluster, notes);
             restart = events.lastRestart();
@@ -66,7 +67,7 @@ final class WhyCommand implements Callable<Integer> {
             }
         }
         Explanation explanation =
-                Explanation.of(cluster, restart, insight.map(Insight::passes).orElse(List.of()), notes);
+                Explanation.of(cluster, restart, insight.map(Diagnostics::passes).orElse(List.of()), notes);
 
         kubectl.print(surroundings.out(), explanation, page -> print(page, explanation));
         return explanation.ready() ? 0 : 1;
@@ -97,7 +98,7 @@ final class WhyCommand implements Callable<Integer> {
         if (!why.passes().isEmpty()) {
             page.line(0, "Recent passes, oldest first:");
         }
-        for (History.Entry pass : why.passes()) {
+        for (ReconcileHistory.Entry pass : why.passes()) {
             page.line(
                     1,
                     "%-10s %s%s%s"

@@ -1,13 +1,11 @@
 package dev.warrener.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.warrener.api.cluster.ClusterSpec;
-import dev.warrener.cluster.observe.Answers;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.Gap;
-import dev.warrener.cluster.observe.Memory;
-import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.observe.ClusterMemory;
+import dev.warrener.cluster.observe.GeneratedCredentials;
+import dev.warrener.cluster.observe.LookupResults;
+import dev.warrener.cluster.observe.MissingInput;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ChildMetadata;
@@ -23,6 +21,9 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.Selection;
 import dev.warrener.kube.Shard;
 import dev.warrener.limit.Excerpt;
+
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -106,7 +107,7 @@ final class ClusterCaches {
                 .filter(object -> !isCluster || (shard.includes(object) && !leftAlone.contains(ref.namespace())));
     }
 
-    Snapshot snapshot(KubeObject cluster, Answers answers, Memory memory, boolean mayRoll, Seeds seeds, Instant now) {
+    Snapshot snapshot(KubeObject cluster, LookupResults answers, ClusterMemory memory, boolean mayRoll, GeneratedCredentials generated, Instant now) {
         Names names = Names.of(cluster.ref());
         Map<Ref, KubeObject> children = new HashMap<>();
         names.children().forEach(ref -> get(ref).ifPresent(child -> children.put(ref, child)));
@@ -121,26 +122,26 @@ final class ClusterCaches {
                 .map(ClusterCaches::createFailure)
                 .toList();
         List<KubeObject> budgets = budgetsIn.apply(namespaceOf(cluster).orElseThrow());
-        return new Snapshot(cluster, children, pods, failures, budgets, mayRoll, answers, memory, seeds, now);
+        return new Snapshot(cluster, children, pods, failures, budgets, mayRoll, answers, memory, generated, now);
     }
 
     /**
      * What keeps the cluster from being planned, if anything does. A deletion goes ahead with what is kept of objects
      * that are set aside, and waits only for claims, since one that is missed could go against its retention policy.
      */
-    Optional<Gap> gapIn(Snapshot snapshot) {
+    Optional<MissingInput> missingInput(Snapshot snapshot) {
         KubeObject cluster = snapshot.cluster();
         String namespace = cluster.ref().namespace();
         Stream<Cache> needed = cluster.meta().deleting()
                 ? Stream.of(cache(Kind.CLAIM))
                 : caches.values().stream().filter(cache -> !cache.kind().equals(Kind.EVENT));
         if (needed.anyMatch(cache -> cache.isIncomplete(namespace))) {
-            return Optional.of(Gap.ofIncompleteNamespace());
+            return Optional.of(MissingInput.ofIncompleteNamespace());
         }
         if (cluster.meta().deleting()) {
             return Optional.empty();
         }
-        Optional<Gap> excess =
+        Optional<MissingInput> excess =
                 excess(snapshot.pods().size(), claimsOf.apply(cluster.ref()).size());
         if (excess.isPresent()) {
             return excess;
@@ -149,15 +150,15 @@ final class ClusterCaches {
                 .flatMap(Collection::stream)
                 .filter(object -> object.setAside().isPresent())
                 .min(Comparator.comparing(KubeObject::toString))
-                .flatMap(object -> Gap.of(object, false))
-                .or(() -> Gap.of(cluster, true));
+                .flatMap(object -> MissingInput.of(object, false))
+                .or(() -> MissingInput.of(cluster, true));
     }
 
-    static Optional<Gap> excess(int pods, int claims) {
+    static Optional<MissingInput> excess(int pods, int claims) {
         if (pods > MOST_PODS) {
-            return Optional.of(Gap.ofTooMany("pods", MOST_PODS));
+            return Optional.of(MissingInput.ofTooMany("pods", MOST_PODS));
         }
-        return claims > MOST_CLAIMS ? Optional.of(Gap.ofTooMany("claims", MOST_CLAIMS)) : Optional.empty();
+        return claims > MOST_CLAIMS ? Optional.of(MissingInput.ofTooMany("claims", MOST_CLAIMS)) : Optional.empty();
     }
 
     /** The clusters whose plans may depend on an object. */

@@ -1,17 +1,14 @@
 package dev.warrener.cluster;
 
 import dev.warrener.broker.ManagementClient;
-import dev.warrener.cluster.admit.Policy;
-import dev.warrener.cluster.errand.Errands;
-import dev.warrener.cluster.observe.Memory;
-import dev.warrener.cluster.observe.PassNotes;
-import dev.warrener.cluster.plan.Turn;
+import dev.warrener.cluster.observe.ClusterMemory;
+import dev.warrener.cluster.observe.PreviousReconciles;
+import dev.warrener.cluster.rollout.RolloutSlot;
+import dev.warrener.cluster.task.TaskRunner;
+import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Change;
-import dev.warrener.kube.Controller;
-import dev.warrener.kube.Events;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Platform;
 import dev.warrener.kube.Ref;
 import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Pacing;
@@ -20,6 +17,10 @@ import dev.warrener.pipeline.PipelineMetrics;
 import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.pipeline.Urgency;
+import dev.warrener.runtime.Controller;
+import dev.warrener.runtime.ControllerContext;
+import dev.warrener.runtime.Events;
+
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
@@ -40,41 +41,41 @@ public final class ClusterController implements Controller {
     /** A pass writes one object at a time, and an API server gains nothing from more writes in flight than this. */
     private static final int PASSES_AT_ONCE = 16;
 
-    private final Platform platform;
-    private final Policy policy;
+    private final ControllerContext context;
+    private final ClusterSettings settings;
     private final ClusterCaches caches;
     private final PipelineMetrics metrics;
     private final Pipeline<Ref> pipeline;
-    private final Errands errands;
-    private final Turns turns;
+    private final TaskRunner tasks;
+    private final RolloutLimiter turns;
     private final ClusterMetrics gauges;
     private final Events events;
-    private final Map<Ref, Memory> memories = new HashMap<>();
-    private final Map<Ref, History> histories = new HashMap<>();
-    private final KeptRenderings renderings;
-    private final KeptAnswers answers;
+    private final Map<Ref, ClusterMemory> memories = new HashMap<>();
+    private final Map<Ref, ReconcileHistory> histories = new HashMap<>();
+    private final ModelCacheBudget renderings;
+    private final BrokerStateBudget answers;
     private boolean started;
 
-    public ClusterController(Platform platform, ManagementClient management, Policy policy) {
-        this.platform = platform;
-        this.policy = policy;
-        caches = new ClusterCaches(platform.informers());
-        renderings = new KeptRenderings(platform.api().budget());
-        answers = new KeptAnswers(platform.api().budget(), this::brokerAnswered);
-        metrics = new PipelineMetrics(platform.metrics(), "cluster");
-        gauges = new ClusterMetrics(platform.metrics());
-        events = new Events(platform.writer(), platform.clock(), "rabbitmqcluster-controller");
-        errands = new Errands(platform, management, this::brokerAnswered);
-        turns = new Turns(policy.mostRollsAtOnce(), platform.clock(), this::turnCame);
+    public ClusterController(ControllerContext context, ManagementClient management, ClusterSettings settings) {
+        this.context = context;
+        this.settings = settings;
+        caches = new ClusterCaches(context.informers());
+        renderings = new ModelCacheBudget(context.api().budget());
+        answers = new BrokerStateBudget(context.api().budget(), this::brokerAnswered);
+        metrics = new PipelineMetrics(context.metrics(), "cluster");
+        gauges = new ClusterMetrics(context.metrics());
+        events = new Events(context.writer(), context.clock(), "rabbitmqcluster-controller");
+        tasks = new TaskRunner(context, management, this::brokerAnswered);
+        turns = new RolloutLimiter(settings.mostRollsAtOnce(), context.clock(), this::turnCame);
         pipeline = new Pipeline<>(
                 Pacing.standard(PASS_TIMEOUT, PASSES_AT_ONCE),
-                platform.loop(),
+                context.loop(),
                 new Random(),
                 metrics,
                 Ref::namespace,
                 this::pass);
         caches.onChange(this::changed);
-        platform.secrets().onChange(this::secretChanged);
+        context.secrets().onChange(this::secretChanged);
     }
 
     @Override
@@ -112,22 +113,22 @@ public final class ClusterController implements Controller {
 
     @Override
     public Completable stop() {
-        return pipeline.stop().mergeWith(errands.stop());
+        return pipeline.stop().mergeWith(tasks.stop());
     }
 
     /** Empty if the namespace is not one that this process serves. */
-    public Optional<Insight> insight(Ref ref) {
-        if (!platform.informers().watches(ref.namespace())) {
+    public Optional<Diagnostics> insight(Ref ref) {
+        if (!context.informers().watches(ref.namespace())) {
             return Optional.empty();
         }
-        Memory memory = memories.get(ref);
-        History history = histories.get(ref);
+        ClusterMemory memory = memories.get(ref);
+        ReconcileHistory history = histories.get(ref);
         Optional<KubeObject> cluster = caches.get(ref);
         if (memory == null || history == null || cluster.filter(memory::isOf).isEmpty()) {
-            return Optional.of(Insight.ofUnknown(started, policy));
+            return Optional.of(Diagnostics.ofUnknown(started, settings));
         }
-        return Optional.of(Insight.of(
-                policy, cluster.get().meta().uid(), history, memory.brokers().survey()));
+        return Optional.of(Diagnostics.of(
+                settings, cluster.get().meta().uid(), history, memory.brokers().statuses()));
     }
 
     private void changed(Change change) {
@@ -143,7 +144,7 @@ public final class ClusterController implements Controller {
                 .distinct()
                 .toList();
         Optional<String> what =
-                clusters.stream().findFirst().flatMap(cluster -> Relevance.of(change, notesOf(cluster)));
+                clusters.stream().findFirst().flatMap(cluster -> EventFilter.of(change, notesOf(cluster)));
         if (what.isEmpty()) {
             metrics.filtered(changed.kind().name());
             return;
@@ -167,9 +168,9 @@ public final class ClusterController implements Controller {
         pipeline.submit(cluster, new Trigger("Turn", "", "is free"), Urgency.CHANGE);
     }
 
-    private PassNotes notesOf(Ref cluster) {
-        Memory memory = memories.get(cluster);
-        return memory == null ? new PassNotes() : memory.passes();
+    private PreviousReconciles notesOf(Ref cluster) {
+        ClusterMemory memory = memories.get(cluster);
+        return memory == null ? new PreviousReconciles() : memory.previous();
     }
 
     private Single<Outcome> pass(Ref ref, Triggers triggers) {
@@ -179,32 +180,32 @@ public final class ClusterController implements Controller {
             histories.remove(ref);
             renderings.drop(ref);
             answers.release(ref);
-            errands.cancel(ref);
+            tasks.cancel(ref);
             gauges.remove(ref);
-            turns.settle(ref, Turn.NOT_NEEDED);
-            platform.secrets().keepOnly(ref, Set.of());
+            turns.settle(ref, RolloutSlot.NOT_NEEDED);
+            context.secrets().keepOnly(ref, Set.of());
             return Single.just(Outcome.DONE);
         }
-        Memory before = memories.get(ref);
-        Memory memory = memories.compute(
+        ClusterMemory before = memories.get(ref);
+        ClusterMemory memory = memories.compute(
                 ref,
                 (unused, known) -> known != null && known.isOf(cluster.get())
                         ? known
-                        : new Memory(cluster.get().meta().uid()));
-        History history = histories.compute(
-                ref, (unused, known) -> known != null && memory.equals(before) ? known : new History());
+                        : new ClusterMemory(cluster.get().meta().uid()));
+        ReconcileHistory history = histories.compute(
+                ref, (unused, known) -> known != null && memory.equals(before) ? known : new ReconcileHistory());
         gauges.passStarted(ref);
-        Journal journal = new Journal(cluster.get(), triggers, events, gauges);
-        Pass pass = new Pass(ref, new Pass.Shared(platform, policy, caches, errands, turns, gauges), memory, journal);
+        ReconcileLog log = new ReconcileLog(cluster.get(), triggers, events, gauges);
+        ClusterReconciler pass = new ClusterReconciler(ref, new ClusterReconciler.Shared(context, settings, caches, tasks, turns, gauges), memory, log);
         renderings.lend(ref);
         answers.keep(ref, memory.brokers());
         return pass.run()
-                .doFinally(() -> renderings.keep(cluster.get(), memory.blueprints()))
+                .doFinally(() -> renderings.keep(cluster.get(), memory.models()))
                 .doFinally(() -> answers.keep(ref, memory.brokers()))
                 .doOnSuccess(outcome -> history.add(
-                        platform.clock().instant(),
+                        context.clock().instant(),
                         triggers.toString(),
-                        journal.done(),
+                        log.done(),
                         outcome instanceof Outcome.Failed));
     }
 

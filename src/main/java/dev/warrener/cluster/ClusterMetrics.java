@@ -1,15 +1,16 @@
 package dev.warrener.cluster;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
-import dev.warrener.cluster.plan.Action;
-import dev.warrener.cluster.plan.Figures;
+import dev.warrener.cluster.plan.ClusterGauges;
+import dev.warrener.cluster.step.Action;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.registry.MultiCollector;
@@ -47,7 +48,7 @@ final class ClusterMetrics {
         boolean hasStatus;
         long passes;
         Map<String, Long> refusalsByReason = Map.of();
-        Figures figures = Figures.NONE;
+        ClusterGauges figures = ClusterGauges.NONE;
 
         Row(Ref cluster) {
             labels = Labels.of("cluster_namespace", cluster.namespace(), "cluster_name", cluster.name());
@@ -115,7 +116,7 @@ final class ClusterMetrics {
         }
     }
 
-    void show(Ref cluster, Figures figures) {
+    void show(Ref cluster, ClusterGauges figures) {
         row(cluster).figures = figures;
     }
 

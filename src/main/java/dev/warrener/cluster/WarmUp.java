@@ -1,15 +1,16 @@
 package dev.warrener.cluster;
 
-import dev.warrener.cluster.admit.Policy;
-import dev.warrener.cluster.observe.Answers;
-import dev.warrener.cluster.observe.Memory;
-import dev.warrener.cluster.observe.Question;
-import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.observe.ClusterMemory;
+import dev.warrener.cluster.observe.GeneratedCredentials;
+import dev.warrener.cluster.observe.Lookup;
+import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.plan.Planner;
+import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ public final class WarmUp {
 
     private WarmUp() {}
 
-    public static void run(Policy policy) {
+    public static void run(ClusterSettings settings) {
         ObjectNode json = Json.object();
         json.putObject("metadata").put("namespace", NAME).put("name", NAME).put("uid", NAME);
         json.putObject("spec");
@@ -37,26 +38,26 @@ public final class WarmUp {
                 List.of(),
                 List.of(),
                 true,
-                new Answers(),
-                new Memory(NAME),
-                Seeds.draw(),
+                new LookupResults(),
+                new ClusterMemory(NAME),
+                GeneratedCredentials.draw(),
                 Instant.now());
         for (int round = 0; round < MOST_ROUNDS; round++) {
-            List<Question> questions = Planner.plan(snapshot, policy).questions();
-            if (questions.isEmpty()) {
+            List<Lookup> lookups = Planner.plan(snapshot, settings).lookups();
+            if (lookups.isEmpty()) {
                 return;
             }
-            questions.forEach(question -> answerAsAnEmptyNamespace(question, snapshot));
+            lookups.forEach(question -> answerAsAnEmptyNamespace(question, snapshot));
         }
     }
 
-    private static void answerAsAnEmptyNamespace(Question question, Snapshot snapshot) {
-        if (question instanceof Question.Read read) {
-            snapshot.answers().read(read.ref(), Optional.empty());
-        } else if (question instanceof Question.ListLabelled list) {
-            snapshot.answers().listed(list.kind(), List.of());
-        } else if (question instanceof Question.Rehearse rehearse) {
-            snapshot.memory().verdicts().judged(rehearse.proposal(), Optional.empty(), snapshot.now());
+    private static void answerAsAnEmptyNamespace(Lookup question, Snapshot snapshot) {
+        if (question instanceof Lookup.Read read) {
+            snapshot.lookups().read(read.ref(), Optional.empty());
+        } else if (question instanceof Lookup.ListLabelled list) {
+            snapshot.lookups().listed(list.kind(), List.of());
+        } else if (question instanceof Lookup.DryRun rehearse) {
+            snapshot.memory().dryRuns().record(rehearse.proposal(), Optional.empty(), snapshot.now());
         }
     }
 }

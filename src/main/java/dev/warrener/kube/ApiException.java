@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;

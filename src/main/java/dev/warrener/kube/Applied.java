@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;

@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;

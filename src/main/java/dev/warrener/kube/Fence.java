@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import java.time.Duration;
 import java.util.Optional;
 

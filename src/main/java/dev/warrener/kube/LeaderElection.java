@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.reactivex.rxjava3.core.Completable;

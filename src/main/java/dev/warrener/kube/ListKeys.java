@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.util.Optional;

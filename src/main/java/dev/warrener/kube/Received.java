@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 

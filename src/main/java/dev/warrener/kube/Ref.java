@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import java.util.regex.Pattern;
 
 /** Where an object is, or would be. */

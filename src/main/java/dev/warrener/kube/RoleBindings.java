@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;

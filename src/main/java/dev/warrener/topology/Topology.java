@@ -1,13 +1,14 @@
 package dev.warrener.topology;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.warrener.broker.ManagementClient;
-import dev.warrener.kube.Controller;
 import dev.warrener.kube.Kind;
-import dev.warrener.kube.Platform;
+import dev.warrener.runtime.Controller;
+import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.TopologyKind;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
@@ -28,7 +29,7 @@ public final class Topology implements Controller {
     private static final Logger LOG = LoggerFactory.getLogger(Topology.class);
     private static final Duration RECHECK = Duration.ofSeconds(10);
 
-    private final Platform platform;
+    private final ControllerContext context;
     private final ManagementClient client;
     private final TopologySettings settings;
     private Disposable arrival = Disposable.disposed();
@@ -37,8 +38,8 @@ public final class Topology implements Controller {
     private boolean leading;
     private boolean warned;
 
-    public Topology(Platform platform, ManagementClient client, TopologySettings settings) {
-        this.platform = platform;
+    public Topology(ControllerContext context, ManagementClient client, TopologySettings settings) {
+        this.context = context;
         this.client = client;
         this.settings = settings;
     }
@@ -49,11 +50,11 @@ public final class Topology implements Controller {
                 .doOnSuccess(this::warnOnce)
                 .filter(List::isEmpty)
                 .onErrorComplete()
-                .repeatWhen(ended -> ended.delay(RECHECK.toMillis(), MILLISECONDS, platform.loop()))
+                .repeatWhen(ended -> ended.delay(RECHECK.toMillis(), MILLISECONDS, context.loop()))
                 .firstOrError()
                 .flatMap(none -> {
-                    Controller made = new TopologyController(platform, client, settings);
-                    return platform.informers().start().toSingleDefault(made);
+                    Controller made = new TopologyController(context, client, settings);
+                    return context.informers().start().toSingleDefault(made);
                 })
                 .subscribe(this::arrived, error -> LOG.error("Messaging topology cannot start", error));
     }
@@ -92,7 +93,7 @@ public final class Topology implements Controller {
                         TopologyKinds.ALL.stream().map(TopologyKind::kind), Stream.of(TopologyKinds.SUPER_STREAM))
                 .toList();
         return Flowable.fromStream(needed.stream().map(Kind::apiVersion).distinct())
-                .concatMapSingle(platform.api()::servedKinds)
+                .concatMapSingle(context.api()::servedKinds)
                 .<Kind>flatMapIterable(kinds -> kinds)
                 .toList()
                 .map(served -> needed.stream()

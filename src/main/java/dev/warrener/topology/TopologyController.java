@@ -2,14 +2,14 @@ package dev.warrener.topology;
 
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.kube.Cache;
-import dev.warrener.kube.Controller;
-import dev.warrener.kube.Events;
 import dev.warrener.kube.Informers;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Platform;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.Selection;
+import dev.warrener.runtime.Controller;
+import dev.warrener.runtime.ControllerContext;
+import dev.warrener.runtime.Events;
 import dev.warrener.topology.access.Locator;
 import dev.warrener.topology.access.VaultClient;
 import dev.warrener.topology.engine.Engine;
@@ -18,6 +18,7 @@ import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.stream.SuperStreams;
+
 import io.reactivex.rxjava3.core.Completable;
 import java.util.List;
 import java.util.Map;
@@ -29,18 +30,18 @@ final class TopologyController implements Controller {
     private final Engine engine;
     private final SuperStreams superStreams;
 
-    TopologyController(Platform platform, ManagementClient client, TopologySettings settings) {
-        Informers informers = platform.informers();
-        Events events = new Events(platform.writer(), platform.clock(), "warrener");
+    TopologyController(ControllerContext context, ManagementClient client, TopologySettings settings) {
+        Informers informers = context.informers();
+        Events events = new Events(context.writer(), context.clock(), "warrener");
         VaultClient vault = new VaultClient(settings.access().vault(), client.transport());
-        Locator locator = new Locator(platform, settings.access(), vault);
+        Locator locator = new Locator(context, settings.access(), vault);
         Cache users = informers.cache(Selection.all(TopologyKinds.USER.kind()));
         Cache streams = informers.cache(Selection.all(TopologyKinds.SUPER_STREAM));
-        engine = new Engine(new Tools(platform, events, client, locator, vault, users, streams, settings.syncPeriod()));
-        superStreams = new SuperStreams(platform, events, locator);
+        engine = new Engine(new Tools(context, events, client, locator, vault, users, streams, settings.syncPeriod()));
+        superStreams = new SuperStreams(context, events, locator);
 
         locator.onChange(engine::brokerChanged);
-        platform.secrets().onChange(engine::inputChanged);
+        context.secrets().onChange(engine::inputChanged);
         for (TopologyKind<?> kind : TopologyKinds.ALL) {
             Cache cache = informers.cache(Selection.all(kind.kind()));
             cache.onChange(change -> engine.resourceChanged(kind, change));

@@ -1,10 +1,11 @@
 package dev.warrener.app;
 
+import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.cluster.validate.Privilege;
+import dev.warrener.testing.Manifests;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.cluster.admit.Policy;
-import dev.warrener.cluster.admit.Privilege;
-import dev.warrener.testing.Manifests;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -66,7 +67,7 @@ class SettingsTest {
                 "--default-rabbitmq-image= mirror:5000/c@sha256:0f\n",
                 "--metrics-bind-address=[::1]:9",
                 "--leader-elect");
-        Policy policy = settings.clusterPolicy();
+        ClusterSettings policy = settings.clusterPolicy();
 
         assertThat(policy.defaults().image()).isEqualTo("mirror:5000/c@sha256:0f");
         assertThat(settings.leaseTiming().leaseDuration()).hasSeconds(30);

@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;

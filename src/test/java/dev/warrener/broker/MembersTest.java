@@ -1,8 +1,9 @@
 package dev.warrener.broker;
 
+import dev.warrener.testing.Manifests;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.testing.Manifests;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,6 +45,6 @@ class MembersTest {
 
     private static boolean bearsOut(String... nodes) {
         return Members.of(Manifests.parseOne("nodes: " + List.of(nodes)).get("nodes"))
-                .bearOut(HEALTHY, "a"::equals);
+                .confirm(HEALTHY, "a"::equals);
     }
 }

@@ -1,10 +1,11 @@
 package dev.warrener.broker;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.warrener.kube.Json;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.testing.Gate;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.warrener.testing.Interceptor.Answer;
 import dev.warrener.testing.Interceptor.Call;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -77,8 +78,8 @@ public record Observation(Map<String, Response> http, Map<String, JsonNode> scri
         return NodeShell.readReport(scripts.get("report"));
     }
 
-    public Inventory inventory() {
-        return Json.bind(scripts.get("inventory"), Inventory.class);
+    public Placement placement() {
+        return Json.bind(scripts.get("inventory"), Placement.class);
     }
 
     private static <T> T ask(Function<Call, Answer> broker, Credentials user, Function<NodeApi, Single<T>> question) {

@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import static dev.warrener.broker.Recording.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -81,24 +82,24 @@ class RecordedAnswersTest {
 
     @Test
     void aLeavingNodeHasItsQueuesListed() {
-        Inventory inventory = recording.in(Situation.LEAVING).inventory();
+        Placement placement = recording.in(Situation.LEAVING).placement();
 
-        assertThat(inventory.queues())
+        assertThat(placement.queues())
                 .extracting(queue -> queue.type() + " " + queue.name())
                 .containsExactlyInAnyOrder("CLASSIC only-copy", "STREAM log", "QUORUM payouts");
-        assertThat(inventory.internal()).hasSize(hasKhepri() ? 2 : 1);
-        assertThat(inventory.incomplete()).isEmpty();
-        assertThat(inventory.outside()).containsExactly(new Inventory.Outside(node(2), true, 0, 0));
+        assertThat(placement.internal()).hasSize(hasKhepri() ? 2 : 1);
+        assertThat(placement.incomplete()).isEmpty();
+        assertThat(placement.outside()).containsExactly(new Placement.Outside(node(2), true, 0, 0));
     }
 
     @Test
     void anEmptyMemberMakesTheOthersIndispensable() {
-        Inventory inventory = recording.in(Situation.EMPTY_MEMBER).inventory();
+        Placement placement = recording.in(Situation.EMPTY_MEMBER).placement();
 
-        assertThat(inventory.incomplete().flatMap(log -> log.on(node(2)).stream()))
-                .containsExactly(new Inventory.Replica(node(2), Inventory.State.EMPTY));
-        assertThat(inventory.dependingOn(node(0))).containsExactly(PAYOUTS);
-        assertThat(inventory.dependingOn(node(2))).isEmpty();
+        assertThat(placement.incomplete().flatMap(log -> log.on(node(2)).stream()))
+                .containsExactly(new Placement.Replica(node(2), Placement.State.EMPTY));
+        assertThat(placement.dependingOn(node(0))).containsExactly(PAYOUTS);
+        assertThat(placement.dependingOn(node(2))).isEmpty();
     }
 
     @Test
@@ -109,7 +110,7 @@ class RecordedAnswersTest {
             var lacking = new Observation(
                     Map.of(), Map.of("inventory", real.deepCopy().without(part)));
 
-            assertThatThrownBy(lacking::inventory, "without %s", part).isInstanceOf(RuntimeException.class);
+            assertThatThrownBy(lacking::placement, "without %s", part).isInstanceOf(RuntimeException.class);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.warrener.broker;
 
+
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;

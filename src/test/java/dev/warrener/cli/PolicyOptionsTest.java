@@ -1,8 +1,9 @@
 package dev.warrener.cli;
 
+import dev.warrener.cluster.validate.ClusterSettings;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.cluster.admit.Policy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -20,8 +21,8 @@ class PolicyOptionsTest {
                 .isEqualTo(policy("running", openshift));
     }
 
-    private static Policy policy(String image, boolean openshift) {
-        var defaults = new Policy.Defaults(image, List.of(), "updater", openshift);
-        return new Policy(defaults, false, Set.of(), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 3);
+    private static ClusterSettings policy(String image, boolean openshift) {
+        var defaults = new ClusterSettings.Defaults(image, List.of(), "updater", openshift);
+        return new ClusterSettings(defaults, false, Set.of(), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 3);
     }
 }

@@ -1,9 +1,10 @@
 package dev.warrener.cluster;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Wait;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

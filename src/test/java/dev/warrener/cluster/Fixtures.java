@@ -1,22 +1,23 @@
 package dev.warrener.cluster;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.api.cluster.ClusterSpec;
-import dev.warrener.cluster.admit.Policy;
-import dev.warrener.cluster.admit.Privilege;
-import dev.warrener.cluster.observe.Answers;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.Memory;
-import dev.warrener.cluster.observe.Seeds;
+import dev.warrener.cluster.observe.ClusterMemory;
+import dev.warrener.cluster.observe.GeneratedCredentials;
+import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.render.Blueprint;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.testing.Manifests;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,7 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Fixtures {
     public static final String UID = "uid-1";
     public static final String IMAGE = "rabbitmq:4.2.5-management";
-    public static final Policy.Defaults DEFAULTS = new Policy.Defaults(IMAGE, List.of(), "updater:1");
+    public static final ClusterSettings.Defaults DEFAULTS = new ClusterSettings.Defaults(IMAGE, List.of(), "updater:1");
 
     private Fixtures() {}
 
@@ -44,17 +45,17 @@ public final class Fixtures {
         return KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster.set("spec", spec));
     }
 
-    public static Blueprint blueprint(String spec) {
-        return blueprint(yaml(spec));
+    public static ClusterModel model(String spec) {
+        return model(yaml(spec));
     }
 
-    public static Blueprint blueprint(ObjectNode spec) {
-        return blueprint(Json.object(), spec);
+    public static ClusterModel model(ObjectNode spec) {
+        return model(Json.object(), spec);
     }
 
-    public static Blueprint blueprint(ObjectNode metadata, ObjectNode spec) {
+    public static ClusterModel model(ObjectNode metadata, ObjectNode spec) {
         ObjectNode complete = Json.object().put("image", IMAGE).setAll(spec);
-        return Blueprint.of(cluster(metadata, spec), Json.bind(complete, ClusterSpec.class));
+        return ClusterModel.of(cluster(metadata, spec), Json.bind(complete, ClusterSpec.class));
     }
 
     /** A spec with one of the text fields under {@code rabbitmq}. */
@@ -71,8 +72,8 @@ public final class Fixtures {
         return spec;
     }
 
-    public static Policy policy(Privilege... allowed) {
-        return new Policy(DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 1);
+    public static ClusterSettings policy(Privilege... allowed) {
+        return new ClusterSettings(DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 1);
     }
 
     /** No pod exists, and nothing has been read yet. */
@@ -88,9 +89,9 @@ public final class Fixtures {
                 List.of(),
                 List.of(),
                 true,
-                new Answers(),
-                new Memory(UID),
-                new Seeds("cookie", "user", "password"),
+                new LookupResults(),
+                new ClusterMemory(UID),
+                new GeneratedCredentials("cookie", "user", "password"),
                 Instant.EPOCH);
     }
 

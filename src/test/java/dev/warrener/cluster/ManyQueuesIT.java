@@ -1,11 +1,12 @@
 package dev.warrener.cluster;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.warrener.broker.Inventory;
 import dev.warrener.broker.Observation;
+import dev.warrener.broker.Placement;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.Manifests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -32,10 +33,10 @@ class ManyQueuesIT extends WithRealBrokers {
         assertThat(contents.path("queues").asInt()).isEqualTo(CLASSIC + QUORUM);
 
         String question = "{leaving: %s, most: 50, nodes: ['%s']}";
-        Inventory leaving = run("inventory", question.formatted(true, node(0))).inventory();
-        assertThat(leaving.queues()).hasSize(101).anyMatch(queue -> queue.type() == Inventory.Type.CLASSIC);
-        Inventory filling = run("inventory", question.formatted(false, node(1))).inventory();
-        assertThat(filling.queues()).hasSize(51).allMatch(Inventory.Queue::isWhole);
+        Placement leaving = run("inventory", question.formatted(true, node(0))).placement();
+        assertThat(leaving.queues()).hasSize(101).anyMatch(queue -> queue.type() == Placement.Type.CLASSIC);
+        Placement filling = run("inventory", question.formatted(false, node(1))).placement();
+        assertThat(filling.queues()).hasSize(51).allMatch(Placement.Queue::isWhole);
 
         operator.start().awaitQuiet();
         awaitReady(mq);

@@ -1,9 +1,10 @@
 package dev.warrener.cluster;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Wait;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;

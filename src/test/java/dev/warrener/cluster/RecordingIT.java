@@ -1,17 +1,18 @@
 package dev.warrener.cluster;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.NodeApi;
 import dev.warrener.broker.Observation;
 import dev.warrener.broker.Recording;
-import dev.warrener.broker.Recording.Mistake;
-import dev.warrener.broker.Recording.Situation;
 import dev.warrener.kube.Json;
 import dev.warrener.testing.Forwarder;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.Manifests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.broker.Recording.Mistake;
+import dev.warrener.broker.Recording.Situation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -61,8 +62,8 @@ class RecordingIT extends WithRealBrokers {
                     .isEqualTo(stored.in(situation).replay(NodeApi::report));
         }
         for (Situation situation : List.of(Situation.LEAVING, Situation.EMPTY_MEMBER)) {
-            assertThat(fresh.in(situation).inventory())
-                    .isEqualTo(stored.in(situation).inventory());
+            assertThat(fresh.in(situation).placement())
+                    .isEqualTo(stored.in(situation).placement());
         }
     }
 
@@ -95,8 +96,8 @@ class RecordingIT extends WithRealBrokers {
         declare("only-copy", "classic", 2, version.startsWith("3.") ? "x-queue-master-locator" : LOCATOR);
         await(
                 "every log is whole",
-                () -> inventory(false).inventory().incomplete().findAny().isEmpty());
-        seen.put(Situation.LEAVING, inventory(true, node(2)));
+                () -> placement(false).placement().incomplete().findAny().isEmpty());
+        seen.put(Situation.LEAVING, placement(true, node(2)));
 
         // A node that boots on an empty volume starts its members in this way.
         eval(2, """
@@ -104,7 +105,7 @@ class RecordingIT extends WithRealBrokers {
                 ok = ra:force_delete_server(quorum_queues, {'%2F_payouts', node()}),
                 rabbit_quorum_queue:recover(<<"/">>, [Queue]), ok.
                 """);
-        seen.put(Situation.EMPTY_MEMBER, inventory(false));
+        seen.put(Situation.EMPTY_MEMBER, placement(false));
     }
 
     private Map<Mistake, String> bootLogs() {
@@ -138,7 +139,7 @@ class RecordingIT extends WithRealBrokers {
         return script(overHttp(brokers.password()), 0, "report", Json.object());
     }
 
-    private Observation inventory(boolean leaving, String... nodes) {
+    private Observation placement(boolean leaving, String... nodes) {
         JsonNode question =
                 Manifests.parseOne("most: 50").put("leaving", leaving).set("nodes", Json.trees(List.of(nodes)));
         return script(NO_HTTP, 0, "inventory", question);

@@ -1,9 +1,10 @@
 package dev.warrener.cluster;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.Wait;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

@@ -1,15 +1,16 @@
 package dev.warrener.cluster;
 
-import static java.util.function.Predicate.not;
-import static java.util.stream.Collectors.toSet;
-
-import dev.warrener.broker.Inventory;
+import dev.warrener.broker.Placement;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.testing.Mirror;
 import dev.warrener.testing.TestNamespace;
+
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -125,19 +126,19 @@ public final class SimulatedCluster {
         rebalancedUids = uids();
     }
 
-    synchronized Inventory inventory(List<String> nodes, boolean leaving) {
-        List<Inventory.Queue> concerned = queues.keySet().stream()
+    synchronized Placement placement(List<String> nodes, boolean leaving) {
+        List<Placement.Queue> concerned = queues.keySet().stream()
                 .map(this::describe)
                 .filter(queue -> leaving
                         ? queue.on(nodes.get(0)).isPresent()
                         : !queue.isWhole()
                                 || (!nodes.isEmpty() && queue.replicas().size() < queue.target()))
                 .toList();
-        List<Inventory.Outside> outside = nodes.stream()
+        List<Placement.Outside> outside = nodes.stream()
                 .filter(node -> leaving && members().contains(podOf(node)))
-                .map(node -> new Inventory.Outside(node, true, 0, 0))
+                .map(node -> new Placement.Outside(node, true, 0, 0))
                 .toList();
-        return new Inventory(members().stream().map(this::node).collect(toSet()), concerned, List.of(), outside);
+        return new Placement(members().stream().map(this::node).collect(toSet()), concerned, List.of(), outside);
     }
 
     /** What would lose its majority without that node, in the form of RabbitMQ's own check. */
@@ -188,7 +189,7 @@ public final class SimulatedCluster {
         return closed;
     }
 
-    synchronized void move(Inventory.Move move) {
+    synchronized void move(Placement.Move move) {
         Set<String> seats = queues.get(move.queue()).seats();
         switch (move.change()) {
             case ADD, RESEAT -> seats.add(podOf(move.node()));
@@ -225,13 +226,13 @@ public final class SimulatedCluster {
         forgotten.add(pod);
     }
 
-    private Inventory.Queue describe(String name) {
+    private Placement.Queue describe(String name) {
         Queue queue = queues.get(name);
-        List<Inventory.Replica> replicas = queue.seats().stream()
+        List<Placement.Replica> replicas = queue.seats().stream()
                 .map(pod ->
-                        new Inventory.Replica(node(pod), serves(pod) ? Inventory.State.IN_SYNC : Inventory.State.DOWN))
+                        new Placement.Replica(node(pod), serves(pod) ? Placement.State.IN_SYNC : Placement.State.DOWN))
                 .toList();
-        return new Inventory.Queue("/", name, Inventory.Type.QUORUM, queue.target(), true, replicas);
+        return new Placement.Queue("/", name, Placement.Type.QUORUM, queue.target(), true, replicas);
     }
 
     private boolean hasKhepri(String pod) {

@@ -1,10 +1,11 @@
 package dev.warrener.cluster;
 
-import dev.warrener.broker.Inventory;
+import dev.warrener.broker.Placement;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.kube.Json;
-import dev.warrener.testing.Interceptor.Answer;
 import dev.warrener.testing.Manifests;
+
+import dev.warrener.testing.Interceptor.Answer;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -59,7 +60,7 @@ record SimulatedShell(SimulatedCluster cluster, String pod) {
                         """);
             case "inventory" ->
                 Json.tree(running()
-                        .inventory(
+                        .placement(
                                 arguments
                                         .path("nodes")
                                         .valueStream()
@@ -67,7 +68,7 @@ record SimulatedShell(SimulatedCluster cluster, String pod) {
                                         .toList(),
                                 arguments.path("leaving").asBoolean()));
             case "move" -> {
-                arguments.forEach(move -> running().move(Json.bind(move, Inventory.Move.class)));
+                arguments.forEach(move -> running().move(Json.bind(move, Placement.Move.class)));
                 yield Json.array();
             }
             case "drain" -> {

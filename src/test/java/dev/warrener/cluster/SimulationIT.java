@@ -1,15 +1,16 @@
 package dev.warrener.cluster;
 
+import dev.warrener.broker.Credentials;
+import dev.warrener.broker.NodeApi;
+import dev.warrener.broker.Observation;
+import dev.warrener.broker.Placement;
+import dev.warrener.broker.Recording;
+import dev.warrener.kube.Json;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.warrener.broker.Credentials;
-import dev.warrener.broker.Inventory;
-import dev.warrener.broker.NodeApi;
-import dev.warrener.broker.Observation;
-import dev.warrener.broker.Recording;
 import dev.warrener.broker.Recording.Situation;
-import dev.warrener.kube.Json;
 import dev.warrener.testing.Interceptor.Call;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ class SimulationIT extends WithSimulatedBrokers {
         SimulatedCluster cluster = brokers.cluster("mq");
         cluster.declare("payouts", 0, 1, 2);
         assertAlike(observe(), real.in(Situation.HEALTHY));
-        assertSameQueue(cluster.inventory(List.of(cluster.node("mq-server-2")), true), real.in(Situation.LEAVING));
+        assertSameQueue(cluster.placement(List.of(cluster.node("mq-server-2")), true), real.in(Situation.LEAVING));
 
         brokers.shortOfDisk.add("mq-server-0");
         assertAlike(observe(), real.in(Situation.ALARM));
@@ -78,11 +79,11 @@ class SimulationIT extends WithSimulatedBrokers {
         return JsonMapper.shared().readValue(text.replace(namespace.name(), Recording.NAMESPACE), type);
     }
 
-    private void assertSameQueue(Inventory simulated, Observation real) {
-        Inventory renamed = asRecorded(simulated, Inventory.class);
-        assertThat(real.inventory().queues()).contains(renamed.queues().get(0));
-        assertThat(renamed.members()).isEqualTo(real.inventory().members());
-        assertThat(renamed.outside()).isEqualTo(real.inventory().outside());
+    private void assertSameQueue(Placement simulated, Observation real) {
+        Placement renamed = asRecorded(simulated, Placement.class);
+        assertThat(real.placement().queues()).contains(renamed.queues().get(0));
+        assertThat(renamed.members()).isEqualTo(real.placement().members());
+        assertThat(renamed.outside()).isEqualTo(real.placement().outside());
     }
 
     private static void assertAlike(Observation simulated, Observation real) {

@@ -1,5 +1,6 @@
 package dev.warrener.cluster;
 
+
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

@@ -1,15 +1,16 @@
 package dev.warrener.faults;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.cluster.SimulatedBrokers;
-import dev.warrener.cluster.admit.Marks;
+import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.kube.Json;
 import dev.warrener.testing.ApiProxy;
 import dev.warrener.testing.OperatorProcess;
-import dev.warrener.testing.SimulatedKubelet.PodState;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.testing.SimulatedKubelet.PodState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -46,7 +47,7 @@ final class Testbed implements AutoCloseable {
             "PodDisruptionBudget",
             "PersistentVolumeClaim");
     private static final List<String> UNFINISHED =
-            List.of(Marks.REBALANCE_NEEDED, Marks.LEAVING, "warrener.dev/replacing-statefulset");
+            List.of(Annotations.REBALANCE_NEEDED, Annotations.LEAVING, "warrener.dev/replacing-statefulset");
     private static final int DEPARTURES_SHOWN = 8;
 
     final TestNamespace namespace;
@@ -260,8 +261,8 @@ final class Testbed implements AutoCloseable {
                         .allMatch(type -> Json.text(TestNamespace.condition(cluster, type), "/status")
                                 .equals("True"))
                 && Json.text(cluster, "/status/quorumStatus").equals("ok")
-                && marks.has(Marks.VERSION)
-                && !marks.path(Marks.CREDENTIALS).asString("").equals("changing")
+                && marks.has(Annotations.VERSION)
+                && !marks.path(Annotations.CREDENTIALS).asString("").equals("changing")
                 && UNFINISHED.stream().noneMatch(marks::has);
     }
 }

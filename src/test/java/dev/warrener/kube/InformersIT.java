@@ -1,7 +1,5 @@
 package dev.warrener.kube;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.testing.ApiProxy;
 import dev.warrener.testing.Interceptor;
@@ -9,6 +7,9 @@ import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.TestCluster;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

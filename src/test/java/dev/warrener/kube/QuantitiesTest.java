@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;

@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+
 import static dev.warrener.testing.Manifests.parseOne;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,30 +1,31 @@
 package dev.warrener.cli.forecast;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
-import dev.warrener.broker.Inventory;
 import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
 import dev.warrener.broker.Version;
-import dev.warrener.cli.forecast.Forecast.Effect;
-import dev.warrener.cli.forecast.Forecast.ObjectChange;
-import dev.warrener.cluster.Insight;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.admit.UpgradeGate;
+import dev.warrener.cluster.Diagnostics;
+import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.observe.NodePortRange;
 import dev.warrener.cluster.observe.Proposal;
-import dev.warrener.cluster.plan.Action;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.cluster.validate.UpgradeGate;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warrener.cli.forecast.Forecast.Effect;
+import dev.warrener.cli.forecast.Forecast.ObjectChange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,8 +43,8 @@ final class ClusterForecast {
     private final Names names;
     private final Overlay overlay;
     private final Setup setup;
-    private final Rehearsal rehearsal;
-    private final Rehearsal.End end;
+    private final OverlayBackend rehearsal;
+    private final OverlayBackend.End end;
     private final ClusterStatus status;
 
     ClusterForecast(Ref cluster, ObjectNode resource, Overlay overlay, Setup setup) {
@@ -52,7 +53,7 @@ final class ClusterForecast {
         this.setup = setup;
         names = Names.of(cluster);
         overlay.put(cluster, resource);
-        rehearsal = new Rehearsal(cluster, overlay, setup.policy());
+        rehearsal = new OverlayBackend(cluster, overlay, setup.policy());
         rehearsal.assume(setup.brokers().isEmpty() ? brokersAsRecorded(resource) : setup.brokers());
         end = rehearsal.run();
         status = end.plan().status().orElse(ClusterStatus.EMPTY);
@@ -137,13 +138,13 @@ final class ClusterForecast {
         condition("Reconciling")
                 .filter(found -> "AwaitingDeletion".equals(found.reason()))
                 .ifPresent(found -> steps.add("It waits. " + found.message()));
-        for (Errand errand : end.plan().errands()) {
-            if (errand instanceof Errand.SetPlugins) {
+        for (BrokerTask task : end.plan().tasks()) {
+            if (task instanceof BrokerTask.SetPlugins) {
                 steps.add("The plugins are changed on the running nodes");
-            } else if (errand instanceof Errand.SetUser) {
+            } else if (task instanceof BrokerTask.SetUser) {
                 steps.add("The brokers are given the default user's new credentials");
-            } else if (errand instanceof Errand.TakeInventory inventory
-                    && inventory.purpose() == Inventory.Purpose.LEAVING) {
+            } else if (task instanceof BrokerTask.ReadPlacement placement
+                    && placement.purpose() == Placement.Purpose.LEAVING) {
                 steps.add(
                         "Nodes leave one at a time, highest ordinal first. Each pod goes when its node holds nothing");
             }
@@ -180,18 +181,18 @@ final class ClusterForecast {
     }
 
     /** With no operator to ask, the nodes are taken to be fit for an upgrade from the version that they have started. */
-    private Map<String, Insight.Broker> brokersAsRecorded(ObjectNode resource) {
+    private Map<String, Diagnostics.Broker> brokersAsRecorded(ObjectNode resource) {
         Stream<Optional<Version>> images =
                 overlay.list(Kind.POD, names.namespace(), ChildMetadata.selectorText(names)).stream()
                         .map(pod -> Version.ofImage(BrokerPod.Origin.of(pod).image()));
         Optional<Version> recorded = KubeObject.of(cluster.kind(), resource)
                 .meta()
-                .annotation(Marks.VERSION)
+                .annotation(Annotations.VERSION)
                 .flatMap(Version::parse);
         NodeReport.Flags flags = new NodeReport.Flags(List.of(), false);
-        Map<String, Insight.Broker> brokers = new HashMap<>();
+        Map<String, Diagnostics.Broker> brokers = new HashMap<>();
         images.flatMap(image -> image.or(() -> recorded).stream())
-                .forEach(version -> brokers.put(version.toString(), new Insight.Broker(version.toString(), "", flags)));
+                .forEach(version -> brokers.put(version.toString(), new Diagnostics.Broker(version.toString(), "", flags)));
         return brokers;
     }
 

@@ -10,6 +10,7 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.Writer;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

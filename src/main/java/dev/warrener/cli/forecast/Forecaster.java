@@ -1,10 +1,9 @@
 package dev.warrener.cli.forecast;
 
 import dev.warrener.api.Refusal;
-import dev.warrener.cli.forecast.Forecast.Effect;
 import dev.warrener.cli.input.Excess;
 import dev.warrener.cli.input.Input;
-import dev.warrener.cluster.admit.Reasons;
+import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Kind;
@@ -14,6 +13,8 @@ import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.stream.SuperStreams;
+
+import dev.warrener.cli.forecast.Forecast.Effect;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,7 +97,7 @@ public final class Forecaster {
                     ref,
                     new Refusal(
                             pruned.get(),
-                            Reasons.REJECTED,
+                            RefusalReasons.REJECTED,
                             "the CRD that is installed does not have this field. Install the CRDs of this release"));
         }
         // What is stored already, and kubectl's copy of the manifest, count towards the limits too.
@@ -119,7 +120,7 @@ public final class Forecaster {
         }
         String message = "the API server would not store this: " + Redaction.message(answer.getMessage());
         return rejected(
-                ref, new Refusal(answer.firstInvalidField().orElse("metadata.name"), Reasons.REJECTED, message));
+                ref, new Refusal(answer.firstInvalidField().orElse("metadata.name"), RefusalReasons.REJECTED, message));
     }
 
     private static Forecast tooLarge(Ref ref, Stored stored, Excess excess) {

@@ -1,7 +1,5 @@
 package dev.warrener.cli.forecast;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
@@ -9,6 +7,9 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.limit.TooLargeException;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.core.JacksonException;

@@ -1,6 +1,7 @@
 package dev.warrener.cli.forecast;
 
 import dev.warrener.kube.Json;
+
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

@@ -1,7 +1,8 @@
 package dev.warrener.cli.forecast;
 
-import dev.warrener.cluster.Insight;
-import dev.warrener.cluster.admit.Policy;
+import dev.warrener.cluster.Diagnostics;
+import dev.warrener.cluster.validate.ClusterSettings;
+
 import java.util.Map;
 
 /**
@@ -9,4 +10,4 @@ import java.util.Map;
  *
  * @param brokers by pod name; empty if no operator could say
  */
-public record Setup(Policy policy, Map<String, Insight.Broker> brokers) {}
+public record Setup(ClusterSettings policy, Map<String, Diagnostics.Broker> brokers) {}

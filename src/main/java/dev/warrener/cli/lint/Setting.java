@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** One argument of a declaration, or one key of a policy. */
-record Setting(String field, String key, JsonNode value) {
+public record Setting(String field, String key, JsonNode value) {
     /** Far more than RabbitMQ knows of, and few enough that a flood of keys is passed over quickly. */
     private static final int MOST_CHECKED = 50;
 

@@ -9,6 +9,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.limit.Excerpt;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param hasRun whether the broker's container has ever been started, and so may have changed the data
  * @param runningSince since when the broker's container runs, ready or not
  * @param stoppingSince when its deletion was asked for
- * @param released whether it has the label that lets it stop without waiting for its peers
+ * @param skipsPreStop whether it has the label that lets it stop without waiting for its peers
  */
 public record BrokerPod(
         Ref ref,
@@ -40,8 +41,8 @@ public record BrokerPod(
         Optional<Instant> readySince,
         Optional<Instant> unreadySince,
         Optional<Instant> stoppingSince,
-        boolean released,
-        Optional<Trouble> trouble,
+        boolean skipsPreStop,
+        Optional<StartFailure> startFailure,
         Optional<FailingProbe> failingProbe) {
 
     /**
@@ -71,10 +72,10 @@ public record BrokerPod(
     public record FailingProbe(String container, boolean isStartup) {}
 
     /** Why a pod does not start. */
-    public record Trouble(String reason, String message, Instant since) {
+    public record StartFailure(String reason, String message, Instant since) {
         private static final int LONGEST_MESSAGE = 1000;
 
-        public Trouble {
+        public StartFailure {
             message = Excerpt.of(message, LONGEST_MESSAGE);
         }
 
@@ -132,7 +133,7 @@ public record BrokerPod(
                 meta.label(PodLifecycle.SKIP_LABEL)
                         .filter(value -> !value.isEmpty())
                         .isPresent(),
-                troubleOf(status),
+                startFailureOf(status),
                 condition(status, "Ready", "False").flatMap(unready -> failingProbeIn(status)));
     }
 
@@ -185,17 +186,17 @@ public record BrokerPod(
                 .findFirst();
     }
 
-    private static Optional<Trouble> troubleOf(JsonNode status) {
+    private static Optional<StartFailure> startFailureOf(JsonNode status) {
         return condition(status, "PodScheduled", "False")
                 .map(unscheduled ->
-                        new Trouble(Trouble.UNSCHEDULABLE, Json.text(unscheduled, "/message"), since(unscheduled)))
+                        new StartFailure(StartFailure.UNSCHEDULABLE, Json.text(unscheduled, "/message"), since(unscheduled)))
                 .or(() -> containerStatuses(status)
-                        .flatMap(container -> containerTrouble(container).stream())
+                        .flatMap(container -> containerFailure(container).stream())
                         .findFirst());
     }
 
     /** Leaves out what changes with every attempt, such as the back-off, so that the status does not. */
-    private static Optional<Trouble> containerTrouble(JsonNode container) {
+    private static Optional<StartFailure> containerFailure(JsonNode container) {
         String name = Json.text(container, "/name");
         String waiting = Json.text(container, "/state/waiting/reason");
         // Between two back-offs the container runs for a while, and the loop is not over until it has started.
@@ -203,15 +204,15 @@ public record BrokerPod(
                 && !container.path("started").asBoolean(false)
                 && !Json.text(container, "/state/terminated/reason").equals("Completed");
         if (PULL_FAILURES.contains(waiting)) {
-            return trouble(
+            return startFailure(
                     "ImagePullFailed",
                     "the image of container " + name
                             + " cannot be pulled. Correct its name or the pull secrets; the pod's events say which");
         }
-        if (waiting.equals(Trouble.CRASH_LOOP) || (retrying && ON_ITS_WAY.contains(waiting))) {
+        if (waiting.equals(StartFailure.CRASH_LOOP) || (retrying && ON_ITS_WAY.contains(waiting))) {
             JsonNode last = container.at("/lastState/terminated");
-            return trouble(
-                    Trouble.CRASH_LOOP,
+            return startFailure(
+                    StartFailure.CRASH_LOOP,
                     "container %s keeps ending (%s, exit code %d)"
                             .formatted(
                                     name,
@@ -221,13 +222,13 @@ public record BrokerPod(
         if (ON_ITS_WAY.contains(waiting)) {
             return Optional.empty();
         }
-        return trouble(
-                Trouble.NOT_STARTED,
+        return startFailure(
+                StartFailure.NOT_STARTED,
                 "container " + name + ": " + waiting + ": " + Json.text(container, "/state/waiting/message"));
     }
 
-    private static Optional<Trouble> trouble(String reason, String message) {
-        return Optional.of(new Trouble(reason, message, Instant.EPOCH));
+    private static Optional<StartFailure> startFailure(String reason, String message) {
+        return Optional.of(new StartFailure(reason, message, Instant.EPOCH));
     }
 
     private static Stream<ObjectNode> containerStatuses(JsonNode status) {

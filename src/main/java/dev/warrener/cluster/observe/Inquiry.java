@@ -7,6 +7,7 @@ import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.kube.Sync;
+
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class Inquiry {
     private static final Duration CACHE_CATCHES_UP = Duration.ofSeconds(30);
 
     private final Snapshot snapshot;
-    private final Set<Question> open = new LinkedHashSet<>();
+    private final Set<Lookup> open = new LinkedHashSet<>();
 
     public Inquiry(Snapshot snapshot) {
         this.snapshot = snapshot;
@@ -33,7 +34,7 @@ public final class Inquiry {
         return snapshot;
     }
 
-    public List<Question> openQuestions() {
+    public List<Lookup> openQuestions() {
         return List.copyOf(open);
     }
 
@@ -55,30 +56,30 @@ public final class Inquiry {
 
     /** Like {@link #fresh}, with all of the metadata. */
     public Optional<ObjectNode> whole(Ref ref) {
-        return answer(snapshot.answers().objects.get(ref), new Question.Read(ref), Optional.empty());
+        return answer(snapshot.lookups().objects.get(ref), new Lookup.Read(ref), Optional.empty());
     }
 
     public Optional<SecretData> usersSecret(Ref ref) {
-        return answer(snapshot.answers().secrets.get(ref), new Question.Follow(ref), Optional.<KubeObject>empty())
+        return answer(snapshot.lookups().secrets.get(ref), new Lookup.ReadSecret(ref), Optional.<KubeObject>empty())
                 .map(SecretData::of);
     }
 
     public List<KubeObject> listLabelled(Kind kind) {
-        return answer(snapshot.answers().lists.get(kind), new Question.ListLabelled(kind), List.of());
+        return answer(snapshot.lookups().lists.get(kind), new Lookup.ListLabelled(kind), List.of());
     }
 
     /** Has a dry run made of each proposal that has no verdict yet; but never on the strength of an earlier guess. */
     public void rehearse(List<Proposal> proposals) {
         if (open.isEmpty()) {
             proposals.stream()
-                    .filter(proposal -> !snapshot.memory().verdicts().hasVerdict(proposal))
-                    .forEach(proposal -> open.add(new Question.Rehearse(proposal)));
+                    .filter(proposal -> !snapshot.memory().dryRuns().isKnown(proposal))
+                    .forEach(proposal -> open.add(new Lookup.DryRun(proposal)));
         }
     }
 
     public Sync sync(Desired desired) {
         Optional<KubeObject> live = child(desired.ref());
-        Sync sync = Sync.of(desired, live, snapshot.memory().passes().lastWrite(desired.ref()), snapshot.now());
+        Sync sync = Sync.of(desired, live, snapshot.memory().previous().lastWrite(desired.ref()), snapshot.now());
         boolean givesAnOwner = sync instanceof Sync.Write write
                 && live.map(found -> found.meta().controller().isEmpty()).orElse(write.repair());
         return givesAnOwner && !clusterLivesOn()
@@ -98,7 +99,7 @@ public final class Inquiry {
                 .isPresent();
     }
 
-    private <T> T answer(@Nullable T known, Question question, T guess) {
+    private <T> T answer(@Nullable T known, Lookup question, T guess) {
         if (known != null) {
             return known;
         }

@@ -1,7 +1,8 @@
 package dev.warrener.cluster.observe;
 
-import dev.warrener.broker.Inventory;
 import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,10 +14,10 @@ public sealed interface LogCheck {
 
     record Failed(String cause) implements LogCheck {}
 
-    record Done(Inventory inventory) implements LogCheck {}
+    record Done(Placement placement) implements LogCheck {}
 
-    default Optional<Inventory> found() {
-        return this instanceof Done done ? Optional.of(done.inventory()) : Optional.empty();
+    default Optional<Placement> found() {
+        return this instanceof Done done ? Optional.of(done.placement()) : Optional.empty();
     }
 
     default boolean passed() {

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.observe;
 
+
 import java.util.Optional;
 import java.util.regex.Pattern;
 

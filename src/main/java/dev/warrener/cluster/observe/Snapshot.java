@@ -7,6 +7,7 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +22,7 @@ import tools.jackson.core.JacksonException;
  * @param pods the pods with the cluster's label and a name of its StatefulSet's, by ordinal
  * @param budgets the namespace's PodDisruptionBudgets that no RabbitmqCluster owns
  * @param mayRoll whether the limit on clusters that restart at once lets this one
- * @param seeds random values, in case a Secret has to be created
+ * @param generated random values, in case a Secret has to be created
  */
 public record Snapshot(
         KubeObject cluster,
@@ -30,9 +31,9 @@ public record Snapshot(
         List<CreateFailure> createFailures,
         List<KubeObject> budgets,
         boolean mayRoll,
-        Answers answers,
-        Memory memory,
-        Seeds seeds,
+        LookupResults lookups,
+        ClusterMemory memory,
+        GeneratedCredentials generated,
         Instant now) {
 
     /** The StatefulSet controller could not create a pod or a claim. */

@@ -1,10 +1,13 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.api.cluster.ClusterStatus;
-import dev.warrener.cluster.observe.Errand;
-import dev.warrener.cluster.observe.Question;
-import dev.warrener.cluster.observe.Vigil;
+import dev.warrener.cluster.health.HealthPoll;
+import dev.warrener.cluster.observe.Lookup;
+import dev.warrener.cluster.rollout.RolloutSlot;
+import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.kube.Ref;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +18,7 @@ import java.util.Set;
  * the rest counts only when there are neither.
  *
  * @param actions in order; each may rely on those before it
- * @param errands all that the cluster has use for, done or not
+ * @param tasks all that the cluster has use for, done or not
  * @param status empty if the stored one is right, or is about to be outdated by a survey
  * @param lookAgainAt when the plan would change by the passing of time alone
  * @param awaitsOnlyReadiness whether the ordinary stages of a pod's start can go unnoticed until then
@@ -23,14 +26,14 @@ import java.util.Set;
  * @param ownKeys the labels and annotations that we set on children; a change of any other is not our business
  */
 public record Plan(
-        List<Question> questions,
+        List<Lookup> lookups,
         List<Action> actions,
-        List<Errand> errands,
-        Optional<Vigil> vigil,
+        List<BrokerTask> tasks,
+        Optional<HealthPoll> poll,
         Optional<ClusterStatus> status,
         Optional<Instant> lookAgainAt,
         boolean awaitsOnlyReadiness,
         List<Ref> unchanged,
         Set<String> ownKeys,
-        Turn turn,
-        Figures figures) {}
+        RolloutSlot turn,
+        ClusterGauges gauges) {}

@@ -1,4 +1,4 @@
-/** From a snapshot to the next actions and a status. Pure, so a crash at any point loses nothing but time. */
+/** Runs the steps in their order, and carries out what they return. */
 @NullMarked
 package dev.warrener.cluster.plan;
 

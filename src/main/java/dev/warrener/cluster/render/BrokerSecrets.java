@@ -1,13 +1,14 @@
 package dev.warrener.cluster.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.warrener.broker.Credentials;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.net.URLEncoder;
 import java.util.Base64;
@@ -25,8 +26,8 @@ public final class BrokerSecrets {
     private BrokerSecrets() {}
 
     /** Takes the cookie as the Secret has it, in base64. */
-    public static Desired cookie(Blueprint blueprint, String encodedCookie) {
-        return secret(blueprint, blueprint.names().cookie(), Json.object().put(COOKIE_KEY, encodedCookie));
+    public static Desired cookie(ClusterModel model, String encodedCookie) {
+        return secret(model, model.names().cookie(), Json.object().put(COOKIE_KEY, encodedCookie));
     }
 
     /**
@@ -34,8 +35,8 @@ public final class BrokerSecrets {
      *
      * @param kept the Secret's present {@code data}, whose credentials stay byte for byte
      */
-    public static Desired defaultUser(Blueprint blueprint, Credentials user, JsonNode kept) {
-        Map<String, String> values = connectionDetails(blueprint, user);
+    public static Desired defaultUser(ClusterModel model, Credentials user, JsonNode kept) {
+        Map<String, String> values = connectionDetails(model, user);
         values.put("username", user.username());
         values.put("password", user.password());
         user.asConf().ifPresent(conf -> values.put(Credentials.CONF_KEY, conf));
@@ -44,7 +45,7 @@ public final class BrokerSecrets {
         keysToKeep(user, kept).stream()
                 .filter(key -> !kept.path(key).asString("").isEmpty())
                 .forEach(key -> data.set(key, kept.path(key)));
-        return secret(blueprint, blueprint.names().defaultUser(), data);
+        return secret(model, model.names().defaultUser(), data);
     }
 
     /** The file that an empty node starts from follows the two keys, which are what people edit. */
@@ -56,11 +57,11 @@ public final class BrokerSecrets {
         return confIsStale ? List.of("username", "password") : List.of("username", "password", Credentials.CONF_KEY);
     }
 
-    private static Map<String, String> connectionDetails(Blueprint blueprint, Credentials user) {
+    private static Map<String, String> connectionDetails(ClusterModel model, Credentials user) {
         Map<String, String> values = new TreeMap<>();
-        String host = blueprint.names().serviceHost();
-        int port = Protocol.AMQP.port(blueprint.tls()).number();
-        String scheme = blueprint.tls() ? "amqps" : "amqp";
+        String host = model.names().serviceHost();
+        int port = Protocol.AMQP.port(model.tls()).number();
+        String scheme = model.tls() ? "amqps" : "amqp";
         values.put("provider", "rabbitmq");
         values.put("type", "rabbitmq");
         values.put("host", host);
@@ -69,20 +70,20 @@ public final class BrokerSecrets {
                 "connection_string",
                 scheme + "://" + escape(user.username()) + ":" + escape(user.password()) + "@" + host + ":" + port
                         + "/");
-        for (Protocol protocol : Protocol.enabled(blueprint)) {
+        for (Protocol protocol : Protocol.enabled(model)) {
             if (protocol.isOptional()) {
                 values.put(
                         protocol.port(false).name() + "-port",
-                        Integer.toString(protocol.port(blueprint.tls()).number()));
+                        Integer.toString(protocol.port(model.tls()).number()));
             }
         }
         return values;
     }
 
-    private static Desired secret(Blueprint blueprint, Ref ref, ObjectNode data) {
-        ObjectMeta metadata = ChildMetadata.of(blueprint, ref);
+    private static Desired secret(ClusterModel model, Ref ref, ObjectNode data) {
+        ObjectMeta metadata = ChildMetadata.of(model, ref);
         // Retained data opens only with the credentials that it was made with, so they must stay as long as it does.
-        if (blueprint.claimsOutliveCluster()) {
+        if (model.claimsOutliveCluster()) {
             metadata.setOwnerReferences(List.of());
         }
         ObjectNode secret = Json.object();

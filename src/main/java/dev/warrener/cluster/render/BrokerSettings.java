@@ -1,9 +1,10 @@
 package dev.warrener.cluster.render;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.warrener.broker.ConfFile;
 import dev.warrener.kube.Quantities;
+
+import static java.util.Objects.requireNonNullElse;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -19,14 +20,14 @@ public final class BrokerSettings {
     private static final BigDecimal MOST_HEADROOM = BigDecimal.valueOf(2L << 30);
 
     private final List<ConfFile.Entry> entries = new ArrayList<>();
-    private final Blueprint blueprint;
+    private final ClusterModel model;
 
-    private BrokerSettings(Blueprint blueprint) {
-        this.blueprint = blueprint;
+    private BrokerSettings(ClusterModel model) {
+        this.model = model;
     }
 
-    static ConfFile operatorDefaults(Blueprint blueprint) {
-        BrokerSettings file = new BrokerSettings(blueprint);
+    static ConfFile operatorDefaults(ClusterModel model) {
+        BrokerSettings file = new BrokerSettings(model);
         file.set("log.console", true);
         file.set("queue_master_locator", "min-masters");
         file.set("disk_free_limit.absolute", "2GB");
@@ -34,48 +35,48 @@ public final class BrokerSettings {
         file.set("cluster_formation.peer_discovery_backend", "rabbit_peer_discovery_k8s");
         file.set("cluster_formation.k8s.host", "kubernetes.default");
         file.set("cluster_formation.k8s.address_type", "hostname");
-        file.set(SIZE_HINT, sizeHint(blueprint));
-        file.set("cluster_name", blueprint.names().cluster());
-        if (blueprint.userConfig().settings().noneMatch(setting -> setting.key().startsWith("auth_mechanisms"))) {
+        file.set(SIZE_HINT, sizeHint(model));
+        file.set("cluster_name", model.names().cluster());
+        if (model.userConfig().settings().noneMatch(setting -> setting.key().startsWith("auth_mechanisms"))) {
             file.set("auth_mechanisms.1", "PLAIN");
             file.set("auth_mechanisms.2", "AMQPLAIN");
         }
         return new ConfFile(file.entries);
     }
 
-    static int sizeHint(Blueprint blueprint) {
-        return blueprint.sizeHint().orElse(blueprint.replicas());
+    static int sizeHint(ClusterModel model) {
+        return model.sizeHint().orElse(model.replicas());
     }
 
-    static ConfFile userDefined(Blueprint blueprint) {
-        BrokerSettings file = new BrokerSettings(blueprint);
-        if (blueprint.tls()) {
-            Protocol.enabled(blueprint).forEach(file::serveTls);
+    static ConfFile userDefined(ClusterModel model) {
+        BrokerSettings file = new BrokerSettings(model);
+        if (model.tls()) {
+            Protocol.enabled(model).forEach(file::serveTls);
         }
-        if (blueprint.mutualTls()) {
+        if (model.mutualTls()) {
             file.set("ssl_options.verify", "verify_peer");
         }
-        memoryLimit(blueprint)
+        memoryLimit(model)
                 .ifPresent(limit -> file.set("total_memory_available_override_value", lessHeadroom(limit)));
-        return new ConfFile(file.entries).overlaidWith(blueprint.userConfig());
+        return new ConfFile(file.entries).overlaidWith(model.userConfig());
     }
 
     /**
      * An earlier release took INI's quotes and comments for part of the default user's name and password, and seeded the
      * Secret so. This file would win over the Secret at a first boot, so such a setting is left to the Secret alone.
      */
-    static ConfFile userDefinedFile(Blueprint blueprint) {
-        List<ConfFile.Entry> entries = new ArrayList<>(userDefined(blueprint).entries());
-        if (blueprint.generatesUser()) {
+    static ConfFile userDefinedFile(ClusterModel model) {
+        List<ConfFile.Entry> entries = new ArrayList<>(userDefined(model).entries());
+        if (model.generatesUser()) {
             entries.removeIf(entry -> entry instanceof ConfFile.Setting setting
                     && DEFAULT_USER_KEYS.contains(setting.key())
-                    && !readsTheSameWithoutIni(setting, blueprint));
+                    && !readsTheSameWithoutIni(setting, model));
         }
         return new ConfFile(entries);
     }
 
-    private static boolean readsTheSameWithoutIni(ConfFile.Setting setting, Blueprint blueprint) {
-        String typed = requireNonNullElse(blueprint.spec().rabbitmq().additionalConfig(), "");
+    private static boolean readsTheSameWithoutIni(ConfFile.Setting setting, ClusterModel model) {
+        String typed = requireNonNullElse(model.spec().rabbitmq().additionalConfig(), "");
         try {
             return ConfFile.parse(typed).value(setting.key()).equals(Optional.of(setting.value()));
         } catch (ConfFile.SyntaxException e) {
@@ -84,8 +85,8 @@ public final class BrokerSettings {
     }
 
     /** Both files as the broker sees them. */
-    public static ConfFile effective(Blueprint blueprint) {
-        return operatorDefaults(blueprint).overlaidWith(userDefined(blueprint));
+    public static ConfFile effective(ClusterModel model) {
+        return operatorDefaults(model).overlaidWith(userDefined(model));
     }
 
     private void serveTls(Protocol protocol) {
@@ -116,7 +117,7 @@ public final class BrokerSettings {
                 certificates(prefix);
                 set(prefix + ".port", port);
                 // Prometheus aside, these close their plain port by themselves once they have a TLS one.
-                if (!blueprint.tlsOnly()) {
+                if (!model.tlsOnly()) {
                     set(id + ".tcp.port", protocol.port(false).number());
                 } else if (protocol == Protocol.PROMETHEUS && !userSets("prometheus.tcp.port")) {
                     set("prometheus.tcp.listener", "none");
@@ -126,7 +127,7 @@ public final class BrokerSettings {
     }
 
     private boolean userSets(String keyPrefix) {
-        return blueprint
+        return model
                 .userConfig()
                 .settings()
                 .anyMatch(setting -> setting.key().startsWith(keyPrefix));
@@ -135,13 +136,13 @@ public final class BrokerSettings {
     private void certificates(String prefix) {
         set(prefix + ".certfile", TLS_DIRECTORY + "tls.crt");
         set(prefix + ".keyfile", TLS_DIRECTORY + "tls.key");
-        if (blueprint.mutualTls()) {
+        if (model.mutualTls()) {
             set(prefix + ".cacertfile", TLS_DIRECTORY + "ca.crt");
         }
     }
 
     private void closeIfTlsOnly(String key) {
-        if (blueprint.tlsOnly()) {
+        if (model.tlsOnly()) {
             set(key, "none");
         }
     }
@@ -150,9 +151,9 @@ public final class BrokerSettings {
         entries.add(new ConfFile.Setting(key, value.toString()));
     }
 
-    private static Optional<BigDecimal> memoryLimit(Blueprint blueprint) {
-        return Quantities.of(blueprint.brokerOverride().at("/resources/limits/memory"))
-                .or(() -> Quantities.of(blueprint.spec().resources().getLimits().get("memory")))
+    private static Optional<BigDecimal> memoryLimit(ClusterModel model) {
+        return Quantities.of(model.brokerOverride().at("/resources/limits/memory"))
+                .or(() -> Quantities.of(model.spec().resources().getLimits().get("memory")))
                 .filter(limit -> limit.signum() > 0);
     }
 

@@ -2,6 +2,7 @@ package dev.warrener.cluster.render;
 
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.HashMap;
@@ -37,28 +38,28 @@ public final class ChildMetadata {
         return Map.of(NAME_LABEL, names.cluster(), COMPONENT_LABEL, "rabbitmq", PART_OF_LABEL, "rabbitmq");
     }
 
-    static ObjectMeta of(Blueprint blueprint, Ref child) {
-        Map<String, String> labels = inherited(blueprint.meta().labels(), key -> key.startsWith("app.kubernetes.io"));
-        labels.putAll(baseLabels(blueprint.names()));
+    static ObjectMeta of(ClusterModel model, Ref child) {
+        Map<String, String> labels = inherited(model.meta().labels(), key -> key.startsWith("app.kubernetes.io"));
+        labels.putAll(baseLabels(model.names()));
         return new ObjectMetaBuilder()
                 .withName(child.name())
                 .withNamespace(child.namespace())
                 .withLabels(labels)
-                .withAnnotations(annotations(blueprint))
+                .withAnnotations(annotations(model))
                 .addNewOwnerReference()
                 .withApiVersion(Kind.RABBITMQ_CLUSTER.apiVersion())
                 .withKind(Kind.RABBITMQ_CLUSTER.name())
-                .withName(blueprint.names().cluster())
-                .withUid(blueprint.meta().uid())
+                .withName(model.names().cluster())
+                .withUid(model.meta().uid())
                 .withController(true)
                 .withBlockOwnerDeletion(true)
                 .endOwnerReference()
                 .build();
     }
 
-    static Map<String, String> annotations(Blueprint blueprint) {
+    static Map<String, String> annotations(ClusterModel model) {
         return inherited(
-                blueprint.meta().annotations(), key -> key.contains("kubernetes.io") || key.contains("k8s.io"));
+                model.meta().annotations(), key -> key.contains("kubernetes.io") || key.contains("k8s.io"));
     }
 
     /** The user's keys win, except for the two labels by which the operator finds what is its own. */

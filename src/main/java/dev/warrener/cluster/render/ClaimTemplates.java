@@ -5,6 +5,7 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Quantities;
 import dev.warrener.kube.StrategicMerge;
+
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import java.math.BigDecimal;
 import java.util.List;
@@ -22,13 +23,13 @@ public final class ClaimTemplates {
     private ClaimTemplates() {}
 
     /** None has an owner. A template cannot change, so the cluster's UID in it could go stale; each claim gets its own. */
-    public static List<ObjectNode> of(Blueprint blueprint) {
-        if (blueprint.ephemeral()) {
+    public static List<ObjectNode> of(ClusterModel model) {
+        if (model.ephemeral()) {
             return List.of();
         }
-        List<ObjectNode> given = blueprint.override().volumeClaimTemplates();
-        return (given.isEmpty() ? List.of(generated(blueprint)) : given)
-                .stream().map(template -> completed(blueprint, template)).toList();
+        List<ObjectNode> given = model.override().volumeClaimTemplates();
+        return (given.isEmpty() ? List.of(generated(model)) : given)
+                .stream().map(template -> completed(model, template)).toList();
     }
 
     public static List<ObjectNode> in(JsonNode statefulSet) {
@@ -50,12 +51,12 @@ public final class ClaimTemplates {
         return Quantities.of(claim.at(SIZE)).orElse(BigDecimal.ZERO);
     }
 
-    private static ObjectNode generated(Blueprint blueprint) {
-        Persistence persistence = blueprint.spec().persistence();
+    private static ObjectNode generated(ClusterModel model) {
+        Persistence persistence = model.spec().persistence();
         return Json.tree(new PersistentVolumeClaimBuilder()
                 .withNewMetadata()
                 .withName(DATA)
-                .withAnnotations(ChildMetadata.annotations(blueprint))
+                .withAnnotations(ChildMetadata.annotations(model))
                 .endMetadata()
                 .withNewSpec()
                 .withAccessModes("ReadWriteOnce")
@@ -67,14 +68,14 @@ public final class ClaimTemplates {
                 .build());
     }
 
-    private static ObjectNode completed(Blueprint blueprint, ObjectNode given) {
+    private static ObjectNode completed(ClusterModel model, ObjectNode given) {
         ObjectNode template =
                 given.deepCopy().put("apiVersion", Kind.CLAIM.apiVersion()).put("kind", Kind.CLAIM.name());
         ObjectNode metadata = template.withObjectProperty("metadata")
-                .put("namespace", blueprint.names().namespace());
+                .put("namespace", model.names().namespace());
         metadata.set(
                 "labels",
-                StrategicMerge.merge(Json.tree(ChildMetadata.baseLabels(blueprint.names())), metadata.path("labels")));
+                StrategicMerge.merge(Json.tree(ChildMetadata.baseLabels(model.names())), metadata.path("labels")));
         return template;
     }
 }

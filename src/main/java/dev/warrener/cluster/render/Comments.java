@@ -1,5 +1,6 @@
 package dev.warrener.cluster.render;
 
+
 /** Removes comments and spare white space from source text, and leaves whatever is quoted alone. */
 final class Comments {
     private Comments() {}
@@ -14,24 +15,24 @@ final class Comments {
 
     private static String stripped(String text, boolean shell) {
         StringBuilder kept = new StringBuilder();
-        String gap = "";
+        String missing = "";
         int at = 0;
         while (at < text.length()) {
             char next = text.charAt(at);
             // In the shell a comment starts only where a word could.
-            boolean comment = shell ? next == '#' && (at == 0 || !gap.isEmpty()) : next == '%';
+            boolean comment = shell ? next == '#' && (at == 0 || !missing.isEmpty()) : next == '%';
             if (comment) {
                 int lineEnd = text.indexOf('\n', at);
                 at = lineEnd < 0 ? text.length() : lineEnd;
             } else if (next == ' ' || next == '\t' || next == '\n') {
-                gap = shell && (next == '\n' || gap.equals("\n")) ? "\n" : " ";
+                missing = shell && (next == '\n' || missing.equals("\n")) ? "\n" : " ";
                 at++;
             } else {
                 int end = Math.min(tokenEnd(text, at, shell), text.length());
                 boolean spare = kept.isEmpty()
                         || (!shell && (isPunctuation(next) || isPunctuation(kept.charAt(kept.length() - 1))));
-                kept.append(spare ? "" : gap).append(text, at, end);
-                gap = "";
+                kept.append(spare ? "" : missing).append(text, at, end);
+                missing = "";
                 at = end;
             }
         }

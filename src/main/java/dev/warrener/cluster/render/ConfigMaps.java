@@ -5,6 +5,7 @@ import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.util.ArrayList;
@@ -27,40 +28,40 @@ public final class ConfigMaps {
 
     private ConfigMaps() {}
 
-    public static Desired plugins(Blueprint blueprint) {
-        String term = "[" + String.join(",", blueprint.plugins()) + "].";
-        return configMap(blueprint, blueprint.names().pluginsConf(), Map.of(PLUGINS_KEY, term));
+    public static Desired plugins(ClusterModel model) {
+        String term = "[" + String.join(",", model.plugins()) + "].";
+        return configMap(model, model.names().pluginsConf(), Map.of(PLUGINS_KEY, term));
     }
 
     /** The kept files stand in for ours, or beside them. */
-    public static Desired server(Blueprint blueprint, Map<String, String> kept) {
-        Map<String, String> files = files(blueprint);
-        files.putAll(withSizeHint(kept, blueprint));
-        return configMap(blueprint, blueprint.names().serverConf(), files);
+    public static Desired server(ClusterModel model, Map<String, String> kept) {
+        Map<String, String> files = files(model);
+        files.putAll(withSizeHint(kept, model));
+        return configMap(model, model.names().serverConf(), files);
     }
 
-    public static Map<String, String> files(Blueprint blueprint) {
+    public static Map<String, String> files(ClusterModel model) {
         Map<String, String> files = new TreeMap<>();
-        files.put(DEFAULTS_KEY, BrokerSettings.operatorDefaults(blueprint).text());
-        files.put(USER_DEFINED_KEY, BrokerSettings.userDefinedFile(blueprint).text());
-        VerbatimFile.present(blueprint).forEach(file -> files.put(file.fileName(), file.text(blueprint)));
+        files.put(DEFAULTS_KEY, BrokerSettings.operatorDefaults(model).text());
+        files.put(USER_DEFINED_KEY, BrokerSettings.userDefinedFile(model).text());
+        VerbatimFile.present(model).forEach(file -> files.put(file.fileName(), file.text(model)));
         return files;
     }
 
     /** The one setting that cannot be kept: a node does not pass its startup probe while the hint is too high. */
-    public static Map<String, String> withSizeHint(Map<String, String> files, Blueprint blueprint) {
+    public static Map<String, String> withSizeHint(Map<String, String> files, ClusterModel model) {
         Map<String, String> current = new TreeMap<>(files);
-        int hint = BrokerSettings.sizeHint(blueprint);
+        int hint = BrokerSettings.sizeHint(model);
         current.computeIfPresent(
                 DEFAULTS_KEY, (key, text) -> SIZE_HINT_LINE.matcher(text).replaceAll(line -> line.group(1) + hint));
         return current;
     }
 
     /** The settings, or else the files, that mean something else in these files than in ours. */
-    public static List<String> changes(Map<String, String> kept, Blueprint blueprint) {
-        Map<String, String> ours = files(blueprint);
+    public static List<String> changes(Map<String, String> kept, ClusterModel model) {
+        Map<String, String> ours = files(model);
         List<String> changes = new ArrayList<>();
-        withSizeHint(kept, blueprint).forEach((name, text) -> {
+        withSizeHint(kept, model).forEach((name, text) -> {
             if (name.equals(DEFAULTS_KEY) || name.equals(USER_DEFINED_KEY)) {
                 changes.addAll(changedSettings(name, text, ours.getOrDefault(name, "")));
             } else {
@@ -87,10 +88,10 @@ public final class ConfigMaps {
      * Changes exactly when a node must restart to get the configuration: not for comments, layout or order, and not for
      * the size hint, which only a booting node reads.
      */
-    static String restartHash(Blueprint blueprint) {
+    static String restartHash(ClusterModel model) {
         ObjectNode meaning = Json.object();
         ObjectNode settings = meaning.putObject("settings");
-        for (ConfFile.Entry entry : BrokerSettings.effective(blueprint).entries()) {
+        for (ConfFile.Entry entry : BrokerSettings.effective(model).entries()) {
             if (entry instanceof ConfFile.Setting setting) {
                 settings.put(setting.key(), setting.value());
             } else if (entry instanceof ConfFile.Include include) {
@@ -99,13 +100,13 @@ public final class ConfigMaps {
             }
         }
         meaning.withObjectProperty("settings").remove(BrokerSettings.SIZE_HINT);
-        VerbatimFile.present(blueprint).forEach(file -> meaning.put(file.fileName(), file.meaning(blueprint)));
+        VerbatimFile.present(model).forEach(file -> meaning.put(file.fileName(), file.meaning(model)));
         return Json.digest(meaning);
     }
 
-    private static Desired configMap(Blueprint blueprint, Ref ref, Map<String, String> data) {
+    private static Desired configMap(ClusterModel model, Ref ref, Map<String, String> data) {
         ConfigMap configMap = new ConfigMapBuilder()
-                .withMetadata(ChildMetadata.of(blueprint, ref))
+                .withMetadata(ChildMetadata.of(model, ref))
                 .withData(data)
                 .build();
         return Desired.of(Kind.CONFIG_MAP, Json.tree(configMap));

@@ -1,8 +1,9 @@
 package dev.warrener.cluster.render;
 
+import dev.warrener.broker.NodeShell;
+
 import static java.util.Objects.requireNonNullElse;
 
-import dev.warrener.broker.NodeShell;
 import io.fabric8.kubernetes.api.model.Capabilities;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -32,67 +33,67 @@ final class Containers {
 
     private Containers() {}
 
-    static Container broker(Blueprint blueprint) {
+    static Container broker(ClusterModel model) {
         ContainerBuilder broker = new ContainerBuilder()
                 .withName(NodeShell.CONTAINER)
-                .withImage(blueprint.image())
-                .withResources(blueprint.spec().resources())
-                .withEnv(identity(blueprint))
+                .withImage(model.image())
+                .withResources(model.spec().resources())
+                .withEnv(identity(model))
                 .addToEnv(
                         variable("RABBITMQ_ENABLED_PLUGINS_FILE", PodVolumes.PLUGINS + "/" + ConfigMaps.PLUGINS_KEY),
                         variable("RABBITMQ_USE_LONGNAME", "true"),
                         variable("RABBITMQ_NODENAME", "rabbit@$(MY_POD_NAME)" + DOMAIN),
                         variable("K8S_HOSTNAME_SUFFIX", DOMAIN))
                 .withPorts(port("epmd", Services.EPMD_PORT))
-                .withVolumeMounts(PodVolumes.brokerMounts(blueprint))
-                .withStartupProbe(PodLifecycle.startupProbe(blueprint))
-                .withReadinessProbe(PodLifecycle.readinessProbe(blueprint))
-                .withLifecycle(PodLifecycle.preStop(blueprint))
+                .withVolumeMounts(PodVolumes.brokerMounts(model))
+                .withStartupProbe(PodLifecycle.startupProbe(model))
+                .withReadinessProbe(PodLifecycle.readinessProbe(model))
+                .withLifecycle(PodLifecycle.preStop(model))
                 .withSecurityContext(restricted());
-        if (blueprint.heritage().writableRoot()
-                || BITNAMI.matcher(blueprint.brokerImage()).find()) {
+        if (model.heritage().writableRoot()
+                || BITNAMI.matcher(model.brokerImage()).find()) {
             broker.editSecurityContext().withReadOnlyRootFilesystem(null).endSecurityContext();
         }
-        Protocol.openPorts(blueprint).forEach(port -> broker.addToPorts(port(port.name(), port.number())));
+        Protocol.openPorts(model).forEach(port -> broker.addToPorts(port(port.name(), port.number())));
         return broker.build();
     }
 
-    static Container setup(Blueprint blueprint) {
+    static Container setup(ClusterModel model) {
         Map<String, Quantity> little = amounts("20m", "64Mi");
         return new ContainerBuilder()
                 .withName("setup-container")
-                .withImage(blueprint.image())
-                .withCommand(PodLifecycle.setupCommand(blueprint))
+                .withImage(model.image())
+                .withCommand(PodLifecycle.setupCommand(model))
                 .withResources(new ResourceRequirements(List.of(), little, little))
-                .withVolumeMounts(PodVolumes.setupMounts(blueprint))
+                .withVolumeMounts(PodVolumes.setupMounts(model))
                 .withSecurityContext(restricted())
                 .build();
     }
 
     /** The sidecar that passes a password changed in Vault on to the broker. */
-    static Optional<Container> credentialUpdater(Blueprint blueprint) {
-        String image = requireNonNullElse(blueprint.vault().defaultUserUpdaterImage(), "");
-        if (blueprint.userSecret().isPresent() || image.isEmpty()) {
+    static Optional<Container> credentialUpdater(ClusterModel model) {
+        String image = requireNonNullElse(model.vault().defaultUserUpdaterImage(), "");
+        if (model.userSecret().isPresent() || image.isEmpty()) {
             return Optional.empty();
         }
-        String host = blueprint.tls() ? "https://$(HOSTNAME_DOMAIN)" : "http://127.0.0.1";
-        String uri = host + ":" + Protocol.MANAGEMENT.port(blueprint.tls()).number() + blueprint.managementPathPrefix();
+        String host = model.tls() ? "https://$(HOSTNAME_DOMAIN)" : "http://127.0.0.1";
+        String uri = host + ":" + Protocol.MANAGEMENT.port(model.tls()).number() + model.managementPathPrefix();
         return Optional.of(new ContainerBuilder()
                 .withName("default-user-credential-updater")
                 .withImage(image)
                 .withArgs("--management-uri", uri, "-v", "4")
-                .withEnv(identity(blueprint))
+                .withEnv(identity(model))
                 .addToEnv(variable("HOSTNAME_DOMAIN", "$(MY_POD_NAME)" + DOMAIN))
                 .withResources(new ResourceRequirements(List.of(), amounts("500m", "128Mi"), amounts("10m", "512Ki")))
-                .withVolumeMounts(PodVolumes.updaterMounts(blueprint))
+                .withVolumeMounts(PodVolumes.updaterMounts(model))
                 .build());
     }
 
-    private static List<EnvVar> identity(Blueprint blueprint) {
+    private static List<EnvVar> identity(ClusterModel model) {
         return List.of(
                 fromField("MY_POD_NAME", "metadata.name"),
                 fromField("MY_POD_NAMESPACE", "metadata.namespace"),
-                variable("K8S_SERVICE_NAME", blueprint.names().headlessService().name()));
+                variable("K8S_SERVICE_NAME", model.names().headlessService().name()));
     }
 
     private static SecurityContext restricted() {

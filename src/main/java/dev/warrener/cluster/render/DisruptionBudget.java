@@ -3,6 +3,7 @@ package dev.warrener.cluster.render;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
+
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 
@@ -10,13 +11,13 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 public final class DisruptionBudget {
     private DisruptionBudget() {}
 
-    public static Desired of(Blueprint blueprint, int maxUnavailable) {
+    public static Desired of(ClusterModel model, int maxUnavailable) {
         PodDisruptionBudget budget = new PodDisruptionBudgetBuilder()
-                .withMetadata(ChildMetadata.of(blueprint, blueprint.names().disruptionBudget()))
+                .withMetadata(ChildMetadata.of(model, model.names().disruptionBudget()))
                 .withNewSpec()
                 .withNewMaxUnavailable(maxUnavailable)
                 .withNewSelector()
-                .withMatchLabels(ChildMetadata.baseLabels(blueprint.names()))
+                .withMatchLabels(ChildMetadata.baseLabels(model.names()))
                 .removeFromMatchLabels(ChildMetadata.COMPONENT_LABEL)
                 .endSelector()
                 .endSpec()

@@ -2,6 +2,7 @@ package dev.warrener.cluster.render;
 
 import dev.warrener.broker.ConfFile;
 import dev.warrener.kube.Json;
+
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import java.util.Optional;
@@ -24,14 +25,14 @@ final class Listeners {
     private Listeners() {}
 
     /** The port that clients connect to: by name while that name stands for it, and otherwise by number. */
-    static IntOrString amqp(Blueprint blueprint) {
-        ConfFile settings = BrokerSettings.effective(blueprint);
+    static IntOrString amqp(ClusterModel model) {
+        ConfFile settings = BrokerSettings.effective(model);
         List<Integer> secure = portsUnder("listeners.ssl.", settings);
-        boolean tls = blueprint.tlsOnly()
+        boolean tls = model.tlsOnly()
                 || (!secure.isEmpty() && settings.value("listeners.tcp").equals(Optional.of("none")));
         List<Integer> configured = tls ? secure : portsUnder("listeners.tcp.", settings);
         Protocol.Port usual = Protocol.AMQP.port(tls);
-        boolean nameFits = numberNamed(usual, blueprint)
+        boolean nameFits = numberNamed(usual, model)
                 .filter(number -> configured.isEmpty() || configured.contains(number))
                 .isPresent();
         if (nameFits) {
@@ -41,23 +42,23 @@ final class Listeners {
     }
 
     /** False too if that cannot be told from the spec, as with settings that come from a ConfigMap. */
-    static boolean isManagementAsGenerated(Blueprint blueprint) {
-        Protocol.Port usual = Protocol.MANAGEMENT.port(blueprint.tlsOnly());
-        return numberNamed(usual, blueprint).equals(Optional.of(usual.number()))
-                && !filesMayMoveManagement(blueprint)
-                && !overrideMayMoveManagement(blueprint.brokerOverride());
+    static boolean isManagementAsGenerated(ClusterModel model) {
+        Protocol.Port usual = Protocol.MANAGEMENT.port(model.tlsOnly());
+        return numberNamed(usual, model).equals(Optional.of(usual.number()))
+                && !filesMayMoveManagement(model)
+                && !overrideMayMoveManagement(model.brokerOverride());
     }
 
-    private static boolean filesMayMoveManagement(Blueprint blueprint) {
-        ConfFile settings = blueprint.userConfig();
+    private static boolean filesMayMoveManagement(ClusterModel model) {
+        ConfFile settings = model.userConfig();
         return settings.entries().stream().anyMatch(ConfFile.Include.class::isInstance)
                 || settings.settings()
                         .anyMatch(setting ->
                                 MANAGEMENT_LISTENER.matcher(setting.key()).lookingAt())
-                || !PLAIN_PATH.matcher(blueprint.managementPathPrefix()).matches()
+                || !PLAIN_PATH.matcher(model.managementPathPrefix()).matches()
                 || Stream.of(VerbatimFile.ADVANCED, VerbatimFile.ENV)
                         .anyMatch(file -> ABOUT_MANAGEMENT
-                                .matcher(file.meaning(blueprint))
+                                .matcher(file.meaning(model))
                                 .find());
     }
 
@@ -84,9 +85,9 @@ final class Listeners {
     }
 
     /** Ports are merged by number, so an override can give a name to another port, or another name to this one. */
-    private static Optional<Integer> numberNamed(Protocol.Port port, Blueprint blueprint) {
-        JsonNode given = blueprint.brokerOverride().path("ports");
-        boolean isGenerated = Protocol.openPorts(blueprint).contains(port)
+    private static Optional<Integer> numberNamed(Protocol.Port port, ClusterModel model) {
+        JsonNode given = model.brokerOverride().path("ports");
+        boolean isGenerated = Protocol.openPorts(model).contains(port)
                 && given.valueStream()
                         .noneMatch(other -> other.path("containerPort").asInt(0) == port.number()
                                 && !Json.text(other, "/name").isEmpty());

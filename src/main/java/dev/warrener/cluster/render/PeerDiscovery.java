@@ -4,6 +4,7 @@ import dev.warrener.broker.Version;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
+
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
@@ -21,25 +22,25 @@ public final class PeerDiscovery {
 
     private PeerDiscovery() {}
 
-    public static Desired serviceAccount(Blueprint blueprint) {
+    public static Desired serviceAccount(ClusterModel model) {
         ServiceAccount account = new ServiceAccountBuilder()
-                .withMetadata(ChildMetadata.of(blueprint, blueprint.names().serviceAccount()))
+                .withMetadata(ChildMetadata.of(model, model.names().serviceAccount()))
                 .build();
         return Desired.of(Kind.SERVICE_ACCOUNT, Json.tree(account));
     }
 
-    public static Desired role(Blueprint blueprint) {
+    public static Desired role(ClusterModel model) {
         Role role = new RoleBuilder()
-                .withMetadata(ChildMetadata.of(blueprint, blueprint.names().role()))
+                .withMetadata(ChildMetadata.of(model, model.names().role()))
                 .withRules(rule("endpoints", "get"), rule("events", "create"))
                 .build();
         return Desired.of(Kind.ROLE, Json.tree(role));
     }
 
-    public static Desired roleBinding(Blueprint blueprint) {
-        Names names = blueprint.names();
+    public static Desired roleBinding(ClusterModel model) {
+        Names names = model.names();
         RoleBinding binding = new RoleBindingBuilder()
-                .withMetadata(ChildMetadata.of(blueprint, names.roleBinding()))
+                .withMetadata(ChildMetadata.of(model, names.roleBinding()))
                 .withNewRoleRef(RBAC_GROUP, Kind.ROLE.name(), names.role().name())
                 .addNewSubject(
                         null,

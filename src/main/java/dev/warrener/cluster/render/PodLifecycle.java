@@ -2,6 +2,7 @@ package dev.warrener.cluster.render;
 
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.Version;
+
 import io.fabric8.kubernetes.api.model.ExecAction;
 import io.fabric8.kubernetes.api.model.Lifecycle;
 import io.fabric8.kubernetes.api.model.LifecycleBuilder;
@@ -68,19 +69,19 @@ public final class PodLifecycle {
 
     private PodLifecycle() {}
 
-    static List<String> setupCommand(Blueprint blueprint) {
-        String userFile = blueprint.userSecret().isPresent() ? "/tmp/" + Credentials.CONF_KEY : USER_FILE;
+    static List<String> setupCommand(ClusterModel model) {
+        String userFile = model.userSecret().isPresent() ? "/tmp/" + Credentials.CONF_KEY : USER_FILE;
         return List.of(
                 "sh",
                 "-c",
                 SETUP,
                 "setup",
                 userFile,
-                blueprint.spec().delayStartSeconds().toString());
+                model.spec().delayStartSeconds().toString());
     }
 
-    static Lifecycle preStop(Blueprint blueprint) {
-        String gracePeriod = blueprint.spec().terminationGracePeriodSeconds().toString();
+    static Lifecycle preStop(ClusterModel model) {
+        String gracePeriod = model.spec().terminationGracePeriodSeconds().toString();
         return new LifecycleBuilder()
                 .withNewPreStop()
                 .withExec(new ExecAction(List.of("/bin/bash", "-c", PRE_STOP, "pre-stop", gracePeriod)))
@@ -88,16 +89,16 @@ public final class PodLifecycle {
                 .build();
     }
 
-    static Probe readinessProbe(Blueprint blueprint) {
+    static Probe readinessProbe(ClusterModel model) {
         return probe(3).withNewTcpSocket()
-                .withPort(Listeners.amqp(blueprint))
+                .withPort(Listeners.amqp(model))
                 .endTcpSocket()
                 .build();
     }
 
     /** Passes once the node has found its peers. Asking over HTTP is cheaper, but not every broker can answer that. */
-    static Probe startupProbe(Blueprint blueprint) {
-        if (!answersOverHttp(blueprint)) {
+    static Probe startupProbe(ClusterModel model) {
+        if (!answersOverHttp(model)) {
             return probe(30)
                     .withTimeoutSeconds(20)
                     .withExec(new ExecAction(
@@ -106,22 +107,22 @@ public final class PodLifecycle {
         }
         return probe(30)
                 .withNewHttpGet()
-                .withScheme(blueprint.tlsOnly() ? "HTTPS" : "HTTP")
-                .withNewPort(Protocol.MANAGEMENT.port(blueprint.tlsOnly()).name())
-                .withPath(blueprint.managementPathPrefix() + "/api/health/checks/reached-target-cluster-size")
+                .withScheme(model.tlsOnly() ? "HTTPS" : "HTTP")
+                .withNewPort(Protocol.MANAGEMENT.port(model.tlsOnly()).name())
+                .withPath(model.managementPathPrefix() + "/api/health/checks/reached-target-cluster-size")
                 .endHttpGet()
                 .build();
     }
 
-    private static boolean answersOverHttp(Blueprint blueprint) {
-        boolean newEnough = Version.ofImage(blueprint.brokerImage())
+    private static boolean answersOverHttp(ClusterModel model) {
+        boolean newEnough = Version.ofImage(model.brokerImage())
                 .filter(version -> version.isAtLeast(HAS_HTTP_SIZE_CHECK))
                 .isPresent();
-        return newEnough && Listeners.isManagementAsGenerated(blueprint) && !asksForLegacyProbe(blueprint);
+        return newEnough && Listeners.isManagementAsGenerated(model) && !asksForLegacyProbe(model);
     }
 
-    static boolean asksForLegacyProbe(Blueprint blueprint) {
-        return blueprint.meta().annotation(LEGACY_PROBE).isPresent();
+    static boolean asksForLegacyProbe(ClusterModel model) {
+        return model.meta().annotation(LEGACY_PROBE).isPresent();
     }
 
     private static ProbeBuilder probe(int failures) {

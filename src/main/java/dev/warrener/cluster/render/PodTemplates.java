@@ -6,6 +6,7 @@ import dev.warrener.broker.NodeShell;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.StrategicMerge;
+
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -41,42 +42,42 @@ public final class PodTemplates {
         IDS.stream().filter(id -> !context.has(id)).forEach(context::putNull);
     }
 
-    public static ObjectNode of(Blueprint blueprint) {
-        return (ObjectNode) Json.parse(blueprint.once(same -> Json.bytes(render(same))));
+    public static ObjectNode of(ClusterModel model) {
+        return (ObjectNode) Json.parse(model.once(same -> Json.bytes(render(same))));
     }
 
-    public static Map<String, String> labels(Blueprint blueprint) {
-        return blueprint.once(same -> Json.strings(of(same).at("/metadata/labels")));
+    public static Map<String, String> labels(ClusterModel model) {
+        return model.once(same -> Json.strings(of(same).at("/metadata/labels")));
     }
 
-    private static ObjectNode render(Blueprint blueprint) {
+    private static ObjectNode render(ClusterModel model) {
         ObjectMeta generated = new ObjectMetaBuilder()
-                .withLabels(ChildMetadata.baseLabels(blueprint.names()))
+                .withLabels(ChildMetadata.baseLabels(model.names()))
                 .addToAnnotations("kubectl.kubernetes.io/default-container", NodeShell.CONTAINER)
-                .addToAnnotations(VaultAgent.annotations(blueprint))
+                .addToAnnotations(VaultAgent.annotations(model))
                 .build();
-        StatefulSetOverride.PodTemplate override = blueprint.override().template();
+        StatefulSetOverride.PodTemplate override = model.override().template();
         ObjectMeta metadata = ChildMetadata.overridden(
                 generated, override.metadata().labels(), override.metadata().annotations());
-        metadata.getAnnotations().put(CONFIG_HASH, ConfigMaps.restartHash(blueprint));
+        metadata.getAnnotations().put(CONFIG_HASH, ConfigMaps.restartHash(model));
 
         ObjectNode template = Json.object();
         template.set("metadata", Json.tree(metadata));
-        template.set("spec", overridden(Json.tree(generatedSpec(blueprint)), override.spec()));
+        template.set("spec", overridden(Json.tree(generatedSpec(model)), override.spec()));
         return template;
     }
 
-    public static String hash(Blueprint blueprint) {
-        return blueprint.once(same -> Desired.digestOf(of(same)));
+    public static String hash(ClusterModel model) {
+        return model.once(same -> Desired.digestOf(of(same)));
     }
 
     /** The cluster's annotations that are in effect on its pod template. */
-    public static List<String> switches(Blueprint blueprint) {
+    public static List<String> switches(ClusterModel model) {
         List<String> inEffect = new ArrayList<>();
-        if (!spreadsByDefault(blueprint)) {
+        if (!spreadsByDefault(model)) {
             inEffect.add(NO_DEFAULT_SPREAD);
         }
-        if (PodLifecycle.asksForLegacyProbe(blueprint)) {
+        if (PodLifecycle.asksForLegacyProbe(model)) {
             inEffect.add(PodLifecycle.LEGACY_PROBE);
         }
         return inEffect;
@@ -91,10 +92,10 @@ public final class PodTemplates {
         return lists;
     }
 
-    private static PodSpec generatedSpec(Blueprint blueprint) {
-        ClusterSpec spec = blueprint.spec();
+    private static PodSpec generatedSpec(ClusterModel model) {
+        ClusterSpec spec = model.spec();
         PodSpecBuilder pod = new PodSpecBuilder()
-                .withServiceAccountName(blueprint.names().serviceAccount().name())
+                .withServiceAccountName(model.names().serviceAccount().name())
                 .withNewSecurityContext()
                 .withFsGroup(0L)
                 .withRunAsUser(RABBITMQ_USER)
@@ -105,23 +106,23 @@ public final class PodTemplates {
                 .withTerminationGracePeriodSeconds(spec.terminationGracePeriodSeconds())
                 .withAffinity(spec.affinity())
                 .withTolerations(spec.tolerations())
-                .withVolumes(PodVolumes.volumes(blueprint))
-                .withInitContainers(Containers.setup(blueprint))
-                .withContainers(Containers.broker(blueprint));
-        Containers.credentialUpdater(blueprint).ifPresent(pod::addToContainers);
-        if (spreadsByDefault(blueprint)) {
+                .withVolumes(PodVolumes.volumes(model))
+                .withInitContainers(Containers.setup(model))
+                .withContainers(Containers.broker(model));
+        Containers.credentialUpdater(model).ifPresent(pod::addToContainers);
+        if (spreadsByDefault(model)) {
             pod.addNewTopologySpreadConstraint()
                     .withTopologyKey("topology.kubernetes.io/zone")
                     .withMaxSkew(1)
                     .withWhenUnsatisfiable("ScheduleAnyway")
-                    .withLabelSelector(new LabelSelector(List.of(), ChildMetadata.selector(blueprint.names())))
+                    .withLabelSelector(new LabelSelector(List.of(), ChildMetadata.selector(model.names())))
                     .endTopologySpreadConstraint();
         }
         return pod.build();
     }
 
-    private static boolean spreadsByDefault(Blueprint blueprint) {
-        return !blueprint
+    private static boolean spreadsByDefault(ClusterModel model) {
+        return !model
                 .meta()
                 .annotation(NO_DEFAULT_SPREAD)
                 .orElse("")

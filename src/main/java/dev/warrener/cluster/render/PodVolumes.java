@@ -4,6 +4,7 @@ import dev.warrener.api.cluster.Persistence;
 import dev.warrener.api.cluster.Tls;
 import dev.warrener.broker.Credentials;
 import dev.warrener.kube.Ref;
+
 import io.fabric8.kubernetes.api.model.EmptyDirVolumeSource;
 import io.fabric8.kubernetes.api.model.EmptyDirVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.KeyToPath;
@@ -42,11 +43,11 @@ final class PodVolumes {
 
     private PodVolumes() {}
 
-    static List<Volume> volumes(Blueprint blueprint) {
-        Names names = blueprint.names();
+    static List<Volume> volumes(ClusterModel model) {
+        Names names = model.names();
         List<Volume> volumes = new ArrayList<>();
         volumes.add(configMap(PLUGINS_CONF_VOLUME, names.pluginsConf()));
-        volumes.add(confD(blueprint));
+        volumes.add(confD(model));
         volumes.add(emptyDir(HOME_VOLUME, new EmptyDirVolumeSource()));
         volumes.add(new VolumeBuilder()
                 .withName(COOKIE_VOLUME)
@@ -56,11 +57,11 @@ final class PodVolumes {
                 .build());
         volumes.add(emptyDir(PLUGINS_VOLUME, new EmptyDirVolumeSource()));
         volumes.add(podInfo());
-        if (!VerbatimFile.present(blueprint).isEmpty()) {
+        if (!VerbatimFile.present(model).isEmpty()) {
             volumes.add(configMap(SERVER_CONF_VOLUME, names.serverConf()));
         }
-        if (blueprint.ephemeral()) {
-            Persistence.EmptyDir wanted = blueprint.spec().persistence().emptyDir();
+        if (model.ephemeral()) {
+            Persistence.EmptyDir wanted = model.spec().persistence().emptyDir();
             volumes.add(emptyDir(
                     ClaimTemplates.DATA,
                     new EmptyDirVolumeSourceBuilder()
@@ -68,11 +69,11 @@ final class PodVolumes {
                             .withSizeLimit(wanted.sizeLimit())
                             .build()));
         }
-        tls(blueprint).ifPresent(volumes::add);
+        tls(model).ifPresent(volumes::add);
         return volumes;
     }
 
-    static List<VolumeMount> brokerMounts(Blueprint blueprint) {
+    static List<VolumeMount> brokerMounts(ClusterModel model) {
         List<VolumeMount> mounts = new ArrayList<>();
         mounts.add(mount(HOME_VOLUME, HOME));
         mounts.add(mount(ClaimTemplates.DATA, DATA));
@@ -80,45 +81,45 @@ final class PodVolumes {
         mounts.add(file(CONF_VOLUME, ConfigMaps.DEFAULTS_KEY, CONF_D + "/10-"));
         mounts.add(file(CONF_VOLUME, ConfigMaps.USER_DEFINED_KEY, CONF_D + "/90-"));
         mounts.add(mount(POD_INFO_VOLUME, POD_INFO));
-        blueprint
+        model
                 .userSecret()
                 .ifPresent(secret -> mounts.add(file(CONF_VOLUME, Credentials.CONF_KEY, CONF_D + "/11-")));
-        VerbatimFile.present(blueprint)
+        VerbatimFile.present(model)
                 .forEach(file -> mounts.add(file(SERVER_CONF_VOLUME, file.fileName(), "/etc/rabbitmq/")));
-        tlsMount(blueprint).ifPresent(mounts::add);
+        tlsMount(model).ifPresent(mounts::add);
         return mounts;
     }
 
-    static List<VolumeMount> setupMounts(Blueprint blueprint) {
+    static List<VolumeMount> setupMounts(ClusterModel model) {
         List<VolumeMount> mounts = new ArrayList<>();
         mounts.add(mount(PLUGINS_CONF_VOLUME, "/tmp/rabbitmq-plugins/"));
         mounts.add(mount(HOME_VOLUME, HOME));
         mounts.add(mount(COOKIE_VOLUME, "/tmp/erlang-cookie-secret/"));
         mounts.add(mount(PLUGINS_VOLUME, PLUGINS));
         mounts.add(mount(ClaimTemplates.DATA, DATA));
-        blueprint.userSecret().ifPresent(secret -> mounts.add(file(CONF_VOLUME, Credentials.CONF_KEY, "/tmp/")));
+        model.userSecret().ifPresent(secret -> mounts.add(file(CONF_VOLUME, Credentials.CONF_KEY, "/tmp/")));
         return mounts;
     }
 
-    static List<VolumeMount> updaterMounts(Blueprint blueprint) {
-        return Stream.concat(Stream.of(mount(HOME_VOLUME, HOME)), tlsMount(blueprint).stream())
+    static List<VolumeMount> updaterMounts(ClusterModel model) {
+        return Stream.concat(Stream.of(mount(HOME_VOLUME, HOME)), tlsMount(model).stream())
                 .toList();
     }
 
-    private static Volume confD(Blueprint blueprint) {
+    private static Volume confD(ClusterModel model) {
         List<VolumeProjection> sources = new ArrayList<>();
         sources.add(new VolumeProjectionBuilder()
                 .withNewConfigMap()
-                .withName(blueprint.names().serverConf().name())
+                .withName(model.names().serverConf().name())
                 .withItems(keys(ConfigMaps.DEFAULTS_KEY, ConfigMaps.USER_DEFINED_KEY))
                 .endConfigMap()
                 .build());
-        blueprint.userSecret().ifPresent(secret -> sources.add(fromSecret(secret.name(), null, Credentials.CONF_KEY)));
+        model.userSecret().ifPresent(secret -> sources.add(fromSecret(secret.name(), null, Credentials.CONF_KEY)));
         return projected(CONF_VOLUME, null, sources);
     }
 
-    private static Optional<Volume> tls(Blueprint blueprint) {
-        Tls tls = blueprint.spec().tls();
+    private static Optional<Volume> tls(ClusterModel model) {
+        Tls tls = model.spec().tls();
         if (tls.secretName() == null) {
             return Optional.empty();
         }
@@ -130,8 +131,8 @@ final class PodVolumes {
         return Optional.of(projected(TLS_VOLUME, OWNER_AND_GROUP_READ, sources));
     }
 
-    private static Optional<VolumeMount> tlsMount(Blueprint blueprint) {
-        return tls(blueprint)
+    private static Optional<VolumeMount> tlsMount(ClusterModel model) {
+        return tls(model)
                 .map(volume -> mount(TLS_VOLUME, BrokerSettings.TLS_DIRECTORY).toBuilder()
                         .withReadOnly(true)
                         .build());

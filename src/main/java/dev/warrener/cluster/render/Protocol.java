@@ -1,5 +1,6 @@
 package dev.warrener.cluster.render;
 
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,21 +41,21 @@ public enum Protocol {
                         known.plain.name().equals(name) || known.secure.name().equals(name));
     }
 
-    static List<Protocol> enabled(Blueprint blueprint) {
-        List<String> plugins = blueprint.plugins();
+    static List<Protocol> enabled(ClusterModel model) {
+        List<String> plugins = model.plugins();
         return Stream.of(values())
                 .filter(protocol -> protocol.isServedBy(plugins))
                 .toList();
     }
 
     /** The plain ports unless they are closed, then the TLS ports if there is TLS. */
-    static List<Port> openPorts(Blueprint blueprint) {
+    static List<Port> openPorts(ClusterModel model) {
         List<Port> ports = new ArrayList<>();
-        if (!blueprint.tlsOnly()) {
-            enabled(blueprint).forEach(protocol -> ports.add(protocol.plain));
+        if (!model.tlsOnly()) {
+            enabled(model).forEach(protocol -> ports.add(protocol.plain));
         }
-        if (blueprint.tls()) {
-            enabled(blueprint).forEach(protocol -> ports.add(protocol.secure));
+        if (model.tls()) {
+            enabled(model).forEach(protocol -> ports.add(protocol.secure));
         }
         return ports;
     }

@@ -6,6 +6,7 @@ import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.StrategicMerge;
+
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
@@ -28,19 +29,19 @@ public final class Services {
 
     private Services() {}
 
-    public static Desired headless(Blueprint blueprint) {
-        return blueprint.once(Services::renderHeadless);
+    public static Desired headless(ClusterModel model) {
+        return model.once(Services::renderHeadless);
     }
 
     /** A nodePort that the user did not pin is left out, and so stays the server's. */
-    public static Desired client(Blueprint blueprint) {
-        return blueprint.once(Services::renderClient);
+    public static Desired client(ClusterModel model) {
+        return model.once(Services::renderClient);
     }
 
-    private static Desired renderHeadless(Blueprint blueprint) {
+    private static Desired renderHeadless(ClusterModel model) {
         Service service = new ServiceBuilder()
-                .withMetadata(ChildMetadata.of(blueprint, blueprint.names().headlessService()))
-                .withNewSpecLike(commonSpec(blueprint))
+                .withMetadata(ChildMetadata.of(model, model.names().headlessService()))
+                .withNewSpecLike(commonSpec(model))
                 .withType("ClusterIP")
                 .withClusterIP("None")
                 .withSessionAffinity("None")
@@ -51,19 +52,19 @@ public final class Services {
         return Desired.of(Kind.SERVICE, Json.tree(service));
     }
 
-    private static Desired renderClient(Blueprint blueprint) {
-        ClientService wanted = blueprint.spec().service();
+    private static Desired renderClient(ClusterModel model) {
+        ClientService wanted = model.spec().service();
         ServiceSpecBuilder generated =
-                commonSpec(blueprint).toBuilder().withType(wanted.type().name());
-        for (Protocol.Port port : Protocol.openPorts(blueprint)) {
+                commonSpec(model).toBuilder().withType(wanted.type().name());
+        for (Protocol.Port port : Protocol.openPorts(model)) {
             // Offering both metrics ports would have every node scraped twice.
-            if (!(blueprint.tls() && port.equals(Protocol.PROMETHEUS.port(false)))) {
+            if (!(model.tls() && port.equals(Protocol.PROMETHEUS.port(false)))) {
                 generated.addToPorts(port(port.name(), port.number(), port.appProtocol()));
             }
         }
         ObjectNode spec = StrategicMerge.merge(
                 Json.tree(generated.build()),
-                blueprint.spec().override().service().spec());
+                model.spec().override().service().spec());
         for (ObjectNode port : Json.objects(spec.path("ports"))) {
             port.putIfAbsent("protocol", port.stringNode("TCP"));
             Integer pinned = wanted.nodePorts().get(Json.text(port, "/name"));
@@ -75,7 +76,7 @@ public final class Services {
         }
 
         ObjectNode service = Json.object();
-        service.set("metadata", Json.tree(clientMetadata(blueprint)));
+        service.set("metadata", Json.tree(clientMetadata(model)));
         service.set("spec", spec);
         return Desired.of(Kind.SERVICE, service);
     }
@@ -96,19 +97,19 @@ public final class Services {
         return Set.of("NodePort", "LoadBalancer").contains(Json.text(serviceSpec, "/type"));
     }
 
-    private static ObjectMeta clientMetadata(Blueprint blueprint) {
-        ObjectMeta metadata = ChildMetadata.of(blueprint, blueprint.names().clientService());
-        blueprint.spec().service().labels().forEach(metadata.getLabels()::putIfAbsent);
-        metadata.getAnnotations().putAll(blueprint.spec().service().annotations());
-        Overrides.Metadata override = blueprint.spec().override().service().metadata();
+    private static ObjectMeta clientMetadata(ClusterModel model) {
+        ObjectMeta metadata = ChildMetadata.of(model, model.names().clientService());
+        model.spec().service().labels().forEach(metadata.getLabels()::putIfAbsent);
+        metadata.getAnnotations().putAll(model.spec().service().annotations());
+        Overrides.Metadata override = model.spec().override().service().metadata();
         return ChildMetadata.overridden(metadata, override.labels(), override.annotations());
     }
 
-    private static ServiceSpec commonSpec(Blueprint blueprint) {
-        ClientService.IpFamilyPolicy policy = blueprint.spec().service().ipFamilyPolicy();
+    private static ServiceSpec commonSpec(ClusterModel model) {
+        ClientService.IpFamilyPolicy settings = model.spec().service().ipFamilyPolicy();
         return new ServiceSpecBuilder()
-                .withSelector(ChildMetadata.selector(blueprint.names()))
-                .withIpFamilyPolicy(policy == null ? null : policy.name())
+                .withSelector(ChildMetadata.selector(model.names()))
+                .withIpFamilyPolicy(settings == null ? null : settings.name())
                 .build();
     }
 

@@ -1,13 +1,14 @@
 package dev.warrener.cluster.render;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.warrener.api.cluster.Overrides;
 import dev.warrener.api.cluster.StatefulSetOverride;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
+
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
@@ -27,8 +28,8 @@ public final class StatefulSets {
     private StatefulSets() {}
 
     /** What cannot change is taken from the existing StatefulSet, if there is one. */
-    public static Desired of(Blueprint blueprint, Optional<ObjectNode> existing) {
-        return blueprint.once(
+    public static Desired of(ClusterModel model, Optional<ObjectNode> existing) {
+        return model.once(
                 fixedPartOf(existing), same -> Desired.of(Kind.STATEFUL_SET, body(same, existing, same.replicas())));
     }
 
@@ -41,11 +42,11 @@ public final class StatefulSets {
     }
 
     /** With another number of replicas, on the way to the blueprint's. */
-    public static ObjectNode body(Blueprint blueprint, Optional<ObjectNode> existing, int replicas) {
-        ObjectNode statefulSet = Json.tree(withoutTemplates(blueprint));
+    public static ObjectNode body(ClusterModel model, Optional<ObjectNode> existing, int replicas) {
+        ObjectNode statefulSet = Json.tree(withoutTemplates(model));
         ObjectNode spec = statefulSet.withObjectProperty("spec").put("replicas", replicas);
-        spec.set("template", PodTemplates.of(blueprint));
-        spec.putArray("volumeClaimTemplates").addAll(ClaimTemplates.of(blueprint));
+        spec.set("template", PodTemplates.of(model));
+        spec.putArray("volumeClaimTemplates").addAll(ClaimTemplates.of(model));
         existing.ifPresent(live -> FIXED_AT_CREATION.forEach(
                 field -> spec.set(field, live.path("spec").get(field))));
         // The policy is meant for nodes that have left. At zero they have only stopped, and hold all the data.
@@ -66,13 +67,13 @@ public final class StatefulSets {
         return Json.text(brokerIn(statefulSet), "/image");
     }
 
-    private static StatefulSet withoutTemplates(Blueprint blueprint) {
-        Names names = blueprint.names();
-        StatefulSetOverride.Spec override = blueprint.override();
-        Overrides.Metadata metadata = blueprint.spec().override().statefulSet().metadata();
+    private static StatefulSet withoutTemplates(ClusterModel model) {
+        Names names = model.names();
+        StatefulSetOverride.Spec override = model.override();
+        Overrides.Metadata metadata = model.spec().override().statefulSet().metadata();
         return new StatefulSetBuilder()
                 .withMetadata(ChildMetadata.overridden(
-                        ChildMetadata.of(blueprint, names.statefulSet()), metadata.labels(), metadata.annotations()))
+                        ChildMetadata.of(model, names.statefulSet()), metadata.labels(), metadata.annotations()))
                 .withNewSpec()
                 .withServiceName(requireNonNullElse(
                         override.serviceName(), names.headlessService().name()))

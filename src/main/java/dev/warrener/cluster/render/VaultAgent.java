@@ -1,11 +1,12 @@
 package dev.warrener.cluster.render;
 
+import dev.warrener.api.cluster.Vault;
+import dev.warrener.kube.Json;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.warrener.api.cluster.Vault;
-import dev.warrener.kube.Json;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -47,8 +48,8 @@ final class VaultAgent {
 
     private VaultAgent() {}
 
-    static Map<String, String> annotations(Blueprint blueprint) {
-        Vault vault = blueprint.vault();
+    static Map<String, String> annotations(ClusterModel model) {
+        Vault vault = model.vault();
         VaultAgent agent = new VaultAgent();
         String userPath = vault.defaultUserPath();
         if (userPath != null) {
@@ -61,7 +62,7 @@ final class VaultAgent {
         }
         String issuerPath = vault.tls().pkiIssuerPath();
         if (issuerPath != null) {
-            agent.certificates(blueprint, issuerPath);
+            agent.certificates(model, issuerPath);
         }
         // With annotations alone, users have the agent fetch files of their own.
         if (!agent.annotations.isEmpty() || !vault.annotations().isEmpty() || vault.role() != null) {
@@ -74,14 +75,14 @@ final class VaultAgent {
     }
 
     /** The three templates make the very same request, so the agent issues one certificate for all of them. */
-    private void certificates(Blueprint blueprint, String issuerPath) {
-        Vault.Pki pki = blueprint.vault().tls();
-        Stream<String> nodes = IntStream.range(0, blueprint.replicas()).mapToObj(blueprint.names()::nodeHost);
+    private void certificates(ClusterModel model, String issuerPath) {
+        Vault.Pki pki = model.vault().tls();
+        Stream<String> nodes = IntStream.range(0, model.replicas()).mapToObj(model.names()::nodeHost);
         String request = Stream.of(
                         issuerPath,
                         "common_name="
                                 + requireNonNullElse(
-                                        pki.commonName(), blueprint.names().serviceHost()),
+                                        pki.commonName(), model.names().serviceHost()),
                         "alt_names="
                                 + Stream.concat(nodes, items(pki.altNames())).collect(joining(",")),
                         "ip_sans=" + items(pki.ipSans()).collect(joining(",")))

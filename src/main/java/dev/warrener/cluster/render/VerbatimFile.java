@@ -1,9 +1,10 @@
 package dev.warrener.cluster.render;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.warrener.api.cluster.BrokerConfig;
 import dev.warrener.broker.ConfFile;
+
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -24,14 +25,14 @@ public enum VerbatimFile {
     }
 
     /** A file of comments alone counts as none, since mounting it would restart the pods for nothing. */
-    static List<VerbatimFile> present(Blueprint blueprint) {
+    static List<VerbatimFile> present(ClusterModel model) {
         return Stream.of(values())
-                .filter(file -> !file.meaning(blueprint).isEmpty())
+                .filter(file -> !file.meaning(model).isEmpty())
                 .toList();
     }
 
-    String text(Blueprint blueprint) {
-        BrokerConfig config = blueprint.spec().rabbitmq();
+    String text(ClusterModel model) {
+        BrokerConfig config = model.spec().rabbitmq();
         String typed = switch (this) {
             case ENV -> config.envConfig();
             case ADVANCED -> config.advancedConfig();
@@ -41,7 +42,7 @@ public enum VerbatimFile {
     }
 
     /** The text without what its reader ignores. */
-    String meaning(Blueprint blueprint) {
-        return this == ENV ? Comments.strippedShell(text(blueprint)) : Comments.strippedErlang(text(blueprint));
+    String meaning(ClusterModel model) {
+        return this == ENV ? Comments.strippedShell(text(model)) : Comments.strippedErlang(text(model));
     }
 }

@@ -1,7 +1,5 @@
 package dev.warrener.topology.access;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.warrener.broker.Endpoint;
 import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Cache;
@@ -9,12 +7,15 @@ import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Platform;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.kube.Selection;
+import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;
+
+import static java.util.stream.Collectors.toSet;
+
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
@@ -32,18 +33,18 @@ public final class Locator {
     private static final Kind CLUSTER_FOLLOWER = new Kind("", "ClusterBroker", "");
     private static final Kind SECRET_FOLLOWER = new Kind("", "SecretBroker", "");
 
-    private final Platform platform;
+    private final ControllerContext context;
     private final Cache clusters;
     private final Cache services;
     private final AccessSettings settings;
     private final VaultClient vault;
 
-    public Locator(Platform platform, AccessSettings settings, VaultClient vault) {
-        this.platform = platform;
+    public Locator(ControllerContext context, AccessSettings settings, VaultClient vault) {
+        this.context = context;
         this.settings = settings;
         this.vault = vault;
-        clusters = platform.informers().cache(Selection.all(Kind.RABBITMQ_CLUSTER));
-        services = platform.informers().cache(Selection.labelled(Kind.SERVICE, "app.kubernetes.io/part-of=rabbitmq"));
+        clusters = context.informers().cache(Selection.all(Kind.RABBITMQ_CLUSTER));
+        services = context.informers().cache(Selection.labelled(Kind.SERVICE, "app.kubernetes.io/part-of=rabbitmq"));
     }
 
     /** The listener gets a broker whose whereabouts, login or availability may have changed, and the cause. */
@@ -51,7 +52,7 @@ public final class Locator {
         Function<KubeObject, List<Object>> essence = cluster -> List.of(
                 ClusterAccess.essence(cluster),
                 cluster.setAside(),
-                platform.informers().shard().includes(cluster));
+                context.informers().shard().includes(cluster));
         clusters.onChange(change -> {
             if (!change.before().map(essence).equals(change.after().map(essence))) {
                 listener.accept(change.latest().ref(), change.latest().ref());
@@ -64,7 +65,7 @@ public final class Locator {
                 listener.accept(Kind.RABBITMQ_CLUSTER.ref(service.namespace(), service.name()), service);
             }
         });
-        platform.secrets().onChange((follower, secret) -> {
+        context.secrets().onChange((follower, secret) -> {
             if (follower.kind().equals(CLUSTER_FOLLOWER)) {
                 listener.accept(Kind.RABBITMQ_CLUSTER.ref(follower.namespace(), follower.name()), secret);
             } else if (follower.kind().equals(SECRET_FOLLOWER)) {
@@ -74,7 +75,7 @@ public final class Locator {
     }
 
     public void forget(Ref broker) {
-        platform.secrets().keepOnly(follower(broker), Set.of());
+        context.secrets().keepOnly(follower(broker), Set.of());
     }
 
     /**
@@ -86,7 +87,7 @@ public final class Locator {
         if (!broker.isValid()) {
             return Single.just(absent(Problem.standingOf(Problem.invalidName(broker)), true));
         }
-        if (!platform.informers().watches(broker.namespace())) {
+        if (!context.informers().watches(broker.namespace())) {
             return Single.just(absent(
                     Standing.refused(
                             "NamespaceNotWatched", broker + " is outside the namespaces that the operator watches"),
@@ -94,9 +95,9 @@ public final class Locator {
         }
         if (broker.kind().equals(Kind.SECRET)) {
             Standing missing = Standing.waiting("SecretMissing", "the connection " + broker + " does not exist");
-            return platform.secrets()
+            return context.secrets()
                     .follow(follower(broker), broker)
-                    .flatMap(cached -> fresh ? platform.api().read(broker) : Single.just(cached))
+                    .flatMap(cached -> fresh ? context.api().read(broker) : Single.just(cached))
                     .map(found -> found.<Target>map(Target.Present::new).orElse(absent(missing, true)))
                     .onErrorResumeNext(error -> error instanceof ApiException failure && failure.isUnreadable()
                             ? Single.just(absent(Standing.refused("TooLarge", Failures.cause(error)), true))
@@ -111,7 +112,7 @@ public final class Locator {
         }
         return fresh
                 ? Single.zip(
-                        platform.api().readOrSetAside(broker),
+                        context.api().readOrSetAside(broker),
                         isBeingDeleted(broker.namespace()),
                         (found, doomed) -> cluster(broker, found, doomed))
                 : Single.just(cluster(broker, clusters.get(broker), false));
@@ -123,11 +124,11 @@ public final class Locator {
      */
     public boolean isInOurShard(Target target) {
         return !(target instanceof Target.Present present)
-                || platform.informers().shard().includes(present.object());
+                || context.informers().shard().includes(present.object());
     }
 
     public Single<Boolean> isInOurShard(Ref broker) {
-        return platform.informers().shard().isEverything()
+        return context.informers().shard().isEverything()
                 ? Single.just(true)
                 : find(broker, false).map(this::isInOurShard);
     }
@@ -145,9 +146,9 @@ public final class Locator {
                     .map(name -> Kind.SECRET.ref(target.ref().namespace(), name))
                     .filter(Ref::isValid)
                     .collect(toSet());
-            platform.secrets().keepOnly(follower, needed);
+            context.secrets().keepOnly(follower, needed);
             return Flowable.fromIterable(needed)
-                    .flatMapSingle(secret -> platform.secrets().follow(follower, secret))
+                    .flatMapSingle(secret -> context.secrets().follow(follower, secret))
                     .mapOptional(found -> found)
                     .toMap(KubeObject::name, SecretData::of)
                     .flatMap(secrets -> endpoint(cluster, secrets));
@@ -201,7 +202,7 @@ public final class Locator {
 
     /** An operator that is confined to some namespaces may lack the right to ask. The cluster's deletion then tells. */
     private Single<Boolean> isBeingDeleted(String namespace) {
-        return platform.api()
+        return context.api()
                 .readOrSetAside(Kind.NAMESPACE.ref("", namespace))
                 .map(found -> found.map(object -> object.meta().deleting()).orElse(true))
                 .onErrorResumeNext(

@@ -54,7 +54,7 @@ final class Aliases {
         return Flowable.fromIterable(unlocated())
                 .filter(broker -> brokers.containsKey(broker.ref()))
                 .flatMapCompletable(this::locate, false, READS_AT_ONCE)
-                .timeout(SECONDS_TO_LOCATE, TimeUnit.SECONDS, tools.platform().loop())
+                .timeout(SECONDS_TO_LOCATE, TimeUnit.SECONDS, tools.context().loop())
                 .onErrorComplete()
                 .subscribe(unlocated::clear);
     }

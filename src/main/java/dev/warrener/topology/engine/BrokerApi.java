@@ -110,7 +110,7 @@ final class BrokerApi {
 
     Single<Reply> write(Call call) {
         return Single.defer(() -> {
-            Duration allowed = tools.platform().fence().require();
+            Duration allowed = tools.context().fence().require();
             writes++;
             tools.count("broker.requests", "type", "write");
             return tools.client().send(endpoint, call, Collections.min(List.of(allowed, ManagementClient.DEADLINE)));

@@ -2,9 +2,9 @@ package dev.warrener.topology.engine;
 
 import dev.warrener.broker.Call;
 import dev.warrener.broker.Reply;
-import dev.warrener.kube.Events;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.runtime.Events;
 import dev.warrener.topology.model.Correction;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Footprint;
@@ -14,6 +14,7 @@ import dev.warrener.topology.model.Reporter;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Table;
+
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;

@@ -53,8 +53,8 @@ public final class Engine {
     public Engine(Tools tools) {
         this.tools = tools;
         aliases = new Aliases(tools, brokers);
-        dropped = new DroppedClaims(tools.platform().informers()::incompleteNamespaces);
-        breaks = new Breaks(tools.platform().loop(), System::nanoTime);
+        dropped = new DroppedClaims(tools.context().informers()::incompleteNamespaces);
+        breaks = new Breaks(tools.context().loop(), System::nanoTime);
         Pacing usual = Pacing.standard(LONGEST_PASS, BROKERS_AT_ONCE);
         Pacing pacing = new Pacing(
                 usual.debounce(),
@@ -64,8 +64,8 @@ public final class Engine {
                 BACKOFF,
                 usual.timeout(),
                 usual.concurrency());
-        metrics = new PipelineMetrics(tools.platform().metrics(), "topology");
-        pipeline = new Pipeline<>(pacing, tools.platform().loop(), new Random(), metrics, this::turnOwner, this::run);
+        metrics = new PipelineMetrics(tools.context().metrics(), "topology");
+        pipeline = new Pipeline<>(pacing, tools.context().loop(), new Random(), metrics, this::turnOwner, this::run);
         TopologyKinds.ALL.forEach(
                 kind -> tools.startAtZero("drift.repairs", "kind", kind.kind().name()));
     }
@@ -183,7 +183,7 @@ public final class Engine {
         if (broker.resources().isEmpty()) {
             tools.budget().addOverhead(requireNonNull(payers.remove(broker)), -BYTES_PER_BROKER);
         }
-        tools.platform().secrets().keepOnly(resource.ref(), Set.of());
+        tools.context().secrets().keepOnly(resource.ref(), Set.of());
         if (started) {
             broker.departed(resource);
             submit(broker, resource.ref(), "gone", Urgency.CHANGE);

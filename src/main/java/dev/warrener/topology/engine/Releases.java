@@ -1,13 +1,14 @@
 package dev.warrener.topology.engine;
 
 import dev.warrener.kube.Cache;
-import dev.warrener.kube.Events;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Ref;
+import dev.warrener.runtime.Events;
 import dev.warrener.topology.access.Target;
 import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
+
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;

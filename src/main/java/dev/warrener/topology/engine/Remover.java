@@ -2,12 +2,12 @@ package dev.warrener.topology.engine;
 
 import dev.warrener.broker.Call;
 import dev.warrener.kube.ApiException;
-import dev.warrener.kube.Events;
 import dev.warrener.kube.Informers;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
-import dev.warrener.kube.Platform;
+import dev.warrener.runtime.ControllerContext;
+import dev.warrener.runtime.Events;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Guard;
 import dev.warrener.topology.model.Identity;
@@ -16,6 +16,7 @@ import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
+
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import java.time.Duration;
@@ -167,13 +168,13 @@ final class Remover {
 
     /** A delete rests on a fresh read. One that destroys messages also needs watches that would have shown a guard. */
     private Completable requireCurrent(Resource resource, Identity object) {
-        Platform platform = work.tools().platform();
+        ControllerContext context = work.tools().context();
         boolean holdsMessages = object.table() == Table.QUEUES || object.table() == Table.VHOSTS;
-        return platform.api()
+        return context.api()
                 .readOrSetAside(resource.ref())
                 .doOnSuccess(found -> {
                     if (holdsMessages) {
-                        requireTrustworthyCaches(platform.informers());
+                        requireTrustworthyCaches(context.informers());
                     }
                     Meta known = resource.object().meta();
                     if (found.map(KubeObject::meta)

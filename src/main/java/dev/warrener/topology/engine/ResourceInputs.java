@@ -32,7 +32,7 @@ final class ResourceInputs implements Inputs {
 
     /** Lets go of the Secrets that were not asked for this time, or of all if the resource has gone meanwhile. */
     void done(boolean stillExists) {
-        tools.platform().secrets().keepOnly(resource.ref(), stillExists ? asked : Set.of());
+        tools.context().secrets().keepOnly(resource.ref(), stillExists ? asked : Set.of());
     }
 
     @Override
@@ -57,12 +57,12 @@ final class ResourceInputs implements Inputs {
             return Single.error(Problem.invalidName(secret));
         }
         asked.add(secret);
-        return tools.platform().secrets().follow(resource.ref(), secret);
+        return tools.context().secrets().follow(resource.ref(), secret);
     }
 
     @Override
     public Single<KubeObject> writeSecret(String name, Optional<KubeObject> existing, SecretData data) {
-        Writer writer = tools.platform().writer();
+        Writer writer = tools.context().writer();
         ObjectNode secret = Json.object().set("data", data.encoded());
         if (existing.isPresent()) {
             return existing.get().meta().isControlledBy(resource.object())

@@ -2,11 +2,12 @@ package dev.warrener.topology.engine;
 
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.kube.Cache;
-import dev.warrener.kube.Events;
-import dev.warrener.kube.Platform;
 import dev.warrener.limit.MemoryBudget;
+import dev.warrener.runtime.ControllerContext;
+import dev.warrener.runtime.Events;
 import dev.warrener.topology.access.Locator;
 import dev.warrener.topology.access.VaultClient;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -14,7 +15,7 @@ import java.util.List;
 
 /** What every pass is built from. */
 public record Tools(
-        Platform platform,
+        ControllerContext context,
         Events events,
         ManagementClient client,
         Locator locator,
@@ -23,11 +24,11 @@ public record Tools(
         Cache superStreams,
         Duration syncPeriod) {
     MemoryBudget budget() {
-        return platform.api().budget();
+        return context.api().budget();
     }
 
     Instant now() {
-        return platform.clock().instant();
+        return context.clock().instant();
     }
 
     /** How long a resource stays Ready while its broker cannot be read, so that a restart does not flip them all. */
@@ -37,10 +38,10 @@ public record Tools(
 
     /** For what is rare: a rate misses the count that a series starts with. */
     void startAtZero(String name, String... tags) {
-        platform.metrics().counter("warrener.topology." + name, tags);
+        context.metrics().counter("warrener.topology." + name, tags);
     }
 
     void count(String name, String... tags) {
-        platform.metrics().counter("warrener.topology." + name, tags).increment();
+        context.metrics().counter("warrener.topology." + name, tags).increment();
     }
 }

@@ -63,7 +63,7 @@ final class Work {
         owners = new Owners(tools.locator(), engine, broker, site, this::isOpenTo);
         this.target = target;
         reporter = new Reporter(
-                tools.platform().writer(), tools.events(), tools.platform().clock());
+                tools.context().writer(), tools.events(), tools.context().clock());
     }
 
     Tools tools() {

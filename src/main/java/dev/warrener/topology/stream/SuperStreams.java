@@ -1,17 +1,11 @@
 package dev.warrener.topology.stream;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
-
 import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Cache;
-import dev.warrener.kube.Controller;
 import dev.warrener.kube.Diff;
-import dev.warrener.kube.Events;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Platform;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.Selection;
 import dev.warrener.pipeline.Outcome;
@@ -20,6 +14,9 @@ import dev.warrener.pipeline.Pipeline;
 import dev.warrener.pipeline.PipelineMetrics;
 import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Urgency;
+import dev.warrener.runtime.Controller;
+import dev.warrener.runtime.ControllerContext;
+import dev.warrener.runtime.Events;
 import dev.warrener.topology.access.Locator;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Problem;
@@ -28,6 +25,10 @@ import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Statuses;
 import dev.warrener.topology.model.TopologyKind;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
@@ -50,7 +51,7 @@ public final class SuperStreams implements Controller {
     private static final String POLICY = "deletionPolicy";
     private static final int AT_ONCE = 4;
 
-    private final Platform platform;
+    private final ControllerContext context;
     private final Locator locator;
     private final Reporter reporter;
     private final Cache streams;
@@ -60,18 +61,18 @@ public final class SuperStreams implements Controller {
     private Set<String> leftAlone = Set.of();
     private boolean started;
 
-    public SuperStreams(Platform platform, Events events, Locator locator) {
-        this.platform = platform;
+    public SuperStreams(ControllerContext context, Events events, Locator locator) {
+        this.context = context;
         this.locator = locator;
-        reporter = new Reporter(platform.writer(), events, platform.clock());
+        reporter = new Reporter(context.writer(), events, context.clock());
         pipeline = new Pipeline<>(
                 Pacing.standard(Duration.ofMinutes(2), AT_ONCE),
-                platform.loop(),
+                context.loop(),
                 new Random(),
-                new PipelineMetrics(platform.metrics(), "superstream"),
+                new PipelineMetrics(context.metrics(), "superstream"),
                 Ref::namespace,
                 (ref, triggers) -> run(ref));
-        streams = platform.informers().cache(Selection.all(TopologyKinds.SUPER_STREAM));
+        streams = context.informers().cache(Selection.all(TopologyKinds.SUPER_STREAM));
         streams.onChange(change -> {
             Function<KubeObject, List<?>> essence =
                     stream -> List.of(stream.meta().uid(), stream.meta().generation(), stream.setAside());
@@ -80,12 +81,12 @@ public final class SuperStreams implements Controller {
             }
         });
         for (TopologyKind<?> kind : List.of(TopologyKinds.EXCHANGE, TopologyKinds.QUEUE, TopologyKinds.BINDING)) {
-            Cache cache = platform.informers().cache(Selection.all(kind.kind()));
+            Cache cache = context.informers().cache(Selection.all(kind.kind()));
             cache.onChange(change -> partChanged(change.latest().ref()));
             parts.put(kind.kind(), cache);
             partsByStream.add(cache.index(part -> Layout.streamOf(part.ref())));
         }
-        if (!platform.informers().shard().isEverything()) {
+        if (!context.informers().shard().isEverything()) {
             Function<Ref, List<KubeObject>> streamsOf = streams.index(SuperStreams::brokerOf);
             locator.onChange((broker, cause) ->
                     streamsOf.apply(broker).forEach(stream -> submit(stream.ref(), cause, Urgency.CHANGE)));
@@ -198,7 +199,7 @@ public final class SuperStreams implements Controller {
         ObjectNode patch = Json.object().set("spec", Json.object().put(POLICY, retains ? "retain" : "delete"));
         return Flowable.fromIterable(differing)
                 .concatMapCompletable(
-                        part -> platform.writer().patch(part, patch).ignoreElement());
+                        part -> context.writer().patch(part, patch).ignoreElement());
     }
 
     private Completable maintain(KubeObject stream) {
@@ -218,7 +219,7 @@ public final class SuperStreams implements Controller {
                     Standing.waiting("DependencyMissing", "replacing the parts that never reached the broker");
             return reporter.report(stream, replacing, fields, "")
                     .andThen(Flowable.fromIterable(outdated))
-                    .concatMapCompletable(platform.writer()::delete);
+                    .concatMapCompletable(context.writer()::delete);
         }
         // Upstream's CRD has no policy to hand down, and its operator would never remove the finalizer.
         ObjectNode finalizer = specOf(stream).has(POLICY) ? Reporter.finalizerPatch(stream) : Json.object();
@@ -282,7 +283,7 @@ public final class SuperStreams implements Controller {
     private Single<KubeObject> place(KubeObject stream, Layout.Part part) {
         Optional<KubeObject> found = find(part.ref());
         if (found.isEmpty()) {
-            return platform.writer().create(part.ref().kind(), part.manifest());
+            return context.writer().create(part.ref().kind(), part.manifest());
         }
         KubeObject live = found.get();
         if (!isPartOf(stream, live)) {
@@ -304,7 +305,7 @@ public final class SuperStreams implements Controller {
         if (!annotations.isEmpty()) {
             patch.withObjectProperty("metadata").set("annotations", annotations);
         }
-        return patch.isEmpty() ? Single.just(live) : platform.writer().patchUnchanged(live, patch);
+        return patch.isEmpty() ? Single.just(live) : context.writer().patchUnchanged(live, patch);
     }
 
     private static Standing standing(List<KubeObject> placed) {

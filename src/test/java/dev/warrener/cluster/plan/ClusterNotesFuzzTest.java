@@ -1,20 +1,23 @@
 package dev.warrener.cluster.plan;
 
-import static dev.warrener.cluster.plan.World.NAMES;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.admit.Accepted;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.admit.Packed;
-import dev.warrener.cluster.admit.Unapproved;
+import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.storage.StatefulSetReplacement;
+import dev.warrener.cluster.template.KeptTemplate;
+import dev.warrener.cluster.validate.LastGoodSpec;
+import dev.warrener.cluster.validate.Unapproved;
 import dev.warrener.kube.Json;
+import dev.warrener.runtime.AnnotationCodec;
 import dev.warrener.testing.Cost;
 import dev.warrener.testing.Fuzzing;
 import dev.warrener.testing.HostileJson;
 import dev.warrener.testing.Mutant;
+
+import static dev.warrener.cluster.plan.World.NAMES;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -35,16 +38,16 @@ import tools.jackson.databind.node.ObjectNode;
 /** Whoever may edit a cluster or its children may write anything into what we store on them. */
 class ClusterNotesFuzzTest extends Fuzzing {
     private static final Map<String, String> TEXTS = Map.of(
-            Marks.VERSION, "4.2.5",
-            Marks.NEWEST_STARTED, "4.2.0",
-            Marks.BEFORE_ZERO, "3",
-            Marks.LEAVING, "2",
-            Marks.DATA_ID, Fixtures.UID + " data claim-0 claim-1",
-            Marks.LAST_IMAGE, Fixtures.IMAGE,
-            Marks.FORCE_IMAGE, Fixtures.IMAGE,
-            Marks.REBALANCE_NEEDED, "2026-01-01T00:00:00Z",
-            Marks.PLUGINS_UPDATED, "2026-01-01T00:00:00Z",
-            Marks.CONFIG_UPDATED, "2026-01-01T00:00:00Z");
+            Annotations.VERSION, "4.2.5",
+            Annotations.NEWEST_STARTED, "4.2.0",
+            Annotations.BEFORE_ZERO, "3",
+            Annotations.LEAVING, "2",
+            Annotations.DATA_ID, Fixtures.UID + " data claim-0 claim-1",
+            Annotations.LAST_IMAGE, Fixtures.IMAGE,
+            Annotations.FORCE_IMAGE, Fixtures.IMAGE,
+            Annotations.REBALANCE_NEEDED, "2026-01-01T00:00:00Z",
+            Annotations.PLUGINS_UPDATED, "2026-01-01T00:00:00Z",
+            Annotations.CONFIG_UPDATED, "2026-01-01T00:00:00Z");
 
     /** Three nodes that have come to rest, so that what is stored is what the operator writes. */
     private static final class Settled extends WithPlannedCluster {
@@ -77,12 +80,12 @@ class ClusterNotesFuzzTest extends Fuzzing {
     @Property(seed = "1", tries = TRIES)
     void annotationsThatHoldJson(@ForAll("mutants") Mutant mutant) {
         String key = mutant.named(List.of(
-                Accepted.ANNOTATION, Marks.KEPT_TEMPLATE, Replacement.ANNOTATION, Marks.UNAPPROVED, Marks.NEWCOMERS));
+                LastGoodSpec.ANNOTATION, Annotations.KEPT_TEMPLATE, StatefulSetReplacement.ANNOTATION, Annotations.UNAPPROVED, Annotations.NEWCOMERS));
         plansWith(mutant, cluster -> {
             ObjectNode spoilt = mutant.tree(validValue(key, cluster));
-            cluster.store(key, key.equals(Marks.NEWCOMERS) ? spoilt.toString() : Packed.pack(spoilt));
+            cluster.store(key, key.equals(Annotations.NEWCOMERS) ? spoilt.toString() : AnnotationCodec.pack(spoilt));
             // A template is kept only in place of another.
-            cluster.store(Marks.TEMPLATE_HASH, "of-an-earlier-release");
+            cluster.store(Annotations.TEMPLATE_HASH, "of-an-earlier-release");
         });
     }
 
@@ -103,19 +106,19 @@ class ClusterNotesFuzzTest extends Fuzzing {
     @Example
     void aStoredTemplateOrStatefulSetOfTheWrongShapeIsNone() {
         Settled cluster = new Settled();
-        ObjectNode kept = (ObjectNode) validValue(Marks.KEPT_TEMPLATE, cluster);
+        ObjectNode kept = (ObjectNode) validValue(Annotations.KEPT_TEMPLATE, cluster);
         ObjectNode withoutText = kept.deepCopy();
         withoutText.withObjectProperty("files").putNull("userDefinedConfiguration.conf");
         kept.withObjectProperty("template").put("metadata", 1);
-        ObjectNode replacement = (ObjectNode) validValue(Replacement.ANNOTATION, cluster);
+        ObjectNode replacement = (ObjectNode) validValue(StatefulSetReplacement.ANNOTATION, cluster);
         replacement.withObject("/successor/metadata").put("creationTimestamp", "soon");
 
-        cluster.store(Replacement.ANNOTATION, Packed.pack(replacement));
+        cluster.store(StatefulSetReplacement.ANNOTATION, AnnotationCodec.pack(replacement));
         cluster.settle(3);
 
-        assertThat(cluster.stage.annotation(Replacement.ANNOTATION)).isEmpty();
-        assertThat(Packed.unpack(Packed.pack(kept), KeptTemplate.class)).isEmpty();
-        assertThat(Packed.unpack(Packed.pack(withoutText), KeptTemplate.class)).isEmpty();
+        assertThat(cluster.stage.annotation(StatefulSetReplacement.ANNOTATION)).isEmpty();
+        assertThat(AnnotationCodec.unpack(AnnotationCodec.pack(kept), KeptTemplate.class)).isEmpty();
+        assertThat(AnnotationCodec.unpack(AnnotationCodec.pack(withoutText), KeptTemplate.class)).isEmpty();
     }
 
     @Example
@@ -124,9 +127,9 @@ class ClusterNotesFuzzTest extends Fuzzing {
             String start = piece.equals("a") ? "{\"image\":\"" : "{\"more\":[";
             String bomb = packed(start, piece.repeat(1 << 16), 40);
             Cost.isCapped(
-                    () -> assertThat(Packed.unpack(bomb, Unapproved.class)).isEmpty());
+                    () -> assertThat(AnnotationCodec.unpack(bomb, Unapproved.class)).isEmpty());
         }
-        assertThat(Packed.unpack(packed("", HostileJson.nested(9_000), 1), Unapproved.class))
+        assertThat(AnnotationCodec.unpack(packed("", HostileJson.nested(9_000), 1), Unapproved.class))
                 .isEmpty();
     }
 
@@ -144,8 +147,8 @@ class ClusterNotesFuzzTest extends Fuzzing {
 
     private static JsonNode validValue(String key, Settled cluster) {
         return switch (key) {
-            case Accepted.ANNOTATION -> {
-                ObjectNode accepted = Packed.unpack(cluster.stage.annotation(key), ObjectNode.class)
+            case LastGoodSpec.ANNOTATION -> {
+                ObjectNode accepted = AnnotationCodec.unpack(cluster.stage.annotation(key), ObjectNode.class)
                         .orElseThrow();
                 yield accepted.set("spec", Fixtures.yaml("""
                         replicas: 3
@@ -156,22 +159,22 @@ class ClusterNotesFuzzTest extends Fuzzing {
                         override: {statefulSet: {spec: {template: {spec: {containers: [{name: rabbitmq, env: [{name: A}]}]}}}}}
                         """));
             }
-            case Marks.KEPT_TEMPLATE ->
+            case Annotations.KEPT_TEMPLATE ->
                 Json.tree(new KeptTemplate(
                         cluster.statefulSet().withObject("/spec/template"),
                         Map.of("userDefinedConfiguration.conf", "heartbeat = 31"),
                         "hash",
                         "new",
                         true));
-            case Replacement.ANNOTATION -> {
-                ObjectNode successor = StatefulSets.of(Fixtures.blueprint("replicas: 3"), Optional.empty())
+            case StatefulSetReplacement.ANNOTATION -> {
+                ObjectNode successor = StatefulSets.of(Fixtures.model("replicas: 3"), Optional.empty())
                         .body();
                 successor.withObjectProperty("metadata").put("creationTimestamp", "2026-01-01T00:00:00Z");
                 JsonNode owners = Fixtures.yaml("{manager: warrener, operation: Apply, fieldsV1: {'f:spec': {}}}");
-                yield Json.tree(new Replacement(
+                yield Json.tree(new StatefulSetReplacement(
                         World.STATEFUL_SET_UID, successor, Json.array().add(owners)));
             }
-            case Marks.UNAPPROVED -> Json.tree(new Unapproved(1, Fixtures.IMAGE));
+            case Annotations.UNAPPROVED -> Json.tree(new Unapproved(1, Fixtures.IMAGE));
             default -> Fixtures.yaml("{added: [2], returned: [1], strays: [0], vacated: [2], seen: [pod-1]}");
         };
     }
@@ -179,8 +182,8 @@ class ClusterNotesFuzzTest extends Fuzzing {
     /** By reflection, so that a new annotation is fuzzed too. */
     private static List<String> keys() throws IllegalAccessException {
         List<String> keys =
-                new ArrayList<>(List.of(Accepted.ANNOTATION, Replacement.ANNOTATION, "warrener.dev/applied-hash"));
-        for (Field field : Marks.class.getFields()) {
+                new ArrayList<>(List.of(LastGoodSpec.ANNOTATION, StatefulSetReplacement.ANNOTATION, "warrener.dev/applied-hash"));
+        for (Field field : Annotations.class.getFields()) {
             keys.add((String) field.get(null));
         }
         return keys.stream().sorted().toList();

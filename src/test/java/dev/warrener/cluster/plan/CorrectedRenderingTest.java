@@ -1,11 +1,14 @@
 package dev.warrener.cluster.plan;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.template.DeferredChanges;
+import dev.warrener.cluster.template.TemplateChoice;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -24,9 +27,9 @@ class CorrectedRenderingTest {
         assertThat(stored.templateDeparture(choice)).isEmpty();
         assertThat(choice.serverConf(3).body().path("data"))
                 .isEqualTo(stored.configMap().path("data"));
-        assertThat(Deferral.of(
+        assertThat(DeferredChanges.of(
                                 stored.draft(List.of()),
-                                choice.blueprint(),
+                                choice.model(),
                                 choice.kept().orElseThrow())
                         .message())
                 .contains("cluster_name", "motd_file", "rabbitmq.startupProbe", "rabbitmq.readinessProbe")

@@ -1,17 +1,18 @@
 package dev.warrener.cluster.plan;
 
-import static dev.warrener.broker.Inventory.State.BEHIND;
-import static dev.warrener.broker.Inventory.State.EMPTY;
-import static dev.warrener.broker.Inventory.State.IN_SYNC;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.LogCheck;
+import dev.warrener.cluster.task.BrokerTask;
+
+import static dev.warrener.broker.Placement.State.BEHIND;
+import static dev.warrener.broker.Placement.State.EMPTY;
+import static dev.warrener.broker.Placement.State.IN_SYNC;
 import static dev.warrener.cluster.plan.World.NAMES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.broker.Inventory;
-import dev.warrener.broker.NodeReport;
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.observe.Errand;
-import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.plan.World.Broker;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +34,7 @@ class EvidenceTest extends WithPlannedCluster {
         assertThat(settle(3))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        Errand.MoveMembers.class,
+                        BrokerTask.MoveMembers.class,
                         move -> assertThat(move.moves()).hasToString("[refill " + NAMES.node(1) + " in idle]"));
         assertThat(condition("Ready")).startsWith("False MemberWithoutLog");
         assertThat(condition("BrokersHealthy")).startsWith("False");
@@ -69,14 +70,14 @@ class EvidenceTest extends WithPlannedCluster {
     void aMemberThatStaysBehindIsRefilledLessOftenAndNeedsAPersonInTheEnd() {
         cluster(3);
         found(quorum(IN_SYNC, BEHIND, IN_SYNC));
-        Errand.MoveMembers refill = (Errand.MoveMembers) settle(3).get(0);
+        BrokerTask.MoveMembers refill = (BrokerTask.MoveMembers) settle(3).get(0);
         IntStream.range(0, 5).forEach(unused -> stage.memory.brokers().moved(refill.moves(), stage.now));
 
         assertThat(settle(3)).isEmpty();
         assertThat(condition("Stalled")).startsWith("False");
 
         stage.now = stage.now.plus(Duration.ofMinutes(31));
-        assertThat(settle(3)).singleElement().isInstanceOf(Errand.MoveMembers.class);
+        assertThat(settle(3)).singleElement().isInstanceOf(BrokerTask.MoveMembers.class);
         assertThat(condition("Stalled")).startsWith("True AwaitingMembers").contains("add it again");
     }
 
@@ -190,7 +191,7 @@ class EvidenceTest extends WithPlannedCluster {
     void anAnswerThatIsInDoubtIsNoLongerShown() {
         cluster(3);
         settle(3);
-        stage.memory.brokers().doubt();
+        stage.memory.brokers().markStale();
 
         plan = stage.round(3, List.copyOf(pods.values()));
 
@@ -202,12 +203,12 @@ class EvidenceTest extends WithPlannedCluster {
     @Test
     void otherDataThanBeforeIsALossUnlessTheNoteIsAnotherClusters() {
         cluster(1);
-        stage.annotate(Marks.DATA_ID, Fixtures.UID + " earlier");
+        stage.annotate(Annotations.DATA_ID, Fixtures.UID + " earlier");
         settle(1);
         assertThat(condition("NoWarnings")).startsWith("False DataLost");
         assertThat(condition("BrokersHealthy")).startsWith("False DataLost");
 
-        stage.annotate(Marks.DATA_ID, "another earlier");
+        stage.annotate(Annotations.DATA_ID, "another earlier");
         settle(1);
         assertThat(condition("BrokersHealthy")).startsWith("True");
     }
@@ -216,11 +217,11 @@ class EvidenceTest extends WithPlannedCluster {
     void anImportedIdNeitherHidesALossNorMakesOne() {
         cluster(1);
         stage.claims(1);
-        stage.annotate(Marks.DATA_ID, Fixtures.UID + " earlier claim-0");
+        stage.annotate(Annotations.DATA_ID, Fixtures.UID + " earlier claim-0");
         settle(1);
         assertThat(condition("BrokersHealthy")).startsWith("True");
 
-        stage.annotate(Marks.DATA_ID, Fixtures.UID + " data a-lost-claim");
+        stage.annotate(Annotations.DATA_ID, Fixtures.UID + " data a-lost-claim");
         pods.put(0, World.pod(new World.Node(0, Broker.READY, false, true), true));
         settle(1);
         assertThat(condition("BrokersHealthy")).startsWith("False DataLost");
@@ -247,10 +248,10 @@ class EvidenceTest extends WithPlannedCluster {
         pods.put(ordinal, World.pod(new World.Node(ordinal, Broker.READY, true, true), false, "rabbitmq:management"));
     }
 
-    private void found(Inventory.Queue queue) {
+    private void found(Placement.Queue queue) {
         queues.clear();
         queues.add(queue);
-        logs = new LogCheck.Done(new Inventory(members, queues, List.of(), List.of()));
+        logs = new LogCheck.Done(new Placement(members, queues, List.of(), List.of()));
     }
 
     private int evictions() {

@@ -1,11 +1,14 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.template.KeptTemplate;
+import dev.warrener.cluster.template.TemplateChoice;
+import dev.warrener.cluster.validate.Privilege;
+import dev.warrener.runtime.AnnotationCodec;
+import dev.warrener.testing.Manifests;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.admit.Packed;
-import dev.warrener.cluster.admit.Privilege;
-import dev.warrener.testing.Manifests;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
@@ -60,8 +63,8 @@ class FirstReleaseTest {
         privileged.withObjectProperty("spec").put("hostPID", true);
         statefulSet
                 .withObject("/metadata/annotations")
-                .put(Marks.TEMPLATE_INTENT, "")
-                .put(Marks.KEPT_TEMPLATE, Packed.pack(new KeptTemplate(privileged, Map.of(), "", revision(), false)));
+                .put(Annotations.TEMPLATE_INTENT, "")
+                .put(Annotations.KEPT_TEMPLATE, AnnotationCodec.pack(new KeptTemplate(privileged, Map.of(), "", revision(), false)));
 
         assertThat(stored.templateOf(stored.choose(Privilege.HOST_PID))
                         .path("spec")

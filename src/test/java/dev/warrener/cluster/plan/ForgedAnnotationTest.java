@@ -1,21 +1,24 @@
 package dev.warrener.cluster.plan;
 
-import static dev.warrener.cluster.Fixtures.blueprint;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.storage.StatefulSetReplacement;
+import dev.warrener.cluster.validate.LastGoodSpec;
+import dev.warrener.cluster.validate.Privilege;
+import dev.warrener.cluster.validate.TemplateIntent;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.runtime.AnnotationCodec;
+
+import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.admit.Accepted;
-import dev.warrener.cluster.admit.Intent;
-import dev.warrener.cluster.admit.Packed;
-import dev.warrener.cluster.admit.Privilege;
-import dev.warrener.cluster.observe.Proposal;
-import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.render.StatefulSets;
-import dev.warrener.kube.Json;
-import dev.warrener.kube.Kind;
-import dev.warrener.kube.KubeObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,8 +30,8 @@ class ForgedAnnotationTest {
 
     @Test
     void aForgedLastGoodSpecGetsNoStatefulSetWritten() {
-        Accepted forged = new Accepted(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new Intent("", List.of()));
-        KubeObject cluster = annotated(Accepted.ANNOTATION, forged, PRIVILEGED);
+        LastGoodSpec forged = new LastGoodSpec(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new TemplateIntent("", List.of()));
+        KubeObject cluster = annotated(LastGoodSpec.ANNOTATION, forged, PRIVILEGED);
 
         assertThat(written(cluster, Privilege.HOST_PID)).contains(Kind.STATEFUL_SET);
         assertThat(written(cluster)).contains(Kind.CONFIG_MAP).doesNotContain(Kind.STATEFUL_SET);
@@ -37,18 +40,18 @@ class ForgedAnnotationTest {
     @Test
     void aForgedReplacementIsNotResumed() {
         ObjectNode successor =
-                StatefulSets.of(blueprint(PRIVILEGED), Optional.empty()).body();
+                StatefulSets.of(model(PRIVILEGED), Optional.empty()).body();
         KubeObject cluster =
-                annotated(Replacement.ANNOTATION, new Replacement("old", successor, Json.array()), Json.object());
+                annotated(StatefulSetReplacement.ANNOTATION, new StatefulSetReplacement("old", successor, Json.array()), Json.object());
 
-        assertThat(Replacement.storedOn(cluster, Fixtures.policy(Privilege.HOST_PID)))
+        assertThat(StatefulSetReplacement.storedOn(cluster, Fixtures.policy(Privilege.HOST_PID)))
                 .isPresent();
-        assertThat(Replacement.storedOn(cluster, Fixtures.policy())).isEmpty();
+        assertThat(StatefulSetReplacement.storedOn(cluster, Fixtures.policy())).isEmpty();
     }
 
     private static KubeObject annotated(String key, Object value, ObjectNode spec) {
         ObjectNode metadata = yaml("finalizers: [deletion.finalizers.rabbitmqclusters.rabbitmq.com]");
-        metadata.putObject("annotations").put(key, Packed.pack(value));
+        metadata.putObject("annotations").put(key, AnnotationCodec.pack(value));
         return Fixtures.cluster(metadata, spec);
     }
 
@@ -57,10 +60,10 @@ class ForgedAnnotationTest {
         List<KubeObject> children = new ArrayList<>();
         for (int round = 0; round < 10; round++) {
             Snapshot snapshot = Fixtures.snapshot(cluster, children.toArray(KubeObject[]::new));
-            snapshot.names().children().forEach(child -> snapshot.answers().read(child, Optional.empty()));
-            snapshot.answers().listed(Kind.POD, List.of());
+            snapshot.names().children().forEach(child -> snapshot.lookups().read(child, Optional.empty()));
+            snapshot.lookups().listed(Kind.POD, List.of());
             Plan plan = Planner.plan(snapshot, Fixtures.policy(allowed));
-            assertThat(plan.questions()).isEmpty();
+            assertThat(plan.lookups()).isEmpty();
             // Notes on the cluster itself come only when the children are in place.
             if (plan.actions().stream().noneMatch(Action.Propose.class::isInstance)) {
                 return children.stream().map(child -> child.ref().kind()).toList();

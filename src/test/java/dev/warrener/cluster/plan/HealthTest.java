@@ -1,13 +1,14 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.api.Condition;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.task.BrokerTask;
+
 import static dev.warrener.cluster.plan.World.NAMES;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.api.Condition;
-import dev.warrener.broker.NodeReport;
-import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.Errand;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +52,9 @@ class HealthTest {
                 .toList();
         Stage stage = new Stage(3);
         for (int round = 0; round < ROUNDS; round++) {
-            for (Errand errand : stage.round(3, pods).errands()) {
-                if (errand instanceof Errand.TakeSurvey survey) {
-                    stage.report(survey, reports);
+            for (BrokerTask task : stage.round(3, pods).tasks()) {
+                if (task instanceof BrokerTask.ReadNodeStatuses statuses) {
+                    stage.report(statuses, reports);
                 }
             }
         }

@@ -1,16 +1,17 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.broker.BrokerException;
+import dev.warrener.broker.Placement;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.LogCheck;
+import dev.warrener.cluster.observe.NodeStatuses;
+import dev.warrener.cluster.observe.PlacementReading;
+import dev.warrener.cluster.task.BrokerTask;
+
 import static dev.warrener.cluster.plan.World.NAMES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.broker.BrokerException;
-import dev.warrener.broker.Inventory;
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.observe.Errand;
-import dev.warrener.cluster.observe.LogCheck;
-import dev.warrener.cluster.observe.Stock;
-import dev.warrener.cluster.observe.Survey;
 import dev.warrener.cluster.plan.World.Broker;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,8 +37,8 @@ class MembershipPlanTest extends WithPlannedCluster {
             int size, int wanted, String leaving, String added, int hint, String why) {
         cluster(size);
         pod(size - 1, Broker.CRASHED);
-        stage.annotate(Marks.LEAVING, leaving);
-        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", added));
+        stage.annotate(Annotations.LEAVING, leaving);
+        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", added));
 
         settle(wanted);
 
@@ -65,12 +66,12 @@ class MembershipPlanTest extends WithPlannedCluster {
         cluster(1);
         settle(1);
         Duration interval = Fixtures.policy().pollInterval();
-        assertThat(plan.vigil().orElseThrow().interval()).isEqualTo(interval);
+        assertThat(plan.poll().orElseThrow().interval()).isEqualTo(interval);
 
-        String subject = stage.memory.brokers().survey().orElseThrow().subject();
+        String subject = stage.memory.brokers().statuses().orElseThrow().subject();
         stage.memory
                 .brokers()
-                .surveyed(new Survey(
+                .setStatuses(new NodeStatuses(
                         subject,
                         Instant.EPOCH,
                         reports,
@@ -82,7 +83,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         settle(1);
 
         assertThat(status()).contains("LockedOut");
-        assertThat(plan.vigil()).isEmpty();
+        assertThat(plan.poll()).isEmpty();
 
         stage.now = Instant.EPOCH.plus(interval.multipliedBy(4));
         settle(1);
@@ -94,24 +95,24 @@ class MembershipPlanTest extends WithPlannedCluster {
 
     @ParameterizedTest
     @CsvSource({"ok (1 unavailable),", "ok, connection reset"})
-    void aPatchySurveyIsRepeatedSoonButNotForEver(String quorumStatus, String detour) {
+    void aPatchySurveyIsRepeatedSoonButNotForEver(String quorumStatus, String execFallback) {
         cluster(3);
         settle(3);
         Instant nextPoll = Instant.EPOCH.plus(Fixtures.policy().pollInterval());
-        String subject = stage.memory.brokers().survey().orElseThrow().subject();
-        Survey patchy = new Survey(
+        String subject = stage.memory.brokers().statuses().orElseThrow().subject();
+        NodeStatuses patchy = new NodeStatuses(
                 subject,
                 Instant.EPOCH,
                 reports,
                 quorumStatus,
                 false,
-                Optional.ofNullable(detour),
+                Optional.ofNullable(execFallback),
                 Optional.empty(),
                 new LogCheck.NotNeeded());
 
         List<Boolean> repeatedSoon = new ArrayList<>();
         for (int surveys = 0; surveys < 4; surveys++) {
-            stage.memory.brokers().surveyed(patchy);
+            stage.memory.brokers().setStatuses(patchy);
             settle(3);
             repeatedSoon.add(plan.lookAgainAt().filter(nextPoll::isAfter).isPresent());
         }
@@ -130,7 +131,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         pods.remove(3);
         members = nodes(4);
 
-        assertThat(settle(3)).singleElement().isInstanceOf(Errand.ForgetNode.class);
+        assertThat(settle(3)).singleElement().isInstanceOf(BrokerTask.ForgetNode.class);
     }
 
     @Test
@@ -145,8 +146,8 @@ class MembershipPlanTest extends WithPlannedCluster {
         assertThat(status()).contains("mq-server-2 to say which cluster it is in");
 
         stage.now = stage.now.plusSeconds(15);
-        assertThat(stage.round(2, List.copyOf(pods.values())).errands())
-                .anyMatch(errand -> errand instanceof Errand.TakeSurvey survey && survey.askBooting());
+        assertThat(stage.round(2, List.copyOf(pods.values())).tasks())
+                .anyMatch(task -> task instanceof BrokerTask.ReadNodeStatuses statuses && statuses.askBooting());
         reports.put(NAMES.pod(2), World.report(Set.of(), Set.of(), false));
 
         assertThat(settle(2)).isEmpty();
@@ -168,7 +169,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         settle(2);
 
         assertThat(stage.replicas()).isEqualTo(3);
-        assertThat(stage.annotation(Marks.LEAVING)).isEmpty();
+        assertThat(stage.annotation(Annotations.LEAVING)).isEmpty();
     }
 
     @Test
@@ -191,7 +192,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         cluster(3);
         join(2);
         pod(2, Broker.STOPPED);
-        stage.annotate(Marks.LEAVING, "2");
+        stage.annotate(Annotations.LEAVING, "2");
 
         assertThat(settle(2)).isEmpty();
         assertThat(stage.replicas()).isEqualTo(2);
@@ -205,9 +206,9 @@ class MembershipPlanTest extends WithPlannedCluster {
 
         stage.memory
                 .brokers()
-                .ran(settle(2).get(0), Optional.of(new Errand.Failure(BrokerException.Fault.OTHER, "has data")));
+                .ran(settle(2).get(0), Optional.of(new BrokerTask.Failure(BrokerException.Fault.OTHER, "has data")));
 
-        assertThat(settle(2)).singleElement().isInstanceOf(Errand.RejoinNode.class);
+        assertThat(settle(2)).singleElement().isInstanceOf(BrokerTask.RejoinNode.class);
         assertThat(status()).contains("Pod mq-server-2 is not a member of the cluster: has data");
         assertThat(stage.replicas()).isEqualTo(3);
     }
@@ -225,40 +226,40 @@ class MembershipPlanTest extends WithPlannedCluster {
     @Test
     void aRemovalIsCalledOffIfAQueueHasLandedOnTheNode() {
         cluster(3);
-        stage.annotate(Marks.LEAVING, "2");
-        queues.add(queue(Inventory.Type.QUORUM, 2));
+        stage.annotate(Annotations.LEAVING, "2");
+        queues.add(queue(Placement.Type.QUORUM, 2));
 
-        List<Errand> errands = settle(2);
-        assertThat(errands).singleElement().isInstanceOf(Errand.ReviveNode.class);
-        errands.forEach(stage::succeed);
+        List<BrokerTask> tasks = settle(2);
+        assertThat(tasks).singleElement().isInstanceOf(BrokerTask.ReviveNode.class);
+        tasks.forEach(stage::succeed);
 
-        assertThat(settle(2)).singleElement().isInstanceOf(Errand.MoveMembers.class);
-        assertThat(stage.annotation(Marks.LEAVING)).isEmpty();
+        assertThat(settle(2)).singleElement().isInstanceOf(BrokerTask.MoveMembers.class);
+        assertThat(stage.annotation(Annotations.LEAVING)).isEmpty();
     }
 
     @Test
     void aBlockedScaleDownAndAFillKeepTheirOwnInventories() {
         cluster(3);
         pods.put(0, World.pod(new World.Node(0, Broker.READY, false, true), true));
-        queues.add(queue(Inventory.Type.CLASSIC, 2));
-        queues.add(queue(Inventory.Type.QUORUM, 1));
+        queues.add(queue(Placement.Type.CLASSIC, 2));
+        queues.add(queue(Placement.Type.QUORUM, 1));
 
-        assertThat(settle(2)).singleElement().isInstanceOf(Errand.MoveMembers.class);
+        assertThat(settle(2)).singleElement().isInstanceOf(BrokerTask.MoveMembers.class);
         assertThat(status()).contains("ScaleDownBlocked");
     }
 
     @Test
     void anInventoryThatWasPlannedDuringASlowMoveIsOvertakenByItsEnd() {
         cluster(3);
-        queues.add(queue(Inventory.Type.QUORUM, 2));
-        Stock basis = ((Errand.MoveMembers) settle(2).get(0)).stock();
-        Stock old = new Stock(
-                basis.purpose(), basis.subject(), basis.at().minusSeconds(20), basis.inventory(), Optional.empty());
-        stage.memory.brokers().stocked(old);
+        queues.add(queue(Placement.Type.QUORUM, 2));
+        PlacementReading basis = ((BrokerTask.MoveMembers) settle(2).get(0)).reading();
+        PlacementReading old = new PlacementReading(
+                basis.purpose(), basis.subject(), basis.at().minusSeconds(20), basis.placement(), Optional.empty());
+        stage.memory.brokers().setPlacement(old);
 
-        assertThat(stage.round(2, List.copyOf(pods.values())).errands())
+        assertThat(stage.round(2, List.copyOf(pods.values())).tasks())
                 .singleElement()
-                .isInstanceOfSatisfying(Errand.TakeInventory.class, take -> {
+                .isInstanceOfSatisfying(BrokerTask.ReadPlacement.class, take -> {
                     assertThat(take.isOvertakenBy(old)).isFalse();
                     assertThat(take.isOvertakenBy(basis)).isTrue();
                 });
@@ -267,7 +268,7 @@ class MembershipPlanTest extends WithPlannedCluster {
     @Test
     void anOutdatedPodThatIsNotReadyIsRestartedWhileNodesAwaitMembers() {
         cluster(5);
-        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", "[3,4]"));
+        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", "[3,4]"));
         pods.put(0, World.pod(new World.Node(0, Broker.READY, true, true), false));
         pods.put(4, World.pod(new World.Node(4, Broker.UNREADY, true, true), true));
 
@@ -281,8 +282,8 @@ class MembershipPlanTest extends WithPlannedCluster {
     void aStrayIsRefilledEvenIfItsPodNeverShowedAnEmptyStart() {
         cluster(3);
         stray(0, false);
-        queues.add(queue(Inventory.Type.QUORUM, 1));
-        assertThat(settle(3)).singleElement().isInstanceOf(Errand.RejoinNode.class);
+        queues.add(queue(Placement.Type.QUORUM, 1));
+        assertThat(settle(3)).singleElement().isInstanceOf(BrokerTask.RejoinNode.class);
 
         pod(0, Broker.READY);
         join(3);
@@ -290,21 +291,21 @@ class MembershipPlanTest extends WithPlannedCluster {
         assertThat(settle(3))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        Errand.MoveMembers.class,
+                        BrokerTask.MoveMembers.class,
                         move -> assertThat(move.moves())
-                                .containsExactly(queues.get(0).change(Inventory.Change.ADD, NAMES.node(0))));
+                                .containsExactly(queues.get(0).change(Placement.Change.ADD, NAMES.node(0))));
     }
 
     @Test
     void beingAStrayDoesNotMakeAnEstablishedNodeCountAsEmpty() {
         cluster(3);
-        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS.replace("[]}", "[\"pod-0\"]}"));
+        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replace("[]}", "[\"pod-0\"]}"));
         stray(0, true);
 
         assertThat(settle(3))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        Errand.RejoinNode.class,
+                        BrokerTask.RejoinNode.class,
                         rejoin -> assertThat(rejoin.stillEmpty()).isFalse());
     }
 
@@ -317,7 +318,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         stage.restartOperator();
         pod(0, Broker.STOPPED);
 
-        assertThat(settle(3)).containsExactly(new Errand.ReopenNode(pods.get(0), 3, false));
+        assertThat(settle(3)).containsExactly(new BrokerTask.ReopenNode(pods.get(0), 3, false));
     }
 
     @Test
@@ -332,7 +333,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         assertThat(settle(1))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        Errand.SetUser.class,
+                        BrokerTask.SetUser.class,
                         set -> assertThat(set.user().password()).isEqualTo("password"));
     }
 }

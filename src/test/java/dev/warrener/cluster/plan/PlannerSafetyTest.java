@@ -1,9 +1,11 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.broker.Placement;
+import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.task.BrokerTask;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.broker.Inventory;
-import dev.warrener.cluster.observe.Errand;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -50,8 +52,8 @@ class PlannerSafetyTest {
                         .as("a member's pod goes in %s", world)
                         .isEqualTo(world.nodes.size());
                 List<Step> steps = plan.actions().stream().map(this::perform).toList();
-                if (plan.questions().isEmpty() && plan.actions().isEmpty()) {
-                    List<Errand> open = stage.openErrands(plan);
+                if (plan.lookups().isEmpty() && plan.actions().isEmpty()) {
+                    List<BrokerTask> open = stage.openTasks(plan);
                     if (open.isEmpty()) {
                         return Step.NONE;
                     }
@@ -79,20 +81,20 @@ class PlannerSafetyTest {
             return Step.NONE;
         }
 
-        private Step run(Errand errand) {
-            stage.succeed(errand);
-            if (errand instanceof Errand.TakeSurvey survey) {
-                stage.report(survey, world.reports(survey.pods()));
-            } else if (errand instanceof Errand.TakeInventory take) {
-                stage.report(take, world.inventory(take.nodes().get(0)));
-            } else if (errand instanceof Errand.MoveMembers move) {
-                List<Inventory.Move> removals = move.moves().stream()
-                        .filter(each -> each.change() != Inventory.Change.ADD)
+        private Step run(BrokerTask task) {
+            stage.succeed(task);
+            if (task instanceof BrokerTask.ReadNodeStatuses statuses) {
+                stage.report(statuses, world.reports(statuses.pods()));
+            } else if (task instanceof BrokerTask.ReadPlacement take) {
+                stage.report(take, world.placement(take.nodes().get(0)));
+            } else if (task instanceof BrokerTask.MoveMembers move) {
+                List<Placement.Move> removals = move.moves().stream()
+                        .filter(each -> each.change() != Placement.Change.ADD)
                         .toList();
                 removals.forEach(this::assertQueueSurvives);
                 return removals.isEmpty() ? Step.MEMBER_ADDED : Step.MEMBER_REMOVED;
-            } else if (errand instanceof Errand.RemoveNode remove) {
-                assertThat(world.inventory(remove.node()).queues())
+            } else if (task instanceof BrokerTask.RemoveNode remove) {
+                assertThat(world.placement(remove.node()).queues())
                         .as("%s", world)
                         .isEmpty();
                 assertThat(world.nodes)
@@ -101,21 +103,21 @@ class PlannerSafetyTest {
                         .allMatch(World.Node::votes);
                 return Step.NODE_REMOVED;
             }
-            assertThat(errand).isNotInstanceOfAny(Errand.RejoinNode.class, Errand.ForgetNode.class);
+            assertThat(task).isNotInstanceOfAny(BrokerTask.RejoinNode.class, BrokerTask.ForgetNode.class);
             return Step.NONE;
         }
 
-        private void assertQueueSurvives(Inventory.Move removal) {
-            Inventory.Queue queue = world.queues.stream()
+        private void assertQueueSurvives(Placement.Move removal) {
+            Placement.Queue queue = world.queues.stream()
                     .filter(each -> each.name().equals(removal.queue()))
                     .findFirst()
                     .orElseThrow();
-            List<Inventory.Replica> staying = queue.replicas().stream()
+            List<Placement.Replica> staying = queue.replicas().stream()
                     .filter(replica -> !replica.node().equals(removal.node()))
                     .toList();
             assertThat(staying)
                     .as("%s in %s", removal, world)
-                    .filteredOn(replica -> replica.state() == Inventory.State.IN_SYNC)
+                    .filteredOn(replica -> replica.state() == Placement.State.IN_SYNC)
                     .hasSizeGreaterThan(staying.size() / 2);
         }
     }

@@ -1,11 +1,12 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.kube.Json;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.broker.BrokerException.Fault;
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.observe.Errand;
-import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,8 +58,8 @@ class PluginListTest extends WithPlannedCluster {
 
     @Test
     void aQuestionThatFailsHoldsTheListUntilItIsAnswered() {
-        Errand.FindPlugins question = question("[rabbitmq_top]");
-        stage.memory.brokers().ran(question, Optional.of(new Errand.Failure(Fault.OTHER, "cannot exec")));
+        BrokerTask.FindPlugins question = question("[rabbitmq_top]");
+        stage.memory.brokers().ran(question, Optional.of(new BrokerTask.Failure(Fault.OTHER, "cannot exec")));
 
         assertThat(settle(1)).contains(question);
         assertThat(condition("Stalled")).startsWith("True FailedCLICommand").contains("cannot exec");
@@ -88,15 +89,15 @@ class PluginListTest extends WithPlannedCluster {
     void nobodyIsAskedAboutABundledPluginOrOneThatTheEditBringsAlong(String spec) {
         stage.spec = Fixtures.yaml(spec);
 
-        assertThat(settle(1)).noneMatch(Errand.FindPlugins.class::isInstance);
+        assertThat(settle(1)).noneMatch(BrokerTask.FindPlugins.class::isInstance);
         assertThat(enabled()).contains("rabbitmq_shovel");
     }
 
-    private Errand.FindPlugins question(String plugins) {
+    private BrokerTask.FindPlugins question(String plugins) {
         stage.spec = Fixtures.yaml("rabbitmq: {additionalPlugins: " + plugins + "}");
-        Errand.FindPlugins question = settle(1).stream()
-                .filter(Errand.FindPlugins.class::isInstance)
-                .map(Errand.FindPlugins.class::cast)
+        BrokerTask.FindPlugins question = settle(1).stream()
+                .filter(BrokerTask.FindPlugins.class::isInstance)
+                .map(BrokerTask.FindPlugins.class::cast)
                 .findFirst()
                 .orElseThrow();
         assertThat(condition("Reconciling")).startsWith("True CheckingPlugins");
@@ -104,7 +105,7 @@ class PluginListTest extends WithPlannedCluster {
     }
 
     private void ask(String plugins, String... missing) {
-        Errand.FindPlugins question = question(plugins);
+        BrokerTask.FindPlugins question = question(plugins);
         stage.memory.brokers().foundMissing(question, List.of(missing));
         stage.succeed(question);
         settle(1);

@@ -1,14 +1,16 @@
 package dev.warrener.cluster.plan;
 
-import static dev.warrener.cluster.plan.World.NAMES;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.template.UpstreamDifferences;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.SecretData;
+
+import static dev.warrener.cluster.plan.World.NAMES;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -145,9 +147,9 @@ class RealManifestsTest extends WithPlannedCluster {
                 service: {annotations: {prometheus.io/port: '%d'}}
                 """;
 
-        assertThat(UpstreamHabits.closedPorts(Fixtures.blueprint(spec.formatted(15692)), Optional.empty()))
+        assertThat(UpstreamDifferences.closedPorts(Fixtures.model(spec.formatted(15692)), Optional.empty()))
                 .hasValueSatisfying(finding -> assertThat(finding.message()).contains("prometheus.tcp.port = 15692"));
-        assertThat(UpstreamHabits.closedPorts(Fixtures.blueprint(spec.formatted(15691)), Optional.empty()))
+        assertThat(UpstreamDifferences.closedPorts(Fixtures.model(spec.formatted(15691)), Optional.empty()))
                 .isEmpty();
     }
 

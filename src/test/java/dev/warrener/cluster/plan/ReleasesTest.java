@@ -1,5 +1,7 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.template.TemplateChoice;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Optional;

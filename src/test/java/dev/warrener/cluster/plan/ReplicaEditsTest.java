@@ -1,14 +1,15 @@
 package dev.warrener.cluster.plan;
 
-import static dev.warrener.broker.Inventory.State.IN_SYNC;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.task.BrokerTask;
+
+import static dev.warrener.broker.Placement.State.IN_SYNC;
 import static dev.warrener.cluster.plan.World.NAMES;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.broker.Inventory;
-import dev.warrener.broker.NodeReport;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.observe.Errand;
 import dev.warrener.cluster.plan.World.Broker;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,7 @@ class ReplicaEditsTest extends WithPlannedCluster {
     void aClassicQueueOnAnyLeavingNodeStopsTheFirstRemovalAndTheBudgetStays() {
         cluster(3);
         queues.add(quorum(IN_SYNC, IN_SYNC, IN_SYNC));
-        queues.add(queue(Inventory.Type.CLASSIC, 1));
+        queues.add(queue(Placement.Type.CLASSIC, 1));
 
         assertThat(settle(1)).isEmpty();
         assertThat(condition("Stalled")).startsWith("True ScaleDownBlocked").contains("'CLASSIC'", NAMES.node(1));
@@ -36,20 +37,20 @@ class ReplicaEditsTest extends WithPlannedCluster {
     @Test
     void messagesOutsideQueuesBlockARemovalUntilThisVeryLossIsAccepted() {
         cluster(3);
-        outside.add(new Inventory.Outside(NAMES.node(1), true, 0, 4));
-        stage.annotate(Marks.ACCEPT_LOSS, "another-7");
+        outside.add(new Placement.Outside(NAMES.node(1), true, 0, 4));
+        stage.annotate(Annotations.ACCEPT_LOSS, "another-7");
 
         assertThat(settle(1)).isEmpty();
-        assertThat(condition("Stalled")).contains("delayed-message", Marks.ACCEPT_LOSS + " to uid-1-0");
+        assertThat(condition("Stalled")).contains("delayed-message", Annotations.ACCEPT_LOSS + " to uid-1-0");
 
-        stage.annotate(Marks.ACCEPT_LOSS, "uid-1-0");
-        assertThat(settle(1)).singleElement().isInstanceOf(Errand.RemoveNode.class);
+        stage.annotate(Annotations.ACCEPT_LOSS, "uid-1-0");
+        assertThat(settle(1)).singleElement().isInstanceOf(BrokerTask.RemoveNode.class);
     }
 
     @Test
     void aNodeThatCannotCountThemIsNotTakenForEmpty() {
         cluster(2);
-        outside.add(new Inventory.Outside(NAMES.node(1), false, 0, 0));
+        outside.add(new Placement.Outside(NAMES.node(1), false, 0, 0));
 
         assertThat(settle(1)).isEmpty();
         assertThat(condition("Stalled")).contains("cannot tell");
@@ -59,26 +60,26 @@ class ReplicaEditsTest extends WithPlannedCluster {
     void aNodeThatCannotCountThemBecauseItIsStartingIsWaitedFor() {
         cluster(2);
         pod(1, Broker.UNREADY);
-        outside.add(new Inventory.Outside(NAMES.node(1), false, 0, 0));
+        outside.add(new Placement.Outside(NAMES.node(1), false, 0, 0));
 
-        assertThat(settle(1)).noneMatch(Errand.RemoveNode.class::isInstance);
-        assertThat(stage.annotation(Marks.LEAVING)).isEmpty();
+        assertThat(settle(1)).noneMatch(BrokerTask.RemoveNode.class::isInstance);
+        assertThat(stage.annotation(Annotations.LEAVING)).isEmpty();
         assertThat(condition("Stalled")).startsWith("False");
-        assertThat(status()).doesNotContain(Marks.ACCEPT_LOSS);
+        assertThat(status()).doesNotContain(Annotations.ACCEPT_LOSS);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"0", "1", "2", "2 unjoined", "3", "7"})
     void aCopiedNoteRemovesNothing(String note) {
         cluster(3);
-        stage.annotate(Marks.LEAVING, note);
+        stage.annotate(Annotations.LEAVING, note);
 
-        List<Errand> errands = settle(3);
-        assertThat(errands).allMatch(Errand.ReviveNode.class::isInstance);
-        errands.forEach(stage::succeed);
+        List<BrokerTask> tasks = settle(3);
+        assertThat(tasks).allMatch(BrokerTask.ReviveNode.class::isInstance);
+        tasks.forEach(stage::succeed);
 
         assertThat(settle(3)).isEmpty();
-        assertThat(stage.annotation(Marks.LEAVING)).isEmpty();
+        assertThat(stage.annotation(Annotations.LEAVING)).isEmpty();
         assertThat(stage.replicas()).isEqualTo(3);
     }
 
@@ -88,17 +89,17 @@ class ReplicaEditsTest extends WithPlannedCluster {
         cluster(2);
         stage.claims(3);
         pod(1, Broker.UNREADY);
-        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS.replace("{", "{\"vacated\":[2],"));
+        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replace("{", "{\"vacated\":[2],"));
 
         settle(1);
 
-        assertThat(stage.annotation(Marks.NEWCOMERS)).contains("\"vacated\":[2]");
+        assertThat(stage.annotation(Annotations.NEWCOMERS)).contains("\"vacated\":[2]");
     }
 
     @Test
     void growingAgainWaitsForNoBroker() {
         cluster(2);
-        stage.annotate(Marks.LEAVING, "2");
+        stage.annotate(Annotations.LEAVING, "2");
         pod(0, Broker.UNREADY);
         pod(1, Broker.UNREADY);
 
@@ -111,13 +112,13 @@ class ReplicaEditsTest extends WithPlannedCluster {
     void aNodeWhoseRemovalIsCalledOffGetsItsMembersBack() {
         cluster(3);
         queues.add(quorum(IN_SYNC, IN_SYNC, IN_SYNC));
-        assertThat(settle(1)).singleElement().isInstanceOf(Errand.MoveMembers.class);
+        assertThat(settle(1)).singleElement().isInstanceOf(BrokerTask.MoveMembers.class);
         queues.set(0, quorum(IN_SYNC, IN_SYNC));
 
         assertThat(settle(3))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        Errand.MoveMembers.class,
+                        BrokerTask.MoveMembers.class,
                         move -> assertThat(move.moves()).hasToString("[add " + NAMES.node(2) + " to idle]"));
     }
 
@@ -126,7 +127,7 @@ class ReplicaEditsTest extends WithPlannedCluster {
         cluster(3);
         pods.put(1, World.pod(new World.Node(1, Broker.UNREADY, false, true), false));
 
-        assertThat(settle(3)).containsExactly(new Errand.ReopenNode(pods.get(1), 3, true));
+        assertThat(settle(3)).containsExactly(new BrokerTask.ReopenNode(pods.get(1), 3, true));
     }
 
     @Test
@@ -163,7 +164,7 @@ class ReplicaEditsTest extends WithPlannedCluster {
         reports.replaceAll((pod, known) -> World.report(members, members, false));
         pod(3, Broker.CRASHED);
 
-        assertThat(settle(3)).singleElement().isInstanceOf(Errand.RemoveNode.class);
+        assertThat(settle(3)).singleElement().isInstanceOf(BrokerTask.RemoveNode.class);
     }
 
     @Test

@@ -1,13 +1,14 @@
 package dev.warrener.cluster.plan;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.admit.Accepted;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.admit.Packed;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.validate.LastGoodSpec;
 import dev.warrener.kube.Json;
+import dev.warrener.runtime.AnnotationCodec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -110,9 +111,9 @@ class ReplicaLimitTest extends WithPlannedCluster {
     @Test
     void ordinalsThatNoNodeCanHaveAreDroppedFromTheNotes() {
         cluster(3);
-        stage.annotate(Marks.NEWCOMERS, "{\"added\":[-7,%d],\"returned\":[-1],\"seen\":[]}".formatted(HUGE));
-        stage.annotate(Marks.LEAVING, "999999999");
-        stage.annotate(Marks.BEFORE_ZERO, "999999999");
+        stage.annotate(Annotations.NEWCOMERS, "{\"added\":[-7,%d],\"returned\":[-1],\"seen\":[]}".formatted(HUGE));
+        stage.annotate(Annotations.LEAVING, "999999999");
+        stage.annotate(Annotations.BEFORE_ZERO, "999999999");
 
         settle(3);
 
@@ -133,7 +134,7 @@ class ReplicaLimitTest extends WithPlannedCluster {
     }
 
     private void storeAsAccepted(ObjectNode spec) {
-        stage.annotate(Accepted.ANNOTATION, Packed.pack(Accepted.of(Fixtures.UID, spec, Fixtures.DEFAULTS)));
+        stage.annotate(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(LastGoodSpec.of(Fixtures.UID, spec, Fixtures.DEFAULTS)));
     }
 
     private void assertHeldAtThree() {

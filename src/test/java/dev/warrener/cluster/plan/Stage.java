@@ -1,30 +1,32 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.broker.Credentials;
-import dev.warrener.broker.Inventory;
 import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
 import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.observe.Answers;
+import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.Errand;
+import dev.warrener.cluster.observe.ClusterMemory;
+import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LogCheck;
-import dev.warrener.cluster.observe.Memory;
+import dev.warrener.cluster.observe.Lookup;
+import dev.warrener.cluster.observe.LookupResults;
+import dev.warrener.cluster.observe.NodeStatuses;
+import dev.warrener.cluster.observe.PlacementReading;
 import dev.warrener.cluster.observe.Proposal;
-import dev.warrener.cluster.observe.Question;
-import dev.warrener.cluster.observe.Seeds;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.Stock;
-import dev.warrener.cluster.observe.Survey;
-import dev.warrener.cluster.render.Blueprint;
 import dev.warrener.cluster.render.BrokerSecrets;
+import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -36,30 +38,30 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Plays the controller and the API server for the planner, on a clock that moves only when it is told to. */
 final class Stage {
-    Memory memory = new Memory(Fixtures.UID);
+    ClusterMemory memory = new ClusterMemory(Fixtures.UID);
     Instant now = Instant.EPOCH;
 
     /** The spec, but for its replicas. */
     ObjectNode spec = Json.object();
 
     private final Map<Ref, KubeObject> children = new HashMap<>();
-    private final Answers answers = new Answers();
+    private final LookupResults answers = new LookupResults();
     private final ObjectNode metadata = Json.object();
-    private final Blueprint running;
+    private final ClusterModel running;
     private JsonNode status = Json.object();
 
     /** A cluster that has formed with that many nodes. */
     Stage(int size) {
-        running = Fixtures.blueprint("replicas: " + size);
+        running = Fixtures.model("replicas: " + size);
         store(StatefulSets.of(running, Optional.empty()));
         store(BrokerSecrets.cookie(running, "YQ=="));
         store(ConfigMaps.plugins(running));
         setPassword("password");
-        annotate(Marks.VERSION, "4.2.5");
+        annotate(Annotations.VERSION, "4.2.5");
     }
 
     void restartOperator() {
-        memory = new Memory(Fixtures.UID);
+        memory = new ClusterMemory(Fixtures.UID);
     }
 
     void storeStatus(Plan plan) {
@@ -110,9 +112,9 @@ final class Stage {
         resource.set("spec", spec.deepCopy().put("replicas", wanted));
         KubeObject cluster = KubeObject.of(Kind.RABBITMQ_CLUSTER, resource.set("status", status));
         Snapshot snapshot =
-                new Snapshot(cluster, children, pods, List.of(), List.of(), true, answers, memory, Seeds.draw(), now);
+                new Snapshot(cluster, children, pods, List.of(), List.of(), true, answers, memory, GeneratedCredentials.draw(), now);
         Plan plan = Planner.plan(snapshot, Fixtures.policy());
-        plan.questions().forEach(this::answer);
+        plan.lookups().forEach(this::answer);
         plan.actions().forEach(this::write);
         return plan;
     }
@@ -130,23 +132,23 @@ final class Stage {
         });
     }
 
-    List<Errand> openErrands(Plan plan) {
-        return plan.errands().stream()
-                .filter(errand -> !memory.brokers().isDone(errand))
+    List<BrokerTask> openTasks(Plan plan) {
+        return plan.tasks().stream()
+                .filter(task -> !memory.brokers().isDone(task))
                 .toList();
     }
 
-    void succeed(Errand errand) {
-        memory.brokers().ran(errand, Optional.empty());
+    void succeed(BrokerTask task) {
+        memory.brokers().ran(task, Optional.empty());
     }
 
-    void report(Errand.TakeSurvey survey, Map<String, NodeReport> reports) {
-        report(survey, reports, new LogCheck.NotNeeded());
+    void report(BrokerTask.ReadNodeStatuses statuses, Map<String, NodeReport> reports) {
+        report(statuses, reports, new LogCheck.NotNeeded());
     }
 
-    void report(Errand.TakeSurvey errand, Map<String, NodeReport> reports, LogCheck logs) {
+    void report(BrokerTask.ReadNodeStatuses task, Map<String, NodeReport> reports, LogCheck logs) {
         memory.brokers()
-                .surveyed(Survey.of(errand, now, Map.copyOf(reports), false, Optional.empty(), Optional.empty(), logs));
+                .setStatuses(NodeStatuses.of(task, now, Map.copyOf(reports), false, Optional.empty(), Optional.empty(), logs));
     }
 
     /** Gives the first nodes claims that are bound. */
@@ -177,13 +179,13 @@ final class Stage {
         metadata.remove("annotations");
     }
 
-    void report(Errand.TakeInventory take, Inventory inventory) {
+    void report(BrokerTask.ReadPlacement take, Placement placement) {
         memory.brokers()
-                .stocked(new Stock(take.purpose(), take.subject(), now, Optional.of(inventory), Optional.empty()));
+                .setPlacement(new PlacementReading(take.purpose(), take.subject(), now, Optional.of(placement), Optional.empty()));
     }
 
     private void write(Action action) {
-        if (action instanceof Action.Mark mark && mark.target().kind().equals(Kind.CLAIM)) {
+        if (action instanceof Action.PatchMetadata mark && mark.target().kind().equals(Kind.CLAIM)) {
             ObjectNode claim = mark.object().tree();
             claim.withObjectProperty("metadata").put("uid", mark.object().meta().uid());
             claim.withObject("/metadata/annotations")
@@ -192,7 +194,7 @@ final class Stage {
             children.put(mark.target(), KubeObject.of(Kind.CLAIM, claim));
         } else if (action instanceof Action.Delete delete) {
             children.remove(delete.target());
-        } else if (action instanceof Action.Mark mark) {
+        } else if (action instanceof Action.PatchMetadata mark) {
             ObjectNode patch = mark.metadata().deepCopy();
             metadata.withObjectProperty("annotations")
                     .setAll(patch.withObjectProperty("annotations"))
@@ -205,15 +207,15 @@ final class Stage {
         }
     }
 
-    private void answer(Question question) {
-        if (question instanceof Question.Read read) {
+    private void answer(Lookup question) {
+        if (question instanceof Lookup.Read read) {
             answers.read(read.ref(), Optional.empty());
-        } else if (question instanceof Question.Follow follow) {
+        } else if (question instanceof Lookup.ReadSecret follow) {
             answers.followed(follow.secret(), Optional.empty());
-        } else if (question instanceof Question.ListLabelled list) {
+        } else if (question instanceof Lookup.ListLabelled list) {
             answers.listed(list.kind(), List.of());
-        } else if (question instanceof Question.Rehearse rehearse) {
-            memory.verdicts().judged(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
+        } else if (question instanceof Lookup.DryRun rehearse) {
+            memory.dryRuns().record(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
         }
     }
 

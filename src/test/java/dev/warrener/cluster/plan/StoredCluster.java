@@ -1,19 +1,21 @@
 package dev.warrener.cluster.plan;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.admit.Admission;
-import dev.warrener.cluster.admit.Admitted;
-import dev.warrener.cluster.admit.Policy;
-import dev.warrener.cluster.admit.Privilege;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.template.TemplateChoice;
+import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.cluster.validate.Privilege;
+import dev.warrener.cluster.validate.ValidatedSpec;
+import dev.warrener.cluster.validate.Validation;
 import dev.warrener.kube.Diff;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.testing.Manifests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +29,7 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
         return new StoredCluster(stored.get(0), stored.get(1), stored.get(2));
     }
 
-    Admitted admit() {
+    ValidatedSpec admit() {
         return admit(draft(List.of()), Fixtures.policy());
     }
 
@@ -37,7 +39,7 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
 
     TemplateChoice choose(List<BrokerPod> pods, Privilege... allowed) {
         Draft draft = draft(pods);
-        Policy policy = Fixtures.policy(allowed);
+        ClusterSettings policy = Fixtures.policy(allowed);
         return TemplateChoice.of(draft, admit(draft, policy), policy, live());
     }
 
@@ -49,10 +51,10 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
         return Diff.first(templateOf(choice), statefulSet.withObject("/spec/template"));
     }
 
-    private Admitted admit(Draft draft, Policy policy) {
-        Admitted admitted = Admission.decide(draft.inquiry(), policy, live());
-        assertThat(admitted.refusals()).isEmpty();
-        return admitted;
+    private ValidatedSpec admit(Draft draft, ClusterSettings policy) {
+        ValidatedSpec validated = Validation.decide(draft.inquiry(), policy, live());
+        assertThat(validated.refusals()).isEmpty();
+        return validated;
     }
 
     private Optional<KubeObject> live() {
@@ -63,7 +65,7 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
         KubeObject live = live().orElseThrow();
         Snapshot snapshot = Fixtures.snapshot(
                 KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster), pods, live, KubeObject.of(Kind.CONFIG_MAP, configMap));
-        snapshot.answers().read(live.ref(), Optional.of(statefulSet));
+        snapshot.lookups().read(live.ref(), Optional.of(statefulSet));
         return new Draft(new Inquiry(snapshot));
     }
 }

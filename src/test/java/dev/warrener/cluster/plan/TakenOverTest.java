@@ -1,14 +1,16 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.render.ChildMetadata;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.template.UpstreamDifferences;
+import dev.warrener.cluster.validate.LastGoodSpec;
+import dev.warrener.runtime.AnnotationCodec;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.admit.Accepted;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.admit.Packed;
-import dev.warrener.cluster.render.Blueprint;
-import dev.warrener.cluster.render.ChildMetadata;
-import dev.warrener.cluster.render.PodTemplates;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,12 +50,12 @@ class TakenOverTest {
 
     @Test
     void podsThatTheOperatorCannotSeeAreNamed() {
-        assertThat(UpstreamHabits.unseenPods(stored.templateOf(stored.choose())))
+        assertThat(UpstreamDifferences.unseenPods(stored.templateOf(stored.choose())))
                 .isEmpty();
 
         stored.statefulSet().withObject("/spec/template/metadata/labels").put(ChildMetadata.PART_OF_LABEL, "shop");
 
-        assertThat(UpstreamHabits.unseenPods(stored.templateOf(stored.choose())))
+        assertThat(UpstreamDifferences.unseenPods(stored.templateOf(stored.choose())))
                 .isPresent();
     }
 
@@ -78,16 +80,16 @@ class TakenOverTest {
 
     @Test
     void aSemicolonThatIsTypedAfterTheTakeoverIsNoComment() {
-        Accepted atTakeover = stored.admit().toStore().orElseThrow();
-        stored.statefulSet().withObject("/metadata/annotations").put(Marks.TEMPLATE_INTENT, "taken over");
-        stored.cluster().withObject("/metadata/annotations").put(Accepted.ANNOTATION, Packed.pack(atTakeover));
+        LastGoodSpec atTakeover = stored.admit().toStore().orElseThrow();
+        stored.statefulSet().withObject("/metadata/annotations").put(Annotations.TEMPLATE_INTENT, "taken over");
+        stored.cluster().withObject("/metadata/annotations").put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(atTakeover));
         String policy = "default-src 'self';img-src *";
         stored.cluster().withObject("/spec/rabbitmq").put("additionalConfig", "management.csp.policy = " + policy);
 
-        Accepted edited = stored.admit().toStore().orElseThrow();
-        stored.cluster().withObject("/metadata/annotations").put(Accepted.ANNOTATION, Packed.pack(edited));
+        LastGoodSpec edited = stored.admit().toStore().orElseThrow();
+        stored.cluster().withObject("/metadata/annotations").put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(edited));
 
-        assertThat(stored.choose().blueprint().userConfig().value("management.csp.policy"))
+        assertThat(stored.choose().model().userConfig().value("management.csp.policy"))
                 .contains(policy);
         assertThat(stored.admit().toStore()).isEmpty();
     }
@@ -97,11 +99,11 @@ class TakenOverTest {
         return plan.status().orElseThrow().refusals().toString();
     }
 
-    private Blueprint afterTheRestart() {
-        Accepted accepted = stored.admit().toStore().orElseThrow();
+    private ClusterModel afterTheRestart() {
+        LastGoodSpec accepted = stored.admit().toStore().orElseThrow();
         StoredCluster later = StoredCluster.read("second-release.yaml");
         later.cluster().set("spec", stored.cluster().get("spec"));
-        later.cluster().withObject("/metadata/annotations").put(Accepted.ANNOTATION, Packed.pack(accepted));
-        return later.choose().blueprint();
+        later.cluster().withObject("/metadata/annotations").put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(accepted));
+        return later.choose().model();
     }
 }

@@ -1,15 +1,17 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.api.Condition;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.LogCheck;
+import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.task.BrokerTask;
+
 import static dev.warrener.cluster.plan.World.NAMES;
 import static java.util.stream.Collectors.toSet;
 
-import dev.warrener.api.Condition;
-import dev.warrener.broker.Inventory;
-import dev.warrener.broker.NodeReport;
-import dev.warrener.cluster.admit.Marks;
-import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.Errand;
-import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.plan.World.Broker;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,9 +27,9 @@ abstract class WithPlannedCluster {
 
     final Map<Integer, BrokerPod> pods = new TreeMap<>();
     final Map<String, NodeReport> reports = new HashMap<>();
-    final List<Inventory.Queue> queues = new ArrayList<>();
+    final List<Placement.Queue> queues = new ArrayList<>();
     final List<String> restarted = new ArrayList<>();
-    final List<Inventory.Outside> outside = new ArrayList<>();
+    final List<Placement.Outside> outside = new ArrayList<>();
     LogCheck logs = new LogCheck.NotNeeded();
     Set<String> members;
     Stage stage;
@@ -35,7 +37,7 @@ abstract class WithPlannedCluster {
 
     void cluster(int size) {
         stage = new Stage(size);
-        stage.annotate(Marks.NEWCOMERS, NO_NEWCOMERS);
+        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS);
         IntStream.range(0, size).forEach(ordinal -> pod(ordinal, Broker.READY));
         join(size);
     }
@@ -60,50 +62,50 @@ abstract class WithPlannedCluster {
     }
 
     /** Plans until a pod is restarted or nothing is left but errands that change something, and returns those. */
-    List<Errand> settle(int wanted) {
+    List<BrokerTask> settle(int wanted) {
         for (int round = 0; round < 40; round++) {
             plan = stage.round(wanted, List.copyOf(pods.values()));
             if (!plan.actions().isEmpty() && plan.actions().get(0) instanceof Action.Restart restart) {
                 restarted.add(restart.pod().name());
                 return List.of();
             }
-            if (plan.questions().isEmpty() && plan.actions().isEmpty()) {
-                stage.memory.brokers().keepResultsOf(plan.errands());
-                List<Errand> open = stage.openErrands(plan);
+            if (plan.lookups().isEmpty() && plan.actions().isEmpty()) {
+                stage.memory.brokers().keepResultsOf(plan.tasks());
+                List<BrokerTask> open = stage.openTasks(plan);
                 if (open.stream().noneMatch(this::answer)) {
                     return open;
                 }
             }
         }
-        throw new AssertionError("The planner does not come to rest: " + plan.errands());
+        throw new AssertionError("The planner does not come to rest: " + plan.tasks());
     }
 
-    private boolean answer(Errand errand) {
-        if (errand instanceof Errand.TakeSurvey survey) {
-            stage.report(survey, reports, logs);
+    private boolean answer(BrokerTask task) {
+        if (task instanceof BrokerTask.ReadNodeStatuses statuses) {
+            stage.report(statuses, reports, logs);
             return true;
         }
-        if (errand instanceof Errand.TakeInventory take) {
+        if (task instanceof BrokerTask.ReadPlacement take) {
             stage.report(
                     take,
-                    new Inventory(
+                    new Placement(
                             members,
                             queues.stream()
                                     .filter(queue -> concerns(take, queue))
                                     .toList(),
                             List.of(),
-                            take.purpose() == Inventory.Purpose.LEAVING ? outside : List.of()));
+                            take.purpose() == Placement.Purpose.LEAVING ? outside : List.of()));
             return true;
         }
         return false;
     }
 
-    private static boolean concerns(Errand.TakeInventory take, Inventory.Queue queue) {
-        return take.purpose() == Inventory.Purpose.LEAVING
+    private static boolean concerns(BrokerTask.ReadPlacement take, Placement.Queue queue) {
+        return take.purpose() == Placement.Purpose.LEAVING
                 ? take.nodes().stream()
-                        .limit(queue.type() == Inventory.Type.CLASSIC ? Long.MAX_VALUE : 1)
+                        .limit(queue.type() == Placement.Type.CLASSIC ? Long.MAX_VALUE : 1)
                         .anyMatch(node -> queue.on(node).isPresent())
-                : queue.type() != Inventory.Type.CLASSIC;
+                : queue.type() != Placement.Type.CLASSIC;
     }
 
     /** As in "True ScaleDownBlocked: the message". */
@@ -116,26 +118,26 @@ abstract class WithPlannedCluster {
     }
 
     /** A quorum queue with a member in each of these states, on the first nodes. */
-    static Inventory.Queue quorum(Inventory.State... states) {
-        List<Inventory.Replica> replicas = IntStream.range(0, states.length)
-                .mapToObj(ordinal -> new Inventory.Replica(NAMES.node(ordinal), states[ordinal]))
+    static Placement.Queue quorum(Placement.State... states) {
+        List<Placement.Replica> replicas = IntStream.range(0, states.length)
+                .mapToObj(ordinal -> new Placement.Replica(NAMES.node(ordinal), states[ordinal]))
                 .toList();
-        boolean hasLeader = List.of(states).contains(Inventory.State.IN_SYNC);
-        return new Inventory.Queue("/", "idle", Inventory.Type.QUORUM, 3, hasLeader, replicas);
+        boolean hasLeader = List.of(states).contains(Placement.State.IN_SYNC);
+        return new Placement.Queue("/", "idle", Placement.Type.QUORUM, 3, hasLeader, replicas);
     }
 
     String status() {
         return plan.status().orElseThrow().conditions().toString();
     }
 
-    static Inventory.Queue queue(Inventory.Type type, int home) {
-        return new Inventory.Queue(
+    static Placement.Queue queue(Placement.Type type, int home) {
+        return new Placement.Queue(
                 "/",
                 type.name(),
                 type,
                 3,
                 true,
-                List.of(new Inventory.Replica(NAMES.node(home), Inventory.State.IN_SYNC)));
+                List.of(new Placement.Replica(NAMES.node(home), Placement.State.IN_SYNC)));
     }
 
     static Set<String> nodes(int size) {

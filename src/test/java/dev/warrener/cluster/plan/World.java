@@ -1,16 +1,17 @@
 package dev.warrener.cluster.plan;
 
-import static java.util.stream.Collectors.toSet;
-
-import dev.warrener.broker.Inventory;
-import dev.warrener.broker.Inventory.Replica;
-import dev.warrener.broker.Inventory.State;
 import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Meta;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.warrener.broker.Placement.Replica;
+import dev.warrener.broker.Placement.State;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,7 +49,7 @@ final class World {
     static final String STATEFUL_SET_UID = "set";
 
     final List<Node> nodes = new ArrayList<>();
-    final List<Inventory.Queue> queues = new ArrayList<>();
+    final List<Placement.Queue> queues = new ArrayList<>();
     final int wanted;
 
     World(Random random) {
@@ -69,7 +70,7 @@ final class World {
         Stream<List<String>> groups = Stream.concat(
                 Stream.of(nodes.stream().map(Node::name).toList()),
                 queues.stream()
-                        .filter(queue -> queue.type() != Inventory.Type.CLASSIC)
+                        .filter(queue -> queue.type() != Placement.Type.CLASSIC)
                         .map(queue ->
                                 queue.replicas().stream().map(Replica::node).toList()));
         return node.votes()
@@ -96,8 +97,8 @@ final class World {
         return reports;
     }
 
-    Inventory inventory(String leaving) {
-        return new Inventory(
+    Placement placement(String leaving) {
+        return new Placement(
                 names(node -> true),
                 queues.stream().filter(queue -> queue.on(leaving).isPresent()).toList(),
                 List.of(),
@@ -108,19 +109,19 @@ final class World {
         return nodes.get(NAMES.ordinalOf(pod.name()).orElseThrow());
     }
 
-    private Inventory.Queue randomQueue(String name, Random random) {
-        Inventory.Type type = List.of(
-                        Inventory.Type.CLASSIC, Inventory.Type.QUORUM, Inventory.Type.QUORUM, Inventory.Type.STREAM)
+    private Placement.Queue randomQueue(String name, Random random) {
+        Placement.Type type = List.of(
+                        Placement.Type.CLASSIC, Placement.Type.QUORUM, Placement.Type.QUORUM, Placement.Type.STREAM)
                 .get(random.nextInt(4));
         List<Node> homes = new ArrayList<>(nodes);
         Collections.shuffle(homes, random);
         List<Replica> replicas = homes.stream()
-                .limit(type == Inventory.Type.CLASSIC ? 1 : 1 + random.nextInt(nodes.size()))
+                .limit(type == Placement.Type.CLASSIC ? 1 : 1 + random.nextInt(nodes.size()))
                 .map(home -> new Replica(
                         home.name(),
                         !home.votes() ? State.DOWN : random.nextInt(4) > 0 ? State.IN_SYNC : State.JOINING))
                 .toList();
-        return new Inventory.Queue("/", name, type, 1 + random.nextInt(5), true, replicas);
+        return new Placement.Queue("/", name, type, 1 + random.nextInt(5), true, replicas);
     }
 
     private NodeReport report(Node node) {

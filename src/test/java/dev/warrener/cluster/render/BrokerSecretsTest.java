@@ -1,14 +1,15 @@
 package dev.warrener.cluster.render;
 
-import static dev.warrener.cluster.Fixtures.blueprint;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
-
 import dev.warrener.broker.Credentials;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.SecretData;
+
+import static dev.warrener.cluster.Fixtures.model;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -76,8 +77,8 @@ class BrokerSecretsTest {
     @ParameterizedTest
     @CsvSource({"whenDeleted: Delete, 1", "whenDeleted: Retain, 0", "whenScaled: Delete, 0"})
     void secretsOutliveTheClusterWhenItsClaimsDo(String policy, int owners) {
-        Blueprint cluster =
-                blueprint("override: {statefulSet: {spec: {persistentVolumeClaimRetentionPolicy: {" + policy + "}}}}");
+        ClusterModel cluster =
+                model("override: {statefulSet: {spec: {persistentVolumeClaimRetentionPolicy: {" + policy + "}}}}");
 
         assertThat(List.of(
                         BrokerSecrets.cookie(cluster, "eA=="), BrokerSecrets.defaultUser(cluster, USER, Json.object())))
@@ -88,7 +89,7 @@ class BrokerSecretsTest {
     private static Map<String, String> values(String spec, JsonNode kept) {
         return SecretData.of(KubeObject.of(
                         Kind.SECRET,
-                        BrokerSecrets.defaultUser(blueprint(spec), USER, kept).body()))
+                        BrokerSecrets.defaultUser(model(spec), USER, kept).body()))
                 .values();
     }
 }

@@ -1,12 +1,13 @@
 package dev.warrener.cluster.render;
 
+import dev.warrener.kube.Json;
+
 import static dev.warrener.cluster.Fixtures.assertYaml;
-import static dev.warrener.cluster.Fixtures.blueprint;
+import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.warrener.kube.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 class ChildMetadataTest {
     @Test
     void aChildIsLabelledAndOwned() {
-        Blueprint cluster = blueprint(
+        ClusterModel cluster = model(
                 yaml(
                         "{labels: {team: a, app.kubernetes.io/name: other, app.kubernetes.io/instance: x}, annotations: {note: b}}"),
                 Json.object());
@@ -48,14 +49,14 @@ class ChildMetadataTest {
         "prometheus.io/scrape, true"
     })
     void whichAnnotationsAreInherited(String key, boolean inherited) {
-        Blueprint cluster = blueprint(yaml("annotations: {" + key + ": x}"), Json.object());
+        ClusterModel cluster = model(yaml("annotations: {" + key + ": x}"), Json.object());
 
         assertThat(ChildMetadata.annotations(cluster).containsKey(key)).isEqualTo(inherited);
     }
 
     @Test
     void serviceLabelsOnlyAddWhileAnnotationsAndOverridesWin() {
-        Blueprint cluster = blueprint(yaml("{labels: {team: a, tier: a}, annotations: {note: a}}"), yaml("""
+        ClusterModel cluster = model(yaml("{labels: {team: a, tier: a}, annotations: {note: a}}"), yaml("""
                 service:
                   labels: {team: b, new: b}
                   annotations: {note: b, service.beta.kubernetes.io/internal: b}
@@ -76,9 +77,9 @@ class ChildMetadataTest {
 
     @Test
     void theClustersMetadataNeverRestartsAPod() {
-        Blueprint labelled = blueprint(yaml("{labels: {team: a}, annotations: {note: b}}"), Json.object());
+        ClusterModel labelled = model(yaml("{labels: {team: a}, annotations: {note: b}}"), Json.object());
 
-        assertThat(PodTemplates.of(labelled)).isEqualTo(PodTemplates.of(blueprint("{}")));
+        assertThat(PodTemplates.of(labelled)).isEqualTo(PodTemplates.of(model("{}")));
     }
 
     @Test

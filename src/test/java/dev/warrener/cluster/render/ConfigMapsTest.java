@@ -1,13 +1,14 @@
 package dev.warrener.cluster.render;
 
-import static dev.warrener.cluster.Fixtures.blueprint;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
+
+import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.kube.Desired;
-import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,7 +25,7 @@ class ConfigMapsTest {
     @Test
     void pluginsFollowTheRequiredOnesWithoutRepeats() {
         Desired plugins =
-                ConfigMaps.plugins(blueprint("rabbitmq: {additionalPlugins: [b, rabbitmq_management, a, b]}"));
+                ConfigMaps.plugins(model("rabbitmq: {additionalPlugins: [b, rabbitmq_management, a, b]}"));
 
         assertThat(Json.text(plugins.body(), "/data/enabled_plugins"))
                 .isEqualTo("[rabbitmq_peer_discovery_k8s,rabbitmq_prometheus,rabbitmq_management,b,a].");
@@ -173,7 +174,7 @@ class ConfigMapsTest {
     }
 
     private static Map<String, String> files(ObjectNode spec) {
-        return Json.strings(ConfigMaps.server(blueprint(spec), Map.of()).body().path("data"));
+        return Json.strings(ConfigMaps.server(model(spec), Map.of()).body().path("data"));
     }
 
     private static List<String> settings(String spec) {

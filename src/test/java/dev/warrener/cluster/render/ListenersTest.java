@@ -1,12 +1,13 @@
 package dev.warrener.cluster.render;
 
-import static dev.warrener.cluster.Fixtures.blueprint;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.kube.Json;
+
+import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.kube.Json;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -65,11 +66,11 @@ class ListenersTest {
 
     private static void assertFound(ObjectNode spec, String probe, String prefix) {
         assertThat(broker(spec).path("startupProbe").propertyNames()).contains(probe);
-        assertThat(blueprint(spec).managementPathPrefix()).isEqualTo(requireNonNullElse(prefix, ""));
+        assertThat(model(spec).managementPathPrefix()).isEqualTo(requireNonNullElse(prefix, ""));
     }
 
     private static JsonNode broker(ObjectNode spec) {
         return StatefulSets.brokerIn(
-                StatefulSets.of(blueprint(spec), Optional.empty()).body());
+                StatefulSets.of(model(spec), Optional.empty()).body());
     }
 }

@@ -1,14 +1,15 @@
 package dev.warrener.cluster.render;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.kube.Json;
+
 import static dev.warrener.cluster.Fixtures.assertYaml;
-import static dev.warrener.cluster.Fixtures.blueprint;
+import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static dev.warrener.cluster.Fixtures.texts;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -42,7 +43,7 @@ class PodTemplatesTest {
     void theDefaultSpreadCanBeTurnedOff() {
         ObjectNode metadata = yaml("annotations: {rabbitmq.com/disable-default-topology-spread-constraints: ' true '}");
 
-        assertThat(PodTemplates.of(blueprint(metadata, Json.object()))
+        assertThat(PodTemplates.of(model(metadata, Json.object()))
                         .path("spec")
                         .has("topologySpreadConstraints"))
                 .isFalse();
@@ -191,7 +192,7 @@ class PodTemplatesTest {
     }
 
     private static JsonNode pod(ObjectNode spec) {
-        return StatefulSets.of(blueprint(spec), Optional.empty()).body().at("/spec/template/spec");
+        return StatefulSets.of(model(spec), Optional.empty()).body().at("/spec/template/spec");
     }
 
     private static JsonNode broker(JsonNode pod) {

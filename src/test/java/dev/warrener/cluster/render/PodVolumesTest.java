@@ -1,11 +1,12 @@
 package dev.warrener.cluster.render;
 
+import dev.warrener.kube.Json;
+
 import static dev.warrener.cluster.Fixtures.assertYaml;
-import static dev.warrener.cluster.Fixtures.blueprint;
+import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.kube.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -14,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 class PodVolumesTest {
     @Test
     void theDefaultVolumes() {
-        assertYaml(Json.trees(PodVolumes.volumes(blueprint("{}"))), """
+        assertYaml(Json.trees(PodVolumes.volumes(model("{}"))), """
                 - {name: plugins-conf, configMap: {name: mq-plugins-conf}}
                 - name: rabbitmq-confd
                   projected:
@@ -38,7 +39,7 @@ class PodVolumesTest {
 
     @Test
     void theBrokersMounts() {
-        Blueprint cluster = blueprint(
+        ClusterModel cluster = model(
                 "{tls: {secretName: t}, rabbitmq: {envConfig: A=1, advancedConfig: '[].', erlangInetConfig: a.}}");
 
         assertThat(texts(Json.trees(PodVolumes.brokerMounts(cluster)), "name", "mountPath", "subPath", "readOnly"))
@@ -59,7 +60,7 @@ class PodVolumesTest {
 
     @Test
     void theSetupContainersMounts() {
-        assertThat(texts(Json.trees(PodVolumes.setupMounts(blueprint("{}"))), "name", "mountPath", "subPath"))
+        assertThat(texts(Json.trees(PodVolumes.setupMounts(model("{}"))), "name", "mountPath", "subPath"))
                 .containsExactly(
                         "plugins-conf /tmp/rabbitmq-plugins/",
                         "rabbitmq-erlang-cookie /var/lib/rabbitmq/",
@@ -72,7 +73,7 @@ class PodVolumesTest {
     @Test
     void theKeyIsReadableByOwnerAndGroupAlone() {
         assertYaml(
-                volume(blueprint("tls: {secretName: own, caSecretName: ca}"), "rabbitmq-tls")
+                volume(model("tls: {secretName: own, caSecretName: ca}"), "rabbitmq-tls")
                         .path("projected"),
                 """
                 defaultMode: %d
@@ -85,8 +86,8 @@ class PodVolumesTest {
     @ParameterizedTest
     @ValueSource(strings = {"0", "'0'", "0Gi"})
     void noStorageMeansAnEmptyDir(String zero) {
-        Blueprint cluster =
-                blueprint("persistence: {storage: " + zero + ", emptyDir: {medium: Memory, sizeLimit: 1Gi}}");
+        ClusterModel cluster =
+                model("persistence: {storage: " + zero + ", emptyDir: {medium: Memory, sizeLimit: 1Gi}}");
 
         assertYaml(volume(cluster, "persistence").path("emptyDir"), "{medium: Memory, sizeLimit: 1Gi}");
         assertThat(ClaimTemplates.of(cluster)).isEmpty();
@@ -94,14 +95,14 @@ class PodVolumesTest {
 
     @Test
     void anExternalSecretTakesThePlaceOfOurs() {
-        Blueprint cluster = blueprint("secretBackend: {externalSecret: {name: theirs}}");
+        ClusterModel cluster = model("secretBackend: {externalSecret: {name: theirs}}");
 
         assertThat(cluster.generatesUser()).isFalse();
         assertThat(Json.text(volume(cluster, "rabbitmq-confd"), "/projected/sources/1/secret/name"))
                 .isEqualTo("theirs");
     }
 
-    private static JsonNode volume(Blueprint cluster, String name) {
+    private static JsonNode volume(ClusterModel cluster, String name) {
         return Json.named(Json.trees(PodVolumes.volumes(cluster)), name).orElseThrow();
     }
 }

@@ -1,11 +1,12 @@
 package dev.warrener.cluster.render;
 
-import static dev.warrener.cluster.Fixtures.blueprint;
+import dev.warrener.cluster.Fixtures;
+
+import static dev.warrener.cluster.Fixtures.model;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.warrener.cluster.Fixtures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -74,7 +75,7 @@ class RestartHashTest {
                 "rabbitmq: {envConfig: '# none', advancedConfig: '% none'}"
             })
     void theseLeaveThePodsAlone(String spec) {
-        assertThat(PodTemplates.of(blueprint(spec))).isEqualTo(PodTemplates.of(blueprint("{}")));
+        assertThat(PodTemplates.of(model(spec))).isEqualTo(PodTemplates.of(model("{}")));
     }
 
     @ParameterizedTest
@@ -129,6 +130,6 @@ class RestartHashTest {
     }
 
     private static String hash(String field, String text) {
-        return ConfigMaps.restartHash(blueprint(Fixtures.config(field, text)));
+        return ConfigMaps.restartHash(model(Fixtures.config(field, text)));
     }
 }

@@ -1,11 +1,12 @@
 package dev.warrener.cluster.render;
 
+import dev.warrener.kube.Json;
+
 import static dev.warrener.cluster.Fixtures.assertYaml;
-import static dev.warrener.cluster.Fixtures.blueprint;
+import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.kube.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +21,7 @@ class ServicesTest {
 
     @Test
     void nodesFindEachOtherBeforeTheyAreReady() {
-        JsonNode service = Services.headless(blueprint("service: {type: NodePort, ipFamilyPolicy: PreferDualStack}"))
+        JsonNode service = Services.headless(model("service: {type: NodePort, ipFamilyPolicy: PreferDualStack}"))
                 .body();
 
         assertThat(Json.text(service, "/metadata/name")).isEqualTo("mq-nodes");
@@ -127,7 +128,7 @@ class ServicesTest {
     }
 
     private static JsonNode client(String spec) {
-        return Services.client(blueprint(spec)).body();
+        return Services.client(model(spec)).body();
     }
 
     private static List<String> ports(String spec, String... members) {

@@ -1,12 +1,13 @@
 package dev.warrener.cluster.render;
 
+import dev.warrener.kube.Json;
+
 import static dev.warrener.cluster.Fixtures.assertYaml;
-import static dev.warrener.cluster.Fixtures.blueprint;
+import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.texts;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.kube.Json;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -15,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
 class StatefulSetsTest {
     @Test
     void stoppingAllNodesDeletesNoClaimWhateverThePolicy() {
-        Blueprint cluster = blueprint(
+        ClusterModel cluster = model(
                 "override: {statefulSet: {spec: {persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}}}}");
         String policy = "/spec/persistentVolumeClaimRetentionPolicy/whenScaled";
 
@@ -71,17 +72,17 @@ class StatefulSetsTest {
     @Test
     void whatIsFixedAtCreationStaysAsItIs() {
         ObjectNode live = StatefulSets.of(
-                        blueprint(
+                        model(
                                 "override: {statefulSet: {spec: {serviceName: old, podManagementPolicy: OrderedReady}}}"),
                         Optional.empty())
                 .body();
-        JsonNode next = StatefulSets.of(blueprint("persistence: {storage: 20Gi}"), Optional.of(live))
+        JsonNode next = StatefulSets.of(model("persistence: {storage: 20Gi}"), Optional.of(live))
                 .body();
 
         assertThat(next.path("spec")).isEqualTo(live.path("spec"));
     }
 
     private static ObjectNode spec(String clusterSpec) {
-        return StatefulSets.of(blueprint(clusterSpec), Optional.empty()).body().withObjectProperty("spec");
+        return StatefulSets.of(model(clusterSpec), Optional.empty()).body().withObjectProperty("spec");
     }
 }

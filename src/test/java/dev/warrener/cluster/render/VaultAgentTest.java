@@ -1,13 +1,14 @@
 package dev.warrener.cluster.render;
 
+import dev.warrener.kube.Json;
+
 import static dev.warrener.cluster.Fixtures.assertYaml;
-import static dev.warrener.cluster.Fixtures.blueprint;
+import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.texts;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,7 @@ class VaultAgentTest {
 
     @Test
     void withoutVaultThereIsNoAgent() {
-        assertThat(VaultAgent.annotations(blueprint("{}"))).isEmpty();
+        assertThat(VaultAgent.annotations(model("{}"))).isEmpty();
     }
 
     @Test
@@ -36,7 +37,7 @@ class VaultAgentTest {
 
     @Test
     void theDefaultUserComesFromVaultAlone() {
-        Blueprint cluster = vault("{role: mq, defaultUserPath: secret/data/mq}");
+        ClusterModel cluster = vault("{role: mq, defaultUserPath: secret/data/mq}");
 
         assertThat(VaultAgent.annotations(cluster))
                 .contains(
@@ -57,7 +58,7 @@ class VaultAgentTest {
 
     @Test
     void allThreeFilesComeFromOneRequestThatNamesEveryNode() {
-        Map<String, String> annotations = VaultAgent.annotations(blueprint("""
+        Map<String, String> annotations = VaultAgent.annotations(model("""
                 replicas: 2
                 secretBackend: {vault: {tls: {pkiIssuerPath: pki/issue/mq, altNames: " a.example, b.example,", ipSans: 10.0.0.1}}}
                 """));
@@ -98,7 +99,7 @@ class VaultAgentTest {
             delimiter = '|',
             value = {"{} | http://127.0.0.1:15672 | 1", "{secretName: t} | https://$(HOSTNAME_DOMAIN):15671 | 2"})
     void theUpdaterTalksToItsOwnBroker(String tls, String uri, int mounts) {
-        Blueprint cluster = blueprint(
+        ClusterModel cluster = model(
                 "{tls: " + tls + ", secretBackend: {vault: {defaultUserPath: p, defaultUserUpdaterImage: u}}}");
         JsonNode updater = Json.named(
                         PodTemplates.of(cluster).at("/spec/containers"), "default-user-credential-updater")
@@ -119,9 +120,9 @@ class VaultAgentTest {
                 .isEmpty();
     }
 
-    private static Blueprint vault(String settings) {
+    private static ClusterModel vault(String settings) {
         ObjectNode spec = Json.object();
         spec.putObject("secretBackend").set("vault", yaml(settings));
-        return blueprint(spec);
+        return model(spec);
     }
 }

@@ -1,16 +1,17 @@
 package dev.warrener.topology.engine;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.warrener.broker.Call;
 import dev.warrener.broker.Reply;
 import dev.warrener.kube.Fence;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.Platform;
+import dev.warrener.runtime.ControllerContext;
 import dev.warrener.testing.Manifests;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -52,7 +53,7 @@ class BrokerApiTest {
     void withoutTheLeaseNothingIsSent() {
         Fence closed = Optional::empty;
         var tools = new Tools(
-                new Platform(null, null, null, null, null, null, closed, null, null),
+                new ControllerContext(null, null, null, null, null, null, closed, null, null),
                 null,
                 null,
                 null,

@@ -1,0 +1,143 @@
+package dev.warrener.cluster;
+
+import dev.warrener.api.Condition;
+import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.step.Action;
+import dev.warrener.kube.ApiException;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.limit.Excerpt;
+import dev.warrener.limit.TooLargeException;
+import dev.warrener.pipeline.Triggers;
+import dev.warrener.runtime.Events;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warrener.runtime.Events.Notice;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells people what one pass changed and why, in the log and in a few events. A pass that changed nothing is silent. */
+final class ReconcileLog {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterController.class);
+
+    private static final int LONGEST_TEXT = 1024;
+
+    private final KubeObject cluster;
+    private final String name;
+    private final Triggers triggers;
+    private final Events events;
+    private final ClusterMetrics metrics;
+    private final Set<Ref> written = new HashSet<>();
+    private final List<Action> done = new ArrayList<>();
+    private final List<String> created = new ArrayList<>();
+    private final List<String> updated = new ArrayList<>();
+    private final List<Notice> notices = new ArrayList<>();
+
+    ReconcileLog(KubeObject cluster, Triggers triggers, Events events, ClusterMetrics metrics) {
+        this.cluster = cluster;
+        this.name = cluster.ref().namespace() + "/" + cluster.name();
+        this.triggers = triggers;
+        this.events = events;
+        this.metrics = metrics;
+        LOG.debug("{}: pass for {}", name, triggers);
+    }
+
+    void did(Action action) {
+        String target = action.target().label();
+        String verb = verb(action);
+        if (written.isEmpty()) {
+            LOG.info("{}: acting on: {}", name, triggers);
+        }
+        String reason = Excerpt.of(action.reason(), LONGEST_TEXT);
+        LOG.info("{}: {} {} because {}", name, verb, target, reason);
+        written.add(action.target());
+        metrics.did(action);
+        done.add(action);
+        if (action instanceof Action.Propose propose && creates(propose.proposal())) {
+            created.add(target);
+        } else if (!(action instanceof Action.PatchMetadata || action instanceof Action.LabelPod)) {
+            updated.add(verb + " " + target + " because " + reason);
+        }
+    }
+
+    List<Action> done() {
+        return done;
+    }
+
+    boolean wrote(Ref object) {
+        return written.contains(object);
+    }
+
+    /** Whatever is new in the status is also an event. Comparing with the stored status keeps a restart quiet. */
+    void reported(ClusterStatus before, ClusterStatus after) {
+        for (Condition condition : after.conditions()) {
+            String reason = requireNonNullElse(condition.reason(), "");
+            String message = Excerpt.of(requireNonNullElse(condition.message(), ""), LONGEST_TEXT);
+            boolean known = before.conditions().stream()
+                    .anyMatch(earlier -> earlier.type().equals(condition.type())
+                            && Objects.equals(earlier.reason(), condition.reason())
+                            && Objects.equals(earlier.message(), condition.message()));
+            if (known) {
+                continue;
+            }
+            if (condition.type().equals("Ready")) {
+                LOG.info("{}: Ready={} ({}) {}", name, condition.status(), reason, message);
+            } else if (condition.type().equals("ReconcileSuccess") && condition.status() == Condition.Status.False) {
+                notices.add(Notice.warning(reason, message));
+            } else if (condition.type().equals("NoWarnings") && condition.status() == Condition.Status.False) {
+                notices.add(Notice.warning(
+                        reason.equals("reconciliation paused") ? "PausedReconciliation" : reason, message));
+            } else if (condition.type().equals("AllReplicasReady") && reason.equals("ScaledToZero")) {
+                notices.add(Notice.normal("ScaleDownToZero", "All nodes are stopped; their claims are kept"));
+            }
+        }
+    }
+
+    void overtaken(ApiException conflict) {
+        LOG.debug("{}: looking again: {}", name, conflict.getMessage());
+    }
+
+    void failed(Throwable error, boolean isNews) {
+        if (!isNews) {
+            LOG.debug("{}: failed again", name, error);
+        } else if (error instanceof ApiException || error instanceof TooLargeException) {
+            LOG.warn("{}: will retry: {}", name, error.getMessage());
+        } else {
+            LOG.error("{}: will retry after an internal error", name, error);
+        }
+    }
+
+    Completable close() {
+        if (!updated.isEmpty()) {
+            notices.add(0, Notice.normal("SuccessfulUpdate", Excerpt.of(String.join("; ", updated), LONGEST_TEXT)));
+        }
+        if (!created.isEmpty()) {
+            notices.add(0, Notice.normal("SuccessfulCreate", "created " + String.join(", ", created)));
+        }
+        return Flowable.fromIterable(notices).concatMapCompletable(notice -> events.record(cluster, notice));
+    }
+
+    private static String verb(Action action) {
+        if (action instanceof Action.Propose propose) {
+            return creates(propose.proposal()) ? "created" : propose.repair() ? "repaired" : "updated";
+        }
+        if (action instanceof Action.Restart) {
+            return "restarted";
+        }
+        return action instanceof Action.Delete ? "deleted" : "marked";
+    }
+
+    private static boolean creates(Proposal proposal) {
+        return proposal instanceof Proposal.Create
+                || (proposal instanceof Proposal.Apply apply && apply.live().isEmpty());
+    }
+}

@@ -1,0 +1,150 @@
+package dev.warrener.cluster;
+
+import dev.warrener.cluster.rollout.RolloutSlot;
+import dev.warrener.kube.Ref;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Limits how many clusters are restarting at once. One that makes no progress loses its turn, and so holds up no other.
+ *
+ * <p>Namespaces share the turns as they share a pipeline's slots: one may hold them all, but those beyond an equal share
+ * do not count against another. A free turn goes to the namespace that holds fewest, and among those to the one that has
+ * waited longest. Between two of its pods, a cluster hands its turn over to a namespace that holds fewer than its own.
+ */
+final class RolloutLimiter {
+    /** @param used whether a pod has been restarted in this turn */
+    private record Holding(Instant since, boolean used) {}
+
+    private static final Duration LAPSES_AFTER = Duration.ofMinutes(5);
+
+    /** A cluster that waits asks again every minute. One whose passes fail must not keep its place in the line. */
+    private static final Duration WISH_LASTS = Duration.ofMinutes(2);
+
+    private final int most;
+    private final Clock clock;
+    private final Consumer<Ref> wake;
+    private final Map<Ref, Holding> holders = new HashMap<>();
+
+    /** The namespaces in the order of the line, each with its waiting clusters and when they last asked. */
+    private final Map<String, Map<Ref, Instant>> waiting = new LinkedHashMap<>();
+
+    RolloutLimiter(int most, Clock clock, Consumer<Ref> wake) {
+        this.most = most;
+        this.clock = clock;
+        this.wake = wake;
+    }
+
+    boolean mayRoll(Ref cluster) {
+        dropLapsed();
+        Holding holding = holders.get(cluster);
+        if (holding != null) {
+            return !holding.used() || !mustHandOver(cluster.namespace());
+        }
+        Set<String> line = new LinkedHashSet<>(waiting.keySet());
+        line.add(cluster.namespace());
+        return next(line).equals(Optional.of(cluster.namespace()));
+    }
+
+    void restarting(Ref cluster) {
+        take(cluster, true);
+    }
+
+    /** Takes in where a cluster stands after a pass, and wakes the next in line if there is a turn for it. */
+    void settle(Ref cluster, RolloutSlot turn) {
+        // It has yet to ask its brokers, and must not lose its place meanwhile.
+        if (turn == RolloutSlot.KEPT && isWaiting(cluster) && mayRoll(cluster)) {
+            take(cluster, false);
+        }
+        if (turn != RolloutSlot.KEPT && holders.remove(cluster) != null) {
+            sendToTheBack(cluster.namespace());
+        }
+        if (turn == RolloutSlot.AWAITED) {
+            waiting.computeIfAbsent(cluster.namespace(), unused -> new LinkedHashMap<>())
+                    .put(cluster, clock.instant());
+        } else {
+            stopWaiting(cluster);
+        }
+        dropLapsed();
+        next(waiting.keySet())
+                .map(waiting::get)
+                .flatMap(clusters -> clusters.keySet().stream().findFirst())
+                .ifPresent(wake);
+    }
+
+    private void take(Ref cluster, boolean used) {
+        holders.put(cluster, new Holding(clock.instant(), used));
+        stopWaiting(cluster);
+        sendToTheBack(cluster.namespace());
+    }
+
+    /** The namespace in that line which a turn is free for. */
+    private Optional<String> next(Set<String> line) {
+        Map<String, Long> held = heldByNamespace();
+        return line.stream()
+                .min(Comparator.comparing(namespace -> held.getOrDefault(namespace, 0L)))
+                .filter(namespace -> hasRoom(namespace, line, held));
+    }
+
+    private boolean hasRoom(String namespace, Set<String> line, Map<String, Long> held) {
+        long namespaces =
+                Stream.concat(line.stream(), held.keySet().stream()).distinct().count();
+        long share = Math.max(1, most / namespaces);
+        long counted = held.values().stream()
+                .mapToLong(turns -> Math.min(turns, share))
+                .sum();
+        return holders.size() < most || (counted < most && held.getOrDefault(namespace, 0L) < share);
+    }
+
+    private boolean mustHandOver(String namespace) {
+        Map<String, Long> held = heldByNamespace();
+        return next(waiting.keySet()).isEmpty()
+                && waiting.keySet().stream()
+                        .anyMatch(other -> held.getOrDefault(other, 0L) < held.getOrDefault(namespace, 0L));
+    }
+
+    private Map<String, Long> heldByNamespace() {
+        return holders.keySet().stream().collect(Collectors.groupingBy(Ref::namespace, Collectors.counting()));
+    }
+
+    private boolean isWaiting(Ref cluster) {
+        return waiting.getOrDefault(cluster.namespace(), Map.of()).containsKey(cluster);
+    }
+
+    private void stopWaiting(Ref cluster) {
+        waiting.computeIfPresent(cluster.namespace(), (namespace, clusters) -> {
+            clusters.remove(cluster);
+            return clusters.isEmpty() ? null : clusters;
+        });
+    }
+
+    private void sendToTheBack(String namespace) {
+        Optional.ofNullable(waiting.remove(namespace)).ifPresent(clusters -> waiting.put(namespace, clusters));
+    }
+
+    private void dropLapsed() {
+        Instant now = clock.instant();
+        for (Map.Entry<Ref, Holding> holder : Map.copyOf(holders).entrySet()) {
+            if (holder.getValue().since().plus(LAPSES_AFTER).isBefore(now)) {
+                holders.remove(holder.getKey());
+                sendToTheBack(holder.getKey().namespace());
+            }
+        }
+        waiting.values()
+                .forEach(clusters -> clusters.values()
+                        .removeIf(asked -> asked.plus(WISH_LASTS).isBefore(now)));
+        waiting.values().removeIf(Map::isEmpty);
+    }
+}

@@ -1,0 +1,187 @@
+package dev.warrener.cluster.health;
+
+import dev.warrener.broker.LoginSetup;
+import dev.warrener.broker.NodeApi;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.LogCheck;
+import dev.warrener.cluster.observe.NodeStatuses;
+import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.cluster.task.PodBrokers;
+import dev.warrener.kube.Failures;
+
+import dev.warrener.broker.BrokerException.Fault;
+import io.reactivex.rxjava3.core.Maybe;
+import io.reactivex.rxjava3.core.Observable;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Asks each broker about itself: over HTTP, or through exec where a mesh, a NetworkPolicy or a lock-out is in the way. */
+public final class NodeStatusReader {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeStatusReader.class);
+
+    /** With an HTTP failure, the answer came through exec. */
+    private record Answer(
+            BrokerPod pod, NodeReport report, Maybe<List<String>> deprecated, Optional<Throwable> httpFailure) {
+        /** Why a broker that serves could not be asked over HTTP. */
+        Optional<Throwable> execFallback() {
+            return httpFailure.filter(unused -> pod.ready() && report.running());
+        }
+    }
+
+    private static final int PODS_AT_ONCE = 16;
+
+    private final PodBrokers nodes;
+    private final Clock clock;
+
+    public NodeStatusReader(PodBrokers nodes, Clock clock) {
+        this.nodes = nodes;
+        this.clock = clock;
+    }
+
+    /** Never fails: a broker that does not answer is left out. */
+    public Single<NodeStatuses> statuses(BrokerTask.ReadNodeStatuses task, Optional<NodeStatuses> last) {
+        return Observable.fromIterable(task.pods())
+                .concatMapEager(pod -> ask(pod, task).toObservable(), PODS_AT_ONCE, 1)
+                .toList()
+                .flatMap(answers -> checkLogs(task, answers)
+                        // The deprecated features come last, since an upgrade may rest on them only while they are
+                        // fresh.
+                        .flatMap(logs -> Single.zip(
+                                deprecations(areDeprecationsDue(task, last) ? answers : List.of())
+                                        .map(Optional::of)
+                                        .defaultIfEmpty(last.flatMap(NodeStatuses::deprecations)),
+                                whyLockedOut(answers).map(Optional::of).defaultIfEmpty(Optional.empty()),
+                                (deprecations, lockOut) -> summarise(task, answers, deprecations, logs, lockOut))));
+    }
+
+    /** Whether the state of all nodes, as one pod gives it, and their quorum checks are as the survey has them. */
+    Single<Boolean> confirms(BrokerPod via, BrokerTask.ReadNodeStatuses task, NodeStatuses statuses) {
+        Single<Boolean> sameNodes = nodes.api(via, task.access())
+                .flatMap(NodeApi::members)
+                .map(members -> task.pods().stream()
+                        .allMatch(pod -> statuses.runningReport(pod)
+                                .filter(report -> members.confirm(report, pod::isNode))
+                                .isPresent()));
+        return sameNodes.flatMap(
+                same -> same && task.pods().size() > 1 ? sameQuorum(via, task, statuses) : Single.just(same));
+    }
+
+    /** Each node checks only its own queues, so all are asked, unless there is still no queue. */
+    private Single<Boolean> sameQuorum(BrokerPod via, BrokerTask.ReadNodeStatuses task, NodeStatuses statuses) {
+        if (statuses.logs() instanceof LogCheck.NotNeeded) {
+            return nodes.api(via, task.access())
+                    .flatMap(NodeApi::mayHaveQueues)
+                    .map(has -> !has);
+        }
+        return Observable.fromIterable(task.pods())
+                .flatMapSingle(pod -> nodes.api(pod, task.access())
+                        .flatMap(NodeApi::critical)
+                        .map(statuses.runningReport(pod).flatMap(NodeReport::critical)::equals))
+                .all(same -> same);
+    }
+
+    /** Asks the node with the most members, since one that has lost its volume may know of no queue. */
+    private Single<LogCheck> checkLogs(BrokerTask.ReadNodeStatuses task, List<Answer> answers) {
+        List<Answer> running =
+                answers.stream().filter(answer -> answer.report().running()).toList();
+        Optional<Answer> via = running.stream()
+                .filter(answer -> answer.report().members().size() > 1)
+                .filter(answer -> answer.report().data().mayHaveQueues())
+                .max(Comparator.comparing(
+                                (Answer answer) -> answer.report().members().size())
+                        .thenComparing(answer -> answer.pod().ready()));
+        if (via.isEmpty()) {
+            return Single.just(new LogCheck.NotNeeded());
+        }
+        // A frozen node would hold the check up for minutes, and with it the news that it is frozen.
+        boolean anySilent = task.pods().stream()
+                .filter(BrokerPod::ready)
+                .anyMatch(
+                        pod -> answers.stream().noneMatch(answer -> answer.pod().equals(pod)));
+        if (anySilent) {
+            return Single.just(new LogCheck.Failed("a broker does not answer"));
+        }
+        return nodes.shell(via.get().pod())
+                .placement(List.of(), Placement.Purpose.FILLING)
+                .<LogCheck>map(LogCheck.Done::new)
+                .onErrorReturn(error -> new LogCheck.Failed(Failures.cause(error)));
+    }
+
+    private Maybe<Answer> ask(BrokerPod pod, BrokerTask.ReadNodeStatuses task) {
+        return nodes.api(pod, task.access())
+                .flatMapMaybe(api -> overHttp(pod, api))
+                .onErrorResumeNext(failure -> {
+                    boolean booting = !pod.ready() && Fault.of(failure) == Fault.NOT_LISTENING;
+                    return booting && !task.askBooting() ? Maybe.empty() : throughExec(pod, failure);
+                })
+                .doOnError(error -> LOG.debug("{}: {}", pod.ref(), error.getMessage()))
+                .onErrorComplete();
+    }
+
+    private static Maybe<Answer> overHttp(BrokerPod pod, NodeApi api) {
+        Maybe<List<String>> deprecated = api.deprecatedFeaturesInUse().onErrorComplete();
+        return api.report().toMaybe().map(report -> new Answer(pod, report, deprecated, Optional.empty()));
+    }
+
+    private Maybe<Answer> throughExec(BrokerPod pod, Throwable httpFailure) {
+        return nodes.shell(pod).report().toMaybe().map(full -> {
+            Maybe<List<String>> deprecated = Maybe.fromOptional(full.deprecatedFeatures());
+            return new Answer(pod, full.report(), deprecated, Optional.of(httpFailure));
+        });
+    }
+
+    private boolean areDeprecationsDue(BrokerTask.ReadNodeStatuses task, Optional<NodeStatuses> last) {
+        Instant asked =
+                last.flatMap(NodeStatuses::deprecations).map(NodeStatuses.Deprecations::at).orElse(Instant.EPOCH);
+        return task.deprecationsInterval()
+                .filter(lasts -> !asked.plus(lasts).isAfter(clock.instant()))
+                .isPresent();
+    }
+
+    private Maybe<NodeStatuses.Deprecations> deprecations(List<Answer> answers) {
+        return Maybe.fromOptional(
+                        answers.stream().filter(answer -> answer.pod().ready()).findFirst())
+                .flatMap(Answer::deprecated)
+                .map(inUse -> new NodeStatuses.Deprecations(inUse, clock.instant()));
+    }
+
+    /** Empty unless a ready broker has refused the default user. */
+    private Maybe<String> whyLockedOut(List<Answer> answers) {
+        for (Answer answer : answers) {
+            if (answer.execFallback().orElse(null) instanceof NodeApi.LockedOutException refusal) {
+                return Maybe.fromOptional(LoginSetup.causeIn(refusal.reason()))
+                        .switchIfEmpty(
+                                Single.defer(() -> nodes.shell(answer.pod()).loginSetup(refusal.username()))
+                                        .map(LoginSetup::causeOfRefusal))
+                        .onErrorReturnItem(LoginSetup.UNKNOWN_CAUSE)
+                        .toMaybe();
+            }
+        }
+        return Maybe.empty();
+    }
+
+    private NodeStatuses summarise(
+            BrokerTask.ReadNodeStatuses task,
+            List<Answer> answers,
+            Optional<NodeStatuses.Deprecations> deprecations,
+            LogCheck logs,
+            Optional<String> lockOut) {
+        Map<String, NodeReport> reports = new HashMap<>();
+        answers.forEach(answer -> reports.put(answer.pod().name(), answer.report()));
+        Optional<String> execFallback = lockOut.or(() -> answers.stream()
+                .flatMap(answer -> answer.execFallback().stream())
+                .findFirst()
+                .map(Failures::cause));
+        return NodeStatuses.of(task, clock.instant(), reports, lockOut.isPresent(), execFallback, deprecations, logs);
+    }
+}

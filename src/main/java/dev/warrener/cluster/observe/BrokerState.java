@@ -1,0 +1,213 @@
+package dev.warrener.cluster.observe;
+
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
+import dev.warrener.cluster.task.BrokerTask;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What one cluster's brokers have said, and how its errands have ended. */
+public final class BrokerState {
+    private static final int QUICK_REPEATS = 5;
+    private static final Duration BETWEEN_REPEATS = Duration.ofSeconds(30);
+
+    private final Map<String, Optional<BrokerTask.Failure>> errandResults = new HashMap<>();
+    private final Map<Placement.Purpose, PlacementReading> readings = new EnumMap<>(Placement.Purpose.class);
+    private Optional<NodeStatuses> statuses = Optional.empty();
+    private int degradedInARow;
+    private Instant lastClean = Instant.EPOCH;
+    private Instant unchangedSince = Instant.EPOCH;
+    private int failedChangesInARow;
+    private boolean stale;
+    private boolean membershipChanged;
+    private String importedDataId = "";
+    private Optional<BootFailure> bootFailure = Optional.empty();
+    private Optional<MissingPlugins> missingPlugins = Optional.empty();
+    private boolean assumesAllPlugins;
+    private Moved moved = new Moved(List.of(), 0, Instant.EPOCH);
+
+    private record MissingPlugins(String questionId, List<String> names) {}
+
+    /** The latest moves, and how many times in a row they have been made. */
+    private record Moved(List<Placement.Move> moves, int times, Instant at) {}
+
+    /** Why the broker of a pod does not boot; "" if its log does not say. */
+    public record BootFailure(String podUid, String cause) {}
+
+    public Optional<NodeStatuses> statuses() {
+        return statuses;
+    }
+
+    public void setStatuses(NodeStatuses result) {
+        boolean samePods =
+                statuses.filter(last -> last.subject().equals(result.subject())).isPresent();
+        degradedInARow = result.isDegraded() ? 1 + (samePods ? degradedInARow : 0) : 0;
+        if (!samePods || result.isClean()) {
+            lastClean = result.at();
+        }
+        if (!samePods || !statuses.map(NodeStatuses::runningMembers).equals(Optional.of(result.runningMembers()))) {
+            unchangedSince = result.at();
+        }
+        String idBefore = statuses.map(NodeStatuses::dataId).orElse("");
+        if (samePods && !idBefore.isEmpty() && !idBefore.equals(result.dataId())) {
+            importedDataId = result.dataId();
+        }
+        statuses = Optional.of(result);
+        stale = false;
+        membershipChanged = false;
+    }
+
+    /** When a survey was last clean, or else when these pods were first asked. */
+    public Instant lastClean() {
+        return lastClean;
+    }
+
+    /** Since when the same brokers have been running, and have found the same peers running. */
+    public Instant unchangedSince() {
+        return unchangedSince;
+    }
+
+    /** A settled broker has stopped answering, so the latest survey no longer holds. */
+    public void markStale() {
+        stale = true;
+    }
+
+    /** How many names and descriptions are kept of the brokers' answers. */
+    public int entries() {
+        Stream<Placement> placements = Stream.concat(
+                statuses.flatMap(last -> last.logs().found()).stream(),
+                readings.values().stream().flatMap(reading -> reading.placement().stream()));
+        int inReports = statuses.stream()
+                .flatMap(last -> last.reports().values().stream())
+                .mapToInt(NodeReport::entries)
+                .sum();
+        int deprecated = statuses.flatMap(NodeStatuses::deprecations)
+                .map(known -> known.inUse().size())
+                .orElse(0);
+        return inReports + deprecated + placements.mapToInt(Placement::entries).sum();
+    }
+
+    /** Leaves it as if no broker had answered, so that nothing is claimed or done until they are asked again. */
+    public void dropAnswers(String why) {
+        statuses = statuses.map(last -> new NodeStatuses(
+                last.subject(),
+                last.at(),
+                Map.of(),
+                NodeStatuses.QUORUM_UNKNOWN,
+                false,
+                Optional.of(why),
+                Optional.empty(),
+                new LogCheck.Failed(why)));
+        readings.replaceAll((purpose, reading) ->
+                new PlacementReading(purpose, reading.subject(), reading.at(), Optional.empty(), Optional.of(why)));
+    }
+
+    public boolean isStale() {
+        return stale;
+    }
+
+    public boolean isMembershipChanged() {
+        return membershipChanged;
+    }
+
+    /** Whether the data got that id while its nodes ran, as it does from imported definitions. */
+    public boolean wasImported(String dataId) {
+        return importedDataId.equals(dataId);
+    }
+
+    public Optional<String> bootFailure(BrokerPod pod) {
+        return bootFailure
+                .filter(known ->
+                        known.podUid().equals(pod.uid()) && !known.cause().isEmpty())
+                .map(BootFailure::cause);
+    }
+
+    /** Empty until the broker has answered. */
+    public Optional<List<String>> missingPlugins(BrokerTask.FindPlugins question) {
+        return assumesAllPlugins
+                ? Optional.of(List.of())
+                : missingPlugins
+                        .filter(known -> known.questionId().equals(question.id()))
+                        .map(MissingPlugins::names);
+    }
+
+    public void foundMissing(BrokerTask.FindPlugins question, List<String> plugins) {
+        missingPlugins = Optional.of(new MissingPlugins(question.id(), plugins));
+    }
+
+    /** For a forecast, which has no broker to ask. */
+    public void assumeAllPlugins() {
+        assumesAllPlugins = true;
+    }
+
+    public void failedToBoot(BootFailure failure) {
+        bootFailure = Optional.of(failure);
+    }
+
+    /** How many of the latest surveys of the same pods were {@linkplain NodeStatuses#isDegraded patchy}. */
+    public int degradedInARow() {
+        return degradedInARow;
+    }
+
+    public Optional<PlacementReading> reading(Placement.Purpose purpose) {
+        return Optional.ofNullable(readings.get(purpose));
+    }
+
+    public void setPlacement(PlacementReading latest) {
+        readings.put(latest.purpose(), latest);
+        if (latest.failure().isPresent()) {
+            failedChangesInARow++;
+        } else if (latest.placement().isEmpty()) {
+            failedChangesInARow = 0;
+        }
+    }
+
+    /** Counts the inventories and changes of membership that have failed since a change last went well. */
+    public int failedChangesInARow() {
+        return failedChangesInARow;
+    }
+
+    /** Members have been moved. Filling goes on only while a scale down is blocked, and must not rest on older news. */
+    public void membershipChanged(PlacementReading spent) {
+        readings.remove(Placement.Purpose.FILLING);
+        setPlacement(spent);
+        membershipChanged = true;
+    }
+
+    public void moved(List<Placement.Move> moves, Instant at) {
+        moved = new Moved(moves, moved.moves().equals(moves) ? moved.times() + 1 : 1, at);
+    }
+
+    /** When these moves may be made again. The broker may accept a move again and again, to no effect. */
+    public Instant repeatableAt(List<Placement.Move> moves) {
+        boolean futile = moved.moves().equals(moves) && moved.times() >= QUICK_REPEATS;
+        return futile ? moved.at().plus(BETWEEN_REPEATS) : Instant.EPOCH;
+    }
+
+    public boolean isDone(BrokerTask task) {
+        return Optional.empty().equals(errandResults.get(task.id()));
+    }
+
+    /** Why its last attempt failed, if it did. */
+    public Optional<BrokerTask.Failure> failure(BrokerTask task) {
+        return errandResults.getOrDefault(task.id(), Optional.empty());
+    }
+
+    /** Returns whether this is news. */
+    public boolean ran(BrokerTask task, Optional<BrokerTask.Failure> failure) {
+        return !failure.equals(errandResults.put(task.id(), failure));
+    }
+
+    public void keepResultsOf(List<BrokerTask> tasks) {
+        errandResults.keySet().retainAll(tasks.stream().map(BrokerTask::id).collect(toSet()));
+    }
+}

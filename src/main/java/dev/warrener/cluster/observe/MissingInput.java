@@ -1,0 +1,34 @@
+package dev.warrener.cluster.observe;
+
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.SetAside;
+
+import java.util.Optional;
+
+/**
+ * Something that a cluster is planned from and that the operator does not have whole.
+ *
+ * @param podsAreKnown whether the StatefulSet and the pods can be described all the same
+ */
+public record MissingInput(String reason, String message, boolean podsAreKnown) {
+    /** Empty if the object is whole. */
+    public static Optional<MissingInput> of(KubeObject object, boolean podsAreKnown) {
+        return object.setAside().map(why -> new MissingInput(why.reason(), why.about(object.ref()), podsAreKnown));
+    }
+
+    public static MissingInput ofIncompleteNamespace() {
+        return new MissingInput(
+                SetAside.OVER_SHARE.reason(),
+                "Not every object of this namespace is known: " + SetAside.OVER_SHARE.message(),
+                false);
+    }
+
+    public static MissingInput ofTooMany(String objects, int limit) {
+        return new MissingInput(
+                "TooLarge",
+                ("More than %d %s have this cluster's label and are named after its StatefulSet. Scale the StatefulSet"
+                                + " down if it asks for them, and delete those that are not needed")
+                        .formatted(limit, objects),
+                false);
+    }
+}

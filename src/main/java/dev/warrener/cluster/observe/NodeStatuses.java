@@ -1,0 +1,151 @@
+package dev.warrener.cluster.observe;
+
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Version;
+import dev.warrener.cluster.task.BrokerTask;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What the brokers said of themselves.
+ *
+ * @param subject tells which pods were asked, and with which credentials
+ * @param reports by pod name; a pod that did not answer has none
+ * @param lockedOut whether a ready broker refused the default user
+ * @param execFallback why a ready broker had to be asked through exec, if one had; after a lock-out, why it refuses the user
+ */
+public record NodeStatuses(
+        String subject,
+        Instant at,
+        Map<String, NodeReport> reports,
+        String quorumStatus,
+        boolean lockedOut,
+        Optional<String> execFallback,
+        Optional<Deprecations> deprecations,
+        LogCheck logs) {
+
+    public static final String QUORUM_UNKNOWN = "unavailable";
+
+    private static final Duration DEPRECATIONS_ARE_FRESH = Duration.ofSeconds(25);
+
+    /** Asked for less often than the rest, since it goes through every queue. */
+    public record Deprecations(List<String> inUse, Instant at) {}
+
+    /** From the nodes' own reports, which it corrects by the check of their logs. */
+    public static NodeStatuses of(
+            BrokerTask.ReadNodeStatuses task,
+            Instant at,
+            Map<String, NodeReport> answers,
+            boolean lockedOut,
+            Optional<String> execFallback,
+            Optional<Deprecations> deprecations,
+            LogCheck logs) {
+        Map<String, NodeReport> reports = new HashMap<>();
+        for (BrokerPod pod : task.pods()) {
+            Optional.ofNullable(answers.get(pod.name()))
+                    .ifPresent(report -> reports.put(pod.name(), logs.correct(report, pod)));
+        }
+        List<BrokerPod> ready = task.pods().stream().filter(BrokerPod::ready).toList();
+        String quorum = task.keptQuorumStatus().orElseGet(() -> quorumStatus(ready, reports, task.replicas()));
+        return new NodeStatuses(task.subject(), at, reports, quorum, lockedOut, execFallback, deprecations, logs);
+    }
+
+    /** The deprecated features in use, if the brokers were asked lately enough to let an upgrade rest on it. */
+    public Optional<List<String>> freshDeprecations(Instant now) {
+        return deprecations
+                .filter(known -> known.at().plus(DEPRECATIONS_ARE_FRESH).isAfter(now))
+                .map(Deprecations::inUse);
+    }
+
+    public Optional<NodeReport> runningReport(BrokerPod pod) {
+        return Optional.ofNullable(reports.get(pod.name())).filter(NodeReport::running);
+    }
+
+    /** Why the answers are not kept, if they are not. No other survey has a detour without a report. */
+    public Optional<String> whyDropped() {
+        return execFallback.filter(unused -> reports.isEmpty());
+    }
+
+    /** For each pod that has answered, the nodes that it finds running. */
+    Map<String, Set<String>> runningMembers() {
+        return reports.entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().runningMembers()));
+    }
+
+    /** In the order of the pods' names. */
+    public Stream<NodeReport> runningReports() {
+        return new TreeMap<>(reports).values().stream().filter(NodeReport::running);
+    }
+
+    /** Whether some call has failed, or a member lags, in a way that may pass. A refused login does not. */
+    public boolean isDegraded() {
+        return (execFallback.isPresent() && !lockedOut) || !isClean();
+    }
+
+    /** Whether every node has answered, sees the same cluster whole, and holds its logs. */
+    public boolean isClean() {
+        return !quorumStatus.contains(QUORUM_UNKNOWN)
+                && logs.passed()
+                && runningReports().map(NodeReport::members).distinct().count() <= 1
+                && runningReports()
+                        .allMatch(report ->
+                                !report.partitioned() && report.runningMembers().equals(report.members()));
+    }
+
+    /** A version that some node runs, if it is newer than any that the operator knows, or cannot be read. */
+    public Optional<String> unknownVersion() {
+        return runningReports()
+                .map(NodeReport::version)
+                .filter(version ->
+                        Version.parse(version).map(Version::isUnknown).orElse(true))
+                .findFirst();
+    }
+
+    /** As the node with the most members gives it; "" if that is not known. */
+    public String dataId() {
+        return runningReports()
+                .max(Comparator.comparing(report -> report.members().size()))
+                .map(report -> report.data().id())
+                .orElse("");
+    }
+
+    /** Whether the two differ in their times alone. */
+    public boolean saysTheSameAs(NodeStatuses other) {
+        return undated().equals(other.undated());
+    }
+
+    private NodeStatuses undated() {
+        Optional<Deprecations> inUse = deprecations.map(known -> new Deprecations(known.inUse(), Instant.EPOCH));
+        return new NodeStatuses(subject, Instant.EPOCH, reports, quorumStatus, lockedOut, execFallback, inUse, logs);
+    }
+
+    /** In the upstream operator's words. */
+    private static String quorumStatus(List<BrokerPod> ready, Map<String, NodeReport> reports, int replicas) {
+        Map<String, Boolean> critical = new LinkedHashMap<>();
+        for (BrokerPod pod : ready) {
+            Optional.ofNullable(reports.get(pod.name()))
+                    .flatMap(NodeReport::critical)
+                    .ifPresent(endangered -> critical.put(pod.name(), !endangered.isEmpty()));
+        }
+        if (critical.isEmpty()) {
+            return QUORUM_UNKNOWN;
+        }
+        String named = critical.keySet().stream().filter(critical::get).collect(joining(", "));
+        int unavailable = replicas - critical.size();
+        return (named.isEmpty() ? "ok" : "quorum-critical: " + named)
+                + (unavailable > 0 ? " (" + unavailable + " unavailable)" : "");
+    }
+}

@@ -1,0 +1,89 @@
+package dev.warrener.cluster.observe;
+
+import dev.warrener.kube.Applied;
+import dev.warrener.kube.Ref;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What earlier passes over one cluster wrote, and how they ended. */
+public final class PreviousReconciles {
+    private final Map<Ref, Applied> applied = new HashMap<>();
+    private Set<String> ownKeys = Set.of();
+    private Instant teardownWaitsSince = Instant.MAX;
+    private String lastFailure = "";
+    private int conflicts;
+    private boolean begun;
+    private boolean awaitsOnlyReadiness;
+
+    /** Returns whether this is the first pass. */
+    public boolean began() {
+        boolean first = !begun;
+        begun = true;
+        awaitsOnlyReadiness = false;
+        return first;
+    }
+
+    /** Whether the last pass has left nothing to do until a pod is ready, and no other has begun. */
+    public boolean awaitsOnlyReadiness() {
+        return awaitsOnlyReadiness;
+    }
+
+    /** Notes a pass that came to its end, and the labels and annotations that it wants on children. */
+    public void converged(Set<String> keys, boolean onlyReadiness) {
+        awaitsOnlyReadiness = onlyReadiness;
+        ownKeys = Set.copyOf(keys);
+        conflicts = 0;
+        lastFailure = "";
+    }
+
+    public boolean mayBeOwnKey(String key) {
+        return ownKeys.isEmpty() || ownKeys.contains(key);
+    }
+
+    /** Returns how many passes have ended in a conflict since one last came to its end. */
+    public int conflicted() {
+        return ++conflicts;
+    }
+
+    /** Returns whether the cause is another than last time. */
+    public boolean failedWith(String cause) {
+        boolean news = !cause.equals(lastFailure);
+        lastFailure = cause;
+        return news;
+    }
+
+    /** By this process's clock, so that an operator that was down meanwhile still takes its time. */
+    public Instant teardownWaitsSince() {
+        return teardownWaitsSince;
+    }
+
+    public void sawDeletion(Instant now) {
+        if (now.isBefore(teardownWaitsSince)) {
+            teardownWaitsSince = now;
+        }
+    }
+
+    /** Time that a teardown has lost to a failing API server was no time for the word to reach this pod. */
+    public void labelling(Instant now) {
+        if (now.isAfter(teardownWaitsSince)) {
+            teardownWaitsSince = now;
+        }
+    }
+
+    public Optional<Applied> lastWrite(Ref child) {
+        return Optional.ofNullable(applied.get(child));
+    }
+
+    public void wrote(Ref child, Applied write) {
+        applied.put(child, write);
+    }
+
+    /** We removed it ourselves, so its absence is nobody's meddling. */
+    public void deleted(Ref child) {
+        applied.remove(child);
+    }
+}

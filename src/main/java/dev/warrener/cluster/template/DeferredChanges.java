@@ -1,0 +1,90 @@
+package dev.warrener.cluster.template;
+
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.plan.Draft;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.ConfigMaps;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.kube.Diff;
+import dev.warrener.kube.Json;
+
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Says what will change when a kept template is left. It names fields and keys, never values, which may be secret. */
+public final class DeferredChanges {
+    private static final int MOST_NAMED = 20;
+
+    private DeferredChanges() {}
+
+    public static StatusReason of(Draft draft, ClusterModel model, KeptTemplate kept) {
+        StringJoiner message = new StringJoiner(". ");
+        message.add("The pods keep the template of %s until they must restart anyway"
+                .formatted(kept.inherited() ? "the previous operator" : "an earlier release of the operator"));
+        name(ConfigMaps.changes(kept.files(), model))
+                .ifPresent(names -> message.add("These settings will change then: " + names));
+        name(podChanges(PodTemplates.of(model), kept.template()).toList())
+                .ifPresent(names -> message.add("These parts of the pod will change then: " + names));
+        if (kept.inherited() && lacksConfiguration(draft, kept)) {
+            message.add("That operator had changed the configuration, and had yet to restart them for it");
+        }
+        message.add(
+                model.operatorRestartsPods()
+                        ? "To have it now: kubectl rollout restart statefulset/"
+                                + model.names().statefulSet().name()
+                        : "To have it now, change an annotation in the override's pod template");
+        return new StatusReason(kept.inherited() ? "KeptFromUpstream" : "KeptFromEarlierRelease", message.toString());
+    }
+
+    private static Optional<String> name(List<String> changes) {
+        String first = changes.stream().limit(MOST_NAMED).collect(joining(", "));
+        return Optional.of(changes.size() > MOST_NAMED ? first + " and more" : first)
+                .filter(not(String::isEmpty));
+    }
+
+    /** The upstream operator's two times are in one format, and it compares them as text. */
+    private static boolean lacksConfiguration(Draft draft, KeptTemplate kept) {
+        String restarted = kept.template()
+                .at("/metadata/annotations")
+                .path(Annotations.LAST_RESTART)
+                .asString("");
+        return draft.inquiry()
+                .child(draft.snapshot().names().serverConf())
+                .flatMap(configMap -> configMap.meta().annotation(Annotations.CONFIG_UPDATED))
+                .filter(updated -> updated.compareTo(restarted) > 0)
+                .isPresent();
+    }
+
+    private static Stream<String> podChanges(ObjectNode wanted, ObjectNode kept) {
+        ObjectNode wantedPod = wanted.withObjectProperty("spec");
+        Stream<String> inContainers = PodTemplates.containersOf(wantedPod).entrySet().stream()
+                .flatMap(list -> list.getValue().stream()
+                        .flatMap(container ->
+                                containerChanges(container, kept.path("spec").path(list.getKey()))));
+        ObjectNode rest =
+                wantedPod.deepCopy().remove(PodTemplates.containersOf(wantedPod).keySet());
+        return Stream.of(
+                        inContainers,
+                        Diff.differingMembers(rest, kept.withObjectProperty("spec")).stream(),
+                        Diff.differingMembers(
+                                wanted.withObjectProperty("metadata"), kept.withObjectProperty("metadata"))
+                                .stream())
+                .flatMap(Function.identity());
+    }
+
+    private static Stream<String> containerChanges(ObjectNode wanted, JsonNode keptList) {
+        String name = Json.text(wanted, "/name");
+        return Json.named(keptList, name)
+                .map(kept -> Diff.differingMembers(wanted, kept).stream().map(field -> name + "." + field))
+                .orElse(Stream.of("container " + name));
+    }
+}

@@ -1,0 +1,175 @@
+package dev.warrener.cluster.template;
+
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Pods;
+import dev.warrener.cluster.plan.Draft;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.ConfigMaps;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.cluster.validate.Takeover;
+import dev.warrener.cluster.validate.Unapproved;
+import dev.warrener.cluster.validate.ValidatedSpec;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.runtime.AnnotationCodec;
+
+import static java.util.function.Predicate.not;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Chooses between the pod template that we render and the one that is running. Neither a takeover nor a new release of
+ * the operator is a reason for a restart, so the running one is kept until the pods must restart anyway.
+ *
+ * @param partial whether the template lacks a held field, so that no pod may be restarted into it
+ * @param intent the id of the accepted {@link Intent}
+ * @param hash of the template that is chosen, as it was rendered; "" if that is not known
+ */
+public record TemplateChoice(
+        ClusterModel model,
+        Unapproved unapproved,
+        boolean partial,
+        String intent,
+        String hash,
+        Optional<KeptTemplate> kept) {
+
+    /** Takes the StatefulSet that exists, or that is about to be put back. */
+    public static TemplateChoice of(Draft draft, ValidatedSpec validated, ClusterSettings settings, Optional<KubeObject> statefulSet) {
+        ClusterModel model = validated.model().orElseThrow();
+        TemplateChoice rendered = new TemplateChoice(
+                model,
+                validated.unapproved(),
+                validated.partial(),
+                validated.intent(),
+                PodTemplates.hash(model),
+                Optional.empty());
+        return statefulSet
+                .flatMap(live -> rendered.keeping(draft, validated.canRunPods(), settings, live))
+                .orElse(rendered);
+    }
+
+    public Desired statefulSet(Optional<ObjectNode> existing, int replicas) {
+        List<?> inputs = List.of(StatefulSets.fixedPartOf(existing), replicas, intent, hash, unapproved, partial, kept);
+        return model.once(inputs, unused -> render(existing, replicas));
+    }
+
+    private Desired render(Optional<ObjectNode> existing, int replicas) {
+        ObjectNode body = StatefulSets.body(model, existing, replicas);
+        body.withObject("/metadata/annotations")
+                .put(Annotations.TEMPLATE_INTENT, intent)
+                .put(Annotations.TEMPLATE_HASH, hash)
+                .put(Annotations.UNAPPROVED, unapproved.text().orElse(null))
+                .put(Annotations.KEPT_TEMPLATE, kept.map(AnnotationCodec::pack).orElse(null));
+        kept.ifPresent(running -> body.withObjectProperty("spec").set("template", running.template()));
+        if (partial) {
+            // Under an override's RollingUpdate, Kubernetes would make the restart that is held.
+            body.withObjectProperty("spec").putObject("updateStrategy").put("type", "OnDelete");
+        }
+        return Desired.of(Kind.STATEFUL_SET, body);
+    }
+
+    public Desired serverConf(int sizeHint) {
+        Map<String, String> keptFiles = kept.map(KeptTemplate::files).orElse(Map.of());
+        return model.once(
+                List.of(sizeHint, keptFiles), same -> ConfigMaps.server(same.withSizeHint(sizeHint), keptFiles));
+    }
+
+    /** Whether the restart to this revision is one that the previous operator began. */
+    public boolean inherits(Optional<String> revision) {
+        return kept.filter(running -> running.inherited() && revision.equals(Optional.of(running.revision())))
+                .isPresent();
+    }
+
+    private Optional<TemplateChoice> keeping(Draft draft, boolean canRunPods, ClusterSettings settings, KubeObject live) {
+        if (Takeover.isDue(live)) {
+            return Optional.of(keep(draft, capture(draft, live, true), ""));
+        }
+        String liveHash = live.meta().annotation(Annotations.TEMPLATE_HASH).orElse("");
+        String liveIntent = live.meta().annotation(Annotations.TEMPLATE_INTENT).orElse("");
+        Optional<KeptTemplate> stored = KeptTemplate.storedOn(live, model.names(), settings);
+        // Until an apply has made the running template's fields ours, leaving it would not remove them.
+        if (stored.isPresent() && !(canRunPods && Desired.isStamped(live))) {
+            return Optional.of(new TemplateChoice(model, unapproved, partial, liveIntent, liveHash, stored));
+        }
+        boolean unedited = liveIntent.equals(intent)
+                || stored.filter(running -> running.insteadOf().equals(hash)).isPresent();
+        if (!unedited || isRendered(live, liveHash)) {
+            return Optional.empty();
+        }
+        if (stored.isEmpty()) {
+            return Optional.of(keep(draft, capture(draft, live, false), liveHash));
+        }
+        return stored.filter(running -> !mayLeave(draft, running, live)).map(running -> keep(draft, running, liveHash));
+    }
+
+    /** The first release noted no hash of the template, only that of the StatefulSet as a whole. */
+    private boolean isRendered(KubeObject live, String liveHash) {
+        if (live.meta().annotation(Annotations.TEMPLATE_INTENT).isPresent()) {
+            return liveHash.equals(hash);
+        }
+        ObjectNode tree = live.tree();
+        ObjectNode unmarked = StatefulSets.body(
+                model, Optional.of(tree), tree.at("/spec/replicas").asInt(1));
+        if (model.override().persistentVolumeClaimRetentionPolicy() == null) {
+            // That release gave the claims to the StatefulSet.
+            unmarked.withObject("/spec/persistentVolumeClaimRetentionPolicy").put("whenDeleted", "Delete");
+        }
+        return Desired.of(Kind.STATEFUL_SET, unmarked).wasAppliedTo(live);
+    }
+
+    private boolean mayLeave(Draft draft, KeptTemplate running, KubeObject live) {
+        if (running.inherited() && Takeover.isApproved(model.meta())) {
+            return true;
+        }
+        Pods pods = Pods.of(draft.snapshot(), live);
+        if (pods.wanted() == 0) {
+            return pods.all().isEmpty();
+        }
+        if (!running.inherited() && !running.files().isEmpty() && neverWorked(running, pods)) {
+            return true;
+        }
+        // Someone has added to the template, as `kubectl rollout restart` does, and no pod has been replaced yet.
+        return model.operatorRestartsPods()
+                && pods.revision().filter(not(running.revision()::equals)).isPresent()
+                && pods.outdated().size() == pods.all().size()
+                && running.isIntactIn(live);
+    }
+
+    /** An earlier release may have written settings that no broker boots with, and that this one writes otherwise. */
+    private static boolean neverWorked(KeptTemplate running, Pods pods) {
+        List<BrokerPod> made = pods.all().stream()
+                .filter(pod -> pod.revision().equals(running.revision()))
+                .toList();
+        return !made.isEmpty()
+                && made.stream()
+                        .allMatch(pod -> !pod.ready()
+                                && pod.startFailure()
+                                        .filter(startFailure -> startFailure.reason().equals(BrokerPod.StartFailure.CRASH_LOOP))
+                                        .isPresent());
+    }
+
+    private KeptTemplate capture(Draft draft, KubeObject live, boolean inherited) {
+        return KeptTemplate.of(draft.inquiry().whole(live.ref()).orElseGet(live::tree), model, inherited);
+    }
+
+    private TemplateChoice keep(Draft draft, KeptTemplate running, String liveHash) {
+        if (running.insteadOf().equals(hash)) {
+            return new TemplateChoice(model, unapproved, partial, intent, liveHash, Optional.of(running));
+        }
+        Map<String, String> liveFiles = draft.inquiry()
+                .child(model.names().serverConf())
+                .map(configMap -> Json.strings(configMap.tree().path("data")))
+                .orElse(Map.of());
+        KeptTemplate complete =
+                running.against(hash, ConfigMaps.files(model), ConfigMaps.withSizeHint(liveFiles, model));
+        return new TemplateChoice(model, unapproved, partial, intent, liveHash, Optional.of(complete));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.warrener.cluster.validate;
+
+import dev.warrener.cluster.render.InheritedSettings;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What the administrator has set for all clusters.
+ *
+ * @param controlImages whether the default images replace those that users name
+ * @param pollInterval how often settled brokers are asked about themselves
+ */
+public record ClusterSettings(
+        Defaults defaults,
+        boolean controlImages,
+        Set<Privilege> allowedPrivileges,
+        Duration pollInterval,
+        Duration deprecationsInterval,
+        boolean checkDeprecatedFeatures,
+        int mostRollsAtOnce) {
+
+    /**
+     * What stands in for the fields that a spec leaves out. A cluster keeps those that it was created with.
+     *
+     * @param platformAssignsIds whether pods name no user or group, as OpenShift demands
+     * @param heritage null unless the cluster was taken over
+     */
+    public record Defaults(
+            String image,
+            List<String> imagePullSecrets,
+            String userUpdaterImage,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean platformAssignsIds,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            InheritedSettings heritage) {
+        public Defaults {
+            requireNonNull(image);
+            requireNonNull(userUpdaterImage);
+            imagePullSecrets = List.copyOf(imagePullSecrets);
+        }
+
+        public Defaults(String image, List<String> imagePullSecrets, String userUpdaterImage) {
+            this(image, imagePullSecrets, userUpdaterImage, false);
+        }
+
+        public Defaults(
+                String image, List<String> imagePullSecrets, String userUpdaterImage, boolean platformAssignsIds) {
+            this(image, imagePullSecrets, userUpdaterImage, platformAssignsIds, null);
+        }
+
+        Defaults withImage(String other) {
+            return new Defaults(other, imagePullSecrets, userUpdaterImage, platformAssignsIds, heritage);
+        }
+
+        Defaults with(InheritedSettings found) {
+            return new Defaults(image, imagePullSecrets, userUpdaterImage, platformAssignsIds, found);
+        }
+
+        /** Pods that run with IDs keep them, since their volumes belong to that user. */
+        Defaults forRunning(ObjectNode statefulSet) {
+            boolean namesUser =
+                    statefulSet.at("/spec/template/spec/securityContext").has("runAsUser");
+            return new Defaults(image, imagePullSecrets, userUpdaterImage, platformAssignsIds && !namesUser, heritage);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.warrener.cluster.validate;
+
+import dev.warrener.api.Condition;
+import dev.warrener.api.Refusal;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.step.RefusalReasons;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Words the holding of an image, and reads back from the stored status whether it is held already. That is the only
+ * record of when an edit was first seen, and it outlasts the operator's process.
+ */
+record HeldImage(String image, Snapshot snapshot) {
+    /** A change from or to waiting or being stalled shows in one of these. */
+    private static final List<String> CONDITIONS = List.of("Ready", "Reconciling", "Stalled");
+
+    Refusal blocked(String why) {
+        return new Refusal("spec", RefusalReasons.UPGRADE, why + wayPast());
+    }
+
+    Refusal checking() {
+        return new Refusal("spec", RefusalReasons.CHECKING_UPGRADE, waiting());
+    }
+
+    /** Since when the status has said either, as near as its conditions tell; now, if it does not yet. */
+    Instant since() {
+        if (!says(waiting()) && !isBlocked()) {
+            return snapshot.now();
+        }
+        return conditions()
+                .flatMap(condition -> Optional.ofNullable(condition.lastTransitionTime()).stream())
+                .map(Instant::parse)
+                .max(Instant::compareTo)
+                .orElse(snapshot.now());
+    }
+
+    boolean isBlocked() {
+        return says(wayPast());
+    }
+
+    /** Upstream's CRD keeps no refusals. */
+    Optional<Refusal> storedRefusal() {
+        return snapshot.status().refusals().stream()
+                .filter(refusal -> refusal.reason().equals(RefusalReasons.UPGRADE)
+                        && refusal.message().endsWith(wayPast()))
+                .map(refusal -> new Refusal("spec", RefusalReasons.UPGRADE, refusal.message()))
+                .findFirst();
+    }
+
+    private String wayPast() {
+        return ". To go ahead regardless, set the annotation " + Annotations.FORCE_IMAGE + " to " + image;
+    }
+
+    private String waiting() {
+        return "The upgrade to " + image + " waits until the brokers have said which features they use";
+    }
+
+    private boolean says(String text) {
+        return conditions()
+                .anyMatch(
+                        condition -> requireNonNullElse(condition.message(), "").contains(text));
+    }
+
+    private Stream<Condition> conditions() {
+        return snapshot.status().conditions().stream().filter(condition -> CONDITIONS.contains(condition.type()));
+    }
+}

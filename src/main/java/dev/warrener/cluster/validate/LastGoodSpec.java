@@ -1,0 +1,105 @@
+package dev.warrener.cluster.validate;
+
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.cluster.render.InheritedSettings;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.runtime.AnnotationCodec;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The last good spec. It is stored on the cluster before any child is changed to match it.
+ *
+ * @param uid of the cluster that it was accepted for, since annotations get copied along with manifests
+ * @param intent null if the first release stored this
+ * @param imageGeneration the cluster's, when a change of the image was last accepted; 0 if none was
+ */
+public record LastGoodSpec(
+        String uid,
+        ObjectNode spec,
+        ClusterSettings.Defaults defaults,
+        @Nullable TemplateIntent intent,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long imageGeneration) {
+    public static final String ANNOTATION = "warrener.dev/accepted";
+
+    public LastGoodSpec {
+        requireNonNull(uid);
+        requireNonNull(spec);
+        requireNonNull(defaults);
+    }
+
+    public LastGoodSpec(String uid, ObjectNode spec, ClusterSettings.Defaults defaults, @Nullable TemplateIntent intent) {
+        this(uid, spec, defaults, intent, 0);
+    }
+
+    public static LastGoodSpec of(String uid, ObjectNode spec, ClusterSettings.Defaults defaults) {
+        return new LastGoodSpec(uid, spec, defaults, null);
+    }
+
+    public static Optional<LastGoodSpec> storedOn(KubeObject cluster) {
+        return cluster.meta()
+                .annotation(ANNOTATION)
+                .flatMap(text -> AnnotationCodec.unpack(text, LastGoodSpec.class))
+                .filter(stored -> stored.spec.size() <= SpecField.MOST_MEMBERS);
+    }
+
+    boolean isFor(KubeObject cluster) {
+        return uid.equals(cluster.meta().uid());
+    }
+
+    /** With another spec. Its image becomes the default, so that removing the field changes no broker. */
+    LastGoodSpec with(ObjectNode other) {
+        String image = Json.text(other, "/image");
+        return new LastGoodSpec(
+                uid, other, image.isEmpty() ? defaults : defaults.withImage(image), intent, imageGeneration);
+    }
+
+    LastGoodSpec with(TemplateIntent newIntent) {
+        return new LastGoodSpec(uid, spec, defaults, newIntent, imageGeneration);
+    }
+
+    /** With what the pods of that StatefulSet must keep. Even none is noted, so that no later edit passes for some. */
+    LastGoodSpec withHeritageOf(KubeObject statefulSet) {
+        boolean takenOverAgain = InheritedSettings.NONE.equals(defaults.heritage()) && Takeover.isDue(statefulSet);
+        if (defaults.heritage() != null && !takenOverAgain) {
+            return this;
+        }
+        return InheritedSettings.of(statefulSet.tree(), Json.text(spec, "/rabbitmq/additionalConfig"))
+                .map(found -> new LastGoodSpec(uid, spec, defaults.with(found), intent, imageGeneration))
+                .orElse(this);
+    }
+
+    InheritedSettings heritage() {
+        return requireNonNullElse(defaults.heritage(), InheritedSettings.NONE);
+    }
+
+    LastGoodSpec withImageOf(long generation) {
+        return new LastGoodSpec(uid, spec, defaults, intent, generation);
+    }
+
+    /** Throws a {@link JacksonException} if a value does not fit its type. */
+    ClusterSpec bind() {
+        ObjectNode complete = spec.deepCopy().put("image", with(spec).defaults.image());
+        if (!complete.hasNonNull("imagePullSecrets")) {
+            ArrayNode secrets = complete.putArray("imagePullSecrets");
+            defaults.imagePullSecrets().forEach(name -> secrets.addObject().put("name", name));
+        }
+        if (complete.at("/secretBackend/vault") instanceof ObjectNode vault
+                && !vault.hasNonNull("defaultUserUpdaterImage")) {
+            vault.put("defaultUserUpdaterImage", defaults.userUpdaterImage());
+        }
+        if (defaults.platformAssignsIds()) {
+            PodTemplates.unsetIds(complete);
+        }
+        return Json.bind(complete, ClusterSpec.class);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.warrener.cluster.validate;
+
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.api.cluster.Persistence;
+import dev.warrener.broker.Version;
+import dev.warrener.cluster.observe.NodesInUse;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.VolumeClaim;
+import dev.warrener.cluster.render.ClaimTemplates;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Quantities;
+
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Puts what runs in place of a last good spec's image, sizes and replicas, where the two cannot both be true. An old export brings
+ * its last good spec along, and its values would otherwise pass for unchanged, and so go unchecked.
+ */
+final class LastGoodSpecRepair {
+    private LastGoodSpecRepair() {}
+
+    static LastGoodSpec of(LastGoodSpec accepted, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+        ObjectNode spec = accepted.spec().deepCopy();
+        correctSizes(spec, statefulSet, snapshot);
+        correctReplicas(spec, statefulSet, snapshot);
+        Optional<ObjectNode> overridden = Unapproved.overriddenBroker(spec);
+        String image = imageOf(accepted);
+        Optional<String> running = ofAnotherSeries(image, accepted, snapshot)
+                .or(() -> namedImage(spec).isEmpty() ? ofAnotherRelease(image, snapshot) : Optional.empty());
+        running.ifPresent(other -> overridden.orElse(spec).put("image", other));
+        return spec.equals(accepted.spec()) ? accepted : accepted.with(spec);
+    }
+
+    static String imageOf(LastGoodSpec accepted) {
+        String named = namedImage(accepted.spec());
+        return named.isEmpty() ? accepted.defaults().image() : named;
+    }
+
+    /** Whether its image was accepted for this very spec. */
+    static boolean isJustAccepted(LastGoodSpec accepted, Snapshot snapshot) {
+        return accepted.imageGeneration() > 0
+                && accepted.imageGeneration() == snapshot.cluster().meta().generation();
+    }
+
+    private static String namedImage(ObjectNode spec) {
+        return Json.text(Unapproved.overriddenBroker(spec).orElse(spec), "/image");
+    }
+
+    /** An upgrade that no pod has begun stands if the StatefulSet has it, or if it was accepted for this very spec. */
+    private static Optional<String> ofAnotherSeries(String image, LastGoodSpec accepted, Snapshot snapshot) {
+        Optional<Version> series = StartedVersion.seriesOf(image).filter(StartedVersion::isRelease);
+        Optional<Version> started = StartedVersion.newestSeries(snapshot);
+        if (series.isEmpty() || started.isEmpty() || series.equals(started) || ForcedImage.is(image, snapshot)) {
+            return Optional.empty();
+        }
+        Optional<String> template = StartedVersion.templateImage(snapshot);
+        boolean justAccepted = template.isPresent() && isJustAccepted(accepted, snapshot);
+        boolean underWay = series.get().isAtLeast(started.get())
+                && (justAccepted || template.flatMap(StartedVersion::seriesOf).equals(series));
+        return underWay ? Optional.empty() : StartedVersion.imageOf(started.get(), snapshot);
+    }
+
+    /** A spec that names no image asks for the one that runs, and not for the one that ran when it was saved. */
+    private static Optional<String> ofAnotherRelease(String image, Snapshot snapshot) {
+        return StartedVersion.templateImage(snapshot)
+                .filter(template -> !Version.ofImage(template).equals(Version.ofImage(image)))
+                .filter(template -> !snapshot.pods().isEmpty()
+                        && snapshot.pods().stream()
+                                .allMatch(pod ->
+                                        pod.ready() && pod.origin().image().equals(template)));
+    }
+
+    /** A count past the limit is no good value to fall back to, though earlier releases and other operators took it. */
+    private static void correctReplicas(ObjectNode spec, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+        for (JsonNode parent : List.of(spec, spec.at("/override/statefulSet/spec"))) {
+            if (parent instanceof ObjectNode holder && holder.path("replicas").asLong(0) > ClusterSpec.MAX_REPLICAS) {
+                int running = statefulSet
+                        .map(live -> live.at("/spec/replicas").asInt(1))
+                        .filter(replicas -> replicas <= ClusterSpec.MAX_REPLICAS)
+                        .orElseGet(() -> Math.max(1, NodesInUse.count(snapshot)));
+                holder.put("replicas", Math.min(running, ClusterSpec.MAX_REPLICAS));
+            }
+        }
+    }
+
+    private static void correctSizes(ObjectNode spec, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+        List<ObjectNode> given = Json.objects(spec.at("/override/statefulSet/spec/volumeClaimTemplates"));
+        for (ObjectNode template : given) {
+            Quantities.of(template.at(ClaimTemplates.SIZE))
+                    .flatMap(size -> largerThan(size, ClaimTemplates.nameOf(template), statefulSet, snapshot))
+                    .ifPresent(size ->
+                            template.withObject("/spec/resources/requests").put("storage", size));
+        }
+        JsonNode persistence = spec.path("persistence");
+        if (given.isEmpty() && (persistence.isObject() || persistence.isMissingNode())) {
+            Quantities.parse(persistence.path("storage").asString(Persistence.DEFAULT_STORAGE))
+                    .flatMap(size -> largerThan(size, ClaimTemplates.DATA, statefulSet, snapshot))
+                    .ifPresent(size -> spec.withObjectProperty("persistence").put("storage", size));
+        }
+    }
+
+    /** The size that the volumes have, if they cannot go back to this one. */
+    private static Optional<String> largerThan(
+            BigDecimal size, String template, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+        if (statefulSet.isPresent()) {
+            return ClaimTemplates.named(ClaimTemplates.in(statefulSet.get()), template)
+                    .filter(existing -> !VolumeResize.allows(existing, size, snapshot))
+                    .map(existing -> Json.text(existing, ClaimTemplates.SIZE));
+        }
+        List<VolumeClaim> claims = VolumeResize.boundClaims(template, snapshot).toList();
+        BigDecimal most = size.add(VolumeResize.LEAST_GROWTH);
+        boolean allLarger = claims.stream()
+                .allMatch(claim ->
+                        claim.requestedBytes().min(claim.capacityBytes()).compareTo(most) > 0);
+        return claims.stream()
+                .filter(claim -> allLarger)
+                .min(Comparator.comparing(VolumeClaim::requestedBytes))
+                .map(VolumeClaim::request);
+    }
+}

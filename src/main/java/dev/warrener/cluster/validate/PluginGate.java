@@ -1,0 +1,155 @@
+package dev.warrener.cluster.validate;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.BrokerState;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Holds a list of plugins back until a running broker has said that it has them all, since no pod would boot without. */
+public final class PluginGate {
+    private static final String FIELD = "spec.rabbitmq.additionalPlugins";
+    private static final String WAY_OUT =
+            "take it out of the list, and add it again in an edit that also changes envConfig, or the override's volumes or variables";
+
+    /** Every supported release of RabbitMQ comes with these, so no broker is asked about them. */
+    private static final Set<String> BUNDLED = Stream.of(
+                    "amqp1_0",
+                    "auth_backend_cache",
+                    "auth_backend_http",
+                    "auth_backend_ldap",
+                    "auth_backend_oauth2",
+                    "auth_mechanism_ssl",
+                    "consistent_hash_exchange",
+                    "event_exchange",
+                    "federation",
+                    "federation_management",
+                    "management",
+                    "management_agent",
+                    "mqtt",
+                    "peer_discovery_k8s",
+                    "prometheus",
+                    "shovel",
+                    "shovel_management",
+                    "stomp",
+                    "stream",
+                    "stream_management",
+                    "web_mqtt",
+                    "web_stomp")
+            .map(name -> "rabbitmq_" + name)
+            .collect(toSet());
+
+    private PluginGate() {}
+
+    /** What to ask about the spec's plugins; empty if no broker can be asked. */
+    public static Optional<BrokerTask.FindPlugins> question(Snapshot snapshot) {
+        List<String> plugins = snapshot.cluster()
+                .tree()
+                .at("/spec/rabbitmq/additionalPlugins")
+                .valueStream()
+                .map(plugin -> plugin.asString(""))
+                .filter(plugin -> !BUNDLED.contains(plugin))
+                .distinct()
+                .toList();
+        return podToAsk(snapshot).map(pod -> new BrokerTask.FindPlugins(pod, plugins));
+    }
+
+    static List<Refusal> check(ClusterModel model, ClusterModel lastGood, Snapshot snapshot) {
+        List<String> added = new ArrayList<>(model.plugins());
+        added.removeAll(lastGood.plugins());
+        added.removeAll(BUNDLED);
+        // The running pods cannot speak for another image.
+        if (!model.brokerImage().equals(lastGood.brokerImage())) {
+            return List.of();
+        }
+        // Nor for plugins that the same edit brings along. One that was refused before did not come with this edit.
+        if (!added.isEmpty() && !sourcesOf(model).equals(sourcesOf(lastGood))) {
+            added.removeIf(plugin -> !statusSays(lacks(plugin), snapshot) && !statusSays(unasked(plugin), snapshot));
+        }
+        return added.isEmpty() ? List.of() : judge(added, snapshot);
+    }
+
+    private static List<Refusal> judge(List<String> added, Snapshot snapshot) {
+        BrokerState known = snapshot.memory().brokers();
+        Optional<BrokerTask.FindPlugins> question = question(snapshot);
+        Optional<List<String>> answer = question.flatMap(known::missingPlugins);
+        List<Refusal> refusals = added.stream()
+                .filter(plugin -> answer.map(missing -> missing.contains(plugin))
+                        .orElseGet(() -> statusSays(lacks(plugin), snapshot)))
+                .map(plugin ->
+                        new Refusal(FIELD, RefusalReasons.PLUGINS, lacks(plugin) + ". If you bring it along, " + WAY_OUT))
+                .toList();
+        if (!refusals.isEmpty() || answer.isPresent() || question.isEmpty()) {
+            return refusals;
+        }
+        Optional<BrokerTask.Failure> failure = known.failure(question.get());
+        if (failure.isEmpty()) {
+            return List.of(
+                    new Refusal(FIELD, RefusalReasons.CHECKING_PLUGINS, "Asking a broker whether it has the new plugins"));
+        }
+        String rest = "%s. It is asked again. To skip the check, %s"
+                .formatted(failure.get().cause(), WAY_OUT);
+        return added.stream()
+                .map(plugin -> new Refusal(FIELD, RefusalReasons.PLUGINS, unasked(plugin) + rest))
+                .toList();
+    }
+
+    private static String lacks(String plugin) {
+        return "the brokers have no plugin named " + plugin + ". Correct the name, or use an image that has it";
+    }
+
+    private static String unasked(String plugin) {
+        return "a broker could not be asked whether it has the plugin " + plugin + ": ";
+    }
+
+    /** So that no new operator process, time with no ready pod or later edit lets a refused list through. */
+    private static boolean statusSays(String text, Snapshot snapshot) {
+        ClusterStatus status = snapshot.status();
+        return Stream.concat(
+                        status.refusals().stream().map(Refusal::message),
+                        status.conditions().stream().map(condition -> requireNonNullElse(condition.message(), "")))
+                .anyMatch(message -> message.contains(text));
+    }
+
+    /** All but the image that can bring plugins into a pod. */
+    private static List<?> sourcesOf(ClusterModel model) {
+        JsonNode pod = model.override().template().spec();
+        return List.of(
+                requireNonNullElse(model.spec().rabbitmq().envConfig(), ""),
+                pod.path("initContainers"),
+                pod.path("volumes"),
+                model.brokerOverride().deepCopy().retain("command", "args", "env", "envFrom", "volumeMounts"));
+    }
+
+    /** A ready pod with the StatefulSet's image, and one that is up to date if there is any. */
+    private static Optional<BrokerPod> podToAsk(Snapshot snapshot) {
+        KubeObject statefulSet = snapshot.children().get(snapshot.names().statefulSet());
+        if (statefulSet == null) {
+            return Optional.empty();
+        }
+        String image = StatefulSets.brokerImageIn(statefulSet.tree());
+        String revision = Json.text(statefulSet.status(), "/updateRevision");
+        return snapshot.pods().stream()
+                .filter(pod -> pod.ready()
+                        && pod.isRunBy(statefulSet)
+                        && pod.origin().image().equals(image))
+                .max(Comparator.comparing(pod -> pod.revision().equals(revision)));
+    }
+}

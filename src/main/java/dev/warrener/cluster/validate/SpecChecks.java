@@ -1,0 +1,211 @@
+package dev.warrener.cluster.validate;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.BrokerConfig;
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.api.cluster.StatefulSetOverride;
+import dev.warrener.broker.ConfFile;
+import dev.warrener.broker.NodeShell;
+import dev.warrener.cluster.observe.NodePortRange;
+import dev.warrener.cluster.render.ClaimTemplates;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.Protocol;
+import dev.warrener.cluster.render.Services;
+import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Quantities;
+import dev.warrener.limit.Excerpt;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** What can be wrong with a spec by itself. The CRD checks some of it too, but the CRD may be somebody else's. */
+final class SpecChecks {
+    private static final String STATEFUL_SET_SPEC = "spec.override.statefulSet.spec";
+    static final String POD_SPEC = STATEFUL_SET_SPEC + ".template.spec";
+
+    private static final String NEGATIVE = "the number must not be negative";
+
+    private static final Pattern PLUGIN_NAME = Pattern.compile("\\w{1," + BrokerConfig.MAX_PLUGIN_NAME_LENGTH + "}");
+    private static final int LONGEST_IMAGE = 1000;
+
+    /** Containers and claim templates are matched by name, which takes time that grows with the square of their number. */
+    private static final int MOST_NAMED_PARTS = 100;
+
+    private static final int LONGEST_NAME = 63;
+    private static final int LONGEST_LIST_OF_NAMES = 500;
+
+    private SpecChecks() {}
+
+    /** Cheap, and made first: a spec that fails these is not read any further. */
+    static List<Refusal> limits(ClusterSpec spec) {
+        List<Refusal> found = new ArrayList<>();
+        BrokerConfig config = spec.rabbitmq();
+        checkLength(found, "additionalConfig", config.additionalConfig(), BrokerConfig.MAX_CONFIG_LENGTH);
+        checkLength(found, "advancedConfig", config.advancedConfig(), BrokerConfig.MAX_CONFIG_LENGTH);
+        checkLength(found, "envConfig", config.envConfig(), BrokerConfig.MAX_CONFIG_LENGTH);
+        checkLength(found, "erlangInetConfig", config.erlangInetConfig(), BrokerConfig.MAX_INET_CONFIG_LENGTH);
+        if (requireNonNullElse(spec.image(), "").length() > LONGEST_IMAGE) {
+            found.add(invalid("spec.image", "no image's name has more than " + LONGEST_IMAGE + " characters"));
+        }
+        // A backslash at the end of a line joins it to the next before the shell looks for `$(`.
+        String env =
+                ConfFile.plainText(requireNonNullElse(config.envConfig(), "")).replace("\\\n", "");
+        if (env.contains("$(") || env.contains("`")) {
+            found.add(inConfig(
+                    "envConfig",
+                    "a shell reads this file, so `$(` and backticks are not allowed. Write the value out"));
+        }
+        List<String> plugins = config.additionalPlugins();
+        if (plugins.size() > BrokerConfig.MAX_PLUGINS || !plugins.stream().allMatch(PLUGIN_NAME.asMatchPredicate())) {
+            found.add(inConfig(
+                    "additionalPlugins",
+                    "list at most %d plugins, each named with 1 to %d letters, digits and underscores"
+                            .formatted(BrokerConfig.MAX_PLUGINS, BrokerConfig.MAX_PLUGIN_NAME_LENGTH)));
+        }
+        if (Quantities.of(spec.persistence().storage())
+                .filter(size -> size.signum() >= 0)
+                .isEmpty()) {
+            found.add(invalid("spec.persistence.storage", "this is not a size. Write one such as 10Gi"));
+        }
+        StatefulSetOverride.Spec override = spec.override().statefulSet().spec();
+        checkReplicas(found, "spec.replicas", spec.replicas());
+        checkReplicas(found, STATEFUL_SET_SPEC + ".replicas", requireNonNullElse(override.replicas(), 0));
+        if (spec.delayStartSeconds() < 0 || spec.terminationGracePeriodSeconds() < 0) {
+            found.add(invalid("spec", NEGATIVE));
+        }
+        checkCount(found, STATEFUL_SET_SPEC + ".volumeClaimTemplates", override.volumeClaimTemplates());
+        PodTemplates.containersOf(override.template().spec())
+                .forEach((list, containers) -> checkCount(found, POD_SPEC + "." + list, containers));
+        return found;
+    }
+
+    static List<Refusal> pod(ClusterModel model, ClusterSettings settings) {
+        JsonNode pod = PodTemplates.of(model).path("spec");
+        List<Refusal> found = new ArrayList<>();
+        for (Privilege.Use use : Privilege.forbiddenIn(pod, model.names(), settings.allowedPrivileges())) {
+            found.add(new Refusal(
+                    POD_SPEC + "." + use.path(),
+                    RefusalReasons.PRIVILEGED,
+                    "this override is privileged. Remove it, or have the administrator add %s to ALLOWED_PRIVILEGED_OVERRIDES"
+                            .formatted(use.privilege())));
+        }
+        Set<String> volumes = new HashSet<>();
+        pod.path("volumes").forEach(volume -> volumes.add(Json.text(volume, "/name")));
+        ClaimTemplates.of(model).forEach(template -> volumes.add(ClaimTemplates.nameOf(template)));
+        PodTemplates.containersOf(pod)
+                .forEach((list, containers) -> containers.forEach(container -> {
+                    checkContainer(found, POD_SPEC + "." + list, container, volumes);
+                }));
+        return found;
+    }
+
+    static List<Refusal> nodePorts(ClusterModel model, Optional<NodePortRange> range) {
+        List<Refusal> found = new ArrayList<>();
+        Set<String> names = new LinkedHashSet<>();
+        for (JsonNode port : Services.client(model).body().at("/spec/ports")) {
+            names.add(Json.text(port, "/name"));
+            int number = port.path("nodePort").asInt(0);
+            range.filter(known -> number != 0 && !known.contains(number))
+                    .ifPresent(known -> found.add(invalid(
+                            "spec",
+                            "nodePort %d is outside this Kubernetes cluster's range. Choose one in %s"
+                                    .formatted(number, known))));
+        }
+        String offered = Excerpt.of(String.join(", ", names), LONGEST_LIST_OF_NAMES);
+        model.spec().service().nodePorts().forEach((name, number) -> {
+            String field = "spec.service.nodePorts." + name;
+            if (!names.contains(name) && !Protocol.isPortName(name)) {
+                found.add(invalid(field, "the Service has no port named " + name + ". It has: " + offered));
+            } else if (number <= 0) {
+                found.add(invalid(field, number + " is not a port number. Remove the entry to have one allocated"));
+            }
+        });
+        return found;
+    }
+
+    /** Not every API server checks a StatefulSet's pod template, and finding out from a replaced pod costs a node. */
+    private static void checkContainer(List<Refusal> found, String listPath, JsonNode container, Set<String> volumes) {
+        String name = Excerpt.of(Json.text(container, "/name"), LONGEST_NAME);
+        String path = listPath + "[" + name + "]";
+        String image = Json.text(container, "/image");
+        if (image.isEmpty()) {
+            found.add(invalid(
+                    path,
+                    "container " + name + " has no image. To change the broker's container, name it "
+                            + NodeShell.CONTAINER));
+        } else if (image.chars().anyMatch(Character::isWhitespace)) {
+            found.add(invalid(path, "the name of the image has white space in it. Remove that"));
+        }
+        for (JsonNode mount : container.path("volumeMounts")) {
+            String volume = Json.text(mount, "/name");
+            if (!volumes.contains(volume)) {
+                found.add(invalid(
+                        path,
+                        "container %s mounts %s, but no volume or claim template has that name. Add one"
+                                .formatted(name, volume)));
+            }
+        }
+        JsonNode requests = container.at("/resources/requests");
+        for (Map.Entry<String, JsonNode> limit :
+                container.at("/resources/limits").properties()) {
+            JsonNode request = requests.path(limit.getKey());
+            Optional<BigDecimal> most = Quantities.of(limit.getValue());
+            if (most.isPresent()
+                    && Quantities.of(request)
+                            .filter(least -> least.compareTo(most.get()) > 0)
+                            .isPresent()) {
+                found.add(invalid(
+                        path + ".resources",
+                        "the %s limit (%s) of container %s is below its request (%s). Raise the limit or lower the request"
+                                .formatted(limit.getKey(), limit.getValue().asString(), name, request.asString())));
+            }
+        }
+    }
+
+    private static void checkReplicas(List<Refusal> found, String field, int replicas) {
+        if (replicas < 0) {
+            found.add(invalid(field, NEGATIVE));
+        } else if (replicas > ClusterSpec.MAX_REPLICAS) {
+            found.add(invalid(
+                    field,
+                    "a cluster may have at most %d nodes, and this asks for %d. Ask for fewer"
+                            .formatted(ClusterSpec.MAX_REPLICAS, replicas)));
+        }
+    }
+
+    private static void checkCount(List<Refusal> found, String field, List<?> entries) {
+        if (entries.size() > MOST_NAMED_PARTS) {
+            found.add(invalid(field, "this list may have at most " + MOST_NAMED_PARTS + " entries. Shorten it"));
+        }
+    }
+
+    private static void checkLength(List<Refusal> found, String field, @Nullable String text, int limit) {
+        if (text != null && text.codePointCount(0, text.length()) > limit) {
+            found.add(inConfig(
+                    field,
+                    "this is longer than the limit of " + limit
+                            + " characters. Mount a ConfigMap through the override instead"));
+        }
+    }
+
+    static Refusal inConfig(String field, String message) {
+        return new Refusal("spec.rabbitmq." + field, RefusalReasons.INVALID_CONFIGURATION, message);
+    }
+
+    static Refusal invalid(String field, String message) {
+        return new Refusal(field, RefusalReasons.INVALID_VALUE, message);
+    }
+}

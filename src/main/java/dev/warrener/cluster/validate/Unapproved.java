@@ -1,0 +1,115 @@
+package dev.warrener.cluster.validate;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.broker.NodeShell;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import dev.warrener.runtime.AnnotationCodec;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a spec asked for at its takeover that the previous operator had not done, and that would disrupt the brokers.
+ * Each is refused until the user approves, or asks for another value. It is stored on the StatefulSet, where replacing the
+ * cluster with its own manifest does not drop it.
+ *
+ * @param replicas fewer than the cluster has members
+ * @param image another than the brokers run
+ */
+public record Unapproved(
+        @Nullable Integer replicas, @Nullable String image) {
+    static final Unapproved NOTHING = new Unapproved(null, null);
+
+    private static final String OVERRIDE = "/override/statefulSet/spec";
+
+    static Unapproved between(ObjectNode wanted, ObjectNode statefulSet, Meta cluster) {
+        int running = statefulSet.at("/spec/replicas").asInt(1);
+        int members =
+                running > 0 ? running : Annotations.number(cluster, Annotations.BEFORE_ZERO).orElse(0);
+        int asked = replicasIn(wanted);
+        String image = imageIn(wanted);
+        boolean sameImage = image.equals(StatefulSets.brokerImageIn(statefulSet));
+        return new Unapproved(
+                asked < members && asked != running ? asked : null, image.isEmpty() || sameImage ? null : image);
+    }
+
+    static Unapproved storedOn(KubeObject statefulSet) {
+        return statefulSet
+                .meta()
+                .annotation(Annotations.UNAPPROVED)
+                .flatMap(text -> AnnotationCodec.unpack(text, Unapproved.class))
+                .orElse(NOTHING);
+    }
+
+    /** Empty if there is nothing to store. */
+    public Optional<String> text() {
+        return equals(NOTHING) ? Optional.empty() : Optional.of(AnnotationCodec.pack(this));
+    }
+
+    Unapproved remaining(ObjectNode wanted, Meta cluster) {
+        if (Takeover.isApproved(cluster)) {
+            return NOTHING;
+        }
+        return new Unapproved(
+                Objects.equals(replicas, replicasIn(wanted)) ? replicas : null,
+                imageIn(wanted).equals(image) ? image : null);
+    }
+
+    /** Puts the running values in place of these, wherever the spec sets them. */
+    void undo(ObjectNode spec, ObjectNode statefulSet) {
+        if (replicas != null) {
+            holderOfReplicas(spec).set("replicas", statefulSet.at("/spec/replicas"));
+        }
+        if (image != null) {
+            overriddenBroker(spec)
+                    .ifPresent(broker -> broker.set(
+                            "image", StatefulSets.brokerIn(statefulSet).path("image")));
+        }
+    }
+
+    List<Refusal> check(ClusterModel model) {
+        List<Refusal> found = new ArrayList<>();
+        if (Objects.equals(replicas, model.replicas())) {
+            found.add(refusal("scaled the cluster down to " + replicas));
+        }
+        if (model.brokerImage().equals(image)) {
+            found.add(refusal("changed the image to " + image));
+        }
+        return found;
+    }
+
+    private static Refusal refusal(String deed) {
+        return new Refusal(
+                "spec",
+                RefusalReasons.AWAITING_APPROVAL,
+                "the previous operator had not %s, and a takeover begins nothing disruptive. Change this field, or %s"
+                        .formatted(deed, Takeover.HOW_TO_APPROVE));
+    }
+
+    private static int replicasIn(ObjectNode spec) {
+        return holderOfReplicas(spec).path("replicas").asInt(1);
+    }
+
+    private static ObjectNode holderOfReplicas(ObjectNode spec) {
+        return spec.at(OVERRIDE) instanceof ObjectNode override && override.hasNonNull("replicas") ? override : spec;
+    }
+
+    private static String imageIn(ObjectNode spec) {
+        return Json.text(overriddenBroker(spec).orElse(spec), "/image");
+    }
+
+    static Optional<ObjectNode> overriddenBroker(ObjectNode spec) {
+        return Json.named(spec.at(OVERRIDE + "/template/spec/containers"), NodeShell.CONTAINER)
+                .filter(broker -> !Json.text(broker, "/image").isEmpty());
+    }
+}

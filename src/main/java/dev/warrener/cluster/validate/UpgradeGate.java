@@ -1,0 +1,153 @@
+package dev.warrener.cluster.validate;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Version;
+import dev.warrener.cluster.observe.NodeStatuses;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.ClusterModel;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Holds an image back until the running nodes can be upgraded to it in place. */
+public final class UpgradeGate {
+    private static final Version KHEPRI_EXPERIMENTAL = new Version(3, 13, 0);
+    private static final Version FIRST_WITH_DEPRECATIONS = new Version(3, 13, 0);
+
+    /** The last series of 3, and the series of 4 up to the second of these, can be upgraded to any later one of them. */
+    private static final List<Version> FREE_JUMPS =
+            List.of(new Version(3, 13, 0), new Version(4, 0, 0), new Version(4, 1, 0), new Version(4, 2, 0));
+
+    /** How long the brokers may take to answer before somebody has to look. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private UpgradeGate() {}
+
+    /** The newest series on which a broker's container has ever run, and which so has had its hands on the data. */
+    public static Optional<Version> newestStarted(Snapshot snapshot) {
+        return StartedVersion.newestSeries(snapshot);
+    }
+
+    public static boolean isDowngrade(String image, Snapshot snapshot) {
+        return StartedVersion.seriesOf(image)
+                .flatMap(target -> newestStarted(snapshot).filter(started -> !target.isAtLeast(started)))
+                .isPresent();
+    }
+
+    public static String name(Version series) {
+        return series.major() + "." + series.minor();
+    }
+
+    static boolean leavesThePath(String image, Snapshot snapshot) {
+        return StartedVersion.seriesOf(image)
+                .flatMap(target -> newestStarted(snapshot)
+                        .filter(StartedVersion::isRelease)
+                        .flatMap(started -> obstacleInPath(started, target)))
+                .isPresent();
+    }
+
+    static Optional<Refusal> check(ClusterModel model, Snapshot snapshot) {
+        String image = model.brokerImage();
+        Optional<Version> target = StartedVersion.seriesOf(image);
+        Optional<Version> started = newestStarted(snapshot);
+        if (ForcedImage.is(image, snapshot) || target.isEmpty() || started.isEmpty() || target.equals(started)) {
+            return Optional.empty();
+        }
+        HeldImage held = new HeldImage(image, snapshot);
+        Optional<String> badPath = obstacleInPath(started.get(), target.get());
+        // A cluster that has never booted has nothing to ask about, and a newer image may be what it lacks.
+        if (badPath.isPresent() || !StartedVersion.hasServed(snapshot)) {
+            return badPath.map(held::blocked);
+        }
+        Optional<NodeStatuses> statuses = snapshot.memory().brokers().statuses();
+        List<NodeReport> reports =
+                statuses.stream().flatMap(NodeStatuses::runningReports).toList();
+        // A queue may have been declared a moment before the edit, so the answer must be from after it.
+        Optional<List<String>> inUse = started.get().isAtLeast(FIRST_WITH_DEPRECATIONS)
+                ? statuses.filter(found -> isSince(found, held.since()))
+                        .flatMap(found -> found.freshDeprecations(snapshot.now()))
+                : Optional.of(List.of());
+        // A flag is never disabled again, so an old answer can hold an upgrade for a moment but not let a bad one pass.
+        Optional<String> obstacle = obstacleInNodes(started.get(), reports)
+                .or(() ->
+                        inUse.flatMap(used -> DeprecatedFeatures.obstacle(used, target.get(), model.userConfig())));
+        if (obstacle.isPresent() || (inUse.isPresent() && !reports.isEmpty())) {
+            return obstacle.map(held::blocked);
+        }
+        return Optional.of(unanswered(held, started.get(), model, snapshot));
+    }
+
+    private static boolean isSince(NodeStatuses statuses, Instant time) {
+        return statuses.deprecations()
+                .filter(answer -> !answer.at().isBefore(time))
+                .isPresent();
+    }
+
+    /** What is blocked stays so until an answer says otherwise, so that the status does not go to and fro. */
+    private static Refusal unanswered(HeldImage held, Version from, ClusterModel model, Snapshot snapshot) {
+        String why = "the feature flags and the deprecated features in use must be checked before an upgrade, and ";
+        if (snapshot.pods().isEmpty()
+                && (model.replicas() == 0 || StartedVersion.templateImage(snapshot).isEmpty())) {
+            return held.blocked(why + "no broker runs. Start the cluster on " + name(from) + " first");
+        }
+        if (!held.isBlocked() && held.since().plus(PATIENCE).isAfter(snapshot.now())) {
+            return held.checking();
+        }
+        return held.storedRefusal()
+                .orElseGet(() -> held.blocked(why + "no broker answers. Set the image back to " + name(from)
+                        + " until the cluster is ready and the operator can reach it"));
+    }
+
+    private static Optional<String> obstacleInPath(Version from, Version to) {
+        if (!to.isAtLeast(from)) {
+            return Optional.of(
+                    ("going from %1$s to %2$s is a downgrade, which RabbitMQ does not support: even a boot that"
+                                    + " failed may have migrated the data. Set the image to a release of %1$s")
+                            .formatted(name(from), name(to)));
+        }
+        if (!isOneStep(from, to)) {
+            return Optional.of("%s cannot be upgraded straight to %s. Go through %s first"
+                    .formatted(name(from), name(to), name(furthestStep(from))));
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<String> obstacleInNodes(Version from, List<NodeReport> reports) {
+        if (!reports.stream()
+                .allMatch(report ->
+                        Version.parse(report.version()).map(StartedVersion::series).equals(Optional.of(from)))) {
+            return Optional.of("not every node runs %s yet. Set the image back to that until its upgrade has finished"
+                    .formatted(name(from)));
+        }
+        if (from.equals(KHEPRI_EXPERIMENTAL)
+                && reports.stream().anyMatch(report -> report.flags().khepri())) {
+            return Optional.of("3.13 with the khepri_db flag cannot be upgraded in place. Move to a new cluster");
+        }
+        String disabled = reports.stream()
+                .flatMap(report -> report.flags().disabledStable().stream())
+                .distinct()
+                .collect(joining(", "));
+        return disabled.isEmpty()
+                ? Optional.empty()
+                : Optional.of("these feature flags must be enabled first: " + disabled
+                        + ". Run `rabbitmqctl enable_feature_flag all`, or set spec.autoEnableAllFeatureFlags");
+    }
+
+    /** Releases that we know nothing of are taken one series at a time. */
+    private static boolean isOneStep(Version from, Version to) {
+        boolean nextMajor = from.major() >= 4 && to.equals(new Version(from.major() + 1, 0, 0));
+        return nextMajor || furthestStep(from).isAtLeast(to);
+    }
+
+    private static Version furthestStep(Version from) {
+        int last = FREE_JUMPS.size() - 1;
+        return FREE_JUMPS.subList(0, last).contains(from)
+                ? FREE_JUMPS.get(last)
+                : new Version(from.major(), from.minor() + 1, 0);
+    }
+}

@@ -1,0 +1,224 @@
+package dev.warrener.cluster.validate;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.limit.JsonLimits;
+import dev.warrener.limit.JsonSize;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The one mechanism behind every refusal.
+ *
+ * <p>If the spec as a whole is not good, its changed fields are laid over the last good spec one at a time, and each is
+ * kept if it brings no new problem. So a check only has to say what is wrong, never which field to hold, and the API
+ * server's dry run is a check like any other.
+ */
+public final class Validation {
+    /** A new cluster must not start on the defaults of these: it would be less safe, or could not be corrected later. */
+    private static final Set<String> NO_SAFE_DEFAULT = Set.of(
+            "spec.image",
+            "spec.tls",
+            "spec.secretBackend",
+            "spec.persistence",
+            "spec.rabbitmq",
+            "spec.override.statefulSet");
+
+    /** While one of these is refused, the Service must not be opened up without it. */
+    private static final Set<String> LIMIT_EXPOSURE = Set.of(
+            "spec.tls",
+            "spec.service.annotations",
+            "spec.override.service.metadata",
+            "spec.override.service.spec.loadBalancerClass",
+            "spec.override.service.spec.loadBalancerSourceRanges");
+
+    private static final Set<String> EXPOSE =
+            Set.of("spec.service.type", "spec.override.service.spec.type", "spec.override.service.spec.externalIPs");
+
+    /** Each trial renders the whole spec, so many changes to a huge spec are accepted or held together. */
+    private static final long MOST_WEIGHT_OF_TRIALS = 16L * JsonLimits.MIB;
+
+    private record Selection(ObjectNode spec, Map<SpecField, List<Refusal>> refused) {}
+
+    private final KubeObject cluster;
+    private final ObjectNode wanted;
+    private final Baseline baseline;
+    private final SpecValidator judge;
+
+    private Validation(KubeObject cluster, ObjectNode wanted, Baseline baseline, SpecValidator judge) {
+        this.cluster = cluster;
+        this.wanted = wanted;
+        this.baseline = baseline;
+        this.judge = judge;
+    }
+
+    /** Takes the StatefulSet that exists, or that is about to be put back. */
+    public static ValidatedSpec decide(Inquiry inquiry, ClusterSettings settings, Optional<KubeObject> statefulSet) {
+        KubeObject cluster = inquiry.snapshot().cluster();
+        ObjectNode wanted = cluster.tree().path("spec") instanceof ObjectNode spec ? spec : Json.object();
+        if (settings.controlImages()) {
+            wanted.put("image", settings.defaults().image());
+            if (wanted.at("/secretBackend/vault") instanceof ObjectNode vault) {
+                vault.put("defaultUserUpdaterImage", settings.defaults().userUpdaterImage());
+            }
+        }
+        Baseline baseline = Baseline.of(inquiry.snapshot(), wanted, statefulSet, settings);
+        SpecValidator judge = new SpecValidator(inquiry, settings, baseline, statefulSet.map(KubeObject::tree));
+        return new Validation(cluster, wanted, baseline, judge).decide();
+    }
+
+    private ValidatedSpec decide() {
+        List<SpecField> changed = SpecField.changed(lastGood(), wanted);
+        Selection selection = select(changed);
+        List<SpecField> exposing = changed.stream()
+                .filter(field -> field.isWithin(EXPOSE) && isOpenedUp(field))
+                .toList();
+        Optional<SpecField> missingLimit = selection.refused().keySet().stream()
+                .filter(field -> field.isWithin(LIMIT_EXPOSURE))
+                .findFirst();
+        if (missingLimit.isPresent() && !exposing.isEmpty()) {
+            selection = select(
+                    changed.stream().filter(field -> !exposing.contains(field)).toList());
+            for (SpecField field : exposing) {
+                String why = "the Service is not opened up while " + missingLimit.get() + " is refused. Correct that";
+                selection.refused().put(field, List.of(new Refusal("spec", RefusalReasons.DEPENDS_ON_REFUSED, why)));
+            }
+        }
+        return conclude(selection);
+    }
+
+    private Selection select(List<SpecField> changed) {
+        Selection local = largest(changed, spec -> judge.locally(spec).problems());
+        List<SpecField> passed = changed.stream()
+                .filter(field -> !local.refused().containsKey(field))
+                .toList();
+        if (passed.isEmpty() || judge.acceptsChanges(local.spec())) {
+            return local;
+        }
+        return largest(changed, judge::fully);
+    }
+
+    private Selection largest(List<SpecField> changed, Function<ObjectNode, List<Refusal>> problemsOf) {
+        Map<SpecField, List<Refusal>> refused = new LinkedHashMap<>();
+        ObjectNode all = SpecField.copied(changed, wanted, lastGood());
+        if (changed.isEmpty() || problemsOf.apply(all).isEmpty()) {
+            return new Selection(all, refused);
+        }
+
+        ObjectNode kept = lastGood();
+        changed.forEach(field -> refused.put(field, List.of()));
+        if (changed.size() * (weightOf(all) + weightOf(kept)) > MOST_WEIGHT_OF_TRIALS) {
+            List<Refusal> brought = brought(all, kept, problemsOf);
+            refused.put(SpecField.WHOLE_SPEC, brought);
+            return brought.isEmpty() ? new Selection(all, new LinkedHashMap<>()) : new Selection(kept, refused);
+        }
+        // A field may be good only together with one that comes later, so the refused are tried until none gets in.
+        for (int before = -1; before != refused.size(); ) {
+            before = refused.size();
+            for (SpecField field : List.copyOf(refused.keySet())) {
+                ObjectNode trial = field.copied(wanted, kept);
+                List<Refusal> brought = brought(trial, kept, problemsOf);
+                if (brought.isEmpty()) {
+                    kept = trial;
+                    refused.remove(field);
+                } else {
+                    refused.put(field, brought);
+                }
+            }
+        }
+        return new Selection(kept, refused);
+    }
+
+    private static List<Refusal> brought(
+            ObjectNode trial, ObjectNode before, Function<ObjectNode, List<Refusal>> problemsOf) {
+        List<Refusal> problems = new ArrayList<>(problemsOf.apply(trial));
+        problems.removeAll(Set.copyOf(problemsOf.apply(before)));
+        return problems;
+    }
+
+    private static long weightOf(ObjectNode spec) {
+        return JsonSize.weightOf(Json.bytes(spec));
+    }
+
+    private ValidatedSpec conclude(Selection selection) {
+        SpecValidator.Verdict verdict = judge.locally(selection.spec());
+        // These were there before any change: a Secret has gone, or the administrator has withdrawn a privilege.
+        List<Refusal> standing = verdict.problems();
+        List<Refusal> refusals = new ArrayList<>(standing);
+        selection
+                .refused()
+                .forEach((field, problems) ->
+                        problems.stream().limit(3).forEach(problem -> refusals.add(blaming(field, problem))));
+
+        boolean isNew = baseline.source() == Baseline.Source.DEFAULTS;
+        boolean lacksGoodValue =
+                isNew && selection.refused().keySet().stream().anyMatch(field -> field.isWithin(NO_SAFE_DEFAULT));
+        boolean canRunPods = standing.isEmpty() && !lacksGoodValue;
+        Optional<TemplateIntent> intent =
+                verdict.model().map(this::intentOf).map(found -> found.partial(isPartial(found, refusals)));
+        boolean changesImage = !isNew
+                && !verdict.model()
+                        .map(ClusterModel::brokerImage)
+                        .equals(judge.lastGood().map(ClusterModel::brokerImage));
+        Optional<LastGoodSpec> toStore = intent.map(
+                        found -> baseline.accepted().with(selection.spec()).with(found))
+                .map(accepted ->
+                        changesImage ? accepted.withImageOf(cluster.meta().generation()) : accepted)
+                .filter(accepted -> (canRunPods || !isNew) && !baseline.stored().equals(Optional.of(accepted)));
+        return new ValidatedSpec(
+                verdict.model(),
+                List.copyOf(refusals),
+                toStore,
+                intent.map(TemplateIntent::id).orElse(""),
+                intent.filter(TemplateIntent::partial).isPresent(),
+                baseline.unapproved(),
+                canRunPods);
+    }
+
+    private TemplateIntent intentOf(ClusterModel model) {
+        return judge.lastGood()
+                .filter(unused -> baseline.source() == Baseline.Source.STORED)
+                .map(before -> TemplateIntent.after(baseline.accepted().intent(), before, model))
+                .orElseGet(() -> TemplateIntent.of(model));
+    }
+
+    /** A held field makes a mix only of a template that has changed meanwhile. An earlier restart can go on. */
+    private boolean isPartial(TemplateIntent intent, List<Refusal> refusals) {
+        if (HeldFields.bearingOnPods(refusals).isEmpty()) {
+            return false;
+        }
+        TemplateIntent stored = baseline.accepted().intent();
+        String storedId = stored == null ? "" : stored.id();
+        return baseline.source() != Baseline.Source.STORED
+                || intent.partial()
+                || !intent.id().equals(storedId);
+    }
+
+    /** A check's own path is kept where it is the more precise one. */
+    private static Refusal blaming(SpecField field, Refusal problem) {
+        String path = problem.field().startsWith(field.toString()) ? problem.field() : field.toString();
+        return new Refusal(path, problem.reason(), problem.message());
+    }
+
+    private boolean isOpenedUp(SpecField field) {
+        String pointer = "/" + String.join("/", field.path());
+        JsonNode value = wanted.at(pointer);
+        return value.isArray() ? !value.isEmpty() : !value.asString("ClusterIP").equals("ClusterIP");
+    }
+
+    private ObjectNode lastGood() {
+        return baseline.accepted().spec();
+    }
+}

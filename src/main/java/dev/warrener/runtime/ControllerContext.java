@@ -1,0 +1,28 @@
+package dev.warrener.runtime;
+
+import dev.warrener.kube.ApiClient;
+import dev.warrener.kube.Exec;
+import dev.warrener.kube.Fence;
+import dev.warrener.kube.Informers;
+import dev.warrener.kube.References;
+import dev.warrener.kube.Writer;
+
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.reactivex.rxjava3.core.Scheduler;
+import java.time.Clock;
+
+/**
+ * What every controller is built from. All of it belongs to one event loop.
+ *
+ * @param secrets users' Secrets, which have no label to select them by
+ */
+public record ControllerContext(
+        Scheduler loop,
+        Clock clock,
+        PrometheusMeterRegistry metrics,
+        ApiClient api,
+        Informers informers,
+        References secrets,
+        Fence fence,
+        Writer writer,
+        Exec exec) {}
