@@ -1,11 +1,10 @@
 package dev.warrener.app;
 
-import dev.warrener.cli.Cli;
-import dev.warrener.cluster.validate.ClusterSettings;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warrener.cli.Cli;
+import dev.warrener.cluster.validate.ClusterSettings;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;

@@ -1,5 +1,8 @@
 package dev.warrener.app;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.ClusterController;
 import dev.warrener.cluster.WarmUp;
@@ -12,16 +15,12 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeConfigs;
 import dev.warrener.kube.LeaderElection;
 import dev.warrener.kube.Predecessors;
+import dev.warrener.kube.Predecessors.Upstream;
 import dev.warrener.kube.Writer;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.Topology;
-
-import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import dev.warrener.kube.Predecessors.Upstream;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Gauge;

@@ -5,7 +5,6 @@ import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.kube.LeaderElection;
 import dev.warrener.kube.Predecessors;
 import dev.warrener.kube.Shard;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -264,7 +263,8 @@ final class Settings {
 
     ClusterSettings clusterPolicy() {
         return new ClusterSettings(
-                new ClusterSettings.Defaults(rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage, openshift),
+                new ClusterSettings.Defaults(
+                        rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage, openshift),
                 controlImages,
                 privileges(),
                 Duration.ofSeconds(pollInterval),

@@ -1,17 +1,16 @@
 package dev.warrener.app;
 
-import dev.warrener.kube.Predecessors;
-import dev.warrener.kube.Reach;
-import dev.warrener.runtime.Controller;
-import dev.warrener.runtime.ControllerContext;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.function.Predicate.not;
 
+import dev.warrener.kube.Predecessors;
 import dev.warrener.kube.Predecessors.Running;
 import dev.warrener.kube.Predecessors.Upstream;
 import dev.warrener.kube.Predecessors.Webhooks;
+import dev.warrener.kube.Reach;
+import dev.warrener.runtime.Controller;
+import dev.warrener.runtime.ControllerContext;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.reactivex.rxjava3.core.Completable;
@@ -59,7 +58,11 @@ final class Succession {
     private boolean leading;
     private Disposable looking = Disposable.disposed();
 
-    Succession(Predecessors predecessors, Map<Upstream, Controller> successors, ControllerContext context, boolean heedLeases) {
+    Succession(
+            Predecessors predecessors,
+            Map<Upstream, Controller> successors,
+            ControllerContext context,
+            boolean heedLeases) {
         this.predecessors = predecessors;
         this.successors = successors;
         this.loop = context.loop();

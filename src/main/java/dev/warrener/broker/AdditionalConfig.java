@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import java.util.List;
 
 /**

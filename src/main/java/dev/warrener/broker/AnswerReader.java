@@ -1,15 +1,14 @@
 package dev.warrener.broker;
 
+import static dev.warrener.limit.JsonLimits.DEPTH;
+import static dev.warrener.limit.JsonLimits.KIB;
+import static dev.warrener.limit.JsonLimits.MIB;
+
 import dev.warrener.kube.Json;
 import dev.warrener.limit.BoundedTree;
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonStream;
 import dev.warrener.limit.TooLargeException;
-
-import static dev.warrener.limit.JsonLimits.DEPTH;
-import static dev.warrener.limit.JsonLimits.KIB;
-import static dev.warrener.limit.JsonLimits.MIB;
-
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;

@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;

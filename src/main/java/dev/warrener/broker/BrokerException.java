@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 /** A broker could not be reached or did not do as asked. The message is fit for a status. */
 public final class BrokerException extends RuntimeException {
     /** The failures that callers tell apart. */

@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import static java.util.stream.Collectors.joining;
 
 import io.vertx.core.http.HttpMethod;

@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 /** How much a node's cluster holds. */
 public record Contents(int members, int queues, long messages, int users, int vhosts) {
     /**

@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,13 +1,12 @@
 package dev.warrener.broker;
 
-import dev.warrener.limit.MemoryBudget;
-import dev.warrener.limit.Reservation;
-import dev.warrener.limit.TimeShares;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.warrener.limit.MemoryBudget;
+import dev.warrener.limit.Reservation;
+import dev.warrener.limit.TimeShares;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;

@@ -1,7 +1,6 @@
 package dev.warrener.broker;
 
 import dev.warrener.limit.Excerpt;
-
 import java.util.List;
 import java.util.Optional;
 

@@ -1,11 +1,10 @@
 package dev.warrener.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.warrener.kube.Failures;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.TooLargeException;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.ConnectTimeoutException;
 import io.reactivex.rxjava3.core.Scheduler;

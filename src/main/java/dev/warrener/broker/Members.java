@@ -1,7 +1,6 @@
 package dev.warrener.broker;
 
 import dev.warrener.kube.Json;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

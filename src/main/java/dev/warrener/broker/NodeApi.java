@@ -1,7 +1,6 @@
 package dev.warrener.broker;
 
 import dev.warrener.kube.Json;
-
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.http.HttpMethod;

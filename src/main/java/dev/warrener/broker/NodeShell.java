@@ -1,12 +1,11 @@
 package dev.warrener.broker;
 
-import dev.warrener.kube.Exec;
-import dev.warrener.kube.Json;
-import dev.warrener.kube.Ref;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.warrener.kube.Exec;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Ref;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;

@@ -1,7 +1,6 @@
 package dev.warrener.broker;
 
 import dev.warrener.kube.Json;
-
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.warrener.broker;
 
 import dev.warrener.limit.Excerpt;
-
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 

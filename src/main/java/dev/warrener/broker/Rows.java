@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import tools.jackson.databind.JsonNode;
 
 /** Takes in a listing row by row, so that one of any length needs the memory of a single row. What it throws ends the call. */

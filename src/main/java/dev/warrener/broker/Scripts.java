@@ -1,12 +1,11 @@
 package dev.warrener.broker;
 
-import dev.warrener.kube.Json;
-import dev.warrener.limit.TooLargeException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.warrener.kube.Json;
+import dev.warrener.limit.TooLargeException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

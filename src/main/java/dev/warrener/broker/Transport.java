@@ -1,14 +1,13 @@
 package dev.warrener.broker;
 
-import dev.warrener.limit.Allowance;
-import dev.warrener.limit.JsonLimits;
-import dev.warrener.limit.MemoryBudget;
-import dev.warrener.limit.TimeShares;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.warrener.limit.Allowance;
+import dev.warrener.limit.JsonLimits;
+import dev.warrener.limit.MemoryBudget;
+import dev.warrener.limit.TimeShares;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;

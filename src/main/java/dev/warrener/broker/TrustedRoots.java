@@ -1,9 +1,8 @@
 package dev.warrener.broker;
 
-import dev.warrener.kube.Failures;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warrener.kube.Failures;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;

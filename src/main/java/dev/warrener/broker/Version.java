@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Comparator;

@@ -6,7 +6,6 @@ import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Comparator;

@@ -1,11 +1,10 @@
 package dev.warrener.cli;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +35,10 @@ record Explanation(
         List<String> notes) {
 
     static Explanation of(
-            KubeObject cluster, Optional<ReconcileHistory.Restart> lastRestart, List<ReconcileHistory.Entry> passes, List<String> notes) {
+            KubeObject cluster,
+            Optional<ReconcileHistory.Restart> lastRestart,
+            List<ReconcileHistory.Entry> passes,
+            List<String> notes) {
         JsonNode status = cluster.tree().path("status");
         boolean current =
                 status.path("observedGeneration").asLong(0) >= cluster.meta().generation();

@@ -1,5 +1,9 @@
 package dev.warrener.cli;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.kube.ApiException;
@@ -8,11 +12,6 @@ import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
-
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -70,7 +69,8 @@ final class Leaders {
             try {
                 JsonNode body = leader.get().apply(Diagnostics.PATH + cluster.namespace() + "/" + cluster.name());
                 if (body.path("leading").asBoolean(false)) {
-                    answers.add(new Answer(leader.name(), Json.text(body, "/version"), Json.bind(body, Diagnostics.class)));
+                    answers.add(
+                            new Answer(leader.name(), Json.text(body, "/version"), Json.bind(body, Diagnostics.class)));
                     if (!Json.text(body, "/uid").isEmpty()) {
                         break;
                     }

@@ -2,7 +2,6 @@ package dev.warrener.cli;
 
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Json;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -3,7 +3,6 @@ package dev.warrener.cli;
 import dev.warrener.cli.forecast.Setup;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Ref;
-
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;

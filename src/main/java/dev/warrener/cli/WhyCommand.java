@@ -6,7 +6,6 @@ import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -66,8 +65,8 @@ final class WhyCommand implements Callable<Integer> {
                 events.lastStandingAside().ifPresent(notes::add);
             }
         }
-        Explanation explanation =
-                Explanation.of(cluster, restart, insight.map(Diagnostics::passes).orElse(List.of()), notes);
+        Explanation explanation = Explanation.of(
+                cluster, restart, insight.map(Diagnostics::passes).orElse(List.of()), notes);
 
         kubectl.print(surroundings.out(), explanation, page -> print(page, explanation));
         return explanation.ready() ? 0 : 1;

@@ -6,7 +6,6 @@ import dev.warrener.kube.Ref;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.Reservation;
 import dev.warrener.limit.TooLargeException;
-
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

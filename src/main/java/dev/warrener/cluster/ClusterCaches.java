@@ -1,5 +1,7 @@
 package dev.warrener.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.ClusterMemory;
@@ -7,6 +9,7 @@ import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.MissingInput;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
@@ -21,9 +24,6 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.Selection;
 import dev.warrener.kube.Shard;
 import dev.warrener.limit.Excerpt;
-
-import static java.util.Objects.requireNonNull;
-
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -107,7 +107,13 @@ final class ClusterCaches {
                 .filter(object -> !isCluster || (shard.includes(object) && !leftAlone.contains(ref.namespace())));
     }
 
-    Snapshot snapshot(KubeObject cluster, LookupResults answers, ClusterMemory memory, boolean mayRoll, GeneratedCredentials generated, Instant now) {
+    Snapshot snapshot(
+            KubeObject cluster,
+            LookupResults answers,
+            ClusterMemory memory,
+            boolean mayRoll,
+            GeneratedCredentials generated,
+            Instant now) {
         Names names = Names.of(cluster.ref());
         Map<Ref, KubeObject> children = new HashMap<>();
         names.children().forEach(ref -> get(ref).ifPresent(child -> children.put(ref, child)));
@@ -122,7 +128,18 @@ final class ClusterCaches {
                 .map(ClusterCaches::createFailure)
                 .toList();
         List<KubeObject> budgets = budgetsIn.apply(namespaceOf(cluster).orElseThrow());
-        return new Snapshot(cluster, children, pods, failures, budgets, mayRoll, answers, memory, generated, now);
+        return new Snapshot(
+                cluster,
+                StoredStatus.of(cluster),
+                children,
+                pods,
+                failures,
+                budgets,
+                mayRoll,
+                answers,
+                memory,
+                generated,
+                now);
     }
 
     /**

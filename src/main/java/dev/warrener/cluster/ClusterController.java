@@ -1,9 +1,11 @@
 package dev.warrener.cluster;
 
 import dev.warrener.broker.ManagementClient;
+import dev.warrener.cluster.health.HealthPoller;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.PreviousReconciles;
-import dev.warrener.cluster.rollout.RolloutSlot;
+import dev.warrener.cluster.rollout.RolloutState;
+import dev.warrener.cluster.task.PodBrokers;
 import dev.warrener.cluster.task.TaskRunner;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Change;
@@ -20,7 +22,6 @@ import dev.warrener.pipeline.Urgency;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
-
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
@@ -36,10 +37,10 @@ import java.util.stream.Stream;
 
 /** Connects the caches, the pipeline and the passes. */
 public final class ClusterController implements Controller {
-    private static final Duration PASS_TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration RECONCILE_TIMEOUT = Duration.ofMinutes(1);
 
     /** A pass writes one object at a time, and an API server gains nothing from more writes in flight than this. */
-    private static final int PASSES_AT_ONCE = 16;
+    private static final int RECONCILES_AT_ONCE = 16;
 
     private final ControllerContext context;
     private final ClusterSettings settings;
@@ -47,33 +48,36 @@ public final class ClusterController implements Controller {
     private final PipelineMetrics metrics;
     private final Pipeline<Ref> pipeline;
     private final TaskRunner tasks;
-    private final RolloutLimiter turns;
+    private final HealthPoller poller;
+    private final RolloutLimiter limiter;
     private final ClusterMetrics gauges;
     private final Events events;
     private final Map<Ref, ClusterMemory> memories = new HashMap<>();
     private final Map<Ref, ReconcileHistory> histories = new HashMap<>();
-    private final ModelCacheBudget renderings;
-    private final BrokerStateBudget answers;
+    private final ModelCacheBudget modelCaches;
+    private final BrokerStateBudget brokerStates;
     private boolean started;
 
     public ClusterController(ControllerContext context, ManagementClient management, ClusterSettings settings) {
         this.context = context;
         this.settings = settings;
         caches = new ClusterCaches(context.informers());
-        renderings = new ModelCacheBudget(context.api().budget());
-        answers = new BrokerStateBudget(context.api().budget(), this::brokerAnswered);
+        modelCaches = new ModelCacheBudget(context.api().budget());
+        brokerStates = new BrokerStateBudget(context.api().budget(), this::brokerAnswered);
         metrics = new PipelineMetrics(context.metrics(), "cluster");
         gauges = new ClusterMetrics(context.metrics());
         events = new Events(context.writer(), context.clock(), "rabbitmqcluster-controller");
-        tasks = new TaskRunner(context, management, this::brokerAnswered);
-        turns = new RolloutLimiter(settings.mostRollsAtOnce(), context.clock(), this::turnCame);
+        PodBrokers brokers = new PodBrokers(context, management);
+        tasks = new TaskRunner(brokers, this::brokerAnswered);
+        poller = new HealthPoller(brokers, this::brokerAnswered);
+        limiter = new RolloutLimiter(settings.mostRollsAtOnce(), context.clock(), this::slotFreed);
         pipeline = new Pipeline<>(
-                Pacing.standard(PASS_TIMEOUT, PASSES_AT_ONCE),
+                Pacing.standard(RECONCILE_TIMEOUT, RECONCILES_AT_ONCE),
                 context.loop(),
                 new Random(),
                 metrics,
                 Ref::namespace,
-                this::pass);
+                this::reconcile);
         caches.onChange(this::changed);
         context.secrets().onChange(this::secretChanged);
     }
@@ -113,6 +117,7 @@ public final class ClusterController implements Controller {
 
     @Override
     public Completable stop() {
+        poller.stop();
         return pipeline.stop().mergeWith(tasks.stop());
     }
 
@@ -144,7 +149,7 @@ public final class ClusterController implements Controller {
                 .distinct()
                 .toList();
         Optional<String> what =
-                clusters.stream().findFirst().flatMap(cluster -> EventFilter.of(change, notesOf(cluster)));
+                clusters.stream().findFirst().flatMap(cluster -> EventFilter.of(change, previousOf(cluster)));
         if (what.isEmpty()) {
             metrics.filtered(changed.kind().name());
             return;
@@ -164,25 +169,26 @@ public final class ClusterController implements Controller {
         pipeline.submit(cluster, new Trigger("Broker", "", "answered"), Urgency.CHANGE);
     }
 
-    private void turnCame(Ref cluster) {
+    private void slotFreed(Ref cluster) {
         pipeline.submit(cluster, new Trigger("Turn", "", "is free"), Urgency.CHANGE);
     }
 
-    private PreviousReconciles notesOf(Ref cluster) {
+    private PreviousReconciles previousOf(Ref cluster) {
         ClusterMemory memory = memories.get(cluster);
         return memory == null ? new PreviousReconciles() : memory.previous();
     }
 
-    private Single<Outcome> pass(Ref ref, Triggers triggers) {
+    private Single<Outcome> reconcile(Ref ref, Triggers triggers) {
         Optional<KubeObject> cluster = caches.get(ref);
         if (cluster.isEmpty()) {
             memories.remove(ref);
             histories.remove(ref);
-            renderings.drop(ref);
-            answers.release(ref);
+            modelCaches.drop(ref);
+            brokerStates.release(ref);
             tasks.cancel(ref);
+            poller.cancel(ref);
             gauges.remove(ref);
-            turns.settle(ref, RolloutSlot.NOT_NEEDED);
+            limiter.settle(ref, RolloutState.Slot.NOT_NEEDED);
             context.secrets().keepOnly(ref, Set.of());
             return Single.just(Outcome.DONE);
         }
@@ -194,19 +200,21 @@ public final class ClusterController implements Controller {
                         : new ClusterMemory(cluster.get().meta().uid()));
         ReconcileHistory history = histories.compute(
                 ref, (unused, known) -> known != null && memory.equals(before) ? known : new ReconcileHistory());
-        gauges.passStarted(ref);
+        gauges.reconcileStarted(ref);
         ReconcileLog log = new ReconcileLog(cluster.get(), triggers, events, gauges);
-        ClusterReconciler pass = new ClusterReconciler(ref, new ClusterReconciler.Shared(context, settings, caches, tasks, turns, gauges), memory, log);
-        renderings.lend(ref);
-        answers.keep(ref, memory.brokers());
-        return pass.run()
-                .doFinally(() -> renderings.keep(cluster.get(), memory.models()))
-                .doFinally(() -> answers.keep(ref, memory.brokers()))
+        ClusterReconciler reconcile = new ClusterReconciler(
+                ref,
+                new ClusterReconciler.Shared(context, settings, caches, tasks, poller, limiter, gauges),
+                memory,
+                log);
+        modelCaches.lend(ref);
+        brokerStates.keep(ref, memory.brokers());
+        return reconcile
+                .run()
+                .doFinally(() -> modelCaches.keep(cluster.get(), memory.models()))
+                .doFinally(() -> brokerStates.keep(ref, memory.brokers()))
                 .doOnSuccess(outcome -> history.add(
-                        context.clock().instant(),
-                        triggers.toString(),
-                        log.done(),
-                        outcome instanceof Outcome.Failed));
+                        context.clock().instant(), triggers.toString(), log.done(), outcome instanceof Outcome.Failed));
     }
 
     private static Trigger trigger(Ref changed, String what) {

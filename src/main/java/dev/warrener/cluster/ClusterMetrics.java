@@ -1,16 +1,18 @@
 package dev.warrener.cluster;
 
-import dev.warrener.api.Condition;
-import dev.warrener.api.Refusal;
-import dev.warrener.api.cluster.ClusterStatus;
-import dev.warrener.cluster.plan.ClusterGauges;
-import dev.warrener.cluster.step.Action;
-import dev.warrener.kube.Kind;
-import dev.warrener.kube.Ref;
-
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.warrener.api.Condition;
+import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.cluster.observe.ConditionType;
+import dev.warrener.cluster.plan.Plan;
+import dev.warrener.cluster.rollout.RolloutState;
+import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.Effect;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Ref;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.registry.MultiCollector;
@@ -34,28 +36,24 @@ import java.util.stream.Stream;
  * times the memory. Scrapes are served by the event loop, so there is no lock.
  */
 final class ClusterMetrics {
-    /** Named as in the status. */
-    private enum Shown {
-        Ready,
-        Stalled,
-        RestartPending,
-        BrokersHealthy
-    }
+    private static final List<ConditionType> SHOWN = List.of(
+            ConditionType.Ready, ConditionType.Stalled, ConditionType.RestartPending, ConditionType.BrokersHealthy);
 
     private static final class Row {
         final Labels labels;
-        final Set<Shown> trueConditions = EnumSet.noneOf(Shown.class);
+        final Set<ConditionType> trueConditions = EnumSet.noneOf(ConditionType.class);
         boolean hasStatus;
-        long passes;
+        long reconciles;
         Map<String, Long> refusalsByReason = Map.of();
-        ClusterGauges figures = ClusterGauges.NONE;
+        long fights;
+        RolloutState rollout = RolloutState.UNKNOWN;
 
         Row(Ref cluster) {
             labels = Labels.of("cluster_namespace", cluster.namespace(), "cluster_name", cluster.name());
         }
 
         Stream<GaugeDataPointSnapshot> conditions() {
-            return Stream.of(Shown.values())
+            return SHOWN.stream()
                     .filter(type -> hasStatus)
                     .map(type -> point(trueConditions.contains(type) ? 1 : 0, labels.add("type", type.name())));
         }
@@ -66,14 +64,14 @@ final class ClusterMetrics {
         }
 
         Stream<GaugeDataPointSnapshot> fights() {
-            return figures.fights() == 0 ? Stream.empty() : Stream.of(point(figures.fights(), labels));
+            return fights == 0 ? Stream.empty() : Stream.of(point((double) fights, labels));
         }
 
         Stream<GaugeDataPointSnapshot> outdatedPods() {
-            return figures.backlog().stream()
-                    .map(backlog -> point(
-                            backlog.pods(),
-                            labels.add("state", backlog.state().name().toLowerCase(Locale.ROOT))));
+            String state = rollout.phase().name().toLowerCase(Locale.ROOT);
+            return rollout.outdated() == 0
+                    ? Stream.empty()
+                    : Stream.of(point(rollout.outdated(), labels.add("state", state)));
         }
 
         private static GaugeDataPointSnapshot point(double value, Labels labels) {
@@ -104,8 +102,8 @@ final class ClusterMetrics {
         registry.getPrometheusRegistry().register(collector);
     }
 
-    void passStarted(Ref cluster) {
-        row(cluster).passes++;
+    void reconcileStarted(Ref cluster) {
+        row(cluster).reconciles++;
     }
 
     void did(Action action) {
@@ -116,15 +114,24 @@ final class ClusterMetrics {
         }
     }
 
-    void show(Ref cluster, ClusterGauges figures) {
-        row(cluster).figures = figures;
+    /** Takes from the plan what the status cannot give, since there one reason hides the next. */
+    void show(Ref cluster, Plan plan) {
+        Row row = row(cluster);
+        row.rollout = plan.rollout();
+        row.fights = plan.children().stream()
+                .filter(Effect.Compared::isContested)
+                .map(child -> child.desired().ref())
+                .distinct()
+                .count();
     }
 
     void show(Ref cluster, ClusterStatus status) {
         Row row = row(cluster);
         row.hasStatus = true;
         row.trueConditions.clear();
-        Stream.of(Shown.values()).filter(type -> isTrue(status, type)).forEach(row.trueConditions::add);
+        SHOWN.stream()
+                .filter(type -> type.in(status, Condition.Status.True).isPresent())
+                .forEach(row.trueConditions::add);
         row.refusalsByReason = Map.copyOf(status.refusals().stream().collect(groupingBy(Refusal::reason, counting())));
     }
 
@@ -141,15 +148,15 @@ final class ClusterMetrics {
     }
 
     private MetricSnapshots collect() {
-        CounterSnapshot.Builder passes = CounterSnapshot.builder().name("warrener_cluster_reconciles");
+        CounterSnapshot.Builder reconciles = CounterSnapshot.builder().name("warrener_cluster_reconciles");
         for (Row row : rows.values()) {
-            passes.dataPoint(CounterDataPointSnapshot.builder()
-                    .value((double) row.passes)
+            reconciles.dataPoint(CounterDataPointSnapshot.builder()
+                    .value((double) row.reconciles)
                     .labels(row.labels)
                     .build());
         }
         return MetricSnapshots.of(
-                passes.build(),
+                reconciles.build(),
                 gauge("warrener_cluster_condition", Row::conditions),
                 gauge("warrener_cluster_refusals", Row::refusals),
                 gauge("warrener_cluster_fights", Row::fights),
@@ -160,11 +167,5 @@ final class ClusterMetrics {
         GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(name);
         rows.values().stream().flatMap(points).forEach(gauge::dataPoint);
         return gauge.build();
-    }
-
-    private static boolean isTrue(ClusterStatus status, Shown type) {
-        return status.conditions().stream()
-                .anyMatch(condition ->
-                        condition.type().equals(type.name()) && condition.status() == Condition.Status.True);
     }
 }

@@ -3,7 +3,6 @@ package dev.warrener.cluster;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.validate.ClusterSettings;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +33,8 @@ public record Diagnostics(
         return new Diagnostics(leading, policy, "", List.of(), Optional.empty(), Map.of());
     }
 
-    static Diagnostics of(ClusterSettings policy, String uid, ReconcileHistory history, Optional<NodeStatuses> statuses) {
+    static Diagnostics of(
+            ClusterSettings policy, String uid, ReconcileHistory history, Optional<NodeStatuses> statuses) {
         Map<String, Broker> brokers = new TreeMap<>();
         statuses.map(NodeStatuses::reports).orElse(Map.of()).forEach((pod, report) -> {
             if (report.running()) {

@@ -7,7 +7,6 @@ import dev.warrener.kube.Change;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
-
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,13 +24,13 @@ final class EventFilter {
     /**
      * What changed, in a word or two; empty if nothing that matters did.
      *
-     * @param notes what earlier passes over the cluster have left
+     * @param previous what earlier passes over the cluster have left
      */
-    static Optional<String> of(Change change, PreviousReconciles notes) {
+    static Optional<String> of(Change change, PreviousReconciles previous) {
         if (!change.before().flatMap(KubeObject::setAside).equals(change.after().flatMap(KubeObject::setAside))) {
             return Optional.of(change.latest().setAside().isPresent() ? "was set aside" : "can be read again");
         }
-        if (notes.awaitsOnlyReadiness() && isOrdinaryStage(change)) {
+        if (previous.awaitsOnlyReadiness() && isOrdinaryStage(change)) {
             return Optional.empty();
         }
         if (change.before().isEmpty() || change.after().isEmpty()) {
@@ -54,7 +53,7 @@ final class EventFilter {
         }
         return kind.equals(Kind.RABBITMQ_CLUSTER)
                 ? cluster(before.meta(), after.meta())
-                : child(before, after, notes::mayBeOwnKey);
+                : child(before, after, previous::mayBeOwnKey);
     }
 
     /** Whether a pod that is not ready has merely taken the next step in stopping or starting. */

@@ -5,7 +5,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.Reservation;
-
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -43,9 +42,7 @@ final class ModelCacheBudget {
     }
 
     static long weightOf(KubeObject cluster, ModelCache models) {
-        return BYTES_OF_PLAIN_CHILDREN
-                + COPIES_OF_A_SPEC * models.weight()
-                + COPIES_OF_THE_CLUSTER * cluster.weight();
+        return BYTES_OF_PLAIN_CHILDREN + COPIES_OF_A_SPEC * models.weight() + COPIES_OF_THE_CLUSTER * cluster.weight();
     }
 
     /** Call it when a pass begins, which is charged for the renderings until it gives them back. */

@@ -1,9 +1,8 @@
 package dev.warrener.cluster;
 
-import dev.warrener.cluster.step.Action;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.warrener.cluster.step.Action;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,19 +1,19 @@
 package dev.warrener.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.warrener.api.Condition;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.kube.ApiException;
+import dev.warrener.kube.Failures;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.limit.Excerpt;
 import dev.warrener.limit.TooLargeException;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.runtime.Events;
-
-import static java.util.Objects.requireNonNullElse;
-
 import dev.warrener.runtime.Events.Notice;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
@@ -104,6 +104,10 @@ final class ReconcileLog {
 
     void overtaken(ApiException conflict) {
         LOG.debug("{}: looking again: {}", name, conflict.getMessage());
+    }
+
+    void statusNotWritten(Throwable error) {
+        LOG.debug("{}: the failure could not be put into the status: {}", name, Failures.cause(error));
     }
 
     void failed(Throwable error, boolean isNews) {

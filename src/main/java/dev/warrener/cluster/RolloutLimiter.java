@@ -1,8 +1,7 @@
 package dev.warrener.cluster;
 
-import dev.warrener.cluster.rollout.RolloutSlot;
+import dev.warrener.cluster.rollout.RolloutState;
 import dev.warrener.kube.Ref;
-
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,15 +62,15 @@ final class RolloutLimiter {
     }
 
     /** Takes in where a cluster stands after a pass, and wakes the next in line if there is a turn for it. */
-    void settle(Ref cluster, RolloutSlot turn) {
+    void settle(Ref cluster, RolloutState.Slot slot) {
         // It has yet to ask its brokers, and must not lose its place meanwhile.
-        if (turn == RolloutSlot.KEPT && isWaiting(cluster) && mayRoll(cluster)) {
+        if (slot == RolloutState.Slot.KEPT && isWaiting(cluster) && mayRoll(cluster)) {
             take(cluster, false);
         }
-        if (turn != RolloutSlot.KEPT && holders.remove(cluster) != null) {
+        if (slot != RolloutState.Slot.KEPT && holders.remove(cluster) != null) {
             sendToTheBack(cluster.namespace());
         }
-        if (turn == RolloutSlot.AWAITED) {
+        if (slot == RolloutState.Slot.AWAITED) {
             waiting.computeIfAbsent(cluster.namespace(), unused -> new LinkedHashMap<>())
                     .put(cluster, clock.instant());
         } else {
@@ -103,7 +102,7 @@ final class RolloutLimiter {
                 Stream.concat(line.stream(), held.keySet().stream()).distinct().count();
         long share = Math.max(1, most / namespaces);
         long counted = held.values().stream()
-                .mapToLong(turns -> Math.min(turns, share))
+                .mapToLong(slots -> Math.min(slots, share))
                 .sum();
         return holders.size() < most || (counted < most && held.getOrDefault(namespace, 0L) < share);
     }

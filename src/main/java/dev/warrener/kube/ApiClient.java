@@ -1,16 +1,15 @@
 package dev.warrener.kube;
 
-import dev.warrener.limit.Allowance;
-import dev.warrener.limit.JsonLimits;
-import dev.warrener.limit.JsonStream;
-import dev.warrener.limit.MemoryBudget;
-import dev.warrener.limit.TooLargeException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.warrener.kube.ApiConnection.Body;
 import dev.warrener.kube.ApiConnection.Head;
+import dev.warrener.limit.Allowance;
+import dev.warrener.limit.JsonLimits;
+import dev.warrener.limit.JsonStream;
+import dev.warrener.limit.MemoryBudget;
+import dev.warrener.limit.TooLargeException;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import io.micrometer.core.instrument.MeterRegistry;

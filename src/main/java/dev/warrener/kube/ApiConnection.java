@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;

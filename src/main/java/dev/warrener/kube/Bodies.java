@@ -1,12 +1,11 @@
 package dev.warrener.kube;
 
+import dev.warrener.kube.ApiConnection.Body;
+import dev.warrener.kube.ApiConnection.Head;
 import dev.warrener.limit.BoundedTree;
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonStream;
 import dev.warrener.limit.TooLargeException;
-
-import dev.warrener.kube.ApiConnection.Body;
-import dev.warrener.kube.ApiConnection.Head;
 import java.io.ByteArrayOutputStream;
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;

@@ -2,7 +2,6 @@ package dev.warrener.kube;
 
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.Reservation;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import java.util.Optional;
 
 /** An object appeared in a cache, changed, or left it. At least one side is present. */

@@ -2,7 +2,6 @@ package dev.warrener.kube;
 
 import dev.warrener.limit.BoundedTree;
 import dev.warrener.limit.JsonLimits;
-
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;

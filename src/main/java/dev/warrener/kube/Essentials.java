@@ -2,7 +2,6 @@ package dev.warrener.kube;
 
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonSize;
-
 import java.util.List;
 import java.util.Set;
 import tools.jackson.core.JsonParser;

@@ -1,10 +1,9 @@
 package dev.warrener.kube;
 
-import dev.warrener.limit.Allowance;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
+import dev.warrener.limit.Allowance;
 import io.fabric8.kubernetes.client.http.BufferUtil;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;

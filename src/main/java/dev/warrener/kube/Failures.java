@@ -1,10 +1,9 @@
 package dev.warrener.kube;
 
-import dev.warrener.limit.Excerpt;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.warrener.limit.Excerpt;
 import java.util.Arrays;
 import java.util.concurrent.TimeoutException;
 import tools.jackson.core.JacksonException;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;

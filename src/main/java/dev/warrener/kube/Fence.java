@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import java.time.Duration;
 import java.util.Optional;
 

@@ -1,7 +1,6 @@
 package dev.warrener.kube;
 
 import dev.warrener.limit.MemoryBudget;
-
 import io.fabric8.kubernetes.client.Config;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

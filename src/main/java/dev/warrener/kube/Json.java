@@ -1,7 +1,6 @@
 package dev.warrener.kube;
 
 import dev.warrener.limit.BoundedTree;
-
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import tools.jackson.databind.JsonNode;
 
 /** A kind of Kubernetes object. One that is not namespaced has "" as its namespace. */

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
 import java.io.File;

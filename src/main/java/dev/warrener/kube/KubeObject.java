@@ -1,7 +1,6 @@
 package dev.warrener.kube;
 
 import dev.warrener.limit.JsonSize;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

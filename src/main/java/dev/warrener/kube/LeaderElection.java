@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.reactivex.rxjava3.core.Completable;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.warrener.kube;
 
-import dev.warrener.limit.JsonSize;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warrener.limit.JsonSize;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;

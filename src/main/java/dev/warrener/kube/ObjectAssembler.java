@@ -3,7 +3,6 @@ package dev.warrener.kube;
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonSize;
 import dev.warrener.limit.TreeBuilder;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;

@@ -1,11 +1,10 @@
 package dev.warrener.kube;
 
-import dev.warrener.limit.JsonLimits;
-
 import static dev.warrener.limit.JsonLimits.DEPTH;
 import static dev.warrener.limit.JsonLimits.KIB;
 import static dev.warrener.limit.JsonLimits.MIB;
 
+import dev.warrener.limit.JsonLimits;
 import java.util.Optional;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toMap;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import java.util.Set;
 
 /** Where the holder of an upstream operator's Lease could act. */

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import java.util.regex.Pattern;
 
 /** Where an object is, or would be. */

@@ -1,9 +1,8 @@
 package dev.warrener.kube;
 
-import dev.warrener.limit.Reservation;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.warrener.limit.Reservation;
 import io.reactivex.rxjava3.core.Single;
 import java.util.ArrayList;
 import java.util.HashMap;

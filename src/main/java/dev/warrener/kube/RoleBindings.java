@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Base64;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 /**
  * Why only the {@link Essentials} of an object are kept. Nothing may be made or changed on the strength of such an
  * object, but it can be given a status and be deleted.

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 /**
  * The share of the brokers that this process acts on. It narrows no watch: an object whose label changes would leave
  * such a watch as if it had been deleted, and the guards against data loss must see every shard's resources.

@@ -1,7 +1,6 @@
 package dev.warrener.kube;
 
 import dev.warrener.limit.MemoryBudget;
-
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import java.util.Optional;
 
 /** Receives what an {@link Informer} reads, in order, on the event loop. */

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;

@@ -2,7 +2,6 @@ package dev.warrener.kube;
 
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonStream;
-
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import io.micrometer.core.instrument.MeterRegistry;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;

@@ -1,8 +1,9 @@
 package dev.warrener.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.warrener.kube.Json;
 import dev.warrener.limit.TooLargeException;
-
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,12 +16,18 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import tools.jackson.core.JacksonException;
 
-/** JSON in an annotation. It is compressed, because a spec's files may be larger than all annotations together. */
+/** Stored state, as JSON in an annotation. Whoever may edit the resource can change it, so it is read within limits. */
 public final class AnnotationCodec {
     private static final int MOST_BYTES = 2 * 1024 * 1024;
 
     private AnnotationCodec() {}
 
+    /** Empty if the text is not plain JSON of that type. */
+    public static <T> Optional<T> parse(String text, Class<T> type) {
+        return bind(text.getBytes(UTF_8), type);
+    }
+
+    /** Compresses the JSON, because a spec's files may be larger than all annotations together. */
     public static String pack(Object value) {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(packed)) {
@@ -31,12 +38,20 @@ public final class AnnotationCodec {
         return Base64.getEncoder().encodeToString(packed.toByteArray());
     }
 
-    /** Empty if the text is not something that we packed; anyone who may edit the resource can change it. */
+    /** Empty if the text is not a packed value of that type. */
     public static <T> Optional<T> unpack(String text, Class<T> type) {
         try (InputStream in =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
-            return Optional.ofNullable(Json.bind(Json.parseWithinLimits(in.readNBytes(MOST_BYTES)), type));
-        } catch (IOException | IllegalArgumentException | JacksonException | TooLargeException e) {
+            return bind(in.readNBytes(MOST_BYTES), type);
+        } catch (IOException | IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static <T> Optional<T> bind(byte[] json, Class<T> type) {
+        try {
+            return Optional.ofNullable(Json.bind(Json.parseWithinLimits(json), type));
+        } catch (IllegalArgumentException | JacksonException | TooLargeException e) {
             return Optional.empty();
         }
     }

@@ -1,6 +1,5 @@
 package dev.warrener.runtime;
 
-
 import io.reactivex.rxjava3.core.Completable;
 import java.util.Map;
 

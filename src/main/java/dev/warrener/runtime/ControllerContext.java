@@ -6,7 +6,6 @@ import dev.warrener.kube.Fence;
 import dev.warrener.kube.Informers;
 import dev.warrener.kube.References;
 import dev.warrener.kube.Writer;
-
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.reactivex.rxjava3.core.Scheduler;
 import java.time.Clock;

@@ -6,7 +6,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.Writer;
 import dev.warrener.limit.Excerpt;
-
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.reactivex.rxjava3.core.Completable;
 import java.time.Clock;

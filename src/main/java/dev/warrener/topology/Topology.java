@@ -1,14 +1,13 @@
 package dev.warrener.topology;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.kube.Kind;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.TopologyKind;
-
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;

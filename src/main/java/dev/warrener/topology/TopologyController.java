@@ -18,7 +18,6 @@ import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.stream.SuperStreams;
-
 import io.reactivex.rxjava3.core.Completable;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,10 @@
 package dev.warrener.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.testing.Manifests;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;

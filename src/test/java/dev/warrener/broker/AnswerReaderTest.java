@@ -1,15 +1,14 @@
 package dev.warrener.broker;
 
-import dev.warrener.kube.Json;
-import dev.warrener.limit.TooLargeException;
-import dev.warrener.testing.Cost;
-import dev.warrener.testing.HostileJson;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.warrener.kube.Json;
+import dev.warrener.limit.TooLargeException;
+import dev.warrener.testing.Cost;
+import dev.warrener.testing.HostileJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

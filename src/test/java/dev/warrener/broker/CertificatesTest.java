@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.warrener.broker;
 
-import dev.warrener.testing.Manifests;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.Manifests;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

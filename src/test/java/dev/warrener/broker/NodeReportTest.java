@@ -1,11 +1,10 @@
 package dev.warrener.broker;
 
-import dev.warrener.kube.Json;
-import dev.warrener.testing.Manifests;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.warrener.kube.Json;
+import dev.warrener.testing.Manifests;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -1,11 +1,10 @@
 package dev.warrener.broker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warrener.kube.Json;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.testing.Gate;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.warrener.testing.Interceptor.Answer;
 import dev.warrener.testing.Interceptor.Call;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

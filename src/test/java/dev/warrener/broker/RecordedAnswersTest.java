@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import static dev.warrener.broker.Recording.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,6 +1,5 @@
 package dev.warrener.broker;
 
-
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,9 @@
 package dev.warrener.broker;
 
-import dev.warrener.limit.MemoryBudget;
-import dev.warrener.testing.Commands;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.limit.MemoryBudget;
+import dev.warrener.testing.Commands;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;

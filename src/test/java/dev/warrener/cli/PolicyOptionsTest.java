@@ -1,9 +1,8 @@
 package dev.warrener.cli;
 
-import dev.warrener.cluster.validate.ClusterSettings;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.validate.ClusterSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

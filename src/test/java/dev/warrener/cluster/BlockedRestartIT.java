@@ -1,9 +1,8 @@
 package dev.warrener.cluster;
 
-import dev.warrener.kube.Json;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.kube.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;

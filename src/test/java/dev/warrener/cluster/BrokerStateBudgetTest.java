@@ -1,5 +1,8 @@
 package dev.warrener.cluster;
 
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.cluster.observe.LogCheck;
@@ -7,10 +10,6 @@ import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.limit.MemoryBudget;
-
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +44,15 @@ class BrokerStateBudgetTest {
                 IntStream.range(0, members).mapToObj(Integer::toString).collect(toSet());
         LogCheck logs = new LogCheck.Done(new Placement(names, List.of(), List.of(), List.of()));
         BrokerState known = new BrokerState();
-        known.setStatuses(new NodeStatuses("", Instant.EPOCH, Map.of(), "ok", false, Optional.empty(), Optional.empty(), logs));
+        known.setStatuses(new NodeStatuses(
+                NodeStatuses.Scope.NONE,
+                Instant.EPOCH,
+                Map.of(),
+                "ok",
+                false,
+                Optional.empty(),
+                Optional.empty(),
+                logs));
         return known;
     }
 }

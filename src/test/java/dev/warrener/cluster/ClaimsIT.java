@@ -1,11 +1,10 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.testing.ApiProxy;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Wait;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import java.util.List;
 import java.util.UUID;

@@ -1,10 +1,9 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.AuditLog;
-import dev.warrener.testing.Wait;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.Wait;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,14 +1,13 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.rabbitmq.client.Connection;
 import dev.warrener.testing.Brokers;
 import dev.warrener.testing.EndToEnd;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.rabbitmq.client.Connection;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,16 +1,15 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.AuditLog;
-import dev.warrener.testing.LongScenario;
-import dev.warrener.testing.TestNamespace;
-import dev.warrener.testing.Wait;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.MessageProperties;
+import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.TestNamespace;
+import dev.warrener.testing.Wait;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,7 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.kube.Json;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.LongScenario;
@@ -8,9 +10,6 @@ import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;

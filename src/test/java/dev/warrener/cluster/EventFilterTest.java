@@ -1,13 +1,12 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.observe.PreviousReconciles;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.kube.Change;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,11 +34,11 @@ class EventFilterTest {
 
     @Test
     void theyAreNewsAgainOnceAnotherPassHasBegun() {
-        PreviousReconciles notes = afterAPass(true);
-        notes.began();
+        PreviousReconciles previous = afterAPass(true);
+        previous.began();
 
         assertThat(ORDINARY_STAGES)
-                .allSatisfy(stage -> assertThat(EventFilter.of(stage, notes)).isPresent());
+                .allSatisfy(stage -> assertThat(EventFilter.of(stage, previous)).isPresent());
     }
 
     @Test
@@ -79,10 +78,10 @@ class EventFilterTest {
     }
 
     private static PreviousReconciles afterAPass(boolean awaitsOnlyReadiness) {
-        PreviousReconciles notes = new PreviousReconciles();
-        notes.began();
-        notes.converged(Set.of(), awaitsOnlyReadiness);
-        return notes;
+        PreviousReconciles previous = new PreviousReconciles();
+        previous.began();
+        previous.converged(Set.of(), awaitsOnlyReadiness);
+        return previous;
     }
 
     private static Change change(KubeObject before, KubeObject after) {

@@ -1,6 +1,5 @@
 package dev.warrener.cluster;
 
-
 import tools.jackson.databind.JsonNode;
 
 /** A cluster's manifest as a backup or a repository keeps it: with its annotations, and without what the server owns. */

@@ -1,27 +1,32 @@
 package dev.warrener.cluster;
 
-import dev.warrener.api.cluster.ClusterSpec;
-import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.ClusterMemory;
-import dev.warrener.cluster.observe.GeneratedCredentials;
-import dev.warrener.cluster.observe.LookupResults;
-import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.validate.ClusterSettings;
-import dev.warrener.cluster.validate.Privilege;
-import dev.warrener.kube.Json;
-import dev.warrener.kube.Kind;
-import dev.warrener.kube.KubeObject;
-import dev.warrener.testing.Manifests;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.ClusterMemory;
+import dev.warrener.cluster.observe.GeneratedCredentials;
+import dev.warrener.cluster.observe.Lookup;
+import dev.warrener.cluster.observe.LookupResults;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.StoredStatus;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.cluster.validate.Privilege;
+import dev.warrener.cluster.validate.ValidatedSpec;
+import dev.warrener.cluster.validate.Validation;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.testing.Manifests;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -73,7 +78,8 @@ public final class Fixtures {
     }
 
     public static ClusterSettings policy(Privilege... allowed) {
-        return new ClusterSettings(DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 1);
+        return new ClusterSettings(
+                DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 1);
     }
 
     /** No pod exists, and nothing has been read yet. */
@@ -84,6 +90,7 @@ public final class Fixtures {
     public static Snapshot snapshot(KubeObject cluster, List<BrokerPod> pods, KubeObject... children) {
         return new Snapshot(
                 cluster,
+                StoredStatus.of(cluster),
                 Stream.of(children).collect(toMap(KubeObject::ref, child -> child)),
                 pods,
                 List.of(),
@@ -93,6 +100,34 @@ public final class Fixtures {
                 new ClusterMemory(UID),
                 new GeneratedCredentials("cookie", "user", "password"),
                 Instant.EPOCH);
+    }
+
+    /** Calls a step until it needs no lookup: nothing exists beyond the snapshot, and the server accepts every write. */
+    public static <T> T withLookups(Snapshot snapshot, Supplier<T> step) {
+        while (true) {
+            try {
+                return step.get();
+            } catch (Lookup.Needed needed) {
+                needed.lookups().forEach(lookup -> findNothing(lookup, snapshot));
+            }
+        }
+    }
+
+    public static void findNothing(Lookup lookup, Snapshot snapshot) {
+        if (lookup instanceof Lookup.Read read) {
+            snapshot.lookups().read(read.ref(), Optional.empty());
+        } else if (lookup instanceof Lookup.ReadSecret read) {
+            snapshot.lookups().followed(read.secret(), Optional.empty());
+        } else if (lookup instanceof Lookup.ListLabelled list) {
+            snapshot.lookups().listed(list.kind(), List.of());
+        } else if (lookup instanceof Lookup.DryRun dryRun) {
+            snapshot.memory().dryRuns().record(dryRun.proposal(), Optional.empty(), Instant.EPOCH);
+        }
+    }
+
+    public static ValidatedSpec validate(
+            Snapshot snapshot, ClusterSettings settings, Optional<KubeObject> statefulSet) {
+        return withLookups(snapshot, () -> Validation.decide(snapshot, settings, statefulSet));
     }
 
     /** Compares as JSON text would, in which an int and a long are one. */

@@ -1,7 +1,5 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.Brokers;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +7,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.MessageProperties;
+import dev.warrener.testing.Brokers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,13 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.Brokers;
-import dev.warrener.testing.Wait;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.MessageProperties;
+import dev.warrener.testing.Brokers;
+import dev.warrener.testing.Wait;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

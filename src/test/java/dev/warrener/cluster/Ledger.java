@@ -1,8 +1,5 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.Brokers;
-import dev.warrener.testing.Wait;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +8,8 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.MessageProperties;
 import com.rabbitmq.client.ShutdownSignalException;
+import dev.warrener.testing.Brokers;
+import dev.warrener.testing.Wait;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;

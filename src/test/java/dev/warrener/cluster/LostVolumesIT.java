@@ -1,11 +1,10 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.TestNamespace;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,12 +1,11 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.broker.Observation;
 import dev.warrener.broker.Placement;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.Manifests;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;

@@ -4,7 +4,6 @@ import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Manifests;
 import dev.warrener.testing.TestNamespace;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

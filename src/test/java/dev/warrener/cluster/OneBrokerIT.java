@@ -1,5 +1,9 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Brokers;
 import dev.warrener.testing.EndToEnd;
@@ -7,11 +11,6 @@ import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.Manifests;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Connection;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

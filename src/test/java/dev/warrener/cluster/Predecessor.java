@@ -2,7 +2,6 @@ package dev.warrener.cluster;
 
 import dev.warrener.testing.Manifests;
 import dev.warrener.testing.TestNamespace;
-
 import java.nio.file.Path;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

@@ -1,11 +1,5 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.Brokers;
-import dev.warrener.testing.Certificates;
-import dev.warrener.testing.EndToEnd;
-import dev.warrener.testing.TestNamespace;
-import dev.warrener.testing.Wait;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +10,11 @@ import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.DefaultSaslConfig;
 import com.rabbitmq.stream.Address;
 import com.rabbitmq.stream.OffsetSpecification;
+import dev.warrener.testing.Brokers;
+import dev.warrener.testing.Certificates;
+import dev.warrener.testing.EndToEnd;
+import dev.warrener.testing.TestNamespace;
+import dev.warrener.testing.Wait;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;

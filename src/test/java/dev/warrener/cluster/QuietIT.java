@@ -1,10 +1,9 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.AuditLog;
-import dev.warrener.testing.Wait;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.Wait;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;

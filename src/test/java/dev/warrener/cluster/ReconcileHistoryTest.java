@@ -1,13 +1,12 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.step.Action;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.testing.Manifests;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -39,7 +38,8 @@ class ReconcileHistoryTest {
             history.add(Instant.EPOCH, pass + "x".repeat(1000), Collections.nCopies(50, WRITE), false);
         }
         assertThat(history.entries()).hasSize(ReconcileHistory.MOST_ENTRIES);
-        assertThat(history.entries().get(ReconcileHistory.MOST_ENTRIES - 1).triggers()).startsWith("99x");
+        assertThat(history.entries().get(ReconcileHistory.MOST_ENTRIES - 1).triggers())
+                .startsWith("99x");
         assertThat(Json.bytes(history.entries())).hasSizeLessThan(4096);
     }
 }

@@ -1,18 +1,17 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.NodeApi;
 import dev.warrener.broker.Observation;
 import dev.warrener.broker.Recording;
+import dev.warrener.broker.Recording.Mistake;
+import dev.warrener.broker.Recording.Situation;
 import dev.warrener.kube.Json;
 import dev.warrener.testing.Forwarder;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.Manifests;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.warrener.broker.Recording.Mistake;
-import dev.warrener.broker.Recording.Situation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;

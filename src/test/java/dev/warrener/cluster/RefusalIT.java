@@ -1,12 +1,11 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.SimulatedKubelet;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 

@@ -1,9 +1,8 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.LongScenario;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.LongScenario;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;

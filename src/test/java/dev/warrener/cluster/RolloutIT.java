@@ -1,12 +1,11 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.AuditLog;
-import dev.warrener.testing.Brokers;
-import dev.warrener.testing.Wait;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.Brokers;
 import dev.warrener.testing.SimulatedKubelet.PodState;
+import dev.warrener.testing.Wait;
 import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;

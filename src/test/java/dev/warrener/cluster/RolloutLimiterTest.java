@@ -1,11 +1,10 @@
 package dev.warrener.cluster;
 
-import dev.warrener.cluster.rollout.RolloutSlot;
-import dev.warrener.kube.Kind;
-import dev.warrener.kube.Ref;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.rollout.RolloutState;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.Ref;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
@@ -56,7 +55,7 @@ class RolloutLimiterTest {
         assertThat(ask(turns, "busy", 0)).isFalse();
 
         assertThat(woken).containsExactly(cluster("shop", 0));
-        turns.settle(cluster("shop", 0), RolloutSlot.KEPT);
+        turns.settle(cluster("shop", 0), RolloutState.Slot.KEPT);
         assertThat(ask(turns, "busy", 1)).as("while the other asks its brokers").isFalse();
         assertThat(ask(turns, "shop", 0)).isTrue();
     }
@@ -66,7 +65,7 @@ class RolloutLimiterTest {
         RolloutLimiter turns = turns(1);
         ask(turns, "shop", 0);
         ask(turns, "failing", 0);
-        turns.settle(cluster("shop", 0), RolloutSlot.NOT_NEEDED);
+        turns.settle(cluster("shop", 0), RolloutState.Slot.NOT_NEEDED);
         assertThat(turns.mayRoll(cluster("shop", 1))).isFalse();
 
         now = now.plusSeconds(121);
@@ -81,7 +80,7 @@ class RolloutLimiterTest {
         if (may) {
             turns.restarting(cluster);
         }
-        turns.settle(cluster, may ? RolloutSlot.KEPT : RolloutSlot.AWAITED);
+        turns.settle(cluster, may ? RolloutState.Slot.KEPT : RolloutState.Slot.AWAITED);
         return may;
     }
 

@@ -1,10 +1,9 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.LongScenario;
-import dev.warrener.testing.Wait;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.Wait;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

@@ -1,17 +1,16 @@
 package dev.warrener.cluster;
-import dev.warrener.testing.ApiProxy;
-
-import dev.warrener.kube.Json;
-import dev.warrener.testing.Gate;
-import dev.warrener.testing.Interceptor;
-import dev.warrener.testing.Manifests;
-import dev.warrener.testing.TestNamespace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.kube.Json;
+import dev.warrener.testing.ApiProxy;
+import dev.warrener.testing.Gate;
+import dev.warrener.testing.Interceptor;
 import dev.warrener.testing.Interceptor.Answer;
 import dev.warrener.testing.Interceptor.Call;
+import dev.warrener.testing.Manifests;
+import dev.warrener.testing.TestNamespace;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;

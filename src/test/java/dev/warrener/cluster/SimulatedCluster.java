@@ -1,5 +1,8 @@
 package dev.warrener.cluster;
 
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.toSet;
+
 import dev.warrener.broker.Placement;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.render.Names;
@@ -7,10 +10,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.testing.Mirror;
 import dev.warrener.testing.TestNamespace;
-
-import static java.util.function.Predicate.not;
-import static java.util.stream.Collectors.toSet;
-
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

@@ -3,9 +3,8 @@ package dev.warrener.cluster;
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.kube.Json;
-import dev.warrener.testing.Manifests;
-
 import dev.warrener.testing.Interceptor.Answer;
+import dev.warrener.testing.Manifests;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Pattern;

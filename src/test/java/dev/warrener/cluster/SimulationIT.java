@@ -1,16 +1,15 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.NodeApi;
 import dev.warrener.broker.Observation;
 import dev.warrener.broker.Placement;
 import dev.warrener.broker.Recording;
-import dev.warrener.kube.Json;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.warrener.broker.Recording.Situation;
+import dev.warrener.kube.Json;
 import dev.warrener.testing.Interceptor.Call;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,7 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.render.Names;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Brokers;
@@ -10,9 +12,6 @@ import dev.warrener.testing.Nodes;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;

@@ -1,13 +1,12 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.AuditLog;
-import dev.warrener.testing.LongScenario;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.MessageProperties;
+import dev.warrener.testing.AuditLog;
+import dev.warrener.testing.LongScenario;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

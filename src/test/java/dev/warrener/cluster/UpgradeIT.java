@@ -1,11 +1,10 @@
 package dev.warrener.cluster;
 
-import dev.warrener.testing.AuditLog;
-import dev.warrener.testing.Wait;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.SimulatedKubelet.PodState;
+import dev.warrener.testing.Wait;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;

@@ -1,5 +1,7 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Crds;
 import dev.warrener.testing.OnApiServer;
@@ -8,9 +10,6 @@ import dev.warrener.testing.TestCluster;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.UpstreamFiles;
 import dev.warrener.testing.Wait;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

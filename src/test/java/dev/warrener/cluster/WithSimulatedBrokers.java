@@ -1,6 +1,5 @@
 package dev.warrener.cluster;
 
-
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

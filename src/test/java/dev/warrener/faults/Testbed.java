@@ -1,16 +1,15 @@
 package dev.warrener.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.SimulatedBrokers;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.kube.Json;
 import dev.warrener.testing.ApiProxy;
 import dev.warrener.testing.OperatorProcess;
+import dev.warrener.testing.SimulatedKubelet.PodState;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.warrener.testing.SimulatedKubelet.PodState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;

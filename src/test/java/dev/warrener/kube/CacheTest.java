@@ -1,10 +1,9 @@
 package dev.warrener.kube;
 
-import dev.warrener.limit.MemoryBudget;
-
 import static dev.warrener.testing.Manifests.parseOne;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.limit.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static dev.warrener.testing.Manifests.parseOne;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,7 @@
 package dev.warrener.kube;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.testing.ApiProxy;
 import dev.warrener.testing.Interceptor;
@@ -7,9 +9,6 @@ import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.TestCluster;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

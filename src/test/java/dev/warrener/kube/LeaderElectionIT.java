@@ -1,11 +1,10 @@
 package dev.warrener.kube;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

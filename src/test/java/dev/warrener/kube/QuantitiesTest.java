@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;

@@ -1,11 +1,10 @@
 package dev.warrener.kube;
 
+import static java.util.concurrent.TimeUnit.MINUTES;
+
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.testing.TestCluster;
 import dev.warrener.testing.TestNamespace;
-
-import static java.util.concurrent.TimeUnit.MINUTES;
-
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

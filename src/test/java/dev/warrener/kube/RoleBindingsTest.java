@@ -1,9 +1,8 @@
 package dev.warrener.kube;
 
-import dev.warrener.testing.Manifests;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.Manifests;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-
 import static dev.warrener.kube.DesiredTest.desired;
 import static dev.warrener.kube.DesiredTest.stored;
 import static dev.warrener.testing.Manifests.parseOne;

@@ -1,13 +1,12 @@
 package dev.warrener.kube;
 
-import dev.warrener.runtime.Events;
-import dev.warrener.testing.OnApiServer;
-import dev.warrener.testing.TestNamespace;
-
 import static dev.warrener.testing.Manifests.parseOne;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.warrener.runtime.Events;
+import dev.warrener.testing.OnApiServer;
+import dev.warrener.testing.TestNamespace;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Clock;
 import java.time.Duration;

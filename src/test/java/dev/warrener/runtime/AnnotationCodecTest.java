@@ -1,10 +1,9 @@
 package dev.warrener.runtime;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.validate.LastGoodSpec;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.validate.LastGoodSpec;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -14,7 +13,8 @@ class AnnotationCodecTest {
 
     @Test
     void whatIsPackedComesBack() {
-        assertThat(AnnotationCodec.unpack(AnnotationCodec.pack(ACCEPTED), LastGoodSpec.class)).contains(ACCEPTED);
+        assertThat(AnnotationCodec.unpack(AnnotationCodec.pack(ACCEPTED), LastGoodSpec.class))
+                .contains(ACCEPTED);
     }
 
     @Test
@@ -28,8 +28,8 @@ class AnnotationCodecTest {
                         packed.substring(0, 40),
                         AnnotationCodec.pack(List.of(1)),
                         AnnotationCodec.pack(Map.of("uid", "u"))))
-                .allSatisfy(
-                        text -> assertThat(AnnotationCodec.unpack(text, LastGoodSpec.class)).isEmpty());
+                .allSatisfy(text -> assertThat(AnnotationCodec.unpack(text, LastGoodSpec.class))
+                        .isEmpty());
     }
 
     @Test

@@ -1,16 +1,24 @@
 package dev.warrener.cli.forecast;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
 import dev.warrener.broker.Version;
+import dev.warrener.cli.forecast.Forecast.Effect;
+import dev.warrener.cli.forecast.Forecast.ObjectChange;
 import dev.warrener.cluster.Diagnostics;
+import dev.warrener.cluster.credentials.SetUser;
+import dev.warrener.cluster.membership.ReadPlacement;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.NodePortRange;
 import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.plan.PlanLoop;
+import dev.warrener.cluster.postdeploy.PostDeployTask;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.StatefulSets;
@@ -21,11 +29,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.warrener.cli.forecast.Forecast.Effect;
-import dev.warrener.cli.forecast.Forecast.ObjectChange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,8 +46,8 @@ final class ClusterForecast {
     private final Names names;
     private final Overlay overlay;
     private final Setup setup;
-    private final OverlayBackend rehearsal;
-    private final OverlayBackend.End end;
+    private final OverlayBackend backend;
+    private final PlanLoop.End end;
     private final ClusterStatus status;
 
     ClusterForecast(Ref cluster, ObjectNode resource, Overlay overlay, Setup setup) {
@@ -53,9 +56,9 @@ final class ClusterForecast {
         this.setup = setup;
         names = Names.of(cluster);
         overlay.put(cluster, resource);
-        rehearsal = new OverlayBackend(cluster, overlay, setup.policy());
-        rehearsal.assume(setup.brokers().isEmpty() ? brokersAsRecorded(resource) : setup.brokers());
-        end = rehearsal.run();
+        backend = new OverlayBackend(cluster, overlay, setup.policy());
+        backend.assume(setup.brokers().isEmpty() ? brokersAsRecorded(resource) : setup.brokers());
+        end = backend.run();
         status = end.plan().status().orElse(ClusterStatus.EMPTY);
     }
 
@@ -70,7 +73,7 @@ final class ClusterForecast {
                 cluster.name(),
                 effect,
                 fields,
-                rehearsal.actions.keySet().stream()
+                backend.actions.keySet().stream()
                         .filter(ref -> !ref.equals(cluster))
                         .map(this::changeOf)
                         .toList(),
@@ -86,7 +89,7 @@ final class ClusterForecast {
     }
 
     private ObjectChange changeOf(Ref ref) {
-        List<Action> actions = requireNonNull(rehearsal.actions.get(ref));
+        List<Action> actions = requireNonNull(backend.actions.get(ref));
         String reason = actions.get(0).reason();
         Optional<ObjectNode> before = overlay.initial(ref);
         Optional<ObjectNode> after = overlay.whole(ref);
@@ -139,12 +142,12 @@ final class ClusterForecast {
                 .filter(found -> "AwaitingDeletion".equals(found.reason()))
                 .ifPresent(found -> steps.add("It waits. " + found.message()));
         for (BrokerTask task : end.plan().tasks()) {
-            if (task instanceof BrokerTask.SetPlugins) {
+            if (task instanceof PostDeployTask.SetPlugins) {
                 steps.add("The plugins are changed on the running nodes");
-            } else if (task instanceof BrokerTask.SetUser) {
+            } else if (task instanceof SetUser) {
                 steps.add("The brokers are given the default user's new credentials");
-            } else if (task instanceof BrokerTask.ReadPlacement placement
-                    && placement.purpose() == Placement.Purpose.LEAVING) {
+            } else if (task instanceof ReadPlacement placement
+                    && placement.scope().purpose() == Placement.Purpose.LEAVING) {
                 steps.add(
                         "Nodes leave one at a time, highest ordinal first. Each pod goes when its node holds nothing");
             }
@@ -154,7 +157,7 @@ final class ClusterForecast {
 
     private Stream<String> assumptions() {
         List<String> notes = new ArrayList<>();
-        rehearsal.assumedSecrets.forEach(name ->
+        backend.assumedSecrets.forEach(name ->
                 notes.add("Secret " + name + " is not in the input, and is taken to exist with the right keys"));
         Optional<Version> started = UpgradeGate.newestStarted(end.snapshot());
         boolean upgrades = overlay.whole(names.statefulSet())
@@ -169,7 +172,7 @@ final class ClusterForecast {
         if (upgrades) {
             notes.add("The deprecated features in use are taken from the status. The operator asks the brokers afresh");
         }
-        if (rehearsal.claimsAreHidden) {
+        if (backend.claimsAreHidden) {
             notes.add("You may not list the claims, so what depends on them is left out");
         }
         List<String> held = nodePortsOf(overlay.stored(names.clientService()));
@@ -192,7 +195,8 @@ final class ClusterForecast {
         NodeReport.Flags flags = new NodeReport.Flags(List.of(), false);
         Map<String, Diagnostics.Broker> brokers = new HashMap<>();
         images.flatMap(image -> image.or(() -> recorded).stream())
-                .forEach(version -> brokers.put(version.toString(), new Diagnostics.Broker(version.toString(), "", flags)));
+                .forEach(version ->
+                        brokers.put(version.toString(), new Diagnostics.Broker(version.toString(), "", flags)));
         return brokers;
     }
 

@@ -10,7 +10,6 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.Writer;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -49,12 +48,13 @@ final class DryRuns {
                     .onErrorComplete(error -> ApiException.hasCode(error, 409))
                     .blockingAwait());
             result = create.object().deepCopy();
-        } else {
-            Proposal.GrowClaim grow = (Proposal.GrowClaim) proposal;
+        } else if (proposal instanceof Proposal.GrowClaim grow) {
             result = writer.orElseThrow()
                     .patch(grow.claim(), grow.patch())
                     .blockingGet()
                     .tree();
+        } else {
+            throw new IllegalArgumentException("unknown proposal " + proposal.getClass());
         }
         ObjectNode metadata = result.withObjectProperty("metadata");
         before.ifPresent(earlier -> earlier.path("metadata").forEachEntry(metadata::putIfAbsent));

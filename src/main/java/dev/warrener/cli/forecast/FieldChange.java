@@ -1,12 +1,10 @@
 package dev.warrener.cli.forecast;
-import dev.warrener.cli.lint.Setting;
-
-import dev.warrener.broker.ConfFile;
-import dev.warrener.kube.Json;
-import dev.warrener.kube.Kind;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warrener.broker.ConfFile;
 import dev.warrener.cli.forecast.Redaction.Position;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

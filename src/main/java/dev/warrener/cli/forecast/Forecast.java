@@ -1,10 +1,9 @@
 package dev.warrener.cli.forecast;
 
-import dev.warrener.api.Refusal;
-import dev.warrener.kube.Ref;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.warrener.api.Refusal;
+import dev.warrener.kube.Ref;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package dev.warrener.cli.forecast;
 
 import dev.warrener.api.Refusal;
+import dev.warrener.cli.forecast.Forecast.Effect;
 import dev.warrener.cli.input.Excess;
 import dev.warrener.cli.input.Input;
 import dev.warrener.cluster.step.RefusalReasons;
@@ -13,8 +14,6 @@ import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.stream.SuperStreams;
-
-import dev.warrener.cli.forecast.Forecast.Effect;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

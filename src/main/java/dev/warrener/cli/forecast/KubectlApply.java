@@ -1,5 +1,7 @@
 package dev.warrener.cli.forecast;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
@@ -7,9 +9,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.limit.TooLargeException;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.core.JacksonException;

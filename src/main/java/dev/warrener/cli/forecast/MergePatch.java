@@ -1,7 +1,6 @@
 package dev.warrener.cli.forecast;
 
 import dev.warrener.kube.Json;
-
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

@@ -8,7 +8,6 @@ import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.topology.model.Resource;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -6,7 +6,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -7,28 +7,30 @@ import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LogCheck;
-import dev.warrener.cluster.observe.Lookup;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.NodeStatuses;
-import dev.warrener.cluster.observe.PreviousReconciles;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.StoredStatus;
+import dev.warrener.cluster.plan.Backend;
 import dev.warrener.cluster.plan.Plan;
+import dev.warrener.cluster.plan.PlanLoop;
 import dev.warrener.cluster.plan.Planner;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.ApiException;
-import dev.warrener.kube.Applied;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
-import dev.warrener.kube.Sync;
-
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,16 +40,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A pass of the operator's, with the same planner, whose writes go no further than an {@link Overlay}. */
-final class OverlayBackend {
-    private static final int MOST_ROUNDS = 300;
-
-    /** The last plan, which has nothing left to write, and what it was made from. */
-    record End(Plan plan, Snapshot snapshot) {}
-
+/** Runs the operator's own plan loop, with writes that go no further than an {@link Overlay}. */
+final class OverlayBackend implements Backend {
     final Map<Ref, List<Action>> actions = new LinkedHashMap<>();
     final Set<String> assumedSecrets = new TreeSet<>();
     boolean claimsAreHidden;
@@ -58,7 +56,7 @@ final class OverlayBackend {
     private final ClusterSettings policy;
     private final ClusterMemory memory;
     private final DryRuns dryRuns;
-    private final LookupResults answers = new LookupResults();
+
     private final GeneratedCredentials generated = GeneratedCredentials.draw();
     private final Instant now = Instant.now();
 
@@ -95,7 +93,7 @@ final class OverlayBackend {
                 .toList();
         Optional<NodeStatuses.Deprecations> deprecations = Optional.of(new NodeStatuses.Deprecations(inUse, now));
         NodeStatuses statuses = new NodeStatuses(
-                "",
+                NodeStatuses.Scope.NONE,
                 now,
                 reports,
                 NodeStatuses.QUORUM_UNKNOWN,
@@ -107,24 +105,17 @@ final class OverlayBackend {
         memory.brokers().assumeAllPlugins();
     }
 
-    End run() {
-        for (int round = 0; round < MOST_ROUNDS; round++) {
-            Snapshot snapshot = observe();
-            Plan plan = Planner.plan(snapshot, policy);
-            // What becomes of a pod depends on its broker, so the forecast ends there.
-            List<Action> writes = plan.actions().stream()
-                    .filter(action -> !action.target().kind().equals(Kind.POD))
-                    .toList();
-            if (plan.lookups().isEmpty() && writes.isEmpty()) {
-                return new End(plan, snapshot);
-            }
-            plan.lookups().forEach(this::answer);
-            writes.forEach(this::perform);
-        }
-        throw new IllegalStateException("the plan for " + cluster + " does not come to rest");
+    PlanLoop.End run() {
+        Function<Snapshot, Plan> planner =
+                snapshot -> Planner.plan(snapshot, policy).withoutWritesToPods();
+        return new PlanLoop(planner, this, new LookupResults(), memory, Clock.fixed(now, ZoneOffset.UTC))
+                .run()
+                .toSingle()
+                .blockingGet();
     }
 
-    private Snapshot observe() {
+    @Override
+    public Optional<Snapshot> observe(LookupResults lookups) {
         Map<Ref, KubeObject> children = new HashMap<>();
         names.children().forEach(ref -> overlay.get(ref).ifPresent(child -> children.put(ref, child)));
         claims().forEach(claim -> children.put(claim.ref(), claim));
@@ -141,17 +132,19 @@ final class OverlayBackend {
         ObjectNode resource = overlay.whole(cluster).orElseThrow();
         // With no generation observed, the planner gives a status even if the stored one is right.
         resource.withObjectProperty("status").remove("observedGeneration");
-        return new Snapshot(
-                KubeObject.of(cluster.kind(), resource),
+        KubeObject object = KubeObject.of(cluster.kind(), resource);
+        return Optional.of(new Snapshot(
+                object,
+                StoredStatus.of(object),
                 children,
                 pods,
                 List.of(),
                 budgets,
                 true,
-                answers,
+                lookups,
                 memory,
                 generated,
-                now);
+                now));
     }
 
     private boolean isPlannedFrom(KubeObject object) {
@@ -179,16 +172,19 @@ final class OverlayBackend {
         }
     }
 
-    private void answer(Lookup question) {
-        if (question instanceof Lookup.Read read) {
-            answers.read(read.ref(), overlay.whole(read.ref()));
-        } else if (question instanceof Lookup.ReadSecret follow) {
-            answers.followed(follow.secret(), overlay.get(follow.secret()).or(() -> assumed(follow.secret())));
-        } else if (question instanceof Lookup.ListLabelled list) {
-            answers.listed(list.kind(), list(list.kind(), ChildMetadata.selectorText(names)));
-        } else {
-            tryOut(((Lookup.DryRun) question).proposal());
-        }
+    @Override
+    public Single<Optional<ObjectNode>> read(Ref ref) {
+        return Single.fromCallable(() -> overlay.whole(ref));
+    }
+
+    @Override
+    public Single<Optional<KubeObject>> readSecret(Ref ref) {
+        return Single.fromCallable(() -> overlay.get(ref).or(() -> assumed(ref)));
+    }
+
+    @Override
+    public Single<List<KubeObject>> listLabelled(Kind kind) {
+        return Single.fromCallable(() -> list(kind, ChildMetadata.selectorText(names)));
     }
 
     /** Secrets are rarely kept beside the manifests, so with no server to ask, a missing one is no mistake. */
@@ -202,52 +198,48 @@ final class OverlayBackend {
         return Optional.of(KubeObject.of(Kind.SECRET, Json.object().set("data", data.encoded())));
     }
 
-    private void perform(Action action) {
-        Ref target = action.target();
-        if (action instanceof Action.Propose propose) {
-            Optional<ObjectNode> result = tryOut(propose.proposal());
-            if (result.isEmpty()) {
-                return;
-            }
-            store(propose, result.get());
-        } else if (action instanceof Action.PatchMetadata mark) {
-            ObjectNode patch = Json.object().set("metadata", mark.metadata());
-            overlay.put(target, MergePatch.apply(overlay.whole(target).orElseThrow(), patch));
-        } else {
-            overlay.remove(target);
-            memory.previous().deleted(target);
-        }
-        actions.computeIfAbsent(target, unused -> new ArrayList<>()).add(action);
-        answers.forget(target);
+    @Override
+    public Completable dryRun(Proposal proposal) {
+        return Completable.fromCallable(() -> dryRuns.outcomeOf(proposal));
     }
 
-    private void store(Action.Propose action, ObjectNode result) {
-        Ref target = action.target();
-        if (target.kind().equals(Kind.STATEFUL_SET)) {
-            new Revisions(overlay, names).settle(result);
-        }
-        overlay.put(target, result);
-        if (action.proposal() instanceof Proposal.Apply apply) {
-            Sync.Write write = new Sync.Write(action.reason(), action.repair());
-            KubeObject got = KubeObject.of(target.kind(), result);
-            PreviousReconciles notes = memory.previous();
-            notes.wrote(target, Applied.after(notes.lastWrite(target), apply.desired(), got, write, now));
-        }
-    }
-
-    /** Empty if the server rejects it. */
-    private Optional<ObjectNode> tryOut(Proposal proposal) {
-        try {
+    @Override
+    public Single<KubeObject> send(Proposal proposal) {
+        return Single.fromCallable(() -> {
             ObjectNode result = dryRuns.outcomeOf(proposal);
-            memory.dryRuns().record(proposal, Optional.empty(), now);
-            return Optional.of(result);
-        } catch (ApiException e) {
-            if (!e.isRejection()) {
-                throw e;
+            if (proposal.target().kind().equals(Kind.STATEFUL_SET)) {
+                new Revisions(overlay, names).settle(result);
             }
-            memory.dryRuns().record(proposal, Optional.of(Redaction.message(e.getMessage())), now);
-            return Optional.empty();
-        }
+            overlay.put(proposal.target(), result);
+            return KubeObject.of(proposal.target().kind(), result);
+        });
+    }
+
+    @Override
+    public Completable patch(Action.PatchMetadata action) {
+        ObjectNode patch = Json.object().set("metadata", action.metadata());
+        return Completable.fromAction(() -> overlay.put(
+                action.target(), MergePatch.apply(overlay.whole(action.target()).orElseThrow(), patch)));
+    }
+
+    @Override
+    public Completable delete(Action.Delete delete) {
+        return Completable.fromAction(() -> overlay.remove(delete.target()));
+    }
+
+    @Override
+    public Completable change(Action.PodAction action) {
+        return Completable.error(new IllegalStateException("a forecast changes no pod"));
+    }
+
+    @Override
+    public void done(Action action) {
+        actions.computeIfAbsent(action.target(), unused -> new ArrayList<>()).add(action);
+    }
+
+    @Override
+    public String quote(ApiException rejection) {
+        return Redaction.message(rejection.getMessage());
     }
 
     private List<KubeObject> list(Kind kind, String labelSelector) {

@@ -1,12 +1,11 @@
 package dev.warrener.cli.forecast;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.warrener.broker.ConfFile;
 import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
-
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

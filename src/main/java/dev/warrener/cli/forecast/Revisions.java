@@ -4,7 +4,6 @@ import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
-
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;

@@ -2,7 +2,6 @@ package dev.warrener.cli.forecast;
 
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.cluster.validate.ClusterSettings;
-
 import java.util.Map;
 
 /**

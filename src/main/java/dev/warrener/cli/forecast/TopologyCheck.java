@@ -9,7 +9,6 @@ import dev.warrener.kube.Ref;
 import dev.warrener.topology.Cautions;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.TopologyKind;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

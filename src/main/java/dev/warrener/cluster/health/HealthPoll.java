@@ -1,22 +1,20 @@
 package dev.warrener.cluster.health;
 
-import dev.warrener.cluster.task.BrokerTask;
-
 import java.time.Duration;
 
 /**
- * How settled brokers are kept an eye on. It takes no pass unless they say something new.
+ * How the brokers of a settled cluster are polled. The cluster is reconciled only if their answer changes.
  *
- * @param statuses is taken again when a glance shows a change, and otherwise every few glances
- * @param interval between glances, each of which is one call to one node
+ * @param task is run again when a quick check shows a change, and otherwise after every few quick checks
+ * @param interval between quick checks
  */
-public record HealthPoll(BrokerTask.ReadNodeStatuses statuses, Duration interval) {
-    private static final int MOST_GLANCES_PER_SURVEY = 5;
+public record HealthPoll(ReadNodeStatuses task, Duration interval) {
+    private static final int MOST_QUICK_CHECKS = 5;
 
-    /** The time after which a survey is taken whatever the glances have shown. */
-    public Duration surveyInterval() {
-        Duration longest = interval.multipliedBy(MOST_GLANCES_PER_SURVEY);
-        return statuses.deprecationsInterval()
+    /** The time after which the task is run whatever the quick checks have shown. */
+    Duration taskInterval() {
+        Duration longest = interval.multipliedBy(MOST_QUICK_CHECKS);
+        return task.deprecationsInterval()
                 .filter(wanted -> wanted.compareTo(longest) < 0)
                 .orElse(longest);
     }

@@ -1,19 +1,18 @@
 package dev.warrener.cluster.health;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.cluster.observe.NodeStatuses;
-import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.cluster.task.PodBrokers;
+import dev.warrener.kube.Failures;
 import dev.warrener.kube.Ref;
-
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.disposables.Disposable;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -22,57 +21,59 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Keeps the {@link HealthPoll} of each settled cluster, and wakes the cluster when its brokers say something new. */
+/** Runs the {@link HealthPoll} of each settled cluster, and has the cluster reconciled when its brokers say something new. */
 public final class HealthPoller {
-    private static final class Post {
+    private static final class Entry {
         HealthPoll poll;
-        Disposable rounds = Disposable.disposed();
-        int glances;
+        Disposable running = Disposable.disposed();
+        int checks;
 
-        Post(HealthPoll poll) {
+        Entry(HealthPoll poll) {
             this.poll = poll;
         }
     }
 
-    private final NodeStatusReader surveyor;
-    private final Scheduler loop;
-    private final Clock clock;
-    private final Consumer<Ref> wake;
-    private final Map<Ref, Post> posts = new HashMap<>();
+    private static final Logger LOG = LoggerFactory.getLogger(HealthPoller.class);
 
-    public HealthPoller(NodeStatusReader surveyor, Scheduler loop, Clock clock, Consumer<Ref> wake) {
-        this.surveyor = surveyor;
-        this.loop = loop;
-        this.clock = clock;
-        this.wake = wake;
+    private final NodeStatusReader reader;
+    private final Scheduler loop;
+    private final Consumer<Ref> reconcile;
+    private final Map<Ref, Entry> entries = new HashMap<>();
+
+    public HealthPoller(PodBrokers brokers, Consumer<Ref> reconcile) {
+        this.reader = new NodeStatusReader(brokers);
+        this.loop = brokers.context().loop();
+        this.reconcile = reconcile;
     }
 
-    /** A vigil over the same pods goes on at its pace, so that frequent passes cannot put it off. */
-    public void keep(Ref cluster, BrokerState known, HealthPoll poll) {
-        Post kept = posts.get(cluster);
-        if (kept != null && kept.poll.statuses().subject().equals(poll.statuses().subject())) {
+    /** A poll of the same pods goes on at its pace, so that frequent reconciles cannot put it off. */
+    public void start(Ref cluster, BrokerState state, HealthPoll poll) {
+        Entry kept = entries.get(cluster);
+        if (kept != null && kept.poll.task().scope().equals(poll.task().scope())) {
             kept.poll = poll;
             return;
         }
-        end(cluster);
-        Post post = new Post(poll);
-        posts.put(cluster, post);
-        post.rounds = Completable.defer(() -> pause(post.poll.interval()))
-                .andThen(Completable.defer(() -> look(cluster, post, known)))
+        cancel(cluster);
+        Entry entry = new Entry(poll);
+        entries.put(cluster, entry);
+        entry.running = Completable.defer(() -> pause(entry.poll.interval()))
+                .andThen(Completable.defer(() -> check(cluster, entry, state)))
+                .doOnError(error -> LOG.error(
+                        "{}: a poll of its brokers failed, and will be repeated: {}", cluster, Failures.origin(error)))
+                .onErrorComplete()
                 .repeat()
                 .subscribe();
     }
 
-    public void end(Ref cluster) {
-        Post post = posts.remove(cluster);
-        if (post != null) {
-            post.rounds.dispose();
-        }
+    public void cancel(Ref cluster) {
+        Optional.ofNullable(entries.remove(cluster)).ifPresent(entry -> entry.running.dispose());
     }
 
     public void stop() {
-        List.copyOf(posts.keySet()).forEach(this::end);
+        List.copyOf(entries.keySet()).forEach(this::cancel);
     }
 
     /** Up to a fifth more, so that a fleet does not ask all at once. */
@@ -81,27 +82,30 @@ public final class HealthPoller {
         return Completable.timer(millis + ThreadLocalRandom.current().nextLong(millis / 5 + 1), MILLISECONDS, loop);
     }
 
-    private Completable look(Ref cluster, Post post, BrokerState known) {
-        BrokerTask.ReadNodeStatuses task = post.poll.statuses();
-        NodeStatuses last = known.statuses().orElseThrow();
+    private Completable check(Ref cluster, Entry entry, BrokerState state) {
+        ReadNodeStatuses task = entry.poll.task();
+        NodeStatuses last = state.statuses().orElseThrow();
         BrokerPod via =
-                task.pods().get(Math.floorMod(post.glances++, task.pods().size()));
-        boolean recent = last.at().plus(post.poll.surveyInterval()).isAfter(clock.instant());
-        return surveyor.confirms(via, task, last)
-                // One lost call is no news. A broker that hangs is, and a survey of it takes a minute to fail.
+                task.pods().get(Math.floorMod(entry.checks++, task.pods().size()));
+        boolean recent = last.at()
+                .plus(entry.poll.taskInterval())
+                .isAfter(reader.brokers().now());
+        return reader.confirms(via, task, last)
+                // One lost call is not reported. A broker that hangs is reported at once, since reading it takes a
+                // minute to fail.
                 .retry(1)
                 .timeout(ManagementClient.DEADLINE.toMillis(), MILLISECONDS, loop)
                 .filter(confirmed -> !(confirmed && recent))
                 .onErrorResumeNext(error -> error instanceof TimeoutException
                         ? Maybe.fromRunnable(() -> {
-                            known.markStale();
-                            wake.accept(cluster);
+                            state.markStale();
+                            reconcile.accept(cluster);
                         })
                         : Maybe.just(false))
-                .flatMapSingle(unused -> surveyor.statuses(task, Optional.of(last)))
-                .doOnSuccess(known::setStatuses)
+                .flatMapSingle(unused -> reader.read(task, Optional.of(last)))
+                .doOnSuccess(state::setStatuses)
                 .filter(statuses -> !statuses.saysTheSameAs(last))
-                .doOnSuccess(news -> wake.accept(cluster))
+                .doOnSuccess(changed -> reconcile.accept(cluster))
                 .ignoreElement();
     }
 }

@@ -1,14 +1,13 @@
 package dev.warrener.cluster.health;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.warrener.broker.Placement;
+import dev.warrener.broker.Placement.Queue;
+import dev.warrener.broker.Placement.State;
 import dev.warrener.cluster.membership.MemberMoves;
 import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.step.StatusReason;
-
-import static java.util.stream.Collectors.joining;
-
-import dev.warrener.broker.Placement.Queue;
-import dev.warrener.broker.Placement.State;
 import java.util.Optional;
 
 /** Says the worst that a check of the members' logs has found. */
@@ -61,16 +60,16 @@ final class LogProblems {
                 .map(log -> StatusReason.stall(
                         "MemberWithoutLog",
                         "The log of %s is missing on %s. If that lasts, remove that member and add it again with the broker's tools, or delete its pod"
-                                .formatted(log, lost(log))))
-                .or(
-                        () -> placement
-                                .incomplete()
-                                .findFirst()
-                                .map(
-                                        log -> StatusReason.stall(
-                                                MemberMoves.AWAITING,
-                                                MemberMoves.awaitingMessage(log)
-                                                        + ". If the broker's tools show that a member does not advance, remove it and add it again")));
+                                .formatted(log, lost(log))));
+    }
+
+    /** Says which log is being copied, if one is. */
+    static Optional<String> catchingUp(LogCheck check, boolean allReady) {
+        return check.found()
+                .filter(unused -> allReady)
+                .flatMap(placement -> placement.incomplete().findFirst())
+                .map(log -> MemberMoves.awaitingMessage(log)
+                        + ". If the broker's tools show that a member does not advance, remove it and add it again");
     }
 
     private static String lastResort(Queue log) {

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.health;
 
+import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.broker.LoginSetup;
 import dev.warrener.broker.NodeApi;
 import dev.warrener.broker.NodeReport;
@@ -7,15 +8,11 @@ import dev.warrener.broker.Placement;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.NodeStatuses;
-import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.task.PodBrokers;
 import dev.warrener.kube.Failures;
-
-import dev.warrener.broker.BrokerException.Fault;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks each broker about itself: over HTTP, or through exec where a mesh, a NetworkPolicy or a lock-out is in the way. */
-public final class NodeStatusReader {
+record NodeStatusReader(PodBrokers brokers) {
     private static final Logger LOG = LoggerFactory.getLogger(NodeStatusReader.class);
 
     /** With an HTTP failure, the answer came through exec. */
@@ -40,16 +37,8 @@ public final class NodeStatusReader {
 
     private static final int PODS_AT_ONCE = 16;
 
-    private final PodBrokers nodes;
-    private final Clock clock;
-
-    public NodeStatusReader(PodBrokers nodes, Clock clock) {
-        this.nodes = nodes;
-        this.clock = clock;
-    }
-
     /** Never fails: a broker that does not answer is left out. */
-    public Single<NodeStatuses> statuses(BrokerTask.ReadNodeStatuses task, Optional<NodeStatuses> last) {
+    Single<NodeStatuses> read(ReadNodeStatuses task, Optional<NodeStatuses> last) {
         return Observable.fromIterable(task.pods())
                 .concatMapEager(pod -> ask(pod, task).toObservable(), PODS_AT_ONCE, 1)
                 .toList()
@@ -65,8 +54,8 @@ public final class NodeStatusReader {
     }
 
     /** Whether the state of all nodes, as one pod gives it, and their quorum checks are as the survey has them. */
-    Single<Boolean> confirms(BrokerPod via, BrokerTask.ReadNodeStatuses task, NodeStatuses statuses) {
-        Single<Boolean> sameNodes = nodes.api(via, task.access())
+    Single<Boolean> confirms(BrokerPod via, ReadNodeStatuses task, NodeStatuses statuses) {
+        Single<Boolean> sameNodes = brokers.api(via, task.access())
                 .flatMap(NodeApi::members)
                 .map(members -> task.pods().stream()
                         .allMatch(pod -> statuses.runningReport(pod)
@@ -77,21 +66,21 @@ public final class NodeStatusReader {
     }
 
     /** Each node checks only its own queues, so all are asked, unless there is still no queue. */
-    private Single<Boolean> sameQuorum(BrokerPod via, BrokerTask.ReadNodeStatuses task, NodeStatuses statuses) {
+    private Single<Boolean> sameQuorum(BrokerPod via, ReadNodeStatuses task, NodeStatuses statuses) {
         if (statuses.logs() instanceof LogCheck.NotNeeded) {
-            return nodes.api(via, task.access())
+            return brokers.api(via, task.access())
                     .flatMap(NodeApi::mayHaveQueues)
                     .map(has -> !has);
         }
         return Observable.fromIterable(task.pods())
-                .flatMapSingle(pod -> nodes.api(pod, task.access())
+                .flatMapSingle(pod -> brokers.api(pod, task.access())
                         .flatMap(NodeApi::critical)
                         .map(statuses.runningReport(pod).flatMap(NodeReport::critical)::equals))
                 .all(same -> same);
     }
 
     /** Asks the node with the most members, since one that has lost its volume may know of no queue. */
-    private Single<LogCheck> checkLogs(BrokerTask.ReadNodeStatuses task, List<Answer> answers) {
+    private Single<LogCheck> checkLogs(ReadNodeStatuses task, List<Answer> answers) {
         List<Answer> running =
                 answers.stream().filter(answer -> answer.report().running()).toList();
         Optional<Answer> via = running.stream()
@@ -111,14 +100,14 @@ public final class NodeStatusReader {
         if (anySilent) {
             return Single.just(new LogCheck.Failed("a broker does not answer"));
         }
-        return nodes.shell(via.get().pod())
+        return brokers.shell(via.get().pod())
                 .placement(List.of(), Placement.Purpose.FILLING)
                 .<LogCheck>map(LogCheck.Done::new)
                 .onErrorReturn(error -> new LogCheck.Failed(Failures.cause(error)));
     }
 
-    private Maybe<Answer> ask(BrokerPod pod, BrokerTask.ReadNodeStatuses task) {
-        return nodes.api(pod, task.access())
+    private Maybe<Answer> ask(BrokerPod pod, ReadNodeStatuses task) {
+        return brokers.api(pod, task.access())
                 .flatMapMaybe(api -> overHttp(pod, api))
                 .onErrorResumeNext(failure -> {
                     boolean booting = !pod.ready() && Fault.of(failure) == Fault.NOT_LISTENING;
@@ -134,17 +123,18 @@ public final class NodeStatusReader {
     }
 
     private Maybe<Answer> throughExec(BrokerPod pod, Throwable httpFailure) {
-        return nodes.shell(pod).report().toMaybe().map(full -> {
+        return brokers.shell(pod).report().toMaybe().map(full -> {
             Maybe<List<String>> deprecated = Maybe.fromOptional(full.deprecatedFeatures());
             return new Answer(pod, full.report(), deprecated, Optional.of(httpFailure));
         });
     }
 
-    private boolean areDeprecationsDue(BrokerTask.ReadNodeStatuses task, Optional<NodeStatuses> last) {
-        Instant asked =
-                last.flatMap(NodeStatuses::deprecations).map(NodeStatuses.Deprecations::at).orElse(Instant.EPOCH);
+    private boolean areDeprecationsDue(ReadNodeStatuses task, Optional<NodeStatuses> last) {
+        Instant asked = last.flatMap(NodeStatuses::deprecations)
+                .map(NodeStatuses.Deprecations::at)
+                .orElse(Instant.EPOCH);
         return task.deprecationsInterval()
-                .filter(lasts -> !asked.plus(lasts).isAfter(clock.instant()))
+                .filter(lasts -> !asked.plus(lasts).isAfter(brokers.now()))
                 .isPresent();
     }
 
@@ -152,7 +142,7 @@ public final class NodeStatusReader {
         return Maybe.fromOptional(
                         answers.stream().filter(answer -> answer.pod().ready()).findFirst())
                 .flatMap(Answer::deprecated)
-                .map(inUse -> new NodeStatuses.Deprecations(inUse, clock.instant()));
+                .map(inUse -> new NodeStatuses.Deprecations(inUse, brokers.now()));
     }
 
     /** Empty unless a ready broker has refused the default user. */
@@ -161,7 +151,7 @@ public final class NodeStatusReader {
             if (answer.execFallback().orElse(null) instanceof NodeApi.LockedOutException refusal) {
                 return Maybe.fromOptional(LoginSetup.causeIn(refusal.reason()))
                         .switchIfEmpty(
-                                Single.defer(() -> nodes.shell(answer.pod()).loginSetup(refusal.username()))
+                                Single.defer(() -> brokers.shell(answer.pod()).loginSetup(refusal.username()))
                                         .map(LoginSetup::causeOfRefusal))
                         .onErrorReturnItem(LoginSetup.UNKNOWN_CAUSE)
                         .toMaybe();
@@ -171,7 +161,7 @@ public final class NodeStatusReader {
     }
 
     private NodeStatuses summarise(
-            BrokerTask.ReadNodeStatuses task,
+            ReadNodeStatuses task,
             List<Answer> answers,
             Optional<NodeStatuses.Deprecations> deprecations,
             LogCheck logs,
@@ -182,6 +172,6 @@ public final class NodeStatusReader {
                 .flatMap(answer -> answer.execFallback().stream())
                 .findFirst()
                 .map(Failures::cause));
-        return NodeStatuses.of(task, clock.instant(), reports, lockOut.isPresent(), execFallback, deprecations, logs);
+        return task.result(brokers.now(), reports, lockOut.isPresent(), execFallback, deprecations, logs);
     }
 }

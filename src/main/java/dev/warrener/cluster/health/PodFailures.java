@@ -4,23 +4,20 @@ import dev.warrener.broker.NodeShell;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.membership.PendingBackfill;
 import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.BrokerPod.StartFailure;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.plan.Draft;
 import dev.warrener.cluster.render.PodLifecycle;
-import dev.warrener.cluster.status.StatusBuilder;
 import dev.warrener.cluster.step.StatusReason;
-import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.UpgradeGate;
-
-import static java.util.stream.Collectors.joining;
-
-import dev.warrener.cluster.observe.BrokerPod.StartFailure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Says why a pod does not start or stop, and what a person can do about it. */
@@ -45,54 +42,61 @@ public final class PodFailures {
 
     private PodFailures() {}
 
-    static Optional<StatusReason> first(Draft draft, Pods pods) {
-        return Stream.concat(pods.all().stream(), pods.former(draft.snapshot()).stream())
-                .flatMap(pod -> (pod.stopping() ? stuckStopping(draft, pod) : notStarting(draft, pod)).stream())
-                .findFirst()
-                .or(() -> pods.all().size() < pods.wanted() ? createFailure(draft, pods) : Optional.empty())
-                .or(() -> lostMajority(draft, pods))
-                .or(() -> neverReady(draft, pods));
-    }
+    /** The first cause that is found, and the times at which one that comes before it would show. */
+    static StepResult first(Snapshot snapshot, Pods pods) {
+        List<Supplier<StepResult>> checks = new ArrayList<>();
+        Stream.concat(pods.all().stream(), pods.former(snapshot).stream())
+                .forEach(pod ->
+                        checks.add(() -> pod.stopping() ? stuckStopping(snapshot, pod) : notStarting(snapshot, pod)));
+        checks.add(() -> pods.all().size() < pods.wanted() ? createFailure(snapshot, pods) : StepResult.NONE);
+        checks.add(() -> lostMajority(snapshot, pods));
+        pods.all().forEach(pod -> checks.add(() -> neverReady(snapshot, pod)));
 
-    private static Optional<StatusReason> stuckStopping(Draft draft, BrokerPod pod) {
-        return pod.stoppingSince()
-                .filter(since -> draft.reached(since.plus(STOPPING_PATIENCE)))
-                .map(since -> StatusReason.stall(
-                        "PodStuckStopping",
-                        ("Pod %s has been stopping for minutes; it waits until its queues keep a majority without it."
-                                        + " Bring the other nodes up, or let it go with: kubectl exec %s -c %s -- touch %s")
-                                .formatted(pod.name(), pod.name(), NodeShell.CONTAINER, PodLifecycle.SKIP_FILE)));
-    }
-
-    private static Optional<StatusReason> notStarting(Draft draft, BrokerPod pod) {
-        return pod.startFailure()
-                .filter(startFailure -> draft.reached(startFailure.since().plus(SCHEDULING_PATIENCE)))
-                .map(startFailure -> {
-                    String problem = "Pod " + pod.name() + ": " + startFailure.message();
-                    return switch (startFailure.reason()) {
-                        case StartFailure.CRASH_LOOP -> StatusReason.stall(startFailure.reason(), problem + afterCrash(draft, pod));
-                        case StartFailure.UNSCHEDULABLE ->
-                            new StatusReason(
-                                    startFailure.reason(),
-                                    problem + " Add capacity, or relax the requests and the affinity",
-                                    draft.reached(startFailure.since().plus(RECOVERY_PATIENCE)));
-                        case StartFailure.NOT_STARTED ->
-                            new StatusReason(
-                                    startFailure.reason(),
-                                    problem + ". If that lasts, correct it or delete the pod",
-                                    pod.unreadySince().isEmpty() || isUnreadyFor(draft, pod, START_PATIENCE));
-                        default -> StatusReason.stall(startFailure.reason(), problem);
-                    };
-                });
-    }
-
-    private static String afterCrash(Draft draft, BrokerPod pod) {
-        Snapshot snapshot = draft.snapshot();
-        if (pod.hasRun()) {
-            draft.tasks.add(new BrokerTask.ReadBootFailure(pod));
+        StepResult result = StepResult.NONE;
+        for (int next = 0; next < checks.size() && result.waits().isEmpty(); next++) {
+            result = result.and(checks.get(next).get());
         }
-        String cause = snapshot.memory()
-                .brokers()
+        return result;
+    }
+
+    private static StepResult stuckStopping(Snapshot snapshot, BrokerPod pod) {
+        String message = "Pod %s has been stopping for minutes; it waits until its queues keep a majority without it."
+                + " Bring the other nodes up, or let it go with: kubectl exec %s -c %s -- touch %s";
+        return stall(
+                        "PodStuckStopping",
+                        message.formatted(pod.name(), pod.name(), NodeShell.CONTAINER, PodLifecycle.SKIP_FILE))
+                .notBefore(pod.stoppingSince().orElseThrow().plus(STOPPING_PATIENCE), snapshot);
+    }
+
+    private static StepResult notStarting(Snapshot snapshot, BrokerPod pod) {
+        if (pod.startFailure().isEmpty()) {
+            return StepResult.NONE;
+        }
+        StartFailure failure = pod.startFailure().get();
+        String problem = "Pod " + pod.name() + ": " + failure.message();
+        StepResult result = switch (failure.reason()) {
+            case StartFailure.CRASH_LOOP ->
+                stall(failure.reason(), problem + afterCrash(snapshot, pod))
+                        .and(StepResult.run(new ReadBootFailure(pod)).onlyIf(pod.hasRun()));
+            case StartFailure.UNSCHEDULABLE ->
+                StepResult.causeThatStallsAt(
+                        failure.since().plus(RECOVERY_PATIENCE),
+                        snapshot,
+                        failure.reason(),
+                        problem + " Add capacity, or relax the requests and the affinity");
+            case StartFailure.NOT_STARTED ->
+                StepResult.causeThatStallsAt(
+                        unreadyFor(pod, START_PATIENCE).orElse(snapshot.now()),
+                        snapshot,
+                        failure.reason(),
+                        problem + ". If that lasts, correct it or delete the pod");
+            default -> stall(failure.reason(), problem);
+        };
+        return result.notBefore(failure.since().plus(SCHEDULING_PATIENCE), snapshot);
+    }
+
+    private static String afterCrash(Snapshot snapshot, BrokerPod pod) {
+        String cause = snapshot.brokers()
                 .bootFailure(pod)
                 .map(known -> ", because " + known)
                 .orElse("; its log says why");
@@ -112,64 +116,71 @@ public final class PodFailures {
     }
 
     /** Under pause_minority the remaining nodes stop too, so there may be no broker left to say so. */
-    private static Optional<StatusReason> lostMajority(Draft draft, Pods pods) {
-        Snapshot snapshot = draft.snapshot();
+    private static StepResult lostMajority(Snapshot snapshot, Pods pods) {
         List<BrokerPod> members = pods.all().stream()
-                .filter(pod -> !PendingBackfill.isAdded(
-                        snapshot.cluster(),
-                        snapshot.names().ordinalOf(pod.name()).orElseThrow()))
+                .filter(pod -> !PendingBackfill.isAdded(snapshot.cluster(), pod.ordinal()))
                 .toList();
-        List<BrokerPod> down = members.stream()
-                .filter(pod -> isUnreadyFor(draft, pod, RECOVERY_PATIENCE))
+        StepResult rechecks = StepResult.all(members.stream()
+                .flatMap(pod -> unreadyFor(pod, RECOVERY_PATIENCE).stream())
+                .map(StepResult::recheckAt));
+        List<String> down = members.stream()
+                .filter(pod -> unreadyFor(pod, RECOVERY_PATIENCE)
+                        .filter(snapshot::isPast)
+                        .isPresent())
+                .map(BrokerPod::name)
                 .toList();
-        if (members.size() < 2 || 2 * down.size() < members.size() || !StatusBuilder.hasHeardBrokers(snapshot.cluster())) {
-            return Optional.empty();
+        if (members.size() < 2
+                || 2 * down.size() < members.size()
+                || !snapshot.stored().hasHeardBrokers()) {
+            return rechecks;
         }
-        return Optional.of(StatusReason.stall(
+        return rechecks.and(stall(
                 "MajorityLost",
                 "The cluster has had no majority for minutes. Bring back %s, whose events and logs say what they wait for, and delete no claim"
-                        .formatted(down.stream().map(BrokerPod::name).collect(joining(", ")))));
+                        .formatted(String.join(", ", down))));
     }
 
-    private static Optional<StatusReason> neverReady(Draft draft, Pods pods) {
-        return pods.all().stream()
-                .filter(pod -> isUnreadyFor(draft, pod, BOOT_PATIENCE))
-                .findFirst()
-                .map(pod -> StatusReason.stall(
-                        "PodNeverReady",
-                        "Pod %s has not been ready for ten minutes. Mend what its events and its log name, or delete the pod"
-                                .formatted(pod.name())));
+    private static StepResult neverReady(Snapshot snapshot, BrokerPod pod) {
+        String message =
+                "Pod %s has not been ready for ten minutes. Mend what its events and its log name, or delete the pod";
+        return unreadyFor(pod, BOOT_PATIENCE)
+                .map(time ->
+                        stall("PodNeverReady", message.formatted(pod.name())).notBefore(time, snapshot))
+                .orElse(StepResult.NONE);
     }
 
-    private static boolean isUnreadyFor(Draft draft, BrokerPod pod, Duration patience) {
-        return !pod.stopping()
-                && pod.unreadySince()
-                        .filter(since -> draft.reached(since.plus(patience)))
-                        .isPresent();
+    /** When the pod will have been unready for that long; empty if it is ready or is stopping. */
+    private static Optional<Instant> unreadyFor(BrokerPod pod, Duration time) {
+        return pod.unreadySince().filter(unused -> !pod.stopping()).map(since -> since.plus(time));
     }
 
-    /** Events outlive their cause, so only one from the present spell of missing pods counts. */
-    private static Optional<StatusReason> createFailure(Draft draft, Pods pods) {
-        Snapshot snapshot = draft.snapshot();
-        Instant spell = StatusBuilder.notAllReadySince(snapshot).minus(EVENT_CLOCK_SLACK);
+    /** Events outlive their cause, so only one from the time since pods have been missing counts. */
+    private static StepResult createFailure(Snapshot snapshot, Pods pods) {
+        Instant since =
+                snapshot.stored().notAllReadySince().orElse(snapshot.now()).minus(EVENT_CLOCK_SLACK);
         return snapshot.createFailures().stream()
                 .filter(failure -> failure.statefulSetUid()
                                 .equals(pods.statefulSet().meta().uid())
-                        && failure.at().isAfter(spell))
+                        && failure.at().isAfter(since))
                 // The StatefulSet controller trips over its own cache now and then.
                 .filter(failure -> !failure.message().contains("already exists"))
                 .max(Comparator.comparing(Snapshot.CreateFailure::at).thenComparing(Snapshot.CreateFailure::message))
-                .map(failure -> notCreated(draft, failure.message(), spell));
+                .map(failure -> notCreated(snapshot, failure.message(), since))
+                .orElse(StepResult.NONE);
     }
 
     /** A claim that is deleted together with its pod outlasts that pod by a moment. */
-    private static StatusReason notCreated(Draft draft, String cause, Instant since) {
-        if (cause.contains("is being deleted")) {
-            return new StatusReason(
-                    NOT_CREATED,
-                    cause + ". If that lasts, look at the claim's finalizers",
-                    draft.reached(since.plus(RECOVERY_PATIENCE)));
-        }
-        return StatusReason.stall(NOT_CREATED, cause + ". Raise that quota, or meet that policy");
+    private static StepResult notCreated(Snapshot snapshot, String cause, Instant since) {
+        return cause.contains("is being deleted")
+                ? StepResult.causeThatStallsAt(
+                        since.plus(RECOVERY_PATIENCE),
+                        snapshot,
+                        NOT_CREATED,
+                        cause + ". If that lasts, look at the claim's finalizers")
+                : stall(NOT_CREATED, cause + ". Raise that quota, or meet that policy");
+    }
+
+    private static StepResult stall(String reason, String message) {
+        return StepResult.cause(StatusReason.stall(reason, message));
     }
 }

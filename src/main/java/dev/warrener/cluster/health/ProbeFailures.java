@@ -3,20 +3,16 @@ package dev.warrener.cluster.health;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.membership.LeavingNode;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.BrokerView;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Pods;
+import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.plan.Draft;
 import dev.warrener.cluster.render.PodLifecycle;
-import dev.warrener.cluster.status.StatusBuilder;
-import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StepResult;
 import dev.warrener.kube.Json;
 import dev.warrener.limit.Excerpt;
-
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Names the probe that keeps a pod from being ready although its broker runs and has found its peers. */
@@ -33,37 +29,42 @@ final class ProbeFailures {
 
     private ProbeFailures() {}
 
-    static Optional<StatusReason> first(Draft draft, Pods pods, BrokerView census) {
-        return census.current()
-                .flatMap(statuses -> pods.owned().stream()
-                        .filter(pod -> !pod.stopping() && isFitToServe(pod, statuses, pods, draft.snapshot()))
-                        .flatMap(pod ->
-                                pod.failingProbe().flatMap(probe -> of(draft, pods, pod, probe, statuses)).stream())
-                        .findFirst());
+    static StepResult first(RunningCluster cluster) {
+        Snapshot snapshot = cluster.snapshot();
+        Instant since = snapshot.brokers().unchangedSince();
+        boolean isKnown = snapshot.stored().isStalledOn(REASON);
+        return cluster.statuses()
+                .filter(statuses -> isKnown || !statuses.at().isBefore(since.plus(PATIENCE)))
+                .flatMap(statuses -> cluster.pods().owned().stream()
+                        .filter(pod -> pod.failingProbe().isPresent()
+                                && !pod.stopping()
+                                && isFitToServe(cluster, pod, statuses))
+                        .findFirst())
+                .map(pod -> StepResult.causeThatStallsAt(
+                        isKnown ? snapshot.now() : since.plus(UNTIL_STALL),
+                        snapshot,
+                        REASON,
+                        message(cluster.pods(), pod)))
+                .orElse(StepResult.NONE);
     }
 
     /** A node that lacks its peers or is leaving fails its probes as it should. */
-    private static boolean isFitToServe(BrokerPod pod, NodeStatuses statuses, Pods pods, Snapshot snapshot) {
+    private static boolean isFitToServe(RunningCluster cluster, BrokerPod pod, NodeStatuses statuses) {
         return statuses.runningReport(pod)
-                        .filter(report -> report.runningMembers().size() >= pods.wanted())
+                        .filter(report ->
+                                report.runningMembers().size() >= cluster.pods().wanted())
                         .isPresent()
-                && LeavingNode.storedOn(snapshot.cluster()).isEmpty();
+                && LeavingNode.storedOn(cluster.object()).isEmpty();
     }
 
-    private static Optional<StatusReason> of(
-            Draft draft, Pods pods, BrokerPod pod, BrokerPod.FailingProbe probe, NodeStatuses statuses) {
-        Instant since = draft.snapshot().memory().brokers().unchangedSince();
-        boolean isKnown = StatusBuilder.isStalledOn(draft.snapshot(), REASON);
-        if (!isKnown && statuses.at().isBefore(since.plus(PATIENCE))) {
-            return Optional.empty();
-        }
+    private static String message(Pods pods, BrokerPod pod) {
+        BrokerPod.FailingProbe probe = pod.failingProbe().orElseThrow();
         String kind = probe.isStartup() ? "startup" : "readiness";
         JsonNode written = Json.named(pods.statefulSet().tree().at("/spec/template/spec/containers"), probe.container())
                 .orElseGet(Json::object)
                 .path(kind + "Probe");
-        String message = "The broker of pod %s runs, but container %s does not pass its %s probe%s. %s"
+        return "The broker of pod %s runs, but container %s does not pass its %s probe%s. %s"
                 .formatted(pod.name(), probe.container(), kind, describe(written), wayOut(probe, written));
-        return Optional.of(new StatusReason(REASON, message, isKnown || draft.reached(since.plus(UNTIL_STALL))));
     }
 
     /** A command or a query may hold a password. */

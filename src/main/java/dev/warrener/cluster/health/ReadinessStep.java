@@ -1,16 +1,15 @@
 package dev.warrener.cluster.health;
 
-import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.BrokerView;
-import dev.warrener.cluster.observe.Pods;
-import dev.warrener.cluster.plan.Draft;
-import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.step.StatusReason;
-import dev.warrener.cluster.validate.SecretChecks;
-
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Pods;
+import dev.warrener.cluster.observe.RunningCluster;
+import dev.warrener.cluster.observe.StoredStatus;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.step.StepResult;
+import dev.warrener.cluster.validate.SecretChecks;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -23,42 +22,55 @@ public final class ReadinessStep {
 
     private ReadinessStep() {}
 
-    public static void explainMissingSecret(Draft draft, ClusterModel model, Pods pods) {
-        if (!model.secretsStoreVolumes().isEmpty()
-                && !pods.allReady()
-                && SecretChecks.isAwaited(model, draft.inquiry())) {
-            draft.waits.add(new StatusReason(
-                    "AwaitingSecret",
-                    "Secret %s does not exist yet. A CSI driver is expected to make it when a pod mounts its volume"
-                            .formatted(model.userSecret().orElseThrow().name())));
+    /** @param isWaiting whether an earlier step waits for something */
+    public static StepResult plan(RunningCluster cluster, boolean isWaiting) {
+        Pods pods = cluster.pods();
+        StepResult result =
+                missingSecret(cluster).and(PodFailures.first(cluster.snapshot(), pods), ProbeFailures.first(cluster));
+        if (!pods.allReady()) {
+            List<String> awaited = awaitedPods(cluster);
+            return result.and(
+                    awaited.isEmpty()
+                            ? StepResult.waitFor("PodsStopping", "Waiting for pods to stop")
+                            : StepResult.waitFor(
+                                    StoredStatus.PODS_NOT_READY,
+                                    "Waiting for " + String.join(", ", awaited) + " to become ready"));
         }
+        if (pods.revision().isEmpty() && pods.wanted() > 0) {
+            return result.and(StepResult.waitFor(
+                    "AwaitingStatefulSet", "Kubernetes has not yet taken in the StatefulSet's latest change"));
+        }
+        boolean awaitsOnlyBrokers = !isWaiting
+                && result.waits().isEmpty()
+                && !pods.owned().isEmpty()
+                && cluster.statuses().isEmpty();
+        return result.and(StepResult.waitFor("CheckingBrokers", "Waiting for the brokers to say how they are")
+                .onlyIf(awaitsOnlyBrokers));
     }
 
-    public static void explain(Draft draft, Pods pods, BrokerView census) {
-        PodFailures.first(draft, pods).ifPresent(cause -> draft.waits.add(0, cause));
-        ProbeFailures.first(draft, pods, census).ifPresent(cause -> draft.waits.add(0, cause));
-        if (pods.allReady()) {
-            if (pods.revision().isEmpty() && pods.wanted() > 0) {
-                draft.waits.add(new StatusReason(
-                        "AwaitingStatefulSet", "Kubernetes has not yet taken in the StatefulSet's latest change"));
-            }
-            if (draft.waits.isEmpty()
-                    && !pods.owned().isEmpty()
-                    && census.current().isEmpty()) {
-                draft.waits.add(new StatusReason("CheckingBrokers", "Waiting for the brokers to say how they are"));
-            }
-            return;
+    /** The first few of the wanted pods that are not ready. */
+    static List<String> awaitedPods(RunningCluster cluster) {
+        if (cluster.pods().allReady()) {
+            return List.of();
         }
-
-        Set<String> ready = pods.ready().stream().map(BrokerPod::name).collect(toSet());
-        String awaited = IntStream.range(0, pods.wanted())
-                .mapToObj(draft.snapshot().names()::pod)
+        Set<String> ready = cluster.pods().ready().stream().map(BrokerPod::name).collect(toSet());
+        return IntStream.range(0, cluster.pods().wanted())
+                .mapToObj(cluster.names()::pod)
                 .filter(name -> !ready.contains(name))
                 .limit(MOST_NAMED)
-                .collect(joining(", "));
-        draft.waits.add(
-                awaited.isEmpty()
-                        ? new StatusReason("PodsStopping", "Waiting for pods to stop")
-                        : new StatusReason("PodsNotReady", "Waiting for " + awaited + " to become ready"));
+                .toList();
+    }
+
+    private static StepResult missingSecret(RunningCluster cluster) {
+        ClusterModel model = cluster.model();
+        if (model.secretsStoreVolumes().isEmpty()
+                || cluster.pods().allReady()
+                || !SecretChecks.isAwaited(model, cluster.snapshot())) {
+            return StepResult.NONE;
+        }
+        return StepResult.waitFor(
+                "AwaitingSecret",
+                "Secret %s does not exist yet. A CSI driver is expected to make it when a pod mounts its volume"
+                        .formatted(model.userSecret().orElseThrow().name()));
     }
 }

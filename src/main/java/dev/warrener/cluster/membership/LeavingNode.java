@@ -3,7 +3,6 @@ package dev.warrener.cluster.membership;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.kube.KubeObject;
-
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -3,93 +3,104 @@ package dev.warrener.cluster.membership;
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.BrokerView;
 import dev.warrener.cluster.observe.PlacementReading;
-import dev.warrener.cluster.plan.Draft;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.step.StatusReason;
-import dev.warrener.cluster.task.BrokerTask;
-
+import dev.warrener.cluster.step.StepResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** Keeps an inventory at hand for as long as members have to be moved. */
-final class MemberChanges {
-    private static final Duration LASTS = Duration.ofSeconds(10);
-
+/**
+ * Reads where the queues have their members, for as long as members have to be moved, and lets a change run only on a
+ * recent reading.
+ *
+ * @param via the pod whose broker is asked, and makes the changes
+ */
+record MemberChanges(Snapshot snapshot, BrokerPod via, PlacementReading.Scope scope) {
+    private static final Duration READING_LASTS = Duration.ofSeconds(10);
     private static final int FAILURES_BEFORE_STALL = 10;
-
     private static final String GROW_BY_HAND =
             "give it members. Run rabbitmq-queues grow yourself, and remove the annotation " + Annotations.NEWCOMERS;
 
-    private MemberChanges() {}
-
-    /** The latest inventory of these nodes, unless it has been acted on. Has a new one taken when that is due. */
-    static Optional<PlacementReading> of(Draft draft, BrokerPod via, List<String> nodes, Placement.Purpose purpose) {
-        String subject = draft.snapshot().cluster().meta().generation()
-                + " " + purpose + " "
-                + nodes
-                + draft.snapshot().pods().stream().map(BrokerPod::uid).toList();
-        Optional<PlacementReading> last = draft.snapshot()
-                .memory()
-                .brokers()
-                .reading(purpose)
-                .filter(reading -> reading.subject().equals(subject));
-        last.flatMap(PlacementReading::failure).ifPresent(failure -> draft.waits.add(failure(draft, failure)));
-        boolean wentWell = last.filter(
-                        reading -> reading.placement().isEmpty() && reading.failure().isEmpty())
-                .isPresent();
-        if (last.isEmpty() || wentWell || draft.reached(last.get().at().plus(LASTS))) {
-            Instant replaces = last.map(PlacementReading::at).orElse(Instant.EPOCH);
-            draft.tasks.add(new BrokerTask.ReadPlacement(subject, replaces, via, nodes, purpose));
-        }
-        return last.filter(reading -> reading.placement().isPresent());
+    static MemberChanges of(Snapshot snapshot, BrokerPod via, Placement.Purpose purpose, List<String> nodes) {
+        return new MemberChanges(snapshot, via, PlacementReading.Scope.of(snapshot, purpose, nodes));
     }
 
-    /** Mends the logs, and gives these nodes their members. Returns whether nothing is left to do. */
-    static boolean fill(Draft draft, BrokerView census, BrokerPod via, List<String> nodes) {
-        Optional<PlacementReading> reading = of(draft, via, nodes, Placement.Purpose.FILLING);
-        if (reading.isEmpty()) {
-            return false;
+    /** Repairs the logs, and gives these nodes their members. The value is whether nothing is left to do. */
+    static StepResult.With<Boolean> fill(Snapshot snapshot, BrokerPod via, List<String> nodes) {
+        MemberChanges changes = of(snapshot, via, Placement.Purpose.FILLING, nodes);
+        StepResult result = changes.poll();
+        if (changes.placement().isEmpty()) {
+            return result.with(false);
         }
-        Placement placement = reading.get().placement().orElseThrow();
+        Placement placement = changes.placement().get();
         if (!placement.members().containsAll(nodes)) {
-            NodeNames.objection(draft.snapshot().names(), placement.members(), via.name(), GROW_BY_HAND)
-                    .ifPresent(draft.waits::add);
-            return false;
+            Optional<StatusReason> misnamed =
+                    Objections.unknownName(snapshot.names(), placement.members(), via.ordinal(), GROW_BY_HAND);
+            return result.and(misnamed.map(StepResult::waitFor).orElse(StepResult.NONE))
+                    .with(false);
         }
-        MemberMoves.Decision moves = MemberMoves.fill(placement, nodes);
-        moves.obstacle().ifPresent(draft.waits::add);
-        if (!moves.moves().isEmpty()) {
-            census.declined("change members. Have the broker's own tools "
-                            + moves.moves().get(0))
-                    .ifPresentOrElse(
-                            draft.waits::add,
-                            () -> act(draft, new BrokerTask.MoveMembers(reading.get(), via, moves.moves())));
+        MemberMoves.Decision decision = MemberMoves.fill(placement, nodes);
+        result = result.and(decision.obstacle().map(StepResult::waitFor).orElse(StepResult.NONE));
+        if (!decision.moves().isEmpty()) {
+            result = result.and(Objections.unknownVersion(
+                            snapshot,
+                            "change members. Have the broker's own tools "
+                                    + decision.moves().get(0))
+                    .map(StepResult::waitFor)
+                    .orElseGet(() -> changes.move(decision.moves())));
         }
-        return moves.isDone();
+        return result.with(decision.isDone());
     }
 
-    static boolean isFresh(Draft draft, PlacementReading reading) {
-        return reading.at().plus(LASTS).isAfter(draft.snapshot().now());
+    /** The latest placement, unless it has been acted on. */
+    Optional<Placement> placement() {
+        return latest().flatMap(PlacementReading::placement);
     }
 
-    /** Has the change made, if what it rests on is recent. */
-    static void act(Draft draft, BrokerTask.MembershipChange change) {
-        if (change instanceof BrokerTask.MoveMembers move
-                && !draft.reached(draft.snapshot().memory().brokers().repeatableAt(move.moves()))) {
-            return;
-        }
-        if (isFresh(draft, change.reading())) {
-            draft.tasks.add(change);
-        }
+    boolean isFresh() {
+        return latest().filter(reading -> !snapshot.isPast(reading.at().plus(READING_LASTS)))
+                .isPresent();
     }
 
-    private static StatusReason failure(Draft draft, String failure) {
+    /** Has a new reading taken when one is due, and says why the last attempt failed. */
+    StepResult poll() {
+        if (latest().isEmpty()) {
+            return StepResult.run(new ReadPlacement(scope, Instant.EPOCH, via));
+        }
+        PlacementReading last = latest().get();
+        StepResult read = StepResult.run(new ReadPlacement(scope, last.at(), via));
+        boolean wasActedOn = last.placement().isEmpty() && last.failure().isEmpty();
+        return last.failure()
+                .map(this::explain)
+                .orElse(StepResult.NONE)
+                .and(wasActedOn ? read : read.notBefore(last.at().plus(READING_LASTS), snapshot));
+    }
+
+    StepResult move(List<Placement.Move> moves) {
+        return run(reading -> new MembershipChange.MoveMembers(reading, via, moves))
+                .notBefore(snapshot.brokers().repeatableAt(moves), snapshot);
+    }
+
+    /** Runs the change if the reading that it rests on is recent. */
+    StepResult run(Function<PlacementReading, MembershipChange> change) {
+        return isFresh() ? StepResult.run(change.apply(latest().orElseThrow())) : StepResult.NONE;
+    }
+
+    private Optional<PlacementReading> latest() {
+        return snapshot.brokers()
+                .reading(scope.purpose())
+                .filter(reading -> reading.scope().equals(scope));
+    }
+
+    private StepResult explain(String failure) {
         String reason = "MembershipChangeFailed";
-        return draft.snapshot().memory().brokers().failedChangesInARow() < FAILURES_BEFORE_STALL
-                ? new StatusReason(reason, "Will try again: " + failure)
-                : StatusReason.stall(reason, "It keeps failing: " + failure + ". Mend that, or set the replicas back");
+        return snapshot.brokers().failedChangesInARow() < FAILURES_BEFORE_STALL
+                ? StepResult.waitFor(reason, "Will try again: " + failure)
+                : StepResult.waitFor(StatusReason.stall(
+                        reason, "It keeps failing: " + failure + ". Mend that, or set the replicas back"));
     }
 }

@@ -1,13 +1,12 @@
 package dev.warrener.cluster.membership;
 
 import dev.warrener.broker.Placement;
-import dev.warrener.cluster.step.StatusReason;
-
 import dev.warrener.broker.Placement.Change;
 import dev.warrener.broker.Placement.Move;
 import dev.warrener.broker.Placement.Queue;
 import dev.warrener.broker.Placement.Replica;
 import dev.warrener.broker.Placement.State;
+import dev.warrener.cluster.step.StatusReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

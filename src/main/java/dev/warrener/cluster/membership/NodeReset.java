@@ -1,15 +1,13 @@
 package dev.warrener.cluster.membership;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Contents;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.task.PodBrokers;
-
-import static java.util.stream.Collectors.joining;
-
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
@@ -20,16 +18,10 @@ import java.util.function.Function;
  * Takes nodes out of a cluster and puts them in. These are the only places where a node is reset, and each looks again,
  * at the last moment, at what the node holds: a plan may be seconds old. Each can be repeated from any point.
  */
-public final class NodeReset {
-    private final PodBrokers nodes;
-
-    public NodeReset(PodBrokers nodes) {
-        this.nodes = nodes;
-    }
-
-    public Completable remove(BrokerTask.RemoveNode task) {
-        NodeShell leaving = nodes.shell(task.pod());
-        NodeShell peer = nodes.shell(task.via());
+record NodeReset(PodBrokers brokers) {
+    Completable remove(MembershipChange.RemoveNode task) {
+        NodeShell leaving = brokers.shell(task.pod());
+        NodeShell peer = brokers.shell(task.via());
         Completable sendClientsAway = leaving.report().flatMapCompletable(full -> {
             if (full.booting()) {
                 return Completable.error(new BrokerException(task.node() + " is still starting"));
@@ -51,7 +43,7 @@ public final class NodeReset {
      * The reset comes before the others forget the node, and mostly makes them. Cut short the other way round, a node
      * would be left with the data of a cluster that disowns it, and could never boot again.
      */
-    private Completable leave(BrokerTask.RemoveNode task, Placement placement) {
+    private Completable leave(MembershipChange.RemoveNode task, Placement placement) {
         String node = task.node();
         if (placement.members().contains(node) && placement.outside().isEmpty()) {
             return Completable.error(new BrokerException(node + " cannot be reached from the other nodes"));
@@ -61,8 +53,8 @@ public final class NodeReset {
         if (placement.hasQueueOn(node) || losesMessages) {
             return Completable.error(new BrokerException(node + " has just been given a queue or a message"));
         }
-        NodeShell leaving = nodes.shell(task.pod());
-        NodeShell peer = nodes.shell(task.via());
+        NodeShell leaving = brokers.shell(task.pod());
+        NodeShell peer = brokers.shell(task.via());
         // Of two members, neither could change the coordinator once the other has stopped.
         List<Placement.Move> seat = placement.internal().stream()
                 .filter(log ->
@@ -75,9 +67,9 @@ public final class NodeReset {
                 .andThen(ifListed(peer, node, peer.forget(node)));
     }
 
-    public Completable rejoin(BrokerTask.RejoinNode task) {
-        NodeShell stray = nodes.shell(task.pod());
-        NodeShell peer = nodes.shell(task.via());
+    Completable rejoin(NodeTask.RejoinNode task) {
+        NodeShell stray = brokers.shell(task.pod());
+        NodeShell peer = brokers.shell(task.via());
         Completable join = closeIfEmpty(task.closes(), task.stillEmpty())
                 .andThen(stray.stopApp())
                 .andThen(ifListed(peer, task.node(), peer.unlist(task.node())))
@@ -105,7 +97,7 @@ public final class NodeReset {
     private Completable requireEmpty(
             List<BrokerPod> cluster, Function<NodeShell, Single<Contents>> count, boolean startedEmpty) {
         return Observable.fromIterable(cluster)
-                .concatMapSingle(pod -> count.apply(nodes.shell(pod)))
+                .concatMapSingle(pod -> count.apply(brokers.shell(pod)))
                 .all(contents -> contents.proveEmpty(cluster.size(), startedEmpty))
                 .flatMapCompletable(empty -> empty
                         ? Completable.complete()
@@ -124,7 +116,7 @@ public final class NodeReset {
     private Completable reopenIfFails(List<BrokerPod> closed, Completable work) {
         return work.onErrorResumeNext(error -> Observable.fromIterable(closed)
                 .concatMapCompletable(
-                        pod -> nodes.shell(pod).reopen().ignoreElement().onErrorComplete())
+                        pod -> brokers.shell(pod).reopen().ignoreElement().onErrorComplete())
                 .andThen(Completable.error(error)));
     }
 }

@@ -1,12 +1,9 @@
 package dev.warrener.cluster.membership;
 
 import dev.warrener.broker.NodeReport;
-import dev.warrener.cluster.health.DataLoss;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.NodeStatuses;
-import dev.warrener.cluster.observe.Pods;
-import dev.warrener.cluster.observe.Snapshot;
-
+import dev.warrener.cluster.observe.RunningCluster;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -16,42 +13,35 @@ import java.util.Set;
  * Tells the real cluster from those that nodes have formed by themselves. A node that starts empty does so when it
  * finds no peer, or only peers that are as new as it is.
  */
-public final class SplitBrain {
-    private final Snapshot snapshot;
-    private final NodeStatuses statuses;
-    private final List<BrokerPod> answering;
-    private final Optional<BrokerPod> anchor;
-
-    public SplitBrain(Snapshot snapshot, Pods pods, NodeStatuses statuses) {
-        this.snapshot = snapshot;
-        this.statuses = statuses;
-        answering = pods.owned().stream()
+public record SplitBrain(RunningCluster cluster, NodeStatuses statuses) {
+    /** The pods whose brokers run and have answered. */
+    public List<BrokerPod> answering() {
+        return cluster.pods().owned().stream()
                 .filter(pod -> statuses.runningReport(pod).isPresent())
                 .toList();
-        anchor = answering.stream().max(bySignsOfTheRealCluster());
-    }
-
-    public List<BrokerPod> answering() {
-        return answering;
     }
 
     /** A node of the real cluster; some node must have answered. */
-    public BrokerPod anchor() {
-        return anchor.orElseThrow();
+    public BrokerPod realNode() {
+        return answering().stream().max(bySignsOfTheRealCluster()).orElseThrow();
     }
 
     /** The pods that answered from outside the real cluster. */
-    public List<BrokerPod> all() {
-        return answering.stream()
-                .filter(pod -> report(pod).members().stream().noneMatch(anchor()::isNode))
+    List<BrokerPod> outside() {
+        if (answering().isEmpty()) {
+            return List.of();
+        }
+        BrokerPod realNode = realNode();
+        return answering().stream()
+                .filter(pod -> report(pod).members().stream().noneMatch(realNode::isNode))
                 .toList();
     }
 
     /** The pods of that pod's cluster, if each started empty, has answered, and lists the same members. */
     public Optional<List<BrokerPod>> newCluster(BrokerPod pod) {
-        List<BrokerPod> members = answering.stream()
+        List<BrokerPod> members = answering().stream()
                 .filter(other -> report(other).members().equals(report(pod).members()))
-                .filter(other -> PendingBackfill.isStillEmpty(snapshot, other))
+                .filter(other -> PendingBackfill.isStillEmpty(cluster.snapshot(), other))
                 .toList();
         return Optional.of(members)
                 .filter(unused -> members.size() == report(pod).members().size());
@@ -62,20 +52,20 @@ public final class SplitBrain {
      * them, since every node that joins would be sent to it and find other data there.
      */
     public boolean goesBefore(BrokerPod one, BrokerPod other) {
-        Set<String> listed = report(anchor()).members();
+        Set<String> listed = report(realNode()).members();
         Comparator<BrokerPod> urgency = Comparator.comparing(
                         (BrokerPod pod) -> listed.stream().anyMatch(pod::isNode))
-                .thenComparing(pod -> snapshot.names().ordinalOf(pod.name()).orElseThrow());
+                .thenComparing(BrokerPod::ordinal);
         return urgency.compare(one, other) > 0;
     }
 
     /** Size comes late, since new nodes can outnumber the old. */
     private Comparator<BrokerPod> bySignsOfTheRealCluster() {
         return Comparator.comparing((BrokerPod pod) ->
-                        DataLoss.isNoted(snapshot.cluster(), report(pod).data().id()))
+                        DataId.isStored(cluster.object(), report(pod).data().id()))
                 .thenComparing(pod -> !hasNeverServed(pod))
                 .thenComparing(pod -> report(pod).members().size())
-                .thenComparing(pod -> !PendingBackfill.isStillEmpty(snapshot, pod));
+                .thenComparing(pod -> !PendingBackfill.isStillEmpty(cluster.snapshot(), pod));
     }
 
     private boolean hasNeverServed(BrokerPod pod) {
@@ -84,7 +74,7 @@ public final class SplitBrain {
                 .isPresent();
     }
 
-    private NodeReport report(BrokerPod pod) {
+    public NodeReport report(BrokerPod pod) {
         return statuses.runningReport(pod).orElseThrow();
     }
 }

@@ -7,15 +7,13 @@ import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.NodesInUse;
 import dev.warrener.cluster.observe.Pods;
+import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.plan.Draft;
 import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.StepResult;
 import dev.warrener.kube.KubeObject;
-
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -40,28 +38,31 @@ public final class UsedClaims {
     }
 
     /** Comes before the StatefulSet is given that many replicas. */
-    public static void use(Draft draft, int replicas) {
-        draft.step(claims(draft.snapshot(), ordinal -> ordinal < replicas).stream()
+    public static StepResult markUsed(Snapshot snapshot, int replicas) {
+        return StepResult.write(claims(snapshot, ordinal -> ordinal < replicas).stream()
                 .filter(UsedClaims::isMarked)
-                .map(claim -> Action.PatchMetadata.annotation(claim, Annotations.UNUSED, null, "its node is about to start"))
+                .map(claim ->
+                        Action.PatchMetadata.annotation(claim, Annotations.UNUSED, null, "its node is about to start"))
                 .toList());
     }
 
     /** Marks the claims that have no pod, and whose node no broker lists. */
-    static void release(Draft draft, Pods pods, NodeStatuses statuses) {
-        if (!pods.allReady() || pods.wanted() == 0 || statuses.runningReports().count() < pods.wanted()) {
-            return;
+    static StepResult markUnused(RunningCluster cluster) {
+        Pods pods = cluster.pods();
+        List<NodeReport> reports = cluster.statuses().stream()
+                .flatMap(NodeStatuses::runningReports)
+                .toList();
+        if (!pods.allReady() || pods.wanted() == 0 || reports.size() < pods.wanted()) {
+            return StepResult.NONE;
         }
-        Snapshot snapshot = draft.snapshot();
-        Set<String> members = statuses.runningReports()
-                .map(NodeReport::members)
-                .flatMap(Set::stream)
-                .collect(Collectors.toSet());
-        IntPredicate hasLeft = ordinal ->
-                ordinal >= pods.wanted() && !members.contains(snapshot.names().node(ordinal));
-        draft.step(claims(snapshot, hasLeft).stream()
+        IntPredicate hasLeft = ordinal -> ordinal >= pods.wanted()
+                && reports.stream()
+                        .noneMatch(report ->
+                                report.members().contains(cluster.names().node(ordinal)));
+        return StepResult.write(claims(cluster.snapshot(), hasLeft).stream()
                 .filter(claim -> !isMarked(claim) && !claim.meta().deleting())
-                .map(claim -> Action.PatchMetadata.annotation(claim, Annotations.UNUSED, "true", "its node has left the cluster"))
+                .map(claim -> Action.PatchMetadata.annotation(
+                        claim, Annotations.UNUSED, "true", "its node has left the cluster"))
                 .toList());
     }
 

@@ -1,7 +1,6 @@
 package dev.warrener.cluster.observe;
 
 import dev.warrener.kube.Meta;
-
 import java.util.Optional;
 
 /** The keys that the operator reads and writes on a cluster and its children. Those under rabbitmq.com are upstream's. */

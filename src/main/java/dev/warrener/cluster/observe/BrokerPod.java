@@ -9,7 +9,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.limit.Excerpt;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -141,6 +140,11 @@ public record BrokerPod(
         return ref.name();
     }
 
+    /** Every pod in a snapshot has a name that ends in its ordinal. */
+    public int ordinal() {
+        return Integer.parseInt(name().substring(name().lastIndexOf('-') + 1));
+    }
+
     public boolean running() {
         return runningSince.isPresent();
     }
@@ -188,8 +192,8 @@ public record BrokerPod(
 
     private static Optional<StartFailure> startFailureOf(JsonNode status) {
         return condition(status, "PodScheduled", "False")
-                .map(unscheduled ->
-                        new StartFailure(StartFailure.UNSCHEDULABLE, Json.text(unscheduled, "/message"), since(unscheduled)))
+                .map(unscheduled -> new StartFailure(
+                        StartFailure.UNSCHEDULABLE, Json.text(unscheduled, "/message"), since(unscheduled)))
                 .or(() -> containerStatuses(status)
                         .flatMap(container -> containerFailure(container).stream())
                         .findFirst());

@@ -1,11 +1,8 @@
 package dev.warrener.cluster.observe;
 
+import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
-import dev.warrener.cluster.task.BrokerTask;
-
-import static java.util.stream.Collectors.toSet;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -13,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What one cluster's brokers have said, and how its errands have ended. */
@@ -20,7 +18,7 @@ public final class BrokerState {
     private static final int QUICK_REPEATS = 5;
     private static final Duration BETWEEN_REPEATS = Duration.ofSeconds(30);
 
-    private final Map<String, Optional<BrokerTask.Failure>> errandResults = new HashMap<>();
+    private final Map<String, Optional<TaskFailure>> taskResults = new HashMap<>();
     private final Map<Placement.Purpose, PlacementReading> readings = new EnumMap<>(Placement.Purpose.class);
     private Optional<NodeStatuses> statuses = Optional.empty();
     private int degradedInARow;
@@ -35,7 +33,10 @@ public final class BrokerState {
     private boolean assumesAllPlugins;
     private Moved moved = new Moved(List.of(), 0, Instant.EPOCH);
 
-    private record MissingPlugins(String questionId, List<String> names) {}
+    /** Why an attempt at a task failed. The cause is fit for a status. */
+    public record TaskFailure(BrokerException.Fault fault, String cause) {}
+
+    private record MissingPlugins(String taskId, List<String> names) {}
 
     /** The latest moves, and how many times in a row they have been made. */
     private record Moved(List<Placement.Move> moves, int times, Instant at) {}
@@ -47,9 +48,14 @@ public final class BrokerState {
         return statuses;
     }
 
+    /** The latest statuses, if the same pods were ready then. They are good enough to report, but not to act on. */
+    public Optional<NodeStatuses> statusesOf(NodeStatuses.ReadySet ready) {
+        return statuses.filter(last -> !stale && last.scope().ready().equals(ready));
+    }
+
     public void setStatuses(NodeStatuses result) {
         boolean samePods =
-                statuses.filter(last -> last.subject().equals(result.subject())).isPresent();
+                statuses.filter(last -> last.scope().equals(result.scope())).isPresent();
         degradedInARow = result.isDegraded() ? 1 + (samePods ? degradedInARow : 0) : 0;
         if (!samePods || result.isClean()) {
             lastClean = result.at();
@@ -99,7 +105,7 @@ public final class BrokerState {
     /** Leaves it as if no broker had answered, so that nothing is claimed or done until they are asked again. */
     public void dropAnswers(String why) {
         statuses = statuses.map(last -> new NodeStatuses(
-                last.subject(),
+                last.scope(),
                 last.at(),
                 Map.of(),
                 NodeStatuses.QUORUM_UNKNOWN,
@@ -108,7 +114,7 @@ public final class BrokerState {
                 Optional.empty(),
                 new LogCheck.Failed(why)));
         readings.replaceAll((purpose, reading) ->
-                new PlacementReading(purpose, reading.subject(), reading.at(), Optional.empty(), Optional.of(why)));
+                new PlacementReading(reading.scope(), reading.at(), Optional.empty(), Optional.of(why)));
     }
 
     public boolean isStale() {
@@ -132,16 +138,14 @@ public final class BrokerState {
     }
 
     /** Empty until the broker has answered. */
-    public Optional<List<String>> missingPlugins(BrokerTask.FindPlugins question) {
+    public Optional<List<String>> missingPlugins(String taskId) {
         return assumesAllPlugins
                 ? Optional.of(List.of())
-                : missingPlugins
-                        .filter(known -> known.questionId().equals(question.id()))
-                        .map(MissingPlugins::names);
+                : missingPlugins.filter(known -> known.taskId().equals(taskId)).map(MissingPlugins::names);
     }
 
-    public void foundMissing(BrokerTask.FindPlugins question, List<String> plugins) {
-        missingPlugins = Optional.of(new MissingPlugins(question.id(), plugins));
+    public void foundMissing(String taskId, List<String> plugins) {
+        missingPlugins = Optional.of(new MissingPlugins(taskId, plugins));
     }
 
     /** For a forecast, which has no broker to ask. */
@@ -163,7 +167,7 @@ public final class BrokerState {
     }
 
     public void setPlacement(PlacementReading latest) {
-        readings.put(latest.purpose(), latest);
+        readings.put(latest.scope().purpose(), latest);
         if (latest.failure().isPresent()) {
             failedChangesInARow++;
         } else if (latest.placement().isEmpty()) {
@@ -193,21 +197,21 @@ public final class BrokerState {
         return futile ? moved.at().plus(BETWEEN_REPEATS) : Instant.EPOCH;
     }
 
-    public boolean isDone(BrokerTask task) {
-        return Optional.empty().equals(errandResults.get(task.id()));
+    public boolean isDone(String taskId) {
+        return Optional.empty().equals(taskResults.get(taskId));
     }
 
-    /** Why its last attempt failed, if it did. */
-    public Optional<BrokerTask.Failure> failure(BrokerTask task) {
-        return errandResults.getOrDefault(task.id(), Optional.empty());
+    /** Why the task's last attempt failed, if it did. */
+    public Optional<TaskFailure> failure(String taskId) {
+        return taskResults.getOrDefault(taskId, Optional.empty());
     }
 
-    /** Returns whether this is news. */
-    public boolean ran(BrokerTask task, Optional<BrokerTask.Failure> failure) {
-        return !failure.equals(errandResults.put(task.id(), failure));
+    /** Returns whether the result differs from that of the last attempt. */
+    public boolean setResult(String taskId, Optional<TaskFailure> failure) {
+        return !failure.equals(taskResults.put(taskId, failure));
     }
 
-    public void keepResultsOf(List<BrokerTask> tasks) {
-        errandResults.keySet().retainAll(tasks.stream().map(BrokerTask::id).collect(toSet()));
+    public void keepResultsOf(Set<String> taskIds) {
+        taskResults.keySet().retainAll(taskIds);
     }
 }

@@ -1,7 +1,6 @@
 package dev.warrener.cluster.observe;
 
 import dev.warrener.limit.Excerpt;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -48,8 +47,6 @@ public final class DryRunResults {
 
     /** When to ask again about what has been rejected, if anything has. */
     public Optional<Instant> rejectionsExpireAt() {
-        return results.values().stream().anyMatch(Optional::isPresent)
-                ? Optional.of(expiresAt)
-                : Optional.empty();
+        return results.values().stream().anyMatch(Optional::isPresent) ? Optional.of(expiresAt) : Optional.empty();
     }
 }

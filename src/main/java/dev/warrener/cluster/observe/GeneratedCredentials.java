@@ -1,6 +1,5 @@
 package dev.warrener.cluster.observe;
 
-
 import java.security.SecureRandom;
 import java.util.Base64;
 

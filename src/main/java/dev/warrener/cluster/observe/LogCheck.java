@@ -2,7 +2,6 @@ package dev.warrener.cluster.observe;
 
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -2,19 +2,36 @@ package dev.warrener.cluster.observe;
 
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+import java.util.List;
 
-
-/** Something that a plan needs to know and that no cache can tell. */
+/** Something that a plan needs to know, and that no cache can tell. */
 public sealed interface Lookup {
-    /** Read the object past the cache, where a miss proves nothing. */
+    /** Reads the object from the API server, since a miss in the cache proves nothing. */
     record Read(Ref ref) implements Lookup {}
 
-    /** Get a user's Secret, and wake this cluster when it changes. */
+    /** Reads a user's Secret, and has this cluster reconciled whenever that Secret changes. */
     record ReadSecret(Ref secret) implements Lookup {}
 
-    /** List the objects of this kind that carry the cluster's name label. */
+    /** Lists the objects of this kind that carry the cluster's name label. */
     record ListLabelled(Kind kind) implements Lookup {}
 
-    /** Try the write as a dry run. */
+    /** Tries the write as a dry run. */
     record DryRun(Proposal proposal) implements Lookup {}
+
+    /**
+     * Ends a plan that has asked the {@link Snapshot} for a result which it lacks. The lookups are then made, and the
+     * plan starts again. So a step is written as if it knew everything, and never decides on a guess.
+     */
+    final class Needed extends RuntimeException {
+        private final transient List<Lookup> lookups;
+
+        Needed(List<Lookup> lookups) {
+            super(null, null, false, false);
+            this.lookups = lookups;
+        }
+
+        public List<Lookup> lookups() {
+            return lookups;
+        }
+    }
 }

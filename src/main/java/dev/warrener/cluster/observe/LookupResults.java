@@ -3,19 +3,33 @@ package dev.warrener.cluster.observe;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-
+import dev.warrener.kube.SecretData;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What was read during one pass. The controller fills it in, and planning only looks. */
+/** What the lookups of one reconcile have found. Asking for a result that is not here throws {@link Lookup.Needed}. */
 public final class LookupResults {
-    final Map<Ref, Optional<ObjectNode>> objects = new HashMap<>();
-    final Map<Ref, Optional<KubeObject>> secrets = new HashMap<>();
-    final Map<Kind, List<KubeObject>> lists = new HashMap<>();
+    private final Map<Ref, Optional<ObjectNode>> objects = new HashMap<>();
+    private final Map<Ref, Optional<KubeObject>> secrets = new HashMap<>();
+    private final Map<Kind, List<KubeObject>> lists = new HashMap<>();
+
+    /** The object with all of its metadata. */
+    public Optional<ObjectNode> object(Ref ref) {
+        return require(objects.get(ref), new Lookup.Read(ref));
+    }
+
+    public Optional<SecretData> usersSecret(Ref ref) {
+        return require(secrets.get(ref), new Lookup.ReadSecret(ref)).map(SecretData::of);
+    }
+
+    public List<KubeObject> labelled(Kind kind) {
+        return require(lists.get(kind), new Lookup.ListLabelled(kind));
+    }
 
     public void read(Ref ref, Optional<ObjectNode> whole) {
         objects.put(ref, whole);
@@ -37,5 +51,12 @@ public final class LookupResults {
 
     public Set<Ref> followedSecrets() {
         return Set.copyOf(secrets.keySet());
+    }
+
+    private static <T> T require(@Nullable T result, Lookup lookup) {
+        if (result == null) {
+            throw new Lookup.Needed(List.of(lookup));
+        }
+        return result;
     }
 }

@@ -2,7 +2,6 @@ package dev.warrener.cluster.observe;
 
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.SetAside;
-
 import java.util.Optional;
 
 /**

@@ -2,7 +2,6 @@ package dev.warrener.cluster.observe;
 
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.kube.Meta;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

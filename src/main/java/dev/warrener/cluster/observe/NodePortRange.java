@@ -1,6 +1,5 @@
 package dev.warrener.cluster.observe;
 
-
 import java.util.Optional;
 import java.util.regex.Pattern;
 

@@ -1,17 +1,12 @@
 package dev.warrener.cluster.observe;
 
-import dev.warrener.broker.NodeReport;
-import dev.warrener.broker.Version;
-import dev.warrener.cluster.task.BrokerTask;
-
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Version;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,13 +17,12 @@ import java.util.stream.Stream;
 /**
  * What the brokers said of themselves.
  *
- * @param subject tells which pods were asked, and with which credentials
  * @param reports by pod name; a pod that did not answer has none
  * @param lockedOut whether a ready broker refused the default user
  * @param execFallback why a ready broker had to be asked through exec, if one had; after a lock-out, why it refuses the user
  */
 public record NodeStatuses(
-        String subject,
+        Scope scope,
         Instant at,
         Map<String, NodeReport> reports,
         String quorumStatus,
@@ -44,24 +38,21 @@ public record NodeStatuses(
     /** Asked for less often than the rest, since it goes through every queue. */
     public record Deprecations(List<String> inUse, Instant at) {}
 
-    /** From the nodes' own reports, which it corrects by the check of their logs. */
-    public static NodeStatuses of(
-            BrokerTask.ReadNodeStatuses task,
-            Instant at,
-            Map<String, NodeReport> answers,
-            boolean lockedOut,
-            Optional<String> execFallback,
-            Optional<Deprecations> deprecations,
-            LogCheck logs) {
-        Map<String, NodeReport> reports = new HashMap<>();
-        for (BrokerPod pod : task.pods()) {
-            Optional.ofNullable(answers.get(pod.name()))
-                    .ifPresent(report -> reports.put(pod.name(), logs.correct(report, pod)));
-        }
-        List<BrokerPod> ready = task.pods().stream().filter(BrokerPod::ready).toList();
-        String quorum = task.keptQuorumStatus().orElseGet(() -> quorumStatus(ready, reports, task.replicas()));
-        return new NodeStatuses(task.subject(), at, reports, quorum, lockedOut, execFallback, deprecations, logs);
+    /**
+     * What the answers were taken for. They count only while all of this stays the same.
+     *
+     * @param unreadyUids the pods that were asked although they were not ready
+     * @param rollingTo the revision of a rollout, so that no answer from before a change lets it restart a node
+     * @param nodeHasLeft so that no answer from before a node was forgotten shows a member with no pod
+     */
+    public record Scope(
+            ReadySet ready, List<String> unreadyUids, String credentialsHash, String rollingTo, boolean nodeHasLeft) {
+        /** Matches no cluster, so nothing is done to a broker on such answers. */
+        public static final Scope NONE = new Scope(new ReadySet(-1, Map.of()), List.of(), "", "", false);
     }
+
+    /** The ready pods by UID, each with the start of its container, since a restarted container is another broker. */
+    public record ReadySet(int wanted, Map<String, Instant> runningSince) {}
 
     /** The deprecated features in use, if the brokers were asked lately enough to let an upgrade rest on it. */
     public Optional<List<String>> freshDeprecations(Instant now) {
@@ -129,23 +120,6 @@ public record NodeStatuses(
 
     private NodeStatuses undated() {
         Optional<Deprecations> inUse = deprecations.map(known -> new Deprecations(known.inUse(), Instant.EPOCH));
-        return new NodeStatuses(subject, Instant.EPOCH, reports, quorumStatus, lockedOut, execFallback, inUse, logs);
-    }
-
-    /** In the upstream operator's words. */
-    private static String quorumStatus(List<BrokerPod> ready, Map<String, NodeReport> reports, int replicas) {
-        Map<String, Boolean> critical = new LinkedHashMap<>();
-        for (BrokerPod pod : ready) {
-            Optional.ofNullable(reports.get(pod.name()))
-                    .flatMap(NodeReport::critical)
-                    .ifPresent(endangered -> critical.put(pod.name(), !endangered.isEmpty()));
-        }
-        if (critical.isEmpty()) {
-            return QUORUM_UNKNOWN;
-        }
-        String named = critical.keySet().stream().filter(critical::get).collect(joining(", "));
-        int unavailable = replicas - critical.size();
-        return (named.isEmpty() ? "ok" : "quorum-critical: " + named)
-                + (unavailable > 0 ? " (" + unavailable + " unavailable)" : "");
+        return new NodeStatuses(scope, Instant.EPOCH, reports, quorumStatus, lockedOut, execFallback, inUse, logs);
     }
 }

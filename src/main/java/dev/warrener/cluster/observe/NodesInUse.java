@@ -1,7 +1,6 @@
 package dev.warrener.cluster.observe;
 
 import dev.warrener.kube.Json;
-
 import java.util.stream.IntStream;
 
 /** Tells from pods and claims how many nodes a cluster has, where its count of replicas cannot be believed. */
@@ -12,7 +11,7 @@ public final class NodesInUse {
     public static int count(Snapshot snapshot) {
         IntStream started = snapshot.pods().stream()
                 .filter(pod -> pod.hasRun() || pod.ready())
-                .mapToInt(pod -> snapshot.names().ordinalOf(pod.name()).orElseThrow());
+                .mapToInt(pod -> pod.ordinal());
         return IntStream.concat(started, withClaims(snapshot)).max().orElse(-1) + 1;
     }
 

@@ -5,7 +5,6 @@ import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
-
 import java.util.Optional;
 
 /** Whose an object with a child's name is. */

@@ -1,7 +1,9 @@
 package dev.warrener.cluster.observe;
 
-import dev.warrener.kube.KubeObject;
+import static java.util.stream.Collectors.toMap;
 
+import dev.warrener.kube.KubeObject;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -38,6 +40,11 @@ public record Pods(
         return owned().stream().filter(pod -> pod.name().equals(name)).findFirst();
     }
 
+    /** That pod, if it is owned, runs its broker and is not being deleted. */
+    public Optional<BrokerPod> running(String name) {
+        return owned(name).filter(pod -> pod.running() && !pod.stopping());
+    }
+
     /** The pods of a deleted StatefulSet of the same name, which are stopping and keep their names taken until they have. */
     public List<BrokerPod> former(Snapshot snapshot) {
         return snapshot.pods().stream()
@@ -48,6 +55,14 @@ public record Pods(
 
     public List<BrokerPod> ready() {
         return all.stream().filter(BrokerPod::ready).toList();
+    }
+
+    public NodeStatuses.ReadySet readySet() {
+        return new NodeStatuses.ReadySet(
+                wanted,
+                owned().stream()
+                        .filter(BrokerPod::ready)
+                        .collect(toMap(BrokerPod::uid, pod -> pod.runningSince().orElse(Instant.EPOCH))));
     }
 
     public List<BrokerPod> outdated() {

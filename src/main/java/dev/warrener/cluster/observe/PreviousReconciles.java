@@ -2,7 +2,6 @@ package dev.warrener.cluster.observe;
 
 import dev.warrener.kube.Applied;
 import dev.warrener.kube.Ref;
-
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

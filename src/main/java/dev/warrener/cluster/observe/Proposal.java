@@ -4,7 +4,6 @@ import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 

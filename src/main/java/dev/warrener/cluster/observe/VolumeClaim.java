@@ -5,7 +5,6 @@ import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Quantities;
-
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,64 +1,78 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.api.Refusal;
 import dev.warrener.cluster.children.ChildrenStep;
-import dev.warrener.cluster.credentials.ManagementLogin;
 import dev.warrener.cluster.credentials.RotationStep;
+import dev.warrener.cluster.credentials.SecretsStep;
 import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.cluster.step.StepResult;
+import dev.warrener.cluster.task.ManagementAccess;
 import dev.warrener.cluster.validate.ForcedImage;
 import dev.warrener.cluster.validate.LastGoodSpec;
 import dev.warrener.cluster.validate.ValidatedSpec;
-import dev.warrener.kube.Json;
-import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.AnnotationCodec;
+import dev.warrener.runtime.Finalizers;
 
 import java.time.Duration;
-import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What must be on the cluster's own metadata before a child is changed, in one write. */
+/** Reports the held fields, and stores the accepted spec and the finalizer on the cluster before any child changes. */
 final class AcceptSpecStep {
-    /** Where no broker runs, no answer wakes the cluster to find that the gate has waited long enough. */
-    private static final Duration LOOK_AT_UPGRADE_AGAIN = Duration.ofSeconds(30);
+    /** Where no broker runs, no answer triggers the reconcile which finds that the upgrade gate has waited long enough. */
+    private static final Duration RECHECK_UPGRADE = Duration.ofSeconds(30);
 
     private AcceptSpecStep() {}
 
-    static void beforeAnyChange(Draft draft, ValidatedSpec validated, boolean hasStatefulSet) {
-        KubeObject cluster = draft.snapshot().cluster();
-        if (validated.refusals().stream().anyMatch(held -> held.reason().equals(RefusalReasons.CHECKING_UPGRADE))) {
-            draft.reached(draft.snapshot().now().plus(LOOK_AT_UPGRADE_AGAIN));
-        }
-        ObjectNode metadata = Json.object();
-        if (!cluster.meta().finalizers().contains(Annotations.FINALIZER)) {
-            metadata.set("finalizers", Json.trees(cluster.meta().finalizers()).add(Annotations.FINALIZER));
-            validated.model()
-                    .filter(unused -> validated.canRunPods() && !hasStatefulSet)
-                    .flatMap(model -> firstCredentials(draft, model))
+    static StepResult plan(Snapshot snapshot, ValidatedSpec spec, boolean hasStatefulSet) {
+        StepResult held = StepResult.all(spec.refusals().stream().map(AcceptSpecStep::hold))
+                .and(
+                        StepResult.recheckAt(snapshot.now().plus(RECHECK_UPGRADE))
+                                .onlyIf(spec.holdsFor(RefusalReasons.CHECKING_UPGRADE)),
+                        StepResult.of(Effect.Poll.DEPRECATIONS)
+                                .onlyIf(spec.holdsFor(RefusalReasons.CHECKING_UPGRADE, RefusalReasons.UPGRADE)));
+        StepResult result = held.and(spec.model()
+                .map(model -> new ChildrenStep(snapshot, model).pinNodePorts())
+                .orElse(StepResult.NONE));
+
+        ObjectNode metadata = Finalizers.adding(snapshot.cluster(), Annotations.FINALIZER);
+        boolean isNew = !metadata.isEmpty()
+                && spec.canRunPods()
+                && !hasStatefulSet
+                && snapshot.annotation(Annotations.CREDENTIALS).isEmpty();
+        // A new cluster's Secrets are made first, so that storing their hash takes no write of its own.
+        if (isNew && spec.model().isPresent()) {
+            ClusterModel model = spec.model().get();
+            result = result.and(new SecretsStep(snapshot, model).plan(true).result());
+            ManagementAccess.of(snapshot, model)
+                    .credentials()
+                    .flatMap(user -> RotationStep.fingerprint(snapshot, user))
                     .ifPresent(
                             hash -> metadata.withObjectProperty("annotations").put(Annotations.CREDENTIALS, hash));
         }
-        validated.toStore()
-                .ifPresent(accepted ->
-                        metadata.withObjectProperty("annotations").put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(accepted)));
-        if (validated.toStore().isPresent() && ForcedImage.cameWithAnOldExport(draft.snapshot())) {
-            metadata.withObjectProperty("annotations").putNull(Annotations.FORCE_IMAGE);
+        if (result.hasWrites()) {
+            return result;
         }
-        if (!metadata.isEmpty()) {
-            String reason = validated.toStore().isPresent() ? "the spec is accepted" : "the finalizer is missing";
-            draft.step(new Action.PatchMetadata(cluster, metadata, reason));
-        }
+        spec.toStore().ifPresent(accepted -> {
+            ObjectNode annotations = metadata.withObjectProperty("annotations")
+                    .put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(accepted));
+            if (ForcedImage.cameWithAnOldExport(snapshot)) {
+                annotations.putNull(Annotations.FORCE_IMAGE);
+            }
+        });
+        String reason = spec.toStore().isPresent() ? "the spec is accepted" : "the finalizer is missing";
+        return result.and(StepResult.write(new Action.PatchMetadata(snapshot.cluster(), metadata, reason))
+                .onlyIf(!metadata.isEmpty()));
     }
 
-    /** A new cluster's Secrets are made first, so that noting what its brokers start with takes no write of its own. */
-    private static Optional<String> firstCredentials(Draft draft, ClusterModel model) {
-        if (model.meta().annotation(Annotations.CREDENTIALS).isPresent()) {
-            return Optional.empty();
-        }
-        new ChildrenStep(draft, model).makeSecrets();
-        return ManagementLogin.of(model, draft.inquiry())
-                .credentials()
-                .flatMap(user -> RotationStep.fingerprint(draft, user));
+    /** A field that is held only until the brokers have answered needs nobody, so it is a wait and not a refusal. */
+    private static StepResult hold(Refusal field) {
+        return RefusalReasons.WHILE_CHECKING.contains(field.reason())
+                ? StepResult.waitFor(field.reason(), field.message())
+                : StepResult.refuse(field);
     }
 }

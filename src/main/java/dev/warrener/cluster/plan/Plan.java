@@ -1,39 +1,104 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.api.cluster.ClusterStatus;
-import dev.warrener.cluster.health.HealthPoll;
+import dev.warrener.cluster.health.PollStep;
 import dev.warrener.cluster.observe.Lookup;
-import dev.warrener.cluster.rollout.RolloutSlot;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.rollout.RolloutState;
 import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.Effect;
+import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
-import dev.warrener.kube.Ref;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+
+import static java.util.stream.Collectors.joining;
 
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What to do about a cluster now. The controller answers the questions, or else performs the actions, and plans again;
- * the rest counts only when there are neither.
+ * What to do about a cluster now. {@link PlanLoop} makes the lookups, or else the writes, and plans again. The rest
+ * counts only when there are neither.
  *
- * @param actions in order; each may rely on those before it
- * @param tasks all that the cluster has use for, done or not
- * @param status empty if the stored one is right, or is about to be outdated by a survey
+ * @param actions the writes, in order
+ * @param status empty if the stored status is right, or is about to be outdated
  * @param lookAgainAt when the plan would change by the passing of time alone
- * @param awaitsOnlyReadiness whether the ordinary stages of a pod's start can go unnoticed until then
- * @param unchanged the children that need no write
- * @param ownKeys the labels and annotations that we set on children; a change of any other is not our business
  */
 public record Plan(
         List<Lookup> lookups,
         List<Action> actions,
-        List<BrokerTask> tasks,
-        Optional<HealthPoll> poll,
+        StepResult result,
         Optional<ClusterStatus> status,
         Optional<Instant> lookAgainAt,
-        boolean awaitsOnlyReadiness,
-        List<Ref> unchanged,
-        Set<String> ownKeys,
-        RolloutSlot turn,
-        ClusterGauges gauges) {}
+        RolloutState rollout,
+        PollStep.Polling polling) {
+
+    static Plan needing(List<Lookup> lookups) {
+        return new Plan(
+                lookups,
+                List.of(),
+                StepResult.NONE,
+                Optional.empty(),
+                Optional.empty(),
+                RolloutState.UNKNOWN,
+                PollStep.Polling.NONE);
+    }
+
+    static Plan of(Snapshot snapshot, StepResult result, Optional<ClusterStatus> status) {
+        return of(snapshot, result, status, RolloutState.UNKNOWN, PollStep.Polling.NONE);
+    }
+
+    static Plan of(
+            Snapshot snapshot,
+            StepResult result,
+            Optional<ClusterStatus> status,
+            RolloutState rollout,
+            PollStep.Polling polling) {
+        List<Action> writes = result.hasWrites() ? result.writes() : annotate(snapshot, result);
+        return new Plan(List.of(), writes, result, status, nextRecheck(snapshot, result), rollout, polling);
+    }
+
+    /** All that the cluster has use for, done or not. */
+    public List<BrokerTask> tasks() {
+        return result.tasks();
+    }
+
+    public List<Effect.Compared> children() {
+        return result.each(Effect.Compared.class).toList();
+    }
+
+    /** For a forecast: what becomes of a pod depends on its broker, so the forecast ends there. */
+    public Plan withoutWritesToPods() {
+        List<Action> others = actions.stream()
+                .filter(action -> !action.target().kind().equals(Kind.POD))
+                .toList();
+        return new Plan(lookups, others, result, status, lookAgainAt, rollout, polling);
+    }
+
+    private static List<Action> annotate(Snapshot snapshot, StepResult result) {
+        List<Effect.Annotate> changes = result.each(Effect.Annotate.class)
+                .filter(change -> !snapshot.annotation(change.key()).equals(Optional.ofNullable(change.value())))
+                .toList();
+        ObjectNode metadata = Json.object();
+        changes.forEach(change -> metadata.withObjectProperty("annotations").put(change.key(), change.value()));
+        String reasons =
+                changes.stream().map(Effect.Annotate::reason).distinct().collect(joining(" and "));
+        return changes.isEmpty() ? List.of() : List.of(new Action.PatchMetadata(snapshot.cluster(), metadata, reasons));
+    }
+
+    private static Optional<Instant> nextRecheck(Snapshot snapshot, StepResult result) {
+        // Rejections that have expired during this reconcile are tried again by the next one.
+        Optional<Instant> retry = snapshot.memory()
+                .dryRuns()
+                .rejectionsExpireAt()
+                .filter(unused -> !result.refusals().isEmpty())
+                .map(expiry -> snapshot.isPast(expiry) ? snapshot.now().plusSeconds(1) : expiry);
+        return Stream.concat(result.each(Effect.Recheck.class).map(Effect.Recheck::at), retry.stream())
+                .filter(time -> !snapshot.isPast(time))
+                .min(Instant::compareTo);
+    }
+}

@@ -1,158 +1,99 @@
 package dev.warrener.cluster.postdeploy;
 
+import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.BrokerView;
 import dev.warrener.cluster.observe.Pods;
+import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.plan.Draft;
-import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.Operation;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
-import dev.warrener.cluster.validate.PluginGate;
+import dev.warrener.cluster.task.ManagementAccess;
 import dev.warrener.cluster.validate.UpgradeGate;
-import dev.warrener.kube.KubeObject;
-
-import dev.warrener.broker.BrokerException.Fault;
+import dev.warrener.cluster.validate.ValidatedSpec;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
-/** What is left to do on the running brokers when their objects are in place. */
-public final class PostDeployStep {
-    private static final Set<String> ABOUT_PLUGINS = Set.of(RefusalReasons.CHECKING_PLUGINS, RefusalReasons.PLUGINS);
-
-    private final Draft draft;
-    private final Snapshot snapshot;
-    private final ClusterModel model;
-    private final Pods pods;
-
-    public PostDeployStep(Draft draft, ClusterModel model, Pods pods) {
-        this.draft = draft;
-        this.snapshot = draft.snapshot();
-        this.model = model;
-        this.pods = pods;
-    }
-
-    public void plan(BrokerView census, BrokerTask.Access access, boolean membershipChanging) {
-        if (draft.heldFields.stream().anyMatch(held -> ABOUT_PLUGINS.contains(held.reason()))) {
-            PluginGate.question(snapshot).ifPresent(draft.tasks::add);
+/** Once the pods are up to date: rebalances the queues, records the brokers' version and enables feature flags. */
+public record PostDeployStep(RunningCluster cluster, ManagementAccess access) {
+    public StepResult plan(ValidatedSpec spec, Operation operation) {
+        Pods pods = cluster.pods();
+        if (pods.settled() && pods.wanted() > 0) {
+            return rebalance().onlyIf(operation == Operation.NONE).and(recordVersion(), enableFlags());
         }
-        applyPlugins();
-        if (!pods.settled() || pods.wanted() == 0) {
-            noteUpgradeBegun();
-            enableFlagsForHeldUpgrade(census, access);
-            return;
-        }
-        BrokerPod via = pods.owned().get(0);
-        if (!membershipChanging) {
-            rebalance(via, access);
-        }
-        census.current().flatMap(statuses -> statuses.runningReport(via)).ifPresent(report -> {
-            String reason = "the brokers run RabbitMQ " + report.version();
-            draft.note(Annotations.VERSION, report.version(), reason);
-            draft.note(Annotations.ERLANG_VERSION, report.erlang(), reason);
-            draft.note(Annotations.NEWEST_STARTED, null, reason);
-            enableFlags(report.flags().disabledStable(), via, access);
-        });
-    }
-
-    /** The restart waits for the image, and the image for the flags, so the flags cannot wait for the restart. */
-    private void enableFlagsForHeldUpgrade(BrokerView census, BrokerTask.Access access) {
-        boolean upgradeIsHeld =
-                draft.heldFields.stream().anyMatch(held -> held.reason().equals(RefusalReasons.UPGRADE));
+        // The restart waits for the image, and the image for the flags, so the flags cannot wait for the restart.
         boolean oneImage = pods.owned().stream()
                         .map(pod -> pod.origin().image())
                         .distinct()
                         .count()
                 == 1;
-        if (upgradeIsHeld && oneImage && pods.allReady()) {
-            BrokerPod via = pods.owned().get(0);
-            census.current()
-                    .flatMap(statuses -> statuses.runningReport(via))
-                    .ifPresent(report -> enableFlags(report.flags().disabledStable(), via, access));
-        }
+        boolean flagsHoldUpgrade = spec.holdsFor(RefusalReasons.UPGRADE) && oneImage && pods.allReady();
+        return recordUpgradeBegun().and(flagsHoldUpgrade ? enableFlags() : StepResult.NONE);
+    }
+
+    private StepResult recordVersion() {
+        return report().map(report -> {
+                    String reason = "the brokers run RabbitMQ " + report.version();
+                    return StepResult.annotate(Annotations.VERSION, report.version(), reason)
+                            .and(
+                                    StepResult.annotate(Annotations.ERLANG_VERSION, report.erlang(), reason),
+                                    StepResult.annotate(Annotations.NEWEST_STARTED, null, reason));
+                })
+                .orElse(StepResult.NONE);
     }
 
     /** From the first node on the new series there is no way back, even if that node is down again later. */
-    private void noteUpgradeBegun() {
-        Optional<Version> settledOn = model
-                .meta()
-                .annotation(Annotations.VERSION)
+    private StepResult recordUpgradeBegun() {
+        Snapshot snapshot = cluster.snapshot();
+        Optional<Version> settledOn = snapshot.annotation(Annotations.VERSION)
                 .or(() -> Optional.ofNullable(snapshot.status().version()))
                 .flatMap(Version::parse);
-        UpgradeGate.newestStarted(snapshot)
+        return UpgradeGate.newestStarted(snapshot)
                 .filter(started ->
                         settledOn.filter(before -> !before.isAtLeast(started)).isPresent())
-                .ifPresent(started ->
-                        draft.note(Annotations.NEWEST_STARTED, UpgradeGate.name(started), "a node has been upgraded"));
+                .map(started -> StepResult.annotate(
+                        Annotations.NEWEST_STARTED, UpgradeGate.name(started), "a node has been upgraded"))
+                .orElse(StepResult.NONE);
     }
 
-    /** Done pod by pod. The marker goes when every pod has had it, since one that is starting may have read the old list. */
-    private void applyPlugins() {
-        Optional<KubeObject> configMap = draft.inquiry().child(model.names().pluginsConf());
-        Optional<String> change = configMap.flatMap(found -> found.meta().annotation(Annotations.PLUGINS_UPDATED));
-        if (change.isEmpty()) {
-            return;
+    private StepResult rebalance() {
+        Optional<String> neededAt = cluster.snapshot().annotation(Annotations.REBALANCE_NEEDED);
+        StepResult done = StepResult.annotate(Annotations.REBALANCE_NEEDED, null, "no rebalance is pending any more");
+        if (neededAt.isEmpty() || cluster.model().spec().skipPostDeploySteps()) {
+            return done;
         }
-        boolean restartsFirst =
-                model.operatorRestartsPods() && !model.spec().rollout().paused() && !draft.restartIsInherited;
-        List<BrokerTask> tasks = pods.owned().stream()
-                .filter(pod -> pod.ready() && pods.revision().isPresent())
-                // A pod that we are about to replace would be asked for a plugin whose settings it lacks.
-                .filter(pod -> !(restartsFirst && pods.isOutdated(pod)))
-                .<BrokerTask>map(pod -> new BrokerTask.SetPlugins(pod, model.plugins(), change.get()))
-                .toList();
-        draft.tasks.addAll(tasks);
-        if (tasks.size() == pods.wanted()
-                && pods.allReady()
-                && tasks.stream().allMatch(snapshot.memory().brokers()::isDone)) {
-            draft.step(Action.PatchMetadata.annotation(
-                    configMap.get(), Annotations.PLUGINS_UPDATED, null, "every node has the new plugins"));
-            return;
-        }
-        Optional<BrokerTask.Failure> failure = tasks.stream()
-                .flatMap(task -> snapshot.memory().brokers().failure(task).stream())
-                .findFirst();
-        draft.waits.add(new StatusReason(
-                "ApplyingPlugins",
-                "Changing the plugins on the running nodes"
-                        + failure.map(why -> ": " + why.cause()).orElse("")));
-        // Only the tool's own no is about the list. A pod that cannot be reached is not.
-        failure.filter(why -> why.fault() == Fault.COMMAND_FAILED)
-                .ifPresent(why -> draft.waits.add(StatusReason.stall(
-                        RefusalReasons.PLUGINS,
-                        "The brokers do not take spec.rabbitmq.additionalPlugins, and a pod that starts would be given it: "
-                                + why.cause() + ". Correct the list, or set it back")));
-    }
-
-    private void rebalance(BrokerPod via, BrokerTask.Access access) {
-        model.meta().annotation(Annotations.REBALANCE_NEEDED).ifPresent(neededAt -> {
-            if (model.spec().skipPostDeploySteps()
-                    || isDone(new BrokerTask.Rebalance(via, neededAt, access), "RebalanceFailed")) {
-                draft.note(Annotations.REBALANCE_NEEDED, null, "no rebalance is pending any more");
-            }
-        });
+        BrokerTask task = new PostDeployTask.Rebalance(via(), neededAt.get(), access);
+        return run(task, "RebalanceFailed").and(done.onlyIf(task.isDone(cluster.snapshot())));
     }
 
     /** Only when asked, since it cannot be undone. A new cluster has its stable flags on from RabbitMQ itself. */
-    private void enableFlags(List<String> disabled, BrokerPod via, BrokerTask.Access access) {
-        if (model.spec().autoEnableAllFeatureFlags()
-                && !disabled.isEmpty()
-                && !isDone(new BrokerTask.EnableFlags(via, disabled, access), "FeatureFlagsNotEnabled")) {
-            draft.waits.add(new StatusReason("EnablingFeatureFlags", "Enabling " + String.join(", ", disabled)));
+    private StepResult enableFlags() {
+        List<String> disabled =
+                report().map(report -> report.flags().disabledStable()).orElse(List.of());
+        if (!cluster.model().spec().autoEnableAllFeatureFlags() || disabled.isEmpty()) {
+            return StepResult.NONE;
         }
+        BrokerTask task = new PostDeployTask.EnableFlags(via(), disabled, access);
+        StepResult waiting = StepResult.waitFor("EnablingFeatureFlags", "Enabling " + String.join(", ", disabled));
+        return run(task, "FeatureFlagsNotEnabled").and(waiting.onlyIf(!task.isDone(cluster.snapshot())));
     }
 
-    private boolean isDone(BrokerTask task, String warningIfFailed) {
-        draft.tasks.add(task);
-        snapshot.memory()
-                .brokers()
-                .failure(task)
-                .ifPresent(failure -> draft.warnings.add(new StatusReason(warningIfFailed, failure.cause())));
-        return snapshot.memory().brokers().isDone(task);
+    private StepResult run(BrokerTask task, String warningIfFailed) {
+        return StepResult.run(task)
+                .and(task.failure(cluster.snapshot())
+                        .map(failure -> StepResult.warn(new StatusReason(warningIfFailed, failure.cause())))
+                        .orElse(StepResult.NONE));
+    }
+
+    private Optional<NodeReport> report() {
+        return cluster.statuses().flatMap(statuses -> statuses.runningReport(via()));
+    }
+
+    private BrokerPod via() {
+        return cluster.pods().owned().get(0);
     }
 }

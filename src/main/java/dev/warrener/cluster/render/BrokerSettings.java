@@ -1,10 +1,9 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.broker.ConfFile;
-import dev.warrener.kube.Quantities;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warrener.broker.ConfFile;
+import dev.warrener.kube.Quantities;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -56,8 +55,7 @@ public final class BrokerSettings {
         if (model.mutualTls()) {
             file.set("ssl_options.verify", "verify_peer");
         }
-        memoryLimit(model)
-                .ifPresent(limit -> file.set("total_memory_available_override_value", lessHeadroom(limit)));
+        memoryLimit(model).ifPresent(limit -> file.set("total_memory_available_override_value", lessHeadroom(limit)));
         return new ConfFile(file.entries).overlaidWith(model.userConfig());
     }
 
@@ -127,10 +125,7 @@ public final class BrokerSettings {
     }
 
     private boolean userSets(String keyPrefix) {
-        return model
-                .userConfig()
-                .settings()
-                .anyMatch(setting -> setting.key().startsWith(keyPrefix));
+        return model.userConfig().settings().anyMatch(setting -> setting.key().startsWith(keyPrefix));
     }
 
     private void certificates(String prefix) {

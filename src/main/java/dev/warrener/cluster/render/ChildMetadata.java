@@ -2,7 +2,6 @@ package dev.warrener.cluster.render;
 
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
-
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.HashMap;
@@ -58,8 +57,7 @@ public final class ChildMetadata {
     }
 
     static Map<String, String> annotations(ClusterModel model) {
-        return inherited(
-                model.meta().annotations(), key -> key.contains("kubernetes.io") || key.contains("k8s.io"));
+        return inherited(model.meta().annotations(), key -> key.contains("kubernetes.io") || key.contains("k8s.io"));
     }
 
     /** The user's keys win, except for the two labels by which the operator finds what is its own. */

@@ -5,7 +5,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Quantities;
 import dev.warrener.kube.StrategicMerge;
-
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import java.math.BigDecimal;
 import java.util.List;

@@ -1,5 +1,8 @@
 package dev.warrener.cluster.render;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.api.cluster.StatefulSetOverride;
 import dev.warrener.api.cluster.Vault;
@@ -13,10 +16,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Quantities;
 import dev.warrener.kube.Ref;
-
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +44,8 @@ public record ClusterModel(
     private static final List<String> REQUIRED_PLUGINS =
             List.of("rabbitmq_peer_discovery_k8s", "rabbitmq_prometheus", "rabbitmq_management");
     private static final Version READS_SINGLE_QUOTES = new Version(3, 13, 7);
+    private static final Function<ClusterModel, String> PATH_PREFIX =
+            RenderCache.cached(model -> PathPrefix.of(model.userConfig(), Json.tree(model.spec)));
 
     public static ClusterModel of(KubeObject cluster, ClusterSpec spec) {
         return of(cluster, spec, InheritedSettings.NONE);
@@ -54,11 +55,18 @@ public record ClusterModel(
         AdditionalConfig config = AdditionalConfig.parse(
                 requireNonNullElse(spec.rabbitmq().additionalConfig(), ""), heritage.semicolon());
         return new ClusterModel(
-                Names.of(cluster.ref()), cluster.meta(), spec, heritage, config, OptionalInt.empty(), new RenderCache());
+                Names.of(cluster.ref()),
+                cluster.meta(),
+                spec,
+                heritage,
+                config,
+                OptionalInt.empty(),
+                new RenderCache());
     }
 
     public ClusterModel withSizeHint(int members) {
-        return new ClusterModel(names, meta, spec, heritage, additionalConfig, OptionalInt.of(members), new RenderCache());
+        return new ClusterModel(
+                names, meta, spec, heritage, additionalConfig, OptionalInt.of(members), new RenderCache());
     }
 
     /** All of the metadata that anything is rendered from. */
@@ -73,16 +81,6 @@ public record ClusterModel(
         return new ClusterModel(names, later, spec, heritage, additionalConfig, sizeHint, renderings);
     }
 
-    /** Calls the function the first time only. Its result must be immutable, and depend on nothing but what is rendered from. */
-    public <T> T once(Function<ClusterModel, T> render) {
-        return once(List.of(), render);
-    }
-
-    /** For a function that depends on these inputs too. */
-    public <T> T once(List<?> inputs, Function<ClusterModel, T> render) {
-        return renderings.get(this, inputs, render);
-    }
-
     /** The user's settings, as the broker is to get them. */
     public ConfFile userConfig() {
         boolean takesQuotesLiterally = Version.ofImage(brokerImage())
@@ -93,7 +91,7 @@ public record ClusterModel(
 
     /** Where the management API is, as {@code /prefix} or "". */
     public String managementPathPrefix() {
-        return once(same -> PathPrefix.of(same.userConfig(), Json.tree(same.spec)));
+        return PATH_PREFIX.apply(this);
     }
 
     /** The override's changes to the broker's container; an empty object if there are none. */

@@ -1,6 +1,5 @@
 package dev.warrener.cluster.render;
 
-
 /** Removes comments and spare white space from source text, and leaves whatever is quoted alone. */
 final class Comments {
     private Comments() {}

@@ -1,9 +1,8 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.broker.NodeShell;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warrener.broker.NodeShell;
 import io.fabric8.kubernetes.api.model.Capabilities;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;

@@ -3,7 +3,6 @@ package dev.warrener.cluster.render;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
-
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 

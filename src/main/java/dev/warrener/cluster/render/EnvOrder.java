@@ -1,9 +1,8 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.kube.Json;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.warrener.kube.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -2,7 +2,6 @@ package dev.warrener.cluster.render;
 
 import dev.warrener.broker.AdditionalConfig;
 import dev.warrener.broker.ConfFile;
-
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 

@@ -2,7 +2,6 @@ package dev.warrener.cluster.render;
 
 import dev.warrener.broker.ConfFile;
 import dev.warrener.kube.Json;
-
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import java.util.Optional;
@@ -57,9 +56,8 @@ final class Listeners {
                                 MANAGEMENT_LISTENER.matcher(setting.key()).lookingAt())
                 || !PLAIN_PATH.matcher(model.managementPathPrefix()).matches()
                 || Stream.of(VerbatimFile.ADVANCED, VerbatimFile.ENV)
-                        .anyMatch(file -> ABOUT_MANAGEMENT
-                                .matcher(file.meaning(model))
-                                .find());
+                        .anyMatch(file ->
+                                ABOUT_MANAGEMENT.matcher(file.meaning(model)).find());
     }
 
     private static boolean overrideMayMoveManagement(JsonNode broker) {

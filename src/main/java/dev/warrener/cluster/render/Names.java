@@ -2,7 +2,6 @@ package dev.warrener.cluster.render;
 
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -4,7 +4,6 @@ import dev.warrener.broker.Version;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
-
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;

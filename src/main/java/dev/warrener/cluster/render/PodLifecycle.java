@@ -2,7 +2,6 @@ package dev.warrener.cluster.render;
 
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.Version;
-
 import io.fabric8.kubernetes.api.model.ExecAction;
 import io.fabric8.kubernetes.api.model.Lifecycle;
 import io.fabric8.kubernetes.api.model.LifecycleBuilder;

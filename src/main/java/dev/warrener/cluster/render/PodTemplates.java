@@ -6,7 +6,6 @@ import dev.warrener.broker.NodeShell;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.StrategicMerge;
-
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -17,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -30,6 +30,11 @@ public final class PodTemplates {
 
     private static final String OVERRIDDEN_CONTEXT = "/override/statefulSet/spec/template/spec/securityContext";
     private static final List<String> IDS = List.of("runAsUser", "fsGroup");
+    private static final Function<ClusterModel, byte[]> TEMPLATE =
+            RenderCache.cached(model -> Json.bytes(render(model)));
+    private static final Function<ClusterModel, Map<String, String>> LABELS =
+            RenderCache.cached(model -> Json.strings(of(model).at("/metadata/labels")));
+    private static final Function<ClusterModel, String> HASH = RenderCache.cached(model -> Desired.digestOf(of(model)));
 
     private PodTemplates() {}
 
@@ -43,11 +48,11 @@ public final class PodTemplates {
     }
 
     public static ObjectNode of(ClusterModel model) {
-        return (ObjectNode) Json.parse(model.once(same -> Json.bytes(render(same))));
+        return (ObjectNode) Json.parse(TEMPLATE.apply(model));
     }
 
     public static Map<String, String> labels(ClusterModel model) {
-        return model.once(same -> Json.strings(of(same).at("/metadata/labels")));
+        return LABELS.apply(model);
     }
 
     private static ObjectNode render(ClusterModel model) {
@@ -68,7 +73,7 @@ public final class PodTemplates {
     }
 
     public static String hash(ClusterModel model) {
-        return model.once(same -> Desired.digestOf(of(same)));
+        return HASH.apply(model);
     }
 
     /** The cluster's annotations that are in effect on its pod template. */
@@ -122,12 +127,7 @@ public final class PodTemplates {
     }
 
     private static boolean spreadsByDefault(ClusterModel model) {
-        return !model
-                .meta()
-                .annotation(NO_DEFAULT_SPREAD)
-                .orElse("")
-                .strip()
-                .equals("true");
+        return !model.meta().annotation(NO_DEFAULT_SPREAD).orElse("").strip().equals("true");
     }
 
     private static ObjectNode overridden(ObjectNode generated, ObjectNode override) {

@@ -4,7 +4,6 @@ import dev.warrener.api.cluster.Persistence;
 import dev.warrener.api.cluster.Tls;
 import dev.warrener.broker.Credentials;
 import dev.warrener.kube.Ref;
-
 import io.fabric8.kubernetes.api.model.EmptyDirVolumeSource;
 import io.fabric8.kubernetes.api.model.EmptyDirVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.KeyToPath;
@@ -81,9 +80,7 @@ final class PodVolumes {
         mounts.add(file(CONF_VOLUME, ConfigMaps.DEFAULTS_KEY, CONF_D + "/10-"));
         mounts.add(file(CONF_VOLUME, ConfigMaps.USER_DEFINED_KEY, CONF_D + "/90-"));
         mounts.add(mount(POD_INFO_VOLUME, POD_INFO));
-        model
-                .userSecret()
-                .ifPresent(secret -> mounts.add(file(CONF_VOLUME, Credentials.CONF_KEY, CONF_D + "/11-")));
+        model.userSecret().ifPresent(secret -> mounts.add(file(CONF_VOLUME, Credentials.CONF_KEY, CONF_D + "/11-")));
         VerbatimFile.present(model)
                 .forEach(file -> mounts.add(file(SERVER_CONF_VOLUME, file.fileName(), "/etc/rabbitmq/")));
         tlsMount(model).ifPresent(mounts::add);

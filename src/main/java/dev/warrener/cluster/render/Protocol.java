@@ -1,6 +1,5 @@
 package dev.warrener.cluster.render;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

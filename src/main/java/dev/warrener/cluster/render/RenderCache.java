@@ -1,28 +1,36 @@
 package dev.warrener.cluster.render;
 
-
-import java.util.HashMap;
-import java.util.List;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * What has been worked out from one blueprint. A pass plans several times and most passes follow no edit, so without
- * this the same objects would be rendered, hashed and checked over and over.
+ * What has been rendered from one model. A reconcile plans several times, and most reconciles follow no edit. Without
+ * this cache the same objects would be rendered, hashed and checked again each time.
  */
 public final class RenderCache {
-    private record Result(List<?> inputs, Object value) {}
+    private record Result(Object input, Object value) {}
 
-    /** By the class of the lambda, which stands for the place in the code that asks. */
-    private final Map<Class<?>, Result> latest = new HashMap<>();
+    private final Map<Object, Result> latest = new IdentityHashMap<>();
 
-    @SuppressWarnings("unchecked") // One lambda always gives one type.
-    <T> T get(ClusterModel model, List<?> inputs, Function<ClusterModel, T> render) {
-        Result result = latest.get(render.getClass());
-        if (result == null || !result.inputs().equals(inputs)) {
-            result = new Result(inputs, render.apply(model));
-            latest.put(render.getClass(), result);
-        }
-        return (T) result.value();
+    /** Gives the same function, but cached in each model. Keep it in a constant. Its results must be immutable. */
+    public static <T> Function<ClusterModel, T> cached(Function<ClusterModel, T> render) {
+        BiFunction<ClusterModel, String, T> cached = cachedByInput((model, unused) -> render.apply(model));
+        return model -> cached.apply(model, "");
+    }
+
+    /** Like {@link #cached}. Only the result for the latest input is kept. */
+    @SuppressWarnings("unchecked") // One function always gives one type.
+    public static <I, T> BiFunction<ClusterModel, I, T> cachedByInput(BiFunction<ClusterModel, I, T> render) {
+        return (model, input) -> {
+            Map<Object, Result> latest = model.renderings().latest;
+            Result result = latest.get(render);
+            if (result == null || !result.input().equals(input)) {
+                result = new Result(input, render.apply(model, input));
+                latest.put(render, result);
+            }
+            return (T) result.value();
+        };
     }
 }

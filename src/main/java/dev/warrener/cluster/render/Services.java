@@ -6,7 +6,6 @@ import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.StrategicMerge;
-
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,16 +26,18 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Services {
     static final int EPMD_PORT = 4369;
     private static final int DISTRIBUTION_PORT = 25672;
+    private static final Function<ClusterModel, Desired> HEADLESS = RenderCache.cached(Services::renderHeadless);
+    private static final Function<ClusterModel, Desired> CLIENT = RenderCache.cached(Services::renderClient);
 
     private Services() {}
 
     public static Desired headless(ClusterModel model) {
-        return model.once(Services::renderHeadless);
+        return HEADLESS.apply(model);
     }
 
     /** A nodePort that the user did not pin is left out, and so stays the server's. */
     public static Desired client(ClusterModel model) {
-        return model.once(Services::renderClient);
+        return CLIENT.apply(model);
     }
 
     private static Desired renderHeadless(ClusterModel model) {
@@ -63,8 +65,7 @@ public final class Services {
             }
         }
         ObjectNode spec = StrategicMerge.merge(
-                Json.tree(generated.build()),
-                model.spec().override().service().spec());
+                Json.tree(generated.build()), model.spec().override().service().spec());
         for (ObjectNode port : Json.objects(spec.path("ports"))) {
             port.putIfAbsent("protocol", port.stringNode("TCP"));
             Integer pinned = wanted.nodePorts().get(Json.text(port, "/name"));

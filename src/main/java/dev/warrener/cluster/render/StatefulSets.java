@@ -1,14 +1,13 @@
 package dev.warrener.cluster.render;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.warrener.api.cluster.Overrides;
 import dev.warrener.api.cluster.StatefulSetOverride;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
-
-import static java.util.Objects.requireNonNullElse;
-
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
@@ -16,6 +15,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSetPersistentVolumeClaimRete
 import io.fabric8.kubernetes.api.model.apps.StatefulSetUpdateStrategy;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,21 +24,23 @@ import tools.jackson.databind.node.ObjectNode;
 public final class StatefulSets {
     private static final List<String> FIXED_AT_CREATION =
             List.of("serviceName", "selector", "podManagementPolicy", "volumeClaimTemplates");
+    private static final BiFunction<ClusterModel, Optional<ObjectNode>, Desired> DESIRED = RenderCache.cachedByInput(
+            (model, fixed) -> Desired.of(Kind.STATEFUL_SET, body(model, fixed, model.replicas())));
 
     private StatefulSets() {}
 
     /** What cannot change is taken from the existing StatefulSet, if there is one. */
     public static Desired of(ClusterModel model, Optional<ObjectNode> existing) {
-        return model.once(
-                fixedPartOf(existing), same -> Desired.of(Kind.STATEFUL_SET, body(same, existing, same.replicas())));
+        return DESIRED.apply(model, existing.map(StatefulSets::fixedPartOf));
     }
 
-    /** All that is taken from the existing one. */
-    public static List<String> fixedPartOf(Optional<ObjectNode> existing) {
-        return existing.stream()
-                .flatMap(live -> FIXED_AT_CREATION.stream()
-                        .map(field -> live.path("spec").path(field).toString()))
-                .toList();
+    /** A copy of the existing StatefulSet that has only the fields which {@link #body} takes from it. */
+    public static ObjectNode fixedPartOf(ObjectNode existing) {
+        ObjectNode fixed = Json.object();
+        FIXED_AT_CREATION.forEach(field -> existing.path("spec")
+                .optional(field)
+                .ifPresent(value -> fixed.withObjectProperty("spec").set(field, value.deepCopy())));
+        return fixed;
     }
 
     /** With another number of replicas, on the way to the blueprint's. */

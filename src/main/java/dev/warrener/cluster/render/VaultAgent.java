@@ -1,12 +1,11 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.api.cluster.Vault;
-import dev.warrener.kube.Json;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.warrener.api.cluster.Vault;
+import dev.warrener.kube.Json;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;

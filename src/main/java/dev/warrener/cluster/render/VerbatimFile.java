@@ -1,10 +1,9 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.api.cluster.BrokerConfig;
-import dev.warrener.broker.ConfFile;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warrener.api.cluster.BrokerConfig;
+import dev.warrener.broker.ConfFile;
 import java.util.List;
 import java.util.stream.Stream;
 

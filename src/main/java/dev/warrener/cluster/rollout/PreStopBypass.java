@@ -2,58 +2,47 @@ package dev.warrener.cluster.rollout;
 
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.BrokerState;
-import dev.warrener.cluster.plan.Draft;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.step.Action;
-import dev.warrener.cluster.task.BrokerTask;
-
+import dev.warrener.cluster.step.StepResult;
 import java.util.List;
 import java.util.Optional;
 
-/** Word to the preStop hooks of some pods that they need not wait for a majority, and whether it has got there. */
-public final class PreStopBypass {
-    private final List<BrokerTask> tasks;
-    private final BrokerState known;
-
-    private PreStopBypass(Draft draft, List<BrokerTask> tasks) {
-        this.tasks = tasks;
-        this.known = draft.snapshot().memory().brokers();
-        draft.tasks.addAll(tasks);
-    }
-
+/** What it takes to let some pods stop without waiting for a majority, and how far that has got. */
+public record PreStopBypass(Snapshot snapshot, StepResult result) {
     /** For good, and for any hook: the pods are labelled, and those that run are then told. */
-    public static PreStopBypass release(Draft draft, List<BrokerPod> pods, String reason) {
-        draft.step(pods.stream()
+    public static PreStopBypass forGood(Snapshot snapshot, List<BrokerPod> pods, String reason) {
+        StepResult labelled = StepResult.write(pods.stream()
                 .filter(pod -> !pod.skipsPreStop())
                 .map(pod -> new Action.LabelPod(pod, reason))
                 .toList());
-        return new PreStopBypass(
-                draft,
-                pods.stream()
-                        .filter(BrokerPod::running)
-                        .<BrokerTask>map(BrokerTask.SkipPreStop::new)
-                        .toList());
+        StepResult told = StepResult.all(pods.stream()
+                .filter(BrokerPod::running)
+                .map(PreStopTask.SkipPreStop::new)
+                .map(StepResult::run));
+        return new PreStopBypass(snapshot, labelled.and(told));
     }
 
     /** For the next minute, and for our own hook only. */
-    static PreStopBypass allowRestart(Draft draft, BrokerPod pod) {
-        return new PreStopBypass(draft, List.of(new BrokerTask.AllowRestart(pod)));
+    static PreStopBypass forRestart(Snapshot snapshot, BrokerPod pod) {
+        return new PreStopBypass(snapshot, StepResult.run(new PreStopTask.AllowRestart(pod)));
     }
 
     public boolean reachedAll() {
-        return tasks.stream().allMatch(known::isDone);
+        return result.tasks().stream().allMatch(task -> task.isDone(snapshot));
     }
 
-    /** Whether each pod has it, or has turned out to be out of reach. */
+    /** Whether each pod has been told, or has turned out to be out of reach. */
     public boolean triedAll() {
-        return tasks.stream()
+        return result.tasks().stream()
                 .allMatch(
-                        task -> known.isDone(task) || known.failure(task).isPresent());
+                        task -> task.isDone(snapshot) || task.failure(snapshot).isPresent());
     }
 
     Optional<String> failure() {
-        return tasks.stream()
-                .flatMap(task -> known.failure(task).stream())
-                .map(BrokerTask.Failure::cause)
+        return result.tasks().stream()
+                .flatMap(task -> task.failure(snapshot).stream())
+                .map(BrokerState.TaskFailure::cause)
                 .findFirst();
     }
 }

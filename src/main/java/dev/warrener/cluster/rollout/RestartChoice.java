@@ -5,7 +5,6 @@ import dev.warrener.broker.Version;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Pods;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -28,7 +27,7 @@ public sealed interface RestartChoice {
     record Down(BrokerPod pod) implements RestartChoice {}
 
     /** The pod may go if the survey that says so is fresh, or if there was no need to ask. */
-    record Safe(BrokerPod pod, boolean restsOnSurvey) implements RestartChoice {}
+    record Safe(BrokerPod pod, boolean restsOnStatuses) implements RestartChoice {}
 
     /** Some pod has yet to come, go or become ready. */
     record NotYet() implements RestartChoice {}
@@ -116,7 +115,9 @@ public sealed interface RestartChoice {
         if (!pod.running()) {
             return true;
         }
-        if (pod.ready() || statuses.isEmpty() || statuses.get().runningReport(pod).isPresent()) {
+        if (pod.ready()
+                || statuses.isEmpty()
+                || statuses.get().runningReport(pod).isPresent()) {
             return false;
         }
         List<NodeReport> peers = statuses.get().runningReports().toList();

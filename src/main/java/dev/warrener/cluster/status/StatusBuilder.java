@@ -1,36 +1,42 @@
 package dev.warrener.cluster.status;
 
+import static dev.warrener.cluster.observe.ConditionType.AllReplicasReady;
+import static dev.warrener.cluster.observe.ConditionType.BrokersHealthy;
+import static dev.warrener.cluster.observe.ConditionType.ClusterAvailable;
+import static dev.warrener.cluster.observe.ConditionType.NoWarnings;
+import static dev.warrener.cluster.observe.ConditionType.Ready;
+import static dev.warrener.cluster.observe.ConditionType.ReconcileSuccess;
+import static dev.warrener.cluster.observe.ConditionType.Reconciling;
+import static dev.warrener.cluster.observe.ConditionType.RestartPending;
+import static dev.warrener.cluster.observe.ConditionType.Stalled;
+import static java.util.stream.Collectors.joining;
+
 import dev.warrener.api.Condition;
+import dev.warrener.api.Condition.Status;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.health.HealthStep;
 import dev.warrener.cluster.observe.Annotations;
-import dev.warrener.cluster.observe.BrokerView;
+import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.observe.MissingInput;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.plan.Draft;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.Names;
-import dev.warrener.cluster.rollout.RolloutStep;
+import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StepResult;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.KubeObject;
 import dev.warrener.limit.Excerpt;
-
-import static java.util.stream.Collectors.joining;
-
-import dev.warrener.api.Condition.Status;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import dev.warrener.runtime.Conditions;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -43,160 +49,80 @@ import tools.jackson.databind.node.ObjectNode;
  * and {@code Stalled}.
  */
 public final class StatusBuilder {
-    public static final String LOCKED_OUT = "LockedOut";
-    public static final String BROKER_DOWN = "BrokerDown";
-
-    private static final String ALL_REPLICAS_READY = "AllReplicasReady";
-    private static final String CLUSTER_AVAILABLE = "ClusterAvailable";
-    private static final String NO_WARNINGS = "NoWarnings";
-    private static final String RECONCILE_SUCCESS = "ReconcileSuccess";
-    private static final String READY = "Ready";
-    private static final String RECONCILING = "Reconciling";
-    private static final String STALLED = "Stalled";
-    private static final String RESTART_PENDING = "RestartPending";
-    private static final String TEMPLATE_CURRENT = "TemplateCurrent";
-    private static final String BROKERS_HEALTHY = "BrokersHealthy";
-    private static final List<String> ORDER = List.of(
-            ALL_REPLICAS_READY,
-            CLUSTER_AVAILABLE,
-            NO_WARNINGS,
-            RECONCILE_SUCCESS,
-            READY,
-            RECONCILING,
-            STALLED,
-            RESTART_PENDING,
-            TEMPLATE_CURRENT,
-            BROKERS_HEALTHY);
     private static final int MOST_REFUSALS = 20;
     private static final int LONGEST_FIELD = 300;
-    private static final int LONGEST_FINDING = 1500;
+    private static final int LONGEST_REASON = 1500;
     private static final int LONGEST_MESSAGE = 8000;
 
-    private final Draft draft;
     private final Snapshot snapshot;
     private final ClusterStatus stored;
     private final long generation;
     private final Map<String, Condition> conditions = new LinkedHashMap<>();
 
-    public StatusBuilder(Draft draft) {
-        this.draft = draft;
-        this.snapshot = draft.snapshot();
+    public StatusBuilder(Snapshot snapshot) {
+        this.snapshot = snapshot;
         this.stored = snapshot.status();
         this.generation = snapshot.cluster().meta().generation();
         stored.conditions().forEach(condition -> conditions.put(condition.type(), condition));
     }
 
-    public static boolean isOfCurrentGeneration(Snapshot snapshot) {
-        return Objects.equals(
-                snapshot.status().observedGeneration(),
-                snapshot.cluster().meta().generation());
-    }
-
-    /** Whether a broker of this cluster has ever answered. The status outlasts a {@code kubectl replace}. */
-    public static boolean hasHeardBrokers(KubeObject cluster) {
-        return cluster.meta().annotation(Annotations.VERSION).isPresent()
-                || cluster.status().hasNonNull("version");
-    }
-
-    /** Whether the stored status has the brokers answering, and accepting the default user. */
-    public static boolean hasBeenLetIn(Snapshot snapshot) {
-        ClusterStatus stored = snapshot.status();
-        return stored.version() != null
-                && stored.conditions().stream().noneMatch(condition -> LOCKED_OUT.equals(condition.reason()));
-    }
-
-    /** So that a new process does not wait all over again before it says so. */
-    public static boolean isStalledOn(Snapshot snapshot, String reason) {
-        return snapshot.condition(STALLED)
-                .filter(stalled -> stalled.status() == Status.True && reason.equals(stalled.reason()))
-                .isPresent();
-    }
-
-    public static boolean hasAllPodsReady(Snapshot snapshot) {
-        return snapshot.condition(ALL_REPLICAS_READY)
-                .filter(ready -> ready.status() == Status.True)
-                .isPresent();
-    }
-
-    public static boolean restsOnBrokers(Snapshot snapshot) {
-        return snapshot.condition(BROKERS_HEALTHY)
-                .filter(healthy -> healthy.status() != Status.Unknown)
-                .isPresent();
-    }
-
-    /** Whether the stored status waits for pods already, and counts fewer as ready than this. */
-    public static boolean awaitsMorePods(Snapshot snapshot, int ready) {
-        ClusterStatus stored = snapshot.status();
-        return isOfCurrentGeneration(snapshot)
-                && stored.readyReplicas() < ready
-                && stored.conditions().stream()
-                        .anyMatch(condition ->
-                                condition.type().equals(READY) && "PodsNotReady".equals(condition.reason()));
-    }
-
-    /** Now, if the stored status still has all pods ready. */
-    public static Instant notAllReadySince(Snapshot snapshot) {
-        return snapshot.condition(ALL_REPLICAS_READY)
-                .filter(condition -> condition.status() == Status.False)
-                .map(Condition::lastTransitionTime)
-                .map(Instant::parse)
-                .orElse(snapshot.now());
-    }
-
-    public Optional<ClusterStatus> active(Optional<ClusterModel> model, Optional<KubeObject> statefulSet) {
-        Optional<Pods> pods = statefulSet.map(found -> Pods.of(snapshot, found));
+    /** The status of a cluster that is being reconciled, from what the steps have returned. */
+    public Optional<ClusterStatus> active(
+            StepResult result, Optional<ClusterModel> model, Optional<Pods> pods, boolean isRestarting) {
         describePods(pods);
-        setFirstOf(NO_WARNINGS, Status.False, draft.warnings);
-        if (draft.warnings.isEmpty()) {
-            set(NO_WARNINGS, Status.True, "NoWarnings", "");
-        }
+        set(NoWarnings, Status.True, "NoWarnings", "");
+        setFirstOf(NoWarnings, Status.False, result.warnings());
+        set(RestartPending, Status.False, "NoRestartNeeded", "");
+        result.each(Effect.Report.class)
+                .filter(report -> report.type() != BrokersHealthy)
+                .forEach(this::set);
+        health(
+                        pods,
+                        result.each(Effect.Report.class)
+                                .filter(report -> report.type() == BrokersHealthy)
+                                .findFirst())
+                .ifPresent(this::set);
 
-        describeBrokers(pods);
-        if (model.isPresent()) {
-            draft.deferred.ifPresentOrElse(
-                    deferred -> setFirstOf(TEMPLATE_CURRENT, Status.False, List.of(deferred)),
-                    () -> set(TEMPLATE_CURRENT, Status.True, "NothingDeferred", ""));
-        }
-
-        List<Refusal> refusals = draft.refusals.stream()
+        List<Refusal> refusals = result.refusals().stream()
                 .distinct()
                 .limit(MOST_REFUSALS)
                 .map(StatusBuilder::shortened)
                 .toList();
+        List<StatusReason> waits = result.waits();
         List<StatusReason> stalls = Stream.concat(
                         refusals.stream()
-                                .map(refusal ->
-                                        StatusReason.stall(refusal.reason(), refusal.field() + ": " + refusal.message())),
-                        draft.waits.stream().filter(StatusReason::needsPerson))
+                                .map(refusal -> StatusReason.stall(
+                                        refusal.reason(), refusal.field() + ": " + refusal.message())),
+                        waits.stream().filter(StatusReason::needsPerson))
                 .toList();
         if (!stalls.isEmpty()) {
-            describeStall(stalls);
-        } else if (!draft.waits.isEmpty()) {
-            describeProgress();
+            describeStall(
+                    stalls, waits.stream().filter(wait -> !wait.needsPerson()).toList());
+        } else if (!waits.isEmpty()) {
+            describeProgress(waits, isRestarting);
         } else {
             boolean stopped = pods.filter(found -> found.wanted() == 0).isPresent();
-            set(RECONCILE_SUCCESS, Status.True, "Success", "");
-            set(READY, Status.True, stopped ? "ScaledToZero" : "Ready", "");
-            set(RECONCILING, Status.False, "UpToDate", "");
-            set(STALLED, Status.False, "NothingRefused", "");
+            set(ReconcileSuccess, Status.True, "Success", "");
+            set(Ready, Status.True, stopped ? "ScaledToZero" : "Ready", "");
+            set(Reconciling, Status.False, "UpToDate", "");
+            set(Stalled, Status.False, "NothingRefused", "");
         }
         return build(refusals, model, pods);
     }
 
-    public Optional<ClusterStatus> paused(Optional<KubeObject> statefulSet) {
-        Optional<Pods> pods = statefulSet.map(found -> Pods.of(snapshot, found));
+    public Optional<ClusterStatus> paused(Optional<Pods> pods) {
         describePods(pods);
         String message = "Nothing is changed while the label " + Annotations.PAUSE + " is true";
-        set(NO_WARNINGS, Status.False, "reconciliation paused", message);
-        set(RECONCILING, Status.False, "Paused", message);
-        if (!isOfCurrentGeneration(snapshot)) {
-            set(RECONCILE_SUCCESS, Status.Unknown, "Paused", message);
-            set(STALLED, Status.False, "Paused", message);
+        set(NoWarnings, Status.False, "reconciliation paused", message);
+        set(Reconciling, Status.False, "Paused", message);
+        if (!snapshot.stored().isCurrent()) {
+            set(ReconcileSuccess, Status.Unknown, "Paused", message);
+            set(Stalled, Status.False, "Paused", message);
         }
-        boolean ready = is(RECONCILE_SUCCESS, Status.True)
-                && pods.filter(Pods::allReady).isPresent();
-        set(READY, Status.of(ready), "Paused", message);
-        set(BROKERS_HEALTHY, Status.Unknown, "Paused", "The brokers are not asked while reconciliation is paused");
+        boolean ready =
+                is(ReconcileSuccess, Status.True) && pods.filter(Pods::allReady).isPresent();
+        set(Ready, Status.of(ready), "Paused", message);
+        set(BrokersHealthy, Status.Unknown, "Paused", "The brokers are not asked while reconciliation is paused");
         return build(currentRefusals(), Optional.empty(), pods);
     }
 
@@ -205,12 +131,12 @@ public final class StatusBuilder {
         if (missing.podsAreKnown()) {
             describePods(pods);
         } else {
-            set(ALL_REPLICAS_READY, Status.Unknown, missing.reason(), "");
-            set(CLUSTER_AVAILABLE, Status.Unknown, missing.reason(), "");
+            set(AllReplicasReady, Status.Unknown, missing.reason(), "");
+            set(ClusterAvailable, Status.Unknown, missing.reason(), "");
         }
-        describeStall(List.of(StatusReason.stall(missing.reason(), missing.message())));
+        describeStall(List.of(StatusReason.stall(missing.reason(), missing.message())), List.of());
         set(
-                BROKERS_HEALTHY,
+                BrokersHealthy,
                 Status.Unknown,
                 missing.reason(),
                 "The brokers are not asked while the cluster cannot be planned");
@@ -220,96 +146,78 @@ public final class StatusBuilder {
     public Optional<ClusterStatus> failed(String cause) {
         Optional<Pods> pods = cachedPods();
         describePods(pods);
-        set(RECONCILE_SUCCESS, Status.False, "Error", cause);
-        set(READY, Status.False, "Error", cause);
-        set(RECONCILING, Status.True, "Retrying", cause);
-        set(STALLED, Status.False, "Retrying", "");
+        set(ReconcileSuccess, Status.False, "Error", cause);
+        set(Ready, Status.False, "Error", cause);
+        set(Reconciling, Status.True, "Retrying", cause);
+        set(Stalled, Status.False, "Retrying", "");
         return build(currentRefusals(), Optional.empty(), pods);
     }
 
     private Optional<Pods> cachedPods() {
-        return Optional.ofNullable(snapshot.children().get(snapshot.names().statefulSet()))
-                .map(found -> Pods.of(snapshot, found));
-    }
-
-    private void describeBrokers(Optional<Pods> pods) {
-        draft.pendingRestart.ifPresentOrElse(
-                pending -> setFirstOf(RESTART_PENDING, Status.True, List.of(pending)),
-                () -> set(RESTART_PENDING, Status.False, "NoRestartNeeded", ""));
-        diagnosis(pods).ifPresent(health -> setFirstOf(BROKERS_HEALTHY, health.healthy(), health.findings()));
+        return snapshot.cached(snapshot.names().statefulSet()).map(found -> Pods.of(snapshot, found));
     }
 
     /** Empty if the stored condition still holds: the same pods are ready, and are about to be asked again. */
-    private Optional<Draft.Diagnosis> diagnosis(Optional<Pods> found) {
-        Optional<Pods> running = found.filter(pods -> pods.wanted() > 0);
-        if (running.isEmpty()) {
-            return Optional.of(HealthStep.UNKNOWN);
+    private Optional<Effect.Report> health(Optional<Pods> found, Optional<Effect.Report> reported) {
+        Effect.Report unknown = new Effect.Report(BrokersHealthy, Status.Unknown, List.of(HealthStep.NO_ANSWER));
+        if (found.isEmpty() || found.get().wanted() == 0) {
+            return Optional.of(unknown);
         }
-        Pods pods = running.get();
-        if (pods.ready().size() < pods.wanted()) {
-            return Optional.of(whileOneIsDown(pods));
+        Pods pods = found.get();
+        if (pods.ready().size() >= pods.wanted()) {
+            boolean storedHolds = BrokersHealthy.in(stored).isPresent()
+                    && snapshot.brokers().statusesOf(pods.readySet()).isPresent();
+            return storedHolds ? reported : reported.or(() -> Optional.of(unknown));
         }
-        boolean storedHolds = conditions.containsKey(BROKERS_HEALTHY)
-                && BrokerView.ofTheReadyPods(snapshot, pods).isPresent();
-        return draft.health.isPresent() || storedHolds ? draft.health : Optional.of(HealthStep.UNKNOWN);
+        if (!snapshot.stored().hasHeardBrokers()
+                && pods.all().stream()
+                        .noneMatch(pod -> pod.hasRun() && pod.startFailure().isPresent())) {
+            return Optional.of(unknown);
+        }
+        // This needs no answer, so it is written together with the pod's change, in words that outlast the pod's
+        // stages.
+        List<StatusReason> faults = new ArrayList<>();
+        reported.filter(report -> report.status() == Status.False).ifPresent(report -> faults.addAll(report.reasons()));
+        faults.add(new StatusReason(HealthStep.BROKER_DOWN, "Not every broker is running and ready"));
+        return Optional.of(new Effect.Report(BrokersHealthy, Status.False, faults));
     }
 
-    /** This needs no survey, so it is written together with the pod's change, and in words that outlast the pod's stages. */
-    private Draft.Diagnosis whileOneIsDown(Pods pods) {
-        boolean failing = pods.all().stream()
-                .anyMatch(pod -> pod.hasRun() && pod.startFailure().isPresent());
-        if (!failing && !hasHeardBrokers(snapshot.cluster())) {
-            return HealthStep.UNKNOWN;
-        }
-        Stream<StatusReason> ailments = draft.health.stream()
-                .filter(health -> health.healthy() == Status.False)
-                .flatMap(health -> health.findings().stream());
-        StatusReason down = new StatusReason(BROKER_DOWN, "Not every broker is running and ready");
-        return new Draft.Diagnosis(
-                Status.False, Stream.concat(ailments, Stream.of(down)).toList());
-    }
-
-    private void describeStall(List<StatusReason> stalls) {
-        List<StatusReason> others =
-                draft.waits.stream().filter(wait -> !wait.needsPerson()).toList();
-        setFirstOf(RECONCILE_SUCCESS, Status.False, stalls);
+    private void describeStall(List<StatusReason> stalls, List<StatusReason> others) {
+        setFirstOf(ReconcileSuccess, Status.False, stalls);
         setFirstOf(
-                READY,
+                Ready,
                 Status.False,
                 Stream.concat(stalls.stream(), others.stream()).toList());
-        setFirstOf(STALLED, Status.True, stalls);
+        setFirstOf(Stalled, Status.True, stalls);
         // kstatus lets Reconciling win over Stalled, so the two are never both true.
-        set(RECONCILING, Status.False, "Stalled", others.isEmpty() ? "" : summary(others));
+        set(Reconciling, Status.False, "Stalled", others.isEmpty() ? "" : summary(others));
     }
 
-    private void describeProgress() {
+    private void describeProgress(List<StatusReason> waits, boolean isRestarting) {
         // Once a generation has been reached, a pod that comes and goes does not undo that.
-        boolean reached = isOfCurrentGeneration(snapshot)
-                && is(RECONCILE_SUCCESS, Status.True)
-                && draft.waits.stream().noneMatch(wait -> wait.reason().equals(RolloutStep.UNDER_WAY));
-        if (!reached) {
-            set(RECONCILE_SUCCESS, Status.Unknown, "Initialising", summary(draft.waits));
+        if (!snapshot.stored().isCurrent() || !is(ReconcileSuccess, Status.True) || isRestarting) {
+            set(ReconcileSuccess, Status.Unknown, "Initialising", summary(waits));
         }
-        setFirstOf(READY, Status.False, draft.waits);
-        setFirstOf(RECONCILING, Status.True, draft.waits);
-        set(STALLED, Status.False, "NothingRefused", "");
+        setFirstOf(Ready, Status.False, waits);
+        setFirstOf(Reconciling, Status.True, waits);
+        set(Stalled, Status.False, "NothingRefused", "");
     }
 
     private void describePods(Optional<Pods> found) {
         int ready = found.map(pods -> pods.ready().size()).orElse(0);
         int wanted = found.map(Pods::wanted).orElse(0);
         if (found.isEmpty()) {
-            set(ALL_REPLICAS_READY, Status.False, "MissingStatefulSet", "");
+            set(AllReplicasReady, Status.False, "MissingStatefulSet", "");
         } else if (wanted == 0) {
-            set(ALL_REPLICAS_READY, Status.False, "ScaledToZero", "");
+            set(AllReplicasReady, Status.False, "ScaledToZero", "");
         } else if (ready >= wanted) {
-            set(ALL_REPLICAS_READY, Status.True, "AllPodsAreReady", "");
+            set(AllReplicasReady, Status.True, "AllPodsAreReady", "");
         } else {
-            set(ALL_REPLICAS_READY, Status.False, "NotAllPodsReady", ready + "/" + wanted + " pods are ready");
+            set(AllReplicasReady, Status.False, "NotAllPodsReady", ready + "/" + wanted + " pods are ready");
         }
         boolean served =
                 ready > 0 && snapshot.children().containsKey(snapshot.names().clientService());
-        set(CLUSTER_AVAILABLE, Status.of(served), served ? "AtLeastOneEndpointAvailable" : "NoEndpointsAvailable", "");
+        set(ClusterAvailable, Status.of(served), served ? "AtLeastOneEndpointAvailable" : "NoEndpointsAvailable", "");
     }
 
     private Optional<ClusterStatus> build(List<Refusal> refusals, Optional<ClusterModel> model, Optional<Pods> pods) {
@@ -327,14 +235,13 @@ public final class StatusBuilder {
                 refusals,
                 model.isPresent() ? defaultUser(model.get()) : stored.defaultUser(),
                 model.isPresent()
-                        ? model
-                                .get()
+                        ? model.get()
                                 .userSecret()
                                 .map(secret -> new ClusterStatus.Binding(secret.name()))
                                 .orElse(null)
                         : stored.binding(),
                 pods.filter(unused -> ready > 0)
-                        .flatMap(found -> BrokerView.ofTheReadyPods(snapshot, found))
+                        .flatMap(found -> snapshot.brokers().statusesOf(found.readySet()))
                         .map(NodeStatuses::quorumStatus)
                         .orElse(NodeStatuses.QUORUM_UNKNOWN),
                 statuses.flatMap(NodeStatuses::deprecations)
@@ -348,9 +255,7 @@ public final class StatusBuilder {
 
     /** Upstream's CRD prunes our additions. A stored status that has our conditions but no selector shows that it does. */
     private ClusterStatus asStored(ClusterStatus status) {
-        if (stored.selector() != null
-                || stored.conditions().stream()
-                        .noneMatch(condition -> condition.type().equals(STALLED))) {
+        if (stored.selector() != null || Stalled.in(stored).isEmpty()) {
             return status;
         }
         ObjectNode tree =
@@ -363,8 +268,7 @@ public final class StatusBuilder {
         Names names = model.names();
         Map<String, String> keys = Map.of("username", "username", "password", "password");
         return new ClusterStatus.DefaultUser(
-                model
-                        .userSecret()
+                model.userSecret()
                         .map(secret -> new ClusterStatus.SecretReference(secret.name(), names.namespace(), keys))
                         .orElse(null),
                 new ClusterStatus.ServiceReference(names.clientService().name(), names.namespace()));
@@ -379,45 +283,49 @@ public final class StatusBuilder {
     }
 
     private List<Refusal> currentRefusals() {
-        return isOfCurrentGeneration(snapshot) ? stored.refusals() : List.of();
+        return snapshot.stored().isCurrent() ? stored.refusals() : List.of();
     }
 
-    private boolean is(String type, Status status) {
-        Condition condition = conditions.get(type);
+    private boolean is(ConditionType type, Status status) {
+        Condition condition = conditions.get(type.name());
         return condition != null && condition.status() == status;
     }
 
     /** The first finding gives the reason, and all of them the message. */
-    private void setFirstOf(String type, Status status, List<StatusReason> findings) {
-        if (!findings.isEmpty()) {
-            set(type, status, findings.get(0).reason(), summary(findings));
+    private void setFirstOf(ConditionType type, Status status, List<StatusReason> reasons) {
+        if (!reasons.isEmpty()) {
+            set(type, status, reasons.get(0).reason(), summary(reasons));
         }
     }
 
-    private void set(String type, Status status, String reason, String message) {
-        Condition before = conditions.get(type);
-        String since = before != null && before.status() == status && before.lastTransitionTime() != null
-                ? before.lastTransitionTime()
-                : snapshot.now().truncatedTo(ChronoUnit.SECONDS).toString();
-        conditions.put(type, new Condition(type, status, reason, message, since, generation));
+    private void set(Effect.Report report) {
+        setFirstOf(report.type(), report.status(), report.reasons());
     }
 
-    private static String summary(List<StatusReason> findings) {
-        String all = findings.stream()
-                .map(finding -> Excerpt.of(finding.message(), LONGEST_FINDING))
+    private void set(ConditionType type, Status status, String reason, String message) {
+        String since = Conditions.transitionTime(type.in(stored), status, snapshot.now());
+        conditions.put(type.name(), new Condition(type.name(), status, reason, message, since, generation));
+    }
+
+    private static String summary(List<StatusReason> reasons) {
+        String all = reasons.stream()
+                .map(reason -> Excerpt.of(reason.message(), LONGEST_REASON))
                 .distinct()
                 .collect(joining(". ", "", "."));
-        return Excerpt.of(all, LONGEST_MESSAGE);
+        return all.equals(".") ? "" : Excerpt.of(all, LONGEST_MESSAGE);
     }
 
     private static Refusal shortened(Refusal refusal) {
         return new Refusal(
                 Excerpt.of(refusal.field(), LONGEST_FIELD),
                 refusal.reason(),
-                Excerpt.of(refusal.message(), LONGEST_FINDING));
+                Excerpt.of(refusal.message(), LONGEST_REASON));
     }
 
+    /** Conditions that are not ours come last. */
     private static int place(Condition condition) {
-        return ORDER.contains(condition.type()) ? ORDER.indexOf(condition.type()) : ORDER.size();
+        return (int) Stream.of(ConditionType.values())
+                .takeWhile(type -> !type.name().equals(condition.type()))
+                .count();
     }
 }

@@ -5,7 +5,6 @@ import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,21 +45,20 @@ public sealed interface Action {
         }
     }
 
-    /** Labels a pod so that its broker stops without waiting for its peers. */
-    record LabelPod(BrokerPod pod, String reason) implements Action {
+    sealed interface PodAction extends Action {
+        BrokerPod pod();
+
         @Override
-        public Ref target() {
-            return pod.ref();
+        default Ref target() {
+            return pod().ref();
         }
     }
 
+    /** Labels a pod so that its broker stops without waiting for its peers. */
+    record LabelPod(BrokerPod pod, String reason) implements PodAction {}
+
     /** Deletes a pod, for the StatefulSet to replace. */
-    record Restart(BrokerPod pod, String reason) implements Action {
-        @Override
-        public Ref target() {
-            return pod.ref();
-        }
-    }
+    record Restart(BrokerPod pod, String reason) implements PodAction {}
 
     record Delete(KubeObject object, boolean leaveDependents, String reason) implements Action {
         @Override

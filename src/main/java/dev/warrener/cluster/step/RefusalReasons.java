@@ -1,6 +1,5 @@
 package dev.warrener.cluster.step;
 
-
 import java.util.Set;
 
 /** The reasons of refusals. Where the upstream operator has a word for a case, it is that word. */
@@ -12,7 +11,6 @@ public final class RefusalReasons {
     public static final String STORAGE = "FailedReconcilePVC";
     public static final String UPGRADE = "UpgradeBlocked";
     public static final String CHECKING_UPGRADE = "CheckingUpgrade";
-    public static final Set<String> OF_THE_UPGRADE_GATE = Set.of(UPGRADE, CHECKING_UPGRADE);
     public static final String IMMUTABLE = "ImmutableField";
     public static final String PRIVILEGED = "PrivilegedOverride";
     public static final String CREDENTIALS = "CredentialsMissing";

@@ -4,7 +4,6 @@ import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.validate.Validation;
-
 import java.util.Optional;
 
 /** Puts what the API server said against a write into a refusal. */

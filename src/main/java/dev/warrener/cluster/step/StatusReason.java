@@ -1,10 +1,9 @@
 package dev.warrener.cluster.step;
 
-
 /**
  * Something that the status should say: a fixed word for programs, and a sentence for people.
  *
- * @param needsPerson whether waiting will not end it. Among the waits, such a finding makes the cluster Stalled
+ * @param needsPerson whether waiting will not end it. A wait that needs a person makes the cluster Stalled
  */
 public record StatusReason(String reason, String message, boolean needsPerson) {
     public StatusReason(String reason, String message) {

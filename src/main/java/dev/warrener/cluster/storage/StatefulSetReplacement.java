@@ -1,5 +1,7 @@
 package dev.warrener.cluster.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.Names;
@@ -12,9 +14,6 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.runtime.AnnotationCodec;
-
-import static java.util.Objects.requireNonNull;
-
 import java.time.DateTimeException;
 import java.util.Map;
 import java.util.Optional;
@@ -64,11 +63,9 @@ public record StatefulSetReplacement(String oldUid, ObjectNode successor, ArrayN
         }
         int replicas = successor.at("/spec/replicas").asInt(1);
         boolean podsAreOthers = snapshot.pods().stream()
-                .anyMatch(pod -> pod.owner()
-                                .filter(owner -> !owner.uid().equals(oldUid))
-                                .isPresent()
-                        || (!pod.stopping()
-                                && snapshot.names().ordinalOf(pod.name()).orElseThrow() >= replicas));
+                .anyMatch(pod ->
+                        pod.owner().filter(owner -> !owner.uid().equals(oldUid)).isPresent()
+                                || (!pod.stopping() && pod.ordinal() >= replicas));
         String image = StatefulSets.brokerImageIn(successor);
         boolean imageIsOlder =
                 snapshot.pods().stream().noneMatch(pod -> pod.origin().image().equals(image))

@@ -3,17 +3,15 @@ package dev.warrener.cluster.storage;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.plan.Draft;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.LastGoodSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,45 +24,41 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * <p>The cluster is never their controller: the StatefulSet controller applies no policy to a claim that has another.
  */
-public final class VolumeClaimsStep {
+public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<KubeObject> statefulSet) {
     private static final String OVERRIDE = "/override/statefulSet/spec";
     private static final String RETENTION = "persistentVolumeClaimRetentionPolicy";
-    private static final Duration CACHE_CATCHES_UP = Duration.ofSeconds(30);
 
-    private final Draft draft;
-    private final Snapshot snapshot;
-    private final KubeObject cluster;
-    private final Optional<KubeObject> statefulSet;
-
-    private VolumeClaimsStep(Draft draft, Optional<KubeObject> statefulSet) {
-        this.draft = draft;
-        this.snapshot = draft.snapshot();
-        this.cluster = snapshot.cluster();
-        this.statefulSet = statefulSet;
+    public static StepResult plan(Snapshot snapshot, ClusterModel model) {
+        if (snapshot.claims().isEmpty()) {
+            return StepResult.NONE;
+        }
+        Optional<KubeObject> statefulSet = snapshot.find(model.names().statefulSet());
+        if (statefulSet
+                .filter(found -> !found.meta().isControlledBy(snapshot.cluster()))
+                .isPresent()) {
+            return StepResult.NONE;
+        }
+        return new VolumeClaimsStep(snapshot, snapshot.cluster(), statefulSet)
+                .setOwners(model)
+                .and(
+                        VolumeStatus.explain(snapshot, model),
+                        statefulSet
+                                .map(found -> VolumeStatus.warnOfSmallClaims(snapshot, found))
+                                .orElse(StepResult.NONE));
     }
 
-    public static void plan(Draft draft, ClusterModel model) {
-        if (draft.snapshot().claims().isEmpty()) {
-            return;
-        }
-        Optional<KubeObject> statefulSet =
-                draft.inquiry().occupant(model.names().statefulSet());
-        if (statefulSet.stream()
-                .allMatch(found -> found.meta().isControlledBy(draft.snapshot().cluster()))) {
-            new VolumeClaimsStep(draft, statefulSet).keepInLine(model);
-            VolumeStatus.explain(draft, model);
-            statefulSet.ifPresent(found -> VolumeStatus.warnOfSmallClaims(draft, found));
-        }
+    /** For claims that were made, or a policy that was named, too shortly before the deletion for a reconcile to see it. */
+    public static StepResult beforeDeletion(Snapshot snapshot) {
+        return snapshot.claims().isEmpty()
+                ? StepResult.NONE
+                : new VolumeClaimsStep(
+                                snapshot,
+                                snapshot.cluster(),
+                                snapshot.readLive(snapshot.names().statefulSet()))
+                        .setOwnersForDeletion();
     }
 
-    /** For claims that were made, or a policy that was named, too shortly before the deletion for a pass to see it. */
-    public static void beforeDeletion(Draft draft) {
-        if (!draft.snapshot().claims().isEmpty()) {
-            new VolumeClaimsStep(draft, draft.inquiry().fresh(draft.snapshot().names().statefulSet())).settle();
-        }
-    }
-
-    private void keepInLine(ClusterModel model) {
+    private StepResult setOwners(ClusterModel model) {
         List<Action> actions = new ArrayList<>();
         boolean givesAnOwner = false;
         for (KubeObject claim : madeFrom(ClaimTemplates.of(model))) {
@@ -84,11 +78,9 @@ public final class VolumeClaimsStep {
                 actions.add(new Action.PatchMetadata(claim, metadata, reason, isFirstOwner));
             }
         }
-        if (givesAnOwner && !clusterLivesOn()) {
-            draft.reached(snapshot.now().plus(CACHE_CATCHES_UP));
-        } else {
-            draft.step(actions);
-        }
+        return givesAnOwner && !snapshot.clusterStillExists()
+                ? StepResult.recheckAt(snapshot.now().plus(Snapshot.CACHE_CATCHES_UP))
+                : StepResult.write(actions);
     }
 
     private boolean shouldOwn(KubeObject claim, ClusterModel model) {
@@ -101,7 +93,7 @@ public final class VolumeClaimsStep {
                 && claim.owners().stream().noneMatch(owner -> is(Kind.STATEFUL_SET, owner) || is(Kind.POD, owner));
     }
 
-    private void settle() {
+    private StepResult setOwnersForDeletion() {
         JsonNode spec = cluster.tree().path("spec");
         boolean retained = namesRetain(spec)
                 || LastGoodSpec.storedOn(cluster)
@@ -115,7 +107,7 @@ public final class VolumeClaimsStep {
                 actions.add(new Action.PatchMetadata(claim, ownersPatch(claim, !retained), reasonFor(!retained)));
             }
         }
-        draft.step(actions);
+        return StepResult.write(actions);
     }
 
     private List<ObjectNode> templatesAtDeletion(JsonNode spec) {
@@ -132,19 +124,9 @@ public final class VolumeClaimsStep {
     private boolean cascades() {
         return statefulSet.isPresent()
                 || cluster.meta().finalizers().contains("foregroundDeletion")
-                || draft.inquiry()
-                        .fresh(snapshot.names().headlessService())
+                || snapshot.readLive(snapshot.names().headlessService())
                         .filter(service -> service.meta().isControlledBy(cluster))
                         .isPresent();
-    }
-
-    /** A claim that has lost its owner may be the first sign that the cluster is being deleted without its children. */
-    private boolean clusterLivesOn() {
-        return draft.inquiry()
-                .fresh(cluster.ref())
-                .map(KubeObject::meta)
-                .filter(found -> found.uid().equals(cluster.meta().uid()) && !found.deleting())
-                .isPresent();
     }
 
     private List<KubeObject> madeFrom(List<ObjectNode> templates) {
@@ -176,7 +158,8 @@ public final class VolumeClaimsStep {
                     .put("uid", cluster.meta().uid()));
         }
         // Kubernetes applies a change of the policy only to claims that have a pod.
-        if (podOf(claim).isEmpty() && statefulSet.filter(VolumeClaimsStep::retains).isPresent()) {
+        if (podOf(claim).isEmpty()
+                && statefulSet.filter(VolumeClaimsStep::retains).isPresent()) {
             owners.removeIf(this::isLive);
         }
         return owners.equals(claim.owners()) ? Json.object() : Json.object().set("ownerReferences", Json.trees(owners));
@@ -217,8 +200,8 @@ public final class VolumeClaimsStep {
     }
 
     private static boolean namesRetain(JsonNode spec) {
-        JsonNode settings = spec.at(OVERRIDE).path(RETENTION);
-        return settings.isObject() && !Json.text(settings, "/whenDeleted").equals("Delete");
+        JsonNode policy = spec.at(OVERRIDE).path(RETENTION);
+        return policy.isObject() && !Json.text(policy, "/whenDeleted").equals("Delete");
     }
 
     private static boolean is(Kind kind, ObjectNode owner) {

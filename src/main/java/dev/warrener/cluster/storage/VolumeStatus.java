@@ -1,17 +1,15 @@
 package dev.warrener.cluster.storage;
 
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.VolumeClaim;
-import dev.warrener.cluster.plan.Draft;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StepResult;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
-
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Optional;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Says which volumes have not grown. One that is merely slow holds nothing up. */
 final class VolumeStatus {
@@ -22,59 +20,49 @@ final class VolumeStatus {
 
     private VolumeStatus() {}
 
-    static void explain(Draft draft, ClusterModel model) {
-        for (ObjectNode template : ClaimTemplates.of(model)) {
-            draft.snapshot().claimsFrom(ClaimTemplates.nameOf(template)).stream()
-                    .filter(claim ->
-                            model.names().ordinalOfClaim(claim.name()).orElseThrow() < model.replicas())
-                    .map(VolumeClaim::of)
-                    .filter(VolumeClaim::isGrowing)
-                    .forEach(claim -> explain(draft, claim, ClaimTemplates.sizeOf(template)));
-        }
+    static StepResult explain(Snapshot snapshot, ClusterModel model) {
+        return StepResult.all(ClaimTemplates.of(model).stream()
+                .flatMap(template -> snapshot.claimsFrom(ClaimTemplates.nameOf(template)).stream()
+                        .filter(claim ->
+                                model.names().ordinalOfClaim(claim.name()).orElseThrow() < model.replicas())
+                        .map(VolumeClaim::of)
+                        .filter(claim -> claim.isGrowing() && claim.failure().isPresent())
+                        .map(claim -> explain(snapshot, claim, ClaimTemplates.sizeOf(template)))));
     }
 
-    /** Growth follows a change of the claim template, so it passes over a claim that is older than the StatefulSet. */
-    static void warnOfSmallClaims(Draft draft, KubeObject statefulSet) {
-        for (ObjectNode template : ClaimTemplates.in(statefulSet.tree())) {
-            draft.snapshot().claimsFrom(ClaimTemplates.nameOf(template)).stream()
-                    .map(VolumeClaim::of)
-                    .filter(VolumeClaim::isBound)
-                    .filter(claim ->
-                            claim.requestedBytes().max(claim.capacityBytes()).compareTo(ClaimTemplates.sizeOf(template))
-                                    < 0)
-                    .findFirst()
-                    .ifPresent(claim -> draft.warnings.add(new StatusReason(
-                            "ClaimTooSmall",
-                            "Claim %s has %s, and not %s. Raise its request, or raise the size in the spec again to have all claims grown"
-                                    .formatted(
-                                            claim.name(),
-                                            claim.capacity(),
-                                            Json.text(template, ClaimTemplates.SIZE)))));
-        }
+    /** Expansion follows a change of the claim template, so it passes over a claim that is older than the StatefulSet. */
+    static StepResult warnOfSmallClaims(Snapshot snapshot, KubeObject statefulSet) {
+        String message =
+                "Claim %s has %s, and not %s. Raise its request, or raise the size in the spec again to have all claims grown";
+        return StepResult.all(ClaimTemplates.in(statefulSet.tree()).stream()
+                .flatMap(template -> snapshot.claimsFrom(ClaimTemplates.nameOf(template)).stream()
+                        .map(VolumeClaim::of)
+                        .filter(VolumeClaim::isBound)
+                        .filter(claim -> claim.requestedBytes()
+                                        .max(claim.capacityBytes())
+                                        .compareTo(ClaimTemplates.sizeOf(template))
+                                < 0)
+                        .limit(1)
+                        .map(claim -> message.formatted(
+                                claim.name(), claim.capacity(), Json.text(template, ClaimTemplates.SIZE))))
+                .map(text -> StepResult.warn(new StatusReason("ClaimTooSmall", text))));
     }
 
-    private static void explain(Draft draft, VolumeClaim claim, BigDecimal wanted) {
-        Optional<VolumeClaim.Failure> failure = claim.failure()
-                .filter(found -> found.isFinal() || draft.reached(found.since().plus(PATIENCE)));
-        if (failure.isEmpty()) {
-            return;
-        }
+    private static StepResult explain(Snapshot snapshot, VolumeClaim claim, BigDecimal wanted) {
+        VolumeClaim.Failure failure = claim.failure().orElseThrow();
         String what = "Claim %s has not grown from %s to %s: %s. "
-                .formatted(
-                        claim.name(),
-                        claim.capacity(),
-                        claim.request(),
-                        failure.get().message());
-        if (claim.capacityBytes().compareTo(wanted) < 0) {
-            draft.waits.add(StatusReason.stall(
-                    REASON,
-                    what + "Correct what the storage driver objects to, or lower the size in the spec, at most back to "
-                            + claim.capacity()));
-        } else {
-            draft.warnings.add(new StatusReason(
-                    REASON,
-                    what + "It has the size that the spec asks for, but Kubernetes does not let a request go all the"
-                            + " way back. To end the attempts, retain the volume and bind it to a new claim"));
-        }
+                .formatted(claim.name(), claim.capacity(), claim.request(), failure.message());
+        StepResult result = claim.capacityBytes().compareTo(wanted) < 0
+                ? StepResult.waitFor(StatusReason.stall(
+                        REASON,
+                        what
+                                + "Correct what the storage driver objects to, or lower the size in the spec, at most back to "
+                                + claim.capacity()))
+                : StepResult.warn(new StatusReason(
+                        REASON,
+                        what
+                                + "It has the size that the spec asks for, but Kubernetes does not let a request go all the"
+                                + " way back. To end the attempts, retain the volume and bind it to a new claim"));
+        return failure.isFinal() ? result : result.notBefore(failure.since().plus(PATIENCE), snapshot);
     }
 }

@@ -1,9 +1,6 @@
 package dev.warrener.cluster.task;
 
-import dev.warrener.broker.ManagementClient;
-import dev.warrener.cluster.health.HealthPoll;
-import dev.warrener.cluster.health.HealthPoller;
-import dev.warrener.cluster.health.NodeStatusReader;
+import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Ref;
@@ -15,10 +12,6 @@ import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.pipeline.Urgency;
 import dev.warrener.runtime.ControllerContext;
-
-import static java.util.stream.Collectors.toSet;
-
-import dev.warrener.broker.BrokerException.Fault;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
@@ -34,11 +27,11 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs what plans ask of brokers, on a pipeline of its own: a broker that hangs holds up no pass. */
+/** Runs the tasks that plans ask for, on a pipeline of its own, so that a broker that hangs holds up no reconcile. */
 public final class TaskRunner {
     private record Wanted(BrokerState known, List<BrokerTask> tasks) {
         List<BrokerTask> open() {
-            return tasks.stream().filter(task -> !known.isDone(task)).toList();
+            return tasks.stream().filter(task -> !known.isDone(task.id())).toList();
         }
     }
 
@@ -48,20 +41,16 @@ public final class TaskRunner {
     /** Generous, since a slot costs only a few idle connections, and each broker that hangs keeps one for a while. */
     private static final int CLUSTERS_AT_ONCE = 128;
 
-    private final BrokerCalls calls;
+    private final PodBrokers brokers;
     private final Consumer<Ref> wake;
     private final Pipeline<Ref> pipeline;
-    private final HealthPoller poller;
+
     private final Map<Ref, Wanted> wanted = new HashMap<>();
 
-    public TaskRunner(ControllerContext context, ManagementClient management, Consumer<Ref> wake) {
-        this.calls = new BrokerCalls(context, management);
+    public TaskRunner(PodBrokers brokers, Consumer<Ref> wake) {
+        this.brokers = brokers;
         this.wake = wake;
-        poller = new HealthPoller(
-                new NodeStatusReader(new PodBrokers(context, management), context.clock()),
-                context.loop(),
-                context.clock(),
-                wake);
+        ControllerContext context = brokers.context();
         PipelineMetrics metrics = new PipelineMetrics(context.metrics(), "broker");
         pipeline = new Pipeline<>(
                 Pacing.standard(TIMEOUT, CLUSTERS_AT_ONCE),
@@ -73,27 +62,23 @@ public final class TaskRunner {
     }
 
     /** Replaces the cluster's errands. One that has failed before waits out its back-off. */
-    public void want(Ref cluster, BrokerState known, List<BrokerTask> tasks, Optional<HealthPoll> poll) {
-        poll.ifPresentOrElse(wish -> poller.keep(cluster, known, wish), () -> poller.end(cluster));
-        known.keepResultsOf(tasks);
+    public void want(Ref cluster, BrokerState known, List<BrokerTask> tasks) {
+        known.keepResultsOf(BrokerTask.idsOf(tasks));
         Wanted now = new Wanted(known, tasks);
         Wanted before = tasks.isEmpty() ? wanted.remove(cluster) : wanted.put(cluster, now);
-        Set<String> earlier = before == null
-                ? Set.of()
-                : before.tasks().stream().map(BrokerTask::id).collect(toSet());
+        Set<String> earlier = before == null ? Set.of() : BrokerTask.idsOf(before.tasks());
         now.open().stream()
                 .filter(task -> !earlier.contains(task.id()))
-                .forEach(task -> pipeline.submit(
-                        cluster, new Trigger(task.getClass().getSimpleName(), "", "is needed"), Urgency.EDIT));
+                .forEach(task -> pipeline.submit(cluster, new Trigger(task.label(), "", "is needed"), Urgency.EDIT));
     }
 
     public void cancel(Ref cluster) {
-        poller.end(cluster);
+
         wanted.remove(cluster);
     }
 
     public Completable stop() {
-        poller.stop();
+
         return pipeline.stop();
     }
 
@@ -104,7 +89,7 @@ public final class TaskRunner {
             return Single.just(Outcome.DONE);
         }
         // One that ended after it was no longer wanted may be undone by these, and must then not count as done.
-        work.known().keepResultsOf(work.tasks());
+        work.known().keepResultsOf(BrokerTask.idsOf(work.tasks()));
         return Observable.fromIterable(work.open().stream()
                         .collect(Collectors.groupingBy(BrokerTask::lane))
                         .values())
@@ -122,10 +107,10 @@ public final class TaskRunner {
                 || current.open().stream().noneMatch(open -> open.id().equals(task.id()))) {
             return Completable.complete();
         }
-        return Completable.defer(() -> calls.run(task, known)).doOnEvent(error -> {
-            Optional<BrokerTask.Failure> failure = Optional.ofNullable(error)
-                    .map(thrown -> new BrokerTask.Failure(Fault.of(thrown), Failures.cause(thrown)));
-            if (known.ran(task, failure)) {
+        return Completable.defer(() -> task.run(brokers, known)).doOnEvent(error -> {
+            Optional<BrokerState.TaskFailure> failure = Optional.ofNullable(error)
+                    .map(thrown -> new BrokerState.TaskFailure(Fault.of(thrown), Failures.cause(thrown)));
+            if (known.setResult(task.id(), failure)) {
                 failure.ifPresent(
                         why -> LOG.warn("{}/{}: will retry: {}", cluster.namespace(), cluster.name(), why.cause()));
                 wake.accept(cluster);

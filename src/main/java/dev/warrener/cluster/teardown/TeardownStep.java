@@ -3,28 +3,27 @@ package dev.warrener.cluster.teardown;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Pods;
+import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.plan.Draft;
 import dev.warrener.cluster.rollout.PreStopBypass;
+import dev.warrener.cluster.rollout.PreStopTask;
 import dev.warrener.cluster.step.Action;
-import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.storage.StatefulSetReplacement;
 import dev.warrener.cluster.storage.VolumeClaimsStep;
 import dev.warrener.cluster.storage.VolumeExpansionStep;
-import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.validate.ClusterSettings;
-import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
-
+import dev.warrener.runtime.Finalizers;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Lets a deleted cluster go. The garbage collector removes the children; all that is left for us is to keep the brokers
- * from waiting, each in its preStop hook, for a majority that is leaving with them.
+ * Lets all of a cluster's pods stop together. Each broker would otherwise wait, in its preStop hook, for a majority that
+ * is leaving with it. The garbage collector removes the children of a deleted cluster.
  */
 public final class TeardownStep {
     /** A pod that cannot be reached must not hold the deletion up. By then the label has got to it, if anything can. */
@@ -34,78 +33,27 @@ public final class TeardownStep {
 
     private TeardownStep() {}
 
-    public static void plan(Draft draft, ClusterSettings settings) {
-        Snapshot snapshot = draft.snapshot();
+    public static StepResult ofDeletedCluster(Snapshot snapshot, ClusterSettings settings) {
         KubeObject cluster = snapshot.cluster();
         if (!cluster.meta().finalizers().contains(Annotations.FINALIZER)) {
-            return;
+            return StepResult.NONE;
         }
-        Optional<KubeObject> statefulSet =
-                draft.inquiry().fresh(snapshot.names().statefulSet());
-        boolean podsLiveOn = cluster.meta().finalizers().contains("orphan")
+        StepResult finish = StepResult.write(
+                new Action.PatchMetadata(cluster, Finalizers.removing(cluster, Annotations.FINALIZER), REASON));
+        Optional<KubeObject> statefulSet = snapshot.readLive(snapshot.names().statefulSet());
+        if (cluster.meta().finalizers().contains("orphan")
                 || statefulSet
                         .filter(found -> !found.meta().isControlledBy(cluster))
-                        .isPresent();
-        if (!podsLiveOn) {
-            VolumeClaimsStep.beforeDeletion(draft);
+                        .isPresent()) {
+            return finish;
         }
-        if (podsLiveOn || podsAreReleased(draft, statefulSet, settings)) {
-            List<String> others = cluster.meta().finalizers().stream()
-                    .filter(name -> !name.equals(Annotations.FINALIZER))
-                    .toList();
-            draft.step(new Action.PatchMetadata(cluster, Json.object().set("finalizers", Json.trees(others)), REASON));
-        }
-    }
 
-    /**
-     * Pods also go all together with their cluster still there: when it is scaled to zero, and when its namespace is
-     * deleted, which takes the pods first and everything else only after them.
-     */
-    public static void whenAllPodsGo(Draft draft, Pods pods) {
-        if (pods.all().isEmpty() && draft.snapshot().memory().brokers().statuses().isPresent()) {
-            draft.tasks.add(new BrokerTask.NudgeNamespace(draft.snapshot().names().namespace()));
-        }
-        // Someone who merely deletes every pod gets the first one back sooner than this, and the rest then wait for it.
-        Duration patience = pods.wanted() == 0 ? Duration.ZERO : PATIENCE;
-        Predicate<BrokerPod> isOverdue = pod -> pod.stoppingSince()
-                .filter(since -> draft.reached(since.plus(patience)))
-                .isPresent();
-        List<BrokerPod> former = pods.former(draft.snapshot());
-        boolean allStopping =
-                Stream.concat(pods.all().stream(), former.stream()).allMatch(isOverdue);
-        // Two nodes never have a majority without one of them. Nor does a pod that is no longer wanted get its peers
-        // back.
-        Stream<BrokerPod> skipsPreStop = Stream.concat(
-                former.stream().filter(pod -> allStopping || (pods.wanted() <= 2 && isOverdue.test(pod))),
-                pods.owned().stream()
-                        .filter(pod -> allStopping || (isSurplus(draft, pods, pod) && isOverdue.test(pod))));
-        skipsPreStop.filter(BrokerPod::running).forEach(pod -> draft.tasks.add(new BrokerTask.SkipPreStop(pod)));
-    }
-
-    private static boolean isSurplus(Draft draft, Pods pods, BrokerPod pod) {
-        return draft.snapshot().names().ordinalOf(pod.name()).orElseThrow() >= pods.wanted();
-    }
-
-    /** A hook that is not ours can be released only by the label, and only before its pod begins to stop. */
-    public static boolean allMayStop(Draft draft, Pods pods) {
-        List<BrokerPod> foreign = pods.owned().stream()
-                .filter(pod -> pod.origin().foreignHook() && pod.running() && !pod.stopping() && pods.wanted() > 1)
-                .toList();
-        boolean told = PreStopBypass.release(draft, foreign, "all nodes are about to stop")
-                .triedAll();
-        if (!told) {
-            draft.waits.add(new StatusReason("PodsStopping", "Telling the pods that all of them are to stop"));
-        }
-        return told;
-    }
-
-    private static boolean podsAreReleased(Draft draft, Optional<KubeObject> statefulSet, ClusterSettings settings) {
-        Snapshot snapshot = draft.snapshot();
         // Pods caught between two StatefulSets have no owner to take them along until the second one exists.
-        Optional<StatefulSetReplacement> replacement = StatefulSetReplacement.storedOn(snapshot.cluster(), settings);
-        if (statefulSet.isEmpty()) {
-            replacement.ifPresent(stored -> VolumeExpansionStep.resume(draft, stored, statefulSet));
-        }
+        Optional<StatefulSetReplacement> replacement = StatefulSetReplacement.storedOn(cluster, settings);
+        StepResult resumed = replacement
+                .filter(unused -> statefulSet.isEmpty())
+                .map(stored -> new VolumeExpansionStep(snapshot, settings).resume(stored, statefulSet))
+                .orElse(StepResult.NONE);
         boolean adopted = replacement.isEmpty()
                 || snapshot.pods().stream().allMatch(pod -> pod.owner().isPresent());
 
@@ -116,8 +64,59 @@ public final class TeardownStep {
                         .orElseGet(() -> pod.isRunByOneNamed(
                                 snapshot.names().statefulSet().name())))
                 .toList();
-        boolean told = PreStopBypass.release(draft, pods, REASON).reachedAll();
-        return (adopted && told)
-                || draft.reached(snapshot.memory().previous().teardownWaitsSince().plus(PATIENCE));
+        PreStopBypass bypass = PreStopBypass.forGood(snapshot, pods, REASON);
+        Instant finishAt = adopted && bypass.reachedAll()
+                ? snapshot.now()
+                : snapshot.memory().previous().teardownWaitsSince().plus(PATIENCE);
+        return VolumeClaimsStep.beforeDeletion(snapshot)
+                .and(resumed, bypass.result(), finish.notBefore(finishAt, snapshot));
+    }
+
+    /**
+     * Comes before a scale to zero, and the value is whether that may go ahead. A hook that is not ours can be bypassed
+     * only by the label, and only before its pod begins to stop.
+     */
+    public static StepResult.With<Boolean> beforeAllStop(RunningCluster cluster) {
+        List<BrokerPod> foreign = cluster.pods().owned().stream()
+                .filter(pod -> pod.origin().foreignHook()
+                        && pod.running()
+                        && !pod.stopping()
+                        && cluster.pods().wanted() > 1)
+                .toList();
+        PreStopBypass bypass = PreStopBypass.forGood(cluster.snapshot(), foreign, "all nodes are about to stop");
+        StepResult waiting = StepResult.waitFor("PodsStopping", "Telling the pods that all of them are to stop");
+        return bypass.result().and(waiting.onlyIf(!bypass.triedAll())).with(bypass.triedAll());
+    }
+
+    /**
+     * Pods also stop all together while their cluster is still there: when it is scaled to zero, and when its namespace
+     * is deleted, which takes the pods first and everything else only after them.
+     */
+    public static StepResult ofStoppingPods(RunningCluster cluster) {
+        Snapshot snapshot = cluster.snapshot();
+        Pods pods = cluster.pods();
+        List<BrokerPod> former = pods.former(snapshot);
+        StepResult result = StepResult.run(new NudgeNamespace(cluster.names().namespace()))
+                .onlyIf(pods.all().isEmpty() && snapshot.brokers().statuses().isPresent());
+
+        // Someone who merely deletes every pod gets the first one back sooner than this, and the rest then wait for it.
+        Duration patience = pods.wanted() == 0 ? Duration.ZERO : PATIENCE;
+        List<BrokerPod> all =
+                Stream.concat(pods.all().stream(), former.stream()).toList();
+        Optional<Instant> allStoppingSince = all.stream().allMatch(BrokerPod::stopping)
+                ? all.stream().flatMap(pod -> pod.stoppingSince().stream()).max(Instant::compareTo)
+                : Optional.empty();
+        for (BrokerPod pod : Stream.concat(former.stream(), pods.owned().stream())
+                .filter(BrokerPod::running)
+                .toList()) {
+            // Two nodes never have a majority without one of them, and a pod that is not wanted gets no peers back.
+            boolean waitsInVain = former.contains(pod) ? pods.wanted() <= 2 : pod.ordinal() >= pods.wanted();
+            Optional<Instant> since = waitsInVain ? pod.stoppingSince() : allStoppingSince;
+            if (since.isPresent()) {
+                result = result.and(StepResult.run(new PreStopTask.SkipPreStop(pod))
+                        .notBefore(since.get().plus(patience), snapshot));
+            }
+        }
+        return result;
     }
 }

@@ -1,17 +1,16 @@
 package dev.warrener.cluster.template;
 
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.joining;
+
 import dev.warrener.cluster.observe.Annotations;
-import dev.warrener.cluster.plan.Draft;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.kube.Diff;
 import dev.warrener.kube.Json;
-
-import static java.util.function.Predicate.not;
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -26,7 +25,7 @@ public final class DeferredChanges {
 
     private DeferredChanges() {}
 
-    public static StatusReason of(Draft draft, ClusterModel model, KeptTemplate kept) {
+    public static StatusReason of(Snapshot snapshot, ClusterModel model, KeptTemplate kept) {
         StringJoiner message = new StringJoiner(". ");
         message.add("The pods keep the template of %s until they must restart anyway"
                 .formatted(kept.inherited() ? "the previous operator" : "an earlier release of the operator"));
@@ -34,7 +33,7 @@ public final class DeferredChanges {
                 .ifPresent(names -> message.add("These settings will change then: " + names));
         name(podChanges(PodTemplates.of(model), kept.template()).toList())
                 .ifPresent(names -> message.add("These parts of the pod will change then: " + names));
-        if (kept.inherited() && lacksConfiguration(draft, kept)) {
+        if (kept.inherited() && lacksConfiguration(snapshot, kept)) {
             message.add("That operator had changed the configuration, and had yet to restart them for it");
         }
         message.add(
@@ -52,13 +51,12 @@ public final class DeferredChanges {
     }
 
     /** The upstream operator's two times are in one format, and it compares them as text. */
-    private static boolean lacksConfiguration(Draft draft, KeptTemplate kept) {
+    private static boolean lacksConfiguration(Snapshot snapshot, KeptTemplate kept) {
         String restarted = kept.template()
                 .at("/metadata/annotations")
                 .path(Annotations.LAST_RESTART)
                 .asString("");
-        return draft.inquiry()
-                .child(draft.snapshot().names().serverConf())
+        return snapshot.child(snapshot.names().serverConf())
                 .flatMap(configMap -> configMap.meta().annotation(Annotations.CONFIG_UPDATED))
                 .filter(updated -> updated.compareTo(restarted) > 0)
                 .isPresent();

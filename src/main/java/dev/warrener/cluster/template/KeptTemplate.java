@@ -1,5 +1,7 @@
 package dev.warrener.cluster.template;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.Names;
@@ -12,9 +14,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.ManagedFields;
 import dev.warrener.runtime.AnnotationCodec;
-
-import static java.util.Objects.requireNonNull;
-
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,6 @@
 package dev.warrener.cluster.template;
 
 import dev.warrener.kube.Json;
-
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;

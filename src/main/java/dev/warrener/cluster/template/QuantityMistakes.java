@@ -6,7 +6,6 @@ import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Quantities;
-
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;

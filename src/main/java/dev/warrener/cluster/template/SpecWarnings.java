@@ -2,35 +2,34 @@ package dev.warrener.cluster.template;
 
 import dev.warrener.api.cluster.Tls;
 import dev.warrener.broker.NodeShell;
-import dev.warrener.cluster.observe.NodeStatuses;
-import dev.warrener.cluster.observe.Pods;
-import dev.warrener.cluster.plan.Draft;
 import dev.warrener.cluster.render.BrokerSettings;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.RenderCache;
 import dev.warrener.cluster.render.Services;
-import dev.warrener.cluster.rollout.RestartChoice;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Quantities;
-
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What is applied as asked, but is unlikely to be what the user wants. */
 public final class SpecWarnings {
 
+    private static final Function<ClusterModel, List<StatusReason>> WARNINGS = RenderCache.cached(SpecWarnings::find);
+
     private SpecWarnings() {}
 
-    public static void about(Draft draft, ClusterModel model) {
-        draft.warnings.addAll(model.once(SpecWarnings::find));
+    public static List<StatusReason> of(ClusterModel model) {
+        return WARNINGS.apply(model);
     }
 
     private static List<StatusReason> find(ClusterModel model) {
@@ -47,22 +46,6 @@ public final class SpecWarnings {
                         idleAuthority(model))
                 .flatMap(Optional::stream)
                 .toList();
-    }
-
-    /** With growth off, more nodes look safer than they make the queues. */
-    public static void aboutQueues(Draft draft, ClusterModel model, Pods pods, NodeStatuses statuses) {
-        if (model.spec().scaling().growQueues()
-                || pods.wanted() < RestartChoice.SMALLEST_WITH_A_SPARE_NODE
-                || !pods.allReady()) {
-            return;
-        }
-        statuses.runningReports()
-                .flatMap(report -> report.critical().stream().flatMap(List::stream))
-                .findFirst()
-                .ifPresent(queue -> draft.warnings.add(new StatusReason(
-                        "TooFewMembers",
-                        "With one node down, %s would lose its majority, and spec.scaling.growQueues is off. Give it more members"
-                                .formatted(queue))));
     }
 
     private static Optional<StatusReason> memory(JsonNode template) {

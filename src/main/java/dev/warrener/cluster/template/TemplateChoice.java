@@ -1,12 +1,15 @@
 package dev.warrener.cluster.template;
 
+import static java.util.function.Predicate.not;
+
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Pods;
-import dev.warrener.cluster.plan.Draft;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.RenderCache;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Takeover;
@@ -17,12 +20,11 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.AnnotationCodec;
-
-import static java.util.function.Predicate.not;
-
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -41,8 +43,24 @@ public record TemplateChoice(
         String hash,
         Optional<KeptTemplate> kept) {
 
+    /** All but the model that the StatefulSet is rendered from. */
+    private record Inputs(
+            Optional<ObjectNode> existing,
+            int replicas,
+            Map<String, String> annotations,
+            boolean partial,
+            Optional<KeptTemplate> kept) {}
+
+    private record Files(int sizeHint, Map<String, String> kept) {}
+
+    private static final BiFunction<ClusterModel, Inputs, Desired> STATEFUL_SET =
+            RenderCache.cachedByInput(TemplateChoice::render);
+    private static final BiFunction<ClusterModel, Files, Desired> SERVER_CONF = RenderCache.cachedByInput(
+            (model, files) -> ConfigMaps.server(model.withSizeHint(files.sizeHint()), files.kept()));
+
     /** Takes the StatefulSet that exists, or that is about to be put back. */
-    public static TemplateChoice of(Draft draft, ValidatedSpec validated, ClusterSettings settings, Optional<KubeObject> statefulSet) {
+    public static TemplateChoice of(
+            Snapshot snapshot, ValidatedSpec validated, ClusterSettings settings, Optional<KubeObject> statefulSet) {
         ClusterModel model = validated.model().orElseThrow();
         TemplateChoice rendered = new TemplateChoice(
                 model,
@@ -52,24 +70,30 @@ public record TemplateChoice(
                 PodTemplates.hash(model),
                 Optional.empty());
         return statefulSet
-                .flatMap(live -> rendered.keeping(draft, validated.canRunPods(), settings, live))
+                .flatMap(live -> rendered.keeping(snapshot, validated.canRunPods(), settings, live))
                 .orElse(rendered);
     }
 
     public Desired statefulSet(Optional<ObjectNode> existing, int replicas) {
-        List<?> inputs = List.of(StatefulSets.fixedPartOf(existing), replicas, intent, hash, unapproved, partial, kept);
-        return model.once(inputs, unused -> render(existing, replicas));
+        Map<String, String> annotations = new LinkedHashMap<>();
+        annotations.put(Annotations.TEMPLATE_INTENT, intent);
+        annotations.put(Annotations.TEMPLATE_HASH, hash);
+        unapproved.text().ifPresent(text -> annotations.put(Annotations.UNAPPROVED, text));
+        return STATEFUL_SET.apply(
+                model, new Inputs(existing.map(StatefulSets::fixedPartOf), replicas, annotations, partial, kept));
     }
 
-    private Desired render(Optional<ObjectNode> existing, int replicas) {
-        ObjectNode body = StatefulSets.body(model, existing, replicas);
-        body.withObject("/metadata/annotations")
-                .put(Annotations.TEMPLATE_INTENT, intent)
-                .put(Annotations.TEMPLATE_HASH, hash)
-                .put(Annotations.UNAPPROVED, unapproved.text().orElse(null))
-                .put(Annotations.KEPT_TEMPLATE, kept.map(AnnotationCodec::pack).orElse(null));
-        kept.ifPresent(running -> body.withObjectProperty("spec").set("template", running.template()));
-        if (partial) {
+    private static Desired render(ClusterModel model, Inputs inputs) {
+        ObjectNode body = StatefulSets.body(model, inputs.existing(), inputs.replicas());
+        // A user's own annotations of these names must not pass for ours.
+        ObjectNode annotations = body.withObject("/metadata/annotations")
+                .remove(List.of(Annotations.UNAPPROVED, Annotations.KEPT_TEMPLATE));
+        inputs.annotations().forEach(annotations::put);
+        inputs.kept().ifPresent(running -> {
+            annotations.put(Annotations.KEPT_TEMPLATE, AnnotationCodec.pack(running));
+            body.withObjectProperty("spec").set("template", running.template());
+        });
+        if (inputs.partial()) {
             // Under an override's RollingUpdate, Kubernetes would make the restart that is held.
             body.withObjectProperty("spec").putObject("updateStrategy").put("type", "OnDelete");
         }
@@ -77,9 +101,8 @@ public record TemplateChoice(
     }
 
     public Desired serverConf(int sizeHint) {
-        Map<String, String> keptFiles = kept.map(KeptTemplate::files).orElse(Map.of());
-        return model.once(
-                List.of(sizeHint, keptFiles), same -> ConfigMaps.server(same.withSizeHint(sizeHint), keptFiles));
+        return SERVER_CONF.apply(
+                model, new Files(sizeHint, kept.map(KeptTemplate::files).orElse(Map.of())));
     }
 
     /** Whether the restart to this revision is one that the previous operator began. */
@@ -88,9 +111,10 @@ public record TemplateChoice(
                 .isPresent();
     }
 
-    private Optional<TemplateChoice> keeping(Draft draft, boolean canRunPods, ClusterSettings settings, KubeObject live) {
+    private Optional<TemplateChoice> keeping(
+            Snapshot snapshot, boolean canRunPods, ClusterSettings settings, KubeObject live) {
         if (Takeover.isDue(live)) {
-            return Optional.of(keep(draft, capture(draft, live, true), ""));
+            return Optional.of(keep(snapshot, capture(snapshot, live, true), ""));
         }
         String liveHash = live.meta().annotation(Annotations.TEMPLATE_HASH).orElse("");
         String liveIntent = live.meta().annotation(Annotations.TEMPLATE_INTENT).orElse("");
@@ -105,9 +129,10 @@ public record TemplateChoice(
             return Optional.empty();
         }
         if (stored.isEmpty()) {
-            return Optional.of(keep(draft, capture(draft, live, false), liveHash));
+            return Optional.of(keep(snapshot, capture(snapshot, live, false), liveHash));
         }
-        return stored.filter(running -> !mayLeave(draft, running, live)).map(running -> keep(draft, running, liveHash));
+        return stored.filter(running -> !mayLeave(snapshot, running, live))
+                .map(running -> keep(snapshot, running, liveHash));
     }
 
     /** The first release noted no hash of the template, only that of the StatefulSet as a whole. */
@@ -125,11 +150,11 @@ public record TemplateChoice(
         return Desired.of(Kind.STATEFUL_SET, unmarked).wasAppliedTo(live);
     }
 
-    private boolean mayLeave(Draft draft, KeptTemplate running, KubeObject live) {
+    private boolean mayLeave(Snapshot snapshot, KeptTemplate running, KubeObject live) {
         if (running.inherited() && Takeover.isApproved(model.meta())) {
             return true;
         }
-        Pods pods = Pods.of(draft.snapshot(), live);
+        Pods pods = Pods.of(snapshot, live);
         if (pods.wanted() == 0) {
             return pods.all().isEmpty();
         }
@@ -152,20 +177,20 @@ public record TemplateChoice(
                 && made.stream()
                         .allMatch(pod -> !pod.ready()
                                 && pod.startFailure()
-                                        .filter(startFailure -> startFailure.reason().equals(BrokerPod.StartFailure.CRASH_LOOP))
+                                        .filter(startFailure ->
+                                                startFailure.reason().equals(BrokerPod.StartFailure.CRASH_LOOP))
                                         .isPresent());
     }
 
-    private KeptTemplate capture(Draft draft, KubeObject live, boolean inherited) {
-        return KeptTemplate.of(draft.inquiry().whole(live.ref()).orElseGet(live::tree), model, inherited);
+    private KeptTemplate capture(Snapshot snapshot, KubeObject live, boolean inherited) {
+        return KeptTemplate.of(snapshot.lookups().object(live.ref()).orElseGet(live::tree), model, inherited);
     }
 
-    private TemplateChoice keep(Draft draft, KeptTemplate running, String liveHash) {
+    private TemplateChoice keep(Snapshot snapshot, KeptTemplate running, String liveHash) {
         if (running.insteadOf().equals(hash)) {
             return new TemplateChoice(model, unapproved, partial, intent, liveHash, Optional.of(running));
         }
-        Map<String, String> liveFiles = draft.inquiry()
-                .child(model.names().serverConf())
+        Map<String, String> liveFiles = snapshot.child(model.names().serverConf())
                 .map(configMap -> Json.strings(configMap.tree().path("data")))
                 .orElse(Map.of());
         KeptTemplate complete =

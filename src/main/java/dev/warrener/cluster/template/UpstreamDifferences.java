@@ -11,7 +11,6 @@ import dev.warrener.cluster.render.Protocol;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.kube.Json;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -72,8 +71,8 @@ public final class UpstreamDifferences {
         }
         ConfFile ours = BrokerSettings.effective(model);
         String spec = Json.tree(model.spec()).retain("override", "service").toString();
-        List<String> changing = kept.map(running -> ConfigMaps.changes(running.files(), model))
-                .orElse(List.of());
+        List<String> changing =
+                kept.map(running -> ConfigMaps.changes(running.files(), model)).orElse(List.of());
         for (PlainPort port : PLAIN_PORTS) {
             int number = port.protocol().port(false).number();
             boolean isClosedByUs = ours.value(port.closedBy()).isPresent()

@@ -6,7 +6,6 @@ import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
-
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -27,7 +26,8 @@ record Baseline(LastGoodSpec accepted, Optional<LastGoodSpec> stored, Unapproved
         DEFAULTS
     }
 
-    static Baseline of(Snapshot snapshot, ObjectNode wanted, Optional<KubeObject> statefulSet, ClusterSettings settings) {
+    static Baseline of(
+            Snapshot snapshot, ObjectNode wanted, Optional<KubeObject> statefulSet, ClusterSettings settings) {
         Baseline recorded = recorded(snapshot, wanted, statefulSet, settings);
         if (recorded.source == Source.DEFAULTS) {
             return recorded;

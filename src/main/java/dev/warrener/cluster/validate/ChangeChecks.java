@@ -1,5 +1,7 @@
 package dev.warrener.cluster.validate;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClaimTemplates;
@@ -7,9 +9,6 @@ import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Diff;
 import dev.warrener.kube.Json;
-
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -83,8 +82,7 @@ final class ChangeChecks {
         return ClaimTemplates.sizeOf(template).signum() <= 0;
     }
 
-    private static void storage(
-            List<Refusal> found, ClusterModel model, List<ObjectNode> existing, Snapshot snapshot) {
+    private static void storage(List<Refusal> found, ClusterModel model, List<ObjectNode> existing, Snapshot snapshot) {
         List<ObjectNode> wanted = ClaimTemplates.of(model);
         String field = model.override().volumeClaimTemplates().isEmpty()
                 ? "spec.persistence"

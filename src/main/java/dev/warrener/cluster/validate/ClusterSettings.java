@@ -1,10 +1,9 @@
 package dev.warrener.cluster.validate;
 
-import dev.warrener.cluster.render.InheritedSettings;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warrener.cluster.render.InheritedSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

@@ -1,10 +1,9 @@
 package dev.warrener.cluster.validate;
 
-import dev.warrener.broker.ConfFile;
-import dev.warrener.broker.Version;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.warrener.broker.ConfFile;
+import dev.warrener.broker.Version;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -3,7 +3,6 @@ package dev.warrener.cluster.validate;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.kube.KubeObject;
-
 import java.util.Optional;
 
 /** The annotation that lets one image past the upgrade gate. */

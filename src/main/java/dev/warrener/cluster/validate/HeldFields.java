@@ -1,7 +1,6 @@
 package dev.warrener.cluster.validate;
 
 import dev.warrener.api.Refusal;
-
 import java.util.List;
 
 /** Tells the held fields that a restarted pod would lack from those that mean nothing to it. */

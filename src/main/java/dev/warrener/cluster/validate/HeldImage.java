@@ -1,13 +1,12 @@
 package dev.warrener.cluster.validate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.step.RefusalReasons;
-
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,16 +1,15 @@
 package dev.warrener.cluster.validate;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.cluster.render.InheritedSettings;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.AnnotationCodec;
-
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
@@ -37,7 +36,8 @@ public record LastGoodSpec(
         requireNonNull(defaults);
     }
 
-    public LastGoodSpec(String uid, ObjectNode spec, ClusterSettings.Defaults defaults, @Nullable TemplateIntent intent) {
+    public LastGoodSpec(
+            String uid, ObjectNode spec, ClusterSettings.Defaults defaults, @Nullable TemplateIntent intent) {
         this(uid, spec, defaults, intent, 0);
     }
 

@@ -9,7 +9,6 @@ import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Quantities;
-
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;

@@ -1,5 +1,8 @@
 package dev.warrener.cluster.validate;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.observe.BrokerPod;
@@ -8,13 +11,8 @@ import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.step.RefusalReasons;
-import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
-
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -59,7 +57,7 @@ public final class PluginGate {
     private PluginGate() {}
 
     /** What to ask about the spec's plugins; empty if no broker can be asked. */
-    public static Optional<BrokerTask.FindPlugins> question(Snapshot snapshot) {
+    public static Optional<FindPlugins> task(Snapshot snapshot) {
         List<String> plugins = snapshot.cluster()
                 .tree()
                 .at("/spec/rabbitmq/additionalPlugins")
@@ -68,7 +66,7 @@ public final class PluginGate {
                 .filter(plugin -> !BUNDLED.contains(plugin))
                 .distinct()
                 .toList();
-        return podToAsk(snapshot).map(pod -> new BrokerTask.FindPlugins(pod, plugins));
+        return podToAsk(snapshot).map(pod -> new FindPlugins(pod, plugins));
     }
 
     static List<Refusal> check(ClusterModel model, ClusterModel lastGood, Snapshot snapshot) {
@@ -83,26 +81,26 @@ public final class PluginGate {
         if (!added.isEmpty() && !sourcesOf(model).equals(sourcesOf(lastGood))) {
             added.removeIf(plugin -> !statusSays(lacks(plugin), snapshot) && !statusSays(unasked(plugin), snapshot));
         }
-        return added.isEmpty() ? List.of() : judge(added, snapshot);
+        return added.isEmpty() ? List.of() : checkAdded(added, snapshot);
     }
 
-    private static List<Refusal> judge(List<String> added, Snapshot snapshot) {
-        BrokerState known = snapshot.memory().brokers();
-        Optional<BrokerTask.FindPlugins> question = question(snapshot);
-        Optional<List<String>> answer = question.flatMap(known::missingPlugins);
+    private static List<Refusal> checkAdded(List<String> added, Snapshot snapshot) {
+
+        Optional<FindPlugins> task = task(snapshot);
+        Optional<List<String>> answer = task.map(FindPlugins::id).flatMap(snapshot.brokers()::missingPlugins);
         List<Refusal> refusals = added.stream()
                 .filter(plugin -> answer.map(missing -> missing.contains(plugin))
                         .orElseGet(() -> statusSays(lacks(plugin), snapshot)))
-                .map(plugin ->
-                        new Refusal(FIELD, RefusalReasons.PLUGINS, lacks(plugin) + ". If you bring it along, " + WAY_OUT))
+                .map(plugin -> new Refusal(
+                        FIELD, RefusalReasons.PLUGINS, lacks(plugin) + ". If you bring it along, " + WAY_OUT))
                 .toList();
-        if (!refusals.isEmpty() || answer.isPresent() || question.isEmpty()) {
+        if (!refusals.isEmpty() || answer.isPresent() || task.isEmpty()) {
             return refusals;
         }
-        Optional<BrokerTask.Failure> failure = known.failure(question.get());
+        Optional<BrokerState.TaskFailure> failure = task.get().failure(snapshot);
         if (failure.isEmpty()) {
-            return List.of(
-                    new Refusal(FIELD, RefusalReasons.CHECKING_PLUGINS, "Asking a broker whether it has the new plugins"));
+            return List.of(new Refusal(
+                    FIELD, RefusalReasons.CHECKING_PLUGINS, "Asking a broker whether it has the new plugins"));
         }
         String rest = "%s. It is asked again. To skip the check, %s"
                 .formatted(failure.get().cause(), WAY_OUT);

@@ -3,7 +3,6 @@ package dev.warrener.cluster.validate;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.kube.Json;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

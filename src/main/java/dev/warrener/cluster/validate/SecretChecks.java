@@ -3,11 +3,10 @@ package dev.warrener.cluster.validate;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.Tls;
 import dev.warrener.broker.Credentials;
-import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.SecretData;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +18,7 @@ public final class SecretChecks {
     private SecretChecks() {}
 
     static List<Refusal> check(
-            ClusterModel model, Optional<ClusterModel> lastGood, Inquiry inquiry, boolean hasStatefulSet) {
+            ClusterModel model, Optional<ClusterModel> lastGood, Snapshot snapshot, boolean hasStatefulSet) {
         List<Refusal> found = new ArrayList<>();
         Tls tls = model.spec().tls();
         if (tls.disableNonTLSListeners() && !model.tls()) {
@@ -28,16 +27,16 @@ public final class SecretChecks {
                     RefusalReasons.TLS,
                     "this would close every port, since TLS is off. Set spec.tls.secretName"));
         }
-        lack(inquiry, tls.secretName(), "tls.crt", "tls.key")
+        lack(snapshot, tls.secretName(), "tls.crt", "tls.key")
                 .ifPresent(lack -> found.add(new Refusal("spec.tls.secretName", RefusalReasons.TLS, lack)));
         if (tls.secretName() != null) {
-            lack(inquiry, tls.caSecretName(), "ca.crt")
+            lack(snapshot, tls.caSecretName(), "ca.crt")
                     .ifPresent(lack -> found.add(new Refusal("spec.tls.caSecretName", RefusalReasons.TLS, lack)));
         }
         // A Secret may be made only once a pod asks for it, so its absence never holds up a first StatefulSet.
         boolean mayComeLater = !hasStatefulSet || mayBeMadeByAMount(model, lastGood);
-        if (model.userSecret().isPresent() && !(mayComeLater && isAwaited(model, inquiry))) {
-            lack(inquiry, model.spec().secretBackend().externalSecret().name(), Credentials.CONF_KEY)
+        if (model.userSecret().isPresent() && !(mayComeLater && isAwaited(model, snapshot))) {
+            lack(snapshot, model.spec().secretBackend().externalSecret().name(), Credentials.CONF_KEY)
                     .ifPresent(lack -> found.add(
                             new Refusal("spec.secretBackend.externalSecret.name", RefusalReasons.CREDENTIALS, lack)));
         }
@@ -53,11 +52,10 @@ public final class SecretChecks {
     }
 
     /** Whether the spec names an external Secret that could exist, and does not. */
-    public static boolean isAwaited(ClusterModel model, Inquiry inquiry) {
-        return model
-                .userSecret()
+    public static boolean isAwaited(ClusterModel model, Snapshot snapshot) {
+        return model.userSecret()
                 .filter(secret -> !model.generatesUser() && isName(secret.name()))
-                .filter(secret -> inquiry.usersSecret(secret).isEmpty())
+                .filter(secret -> snapshot.lookups().usersSecret(secret).isEmpty())
                 .isPresent();
     }
 
@@ -65,7 +63,7 @@ public final class SecretChecks {
         return name.matches("[a-z0-9][a-z0-9.-]{0,252}");
     }
 
-    private static Optional<String> lack(Inquiry inquiry, @Nullable String name, String... keys) {
+    private static Optional<String> lack(Snapshot snapshot, @Nullable String name, String... keys) {
         if (name == null) {
             return Optional.empty();
         }
@@ -73,7 +71,7 @@ public final class SecretChecks {
             return Optional.of("this cannot be the name of a Secret. Give the bare name of one in this namespace");
         }
         Optional<SecretData> secret =
-                inquiry.usersSecret(inquiry.snapshot().names().secret(name));
+                snapshot.lookups().usersSecret(snapshot.names().secret(name));
         if (secret.isEmpty()) {
             return Optional.of("Secret %s does not exist in this namespace. Create it, with %s"
                     .formatted(name, String.join(" and ", keys)));

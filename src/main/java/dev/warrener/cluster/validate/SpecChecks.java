@@ -1,5 +1,7 @@
 package dev.warrener.cluster.validate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.BrokerConfig;
 import dev.warrener.api.cluster.ClusterSpec;
@@ -9,6 +11,7 @@ import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.observe.NodePortRange;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.render.Protocol;
 import dev.warrener.cluster.render.Services;
@@ -16,9 +19,6 @@ import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Quantities;
 import dev.warrener.limit.Excerpt;
-
-import static java.util.Objects.requireNonNullElse;
-
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,13 +32,14 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** What can be wrong with a spec by itself. The CRD checks some of it too, but the CRD may be somebody else's. */
-final class SpecChecks {
+public final class SpecChecks {
     private static final String STATEFUL_SET_SPEC = "spec.override.statefulSet.spec";
     static final String POD_SPEC = STATEFUL_SET_SPEC + ".template.spec";
 
     private static final String NEGATIVE = "the number must not be negative";
 
     private static final Pattern PLUGIN_NAME = Pattern.compile("\\w{1," + BrokerConfig.MAX_PLUGIN_NAME_LENGTH + "}");
+    private static final Pattern USABLE_NAME = Pattern.compile("[a-z][a-z0-9-]{0," + (Names.LONGEST - 1) + "}");
     private static final int LONGEST_IMAGE = 1000;
 
     /** Containers and claim templates are matched by name, which takes time that grows with the square of their number. */
@@ -48,6 +49,16 @@ final class SpecChecks {
     private static final int LONGEST_LIST_OF_NAMES = 500;
 
     private SpecChecks() {}
+
+    public static Optional<Refusal> name(String cluster) {
+        String message =
+                "the children's names are made from this one, so it may have at most %d characters, must start with a"
+                        + " letter and may hold no dots. Create the cluster under another name";
+        return USABLE_NAME.matcher(cluster).matches()
+                ? Optional.empty()
+                : Optional.of(
+                        new Refusal("metadata.name", RefusalReasons.INVALID_NAME, message.formatted(Names.LONGEST)));
+    }
 
     /** Cheap, and made first: a spec that fails these is not read any further. */
     static List<Refusal> limits(ClusterSpec spec) {

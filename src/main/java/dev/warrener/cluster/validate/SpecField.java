@@ -1,6 +1,5 @@
 package dev.warrener.cluster.validate;
 
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;

@@ -1,14 +1,19 @@
 package dev.warrener.cluster.validate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.broker.ConfFile;
-import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.ModelCache;
 import dev.warrener.cluster.observe.NodePortRange;
 import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.EnvOrder;
+import dev.warrener.cluster.render.RenderCache;
 import dev.warrener.cluster.render.Services;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.step.Rejections;
@@ -18,36 +23,36 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Sync;
 import dev.warrener.limit.JsonSize;
 import dev.warrener.runtime.AnnotationCodec;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Says what is wrong with a candidate spec: first by our own checks, then by asking the API server. */
 final class SpecValidator {
     /** With no blueprint, the spec could not even be read. */
-    record Verdict(Optional<ClusterModel> model, List<Refusal> problems) {}
+    record Checked(Optional<ClusterModel> model, List<Refusal> problems) {}
 
     private static final int MOST_ANNOTATION_BYTES = 240 * 1024;
+    private static final BiFunction<ClusterModel, Optional<NodePortRange>, List<Refusal>> NODE_PORT_PROBLEMS =
+            RenderCache.cachedByInput(SpecChecks::nodePorts);
+    private static final BiFunction<ClusterModel, ClusterSettings, List<Refusal>> POD_PROBLEMS =
+            RenderCache.cachedByInput(SpecChecks::pod);
 
-    private final Inquiry inquiry;
+    private final Snapshot snapshot;
     private final ClusterSettings settings;
     private final Baseline baseline;
     private final Optional<ObjectNode> statefulSet;
     private final Optional<ClusterModel> lastGood;
-    private final Map<ObjectNode, Verdict> verdicts = new HashMap<>();
+    private final Map<ObjectNode, Checked> checks = new HashMap<>();
 
-    SpecValidator(Inquiry inquiry, ClusterSettings settings, Baseline baseline, Optional<ObjectNode> statefulSet) {
-        this.inquiry = inquiry;
+    SpecValidator(Snapshot snapshot, ClusterSettings settings, Baseline baseline, Optional<ObjectNode> statefulSet) {
+        this.snapshot = snapshot;
         this.settings = settings;
         this.baseline = baseline;
         this.statefulSet = statefulSet;
@@ -58,13 +63,13 @@ final class SpecValidator {
         return lastGood;
     }
 
-    Verdict locally(ObjectNode spec) {
-        return verdicts.computeIfAbsent(spec, this::check);
+    Checked locally(ObjectNode spec) {
+        return checks.computeIfAbsent(spec, this::check);
     }
 
     /** Also has a dry run made of every write that the spec would cause and that a spec can make invalid. */
     List<Refusal> fully(ObjectNode spec) {
-        Verdict local = locally(spec);
+        Checked local = locally(spec);
         List<Refusal> problems = new ArrayList<>(local.problems());
         if (locally(baseline.accepted().spec()).problems().containsAll(problems)) {
             local.model().ifPresent(model -> problems.addAll(rejections(proposals(model))));
@@ -83,32 +88,32 @@ final class SpecValidator {
         return rejections(changed).isEmpty();
     }
 
-    private Verdict check(ObjectNode spec) {
+    private Checked check(ObjectNode spec) {
         LastGoodSpec candidate = baseline.accepted().with(spec);
-        Verdict read = read(candidate);
+        Checked read = read(candidate);
         if (read.model().isEmpty()) {
             return read;
         }
         ClusterModel model = read.model().get();
         List<Refusal> problems = new ArrayList<>(read.problems());
-        Optional<NodePortRange> range = inquiry.snapshot().memory().dryRuns().nodePortRange();
-        problems.addAll(model.once(List.of(range), same -> SpecChecks.nodePorts(same, range)));
-        problems.addAll(SecretChecks.check(model, lastGood, inquiry, statefulSet.isPresent()));
+        Optional<NodePortRange> range = snapshot.memory().dryRuns().nodePortRange();
+        problems.addAll(NODE_PORT_PROBLEMS.apply(model, range));
+        problems.addAll(SecretChecks.check(model, lastGood, snapshot, statefulSet.isPresent()));
         if (statefulSet.isPresent() && lastGood.isPresent()) {
             problems.addAll(ChangeChecks.newSemicolons(model, lastGood.get()));
-            problems.addAll(PluginGate.check(model, lastGood.get(), inquiry.snapshot()));
+            problems.addAll(PluginGate.check(model, lastGood.get(), snapshot));
         }
         problems.addAll(baseline.unapproved().check(model));
-        List<Refusal> missingSizes = ChangeChecks.missingSizes(model, statefulSet, inquiry.snapshot());
+        List<Refusal> missingSizes = ChangeChecks.missingSizes(model, statefulSet, snapshot);
         problems.addAll(missingSizes);
         if (baseline.source() != Baseline.Source.DEFAULTS && lastGood.isPresent() && missingSizes.isEmpty()) {
             // A StatefulSet that someone has deleted leaves claims and members behind all the same.
             ObjectNode before = statefulSet.orElseGet(
                     () -> StatefulSets.of(lastGood.get(), Optional.empty()).body());
-            problems.addAll(ChangeChecks.check(model, before, inquiry.snapshot()));
+            problems.addAll(ChangeChecks.check(model, before, snapshot));
         }
         if (isForTheGate(model.brokerImage())) {
-            UpgradeGate.check(model, inquiry.snapshot()).ifPresent(problems::add);
+            UpgradeGate.check(model, snapshot).ifPresent(problems::add);
         }
         if (!spec.equals(baseline.accepted().spec()) && !canBeStored(candidate)) {
             problems.add(SpecChecks.invalid(
@@ -116,27 +121,31 @@ final class SpecValidator {
                     "with this the spec is too large to be kept as the last good one in an annotation."
                             + " Mount large files from a ConfigMap through the override instead"));
         }
-        return new Verdict(read.model(), problems);
+        return new Checked(read.model(), problems);
     }
 
     /** With no StatefulSet to bear the last good image out, that one too must fit the data. */
     private boolean isForTheGate(String image) {
         if (baseline.source() == Baseline.Source.DEFAULTS) {
             // A cluster that is restored over its claims has no broker to ask, but it must keep to the upgrade path.
-            return !inquiry.snapshot().claims().isEmpty()
-                    && StartedVersion.seriesOf(image).filter(StartedVersion::isRelease).isPresent()
-                    && UpgradeGate.leavesThePath(image, inquiry.snapshot());
+            return !snapshot.claims().isEmpty()
+                    && StartedVersion.seriesOf(image)
+                            .filter(StartedVersion::isRelease)
+                            .isPresent()
+                    && UpgradeGate.leavesThePath(image, snapshot);
         }
         boolean changed =
                 lastGood.filter(before -> !before.brokerImage().equals(image)).isPresent();
         return changed
                 || (statefulSet.isEmpty()
-                        && StartedVersion.seriesOf(image).filter(StartedVersion::isRelease).isPresent());
+                        && StartedVersion.seriesOf(image)
+                                .filter(StartedVersion::isRelease)
+                                .isPresent());
     }
 
-    private Verdict read(LastGoodSpec candidate) {
-        KubeObject cluster = inquiry.snapshot().cluster();
-        ModelCache models = inquiry.snapshot().memory().models();
+    private Checked read(LastGoodSpec candidate) {
+        KubeObject cluster = snapshot.cluster();
+        ModelCache models = snapshot.memory().models();
         List<?> source =
                 List.of(candidate.spec(), candidate.with(candidate.spec()).defaults());
         try {
@@ -147,7 +156,7 @@ final class SpecValidator {
             ClusterSpec spec = candidate.bind();
             List<Refusal> pastLimits = SpecChecks.limits(spec);
             if (!pastLimits.isEmpty()) {
-                return new Verdict(Optional.empty(), pastLimits);
+                return new Checked(Optional.empty(), pastLimits);
             }
             ClusterModel model = ClusterModel.of(cluster, spec, candidate.heritage());
             models.keep(source, model, JsonSize.weightOf(Json.bytes(candidate.spec())));
@@ -164,47 +173,44 @@ final class SpecValidator {
         }
     }
 
-    private Verdict checked(ClusterModel model) {
-        return new Verdict(
-                Optional.of(model), model.once(List.of(settings), same -> SpecChecks.pod(same, settings)));
+    private Checked checked(ClusterModel model) {
+        return new Checked(Optional.of(model), POD_PROBLEMS.apply(model, settings));
     }
 
     private List<Proposal> proposals(ClusterModel model) {
         List<Proposal> proposals = new ArrayList<>();
-        for (Desired desired : List.of(
-                Services.headless(model), Services.client(model), StatefulSets.of(model, statefulSet))) {
-            Optional<KubeObject> live = inquiry.child(desired.ref());
-            boolean taken = live.isEmpty() && inquiry.occupant(desired.ref()).isPresent();
-            if (!taken && inquiry.sync(desired) instanceof Sync.Write) {
+        for (Desired desired :
+                List.of(Services.headless(model), Services.client(model), StatefulSets.of(model, statefulSet))) {
+            Optional<KubeObject> live = snapshot.child(desired.ref());
+            boolean taken = live.isEmpty() && snapshot.find(desired.ref()).isPresent();
+            if (!taken && snapshot.compare(desired) instanceof Sync.Write) {
                 proposals.add(new Proposal.Apply(desired, live));
             }
         }
-        statefulSet
-                .filter(existing -> VolumeResize.isNeeded(model, existing))
-                .ifPresent(existing -> {
-                    proposals.addAll(VolumeResize.claims(model, existing, inquiry));
-                    proposals.add(VolumeResize.successor(model, existing));
-                });
+        statefulSet.filter(existing -> VolumeResize.isNeeded(model, existing)).ifPresent(existing -> {
+            proposals.addAll(VolumeResize.claims(model, existing, snapshot));
+            proposals.add(VolumeResize.successor(model, existing));
+        });
         return proposals;
     }
 
     private List<Refusal> rejections(List<Proposal> proposals) {
-        inquiry.rehearse(proposals);
+        snapshot.requireDryRuns(proposals);
         return proposals.stream()
-                .flatMap(proposal -> Rejections.of(proposal, inquiry.snapshot().memory()).stream())
+                .flatMap(proposal -> Rejections.of(proposal, snapshot.memory()).stream())
                 .toList();
     }
 
     private boolean canBeStored(LastGoodSpec candidate) {
-        int others = inquiry.snapshot().cluster().meta().annotations().entrySet().stream()
+        int others = snapshot.cluster().meta().annotations().entrySet().stream()
                 .filter(annotation -> !annotation.getKey().equals(LastGoodSpec.ANNOTATION))
                 .mapToInt(annotation -> annotation.getValue().getBytes(UTF_8).length)
                 .sum();
         return others + AnnotationCodec.pack(candidate).length() <= MOST_ANNOTATION_BYTES;
     }
 
-    private static Verdict unreadable(Refusal problem) {
-        return new Verdict(Optional.empty(), List.of(problem));
+    private static Checked unreadable(Refusal problem) {
+        return new Checked(Optional.empty(), List.of(problem));
     }
 
     private static String pathOf(JacksonException error) {

@@ -9,7 +9,6 @@ import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,6 @@ import dev.warrener.kube.Desired;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 
-
 /** Whether a StatefulSet is another operator's work, and whether its user has allowed what adopting it would disrupt. */
 public final class Takeover {
     public static final String HOW_TO_APPROVE = "set the annotation " + Annotations.APPROVE_TAKEOVER + " to \"true\"";

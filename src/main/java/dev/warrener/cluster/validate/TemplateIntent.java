@@ -1,11 +1,10 @@
 package dev.warrener.cluster.validate;
 
-import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.render.PodTemplates;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.PodTemplates;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -10,7 +10,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.runtime.AnnotationCodec;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -34,8 +33,9 @@ public record Unapproved(
 
     static Unapproved between(ObjectNode wanted, ObjectNode statefulSet, Meta cluster) {
         int running = statefulSet.at("/spec/replicas").asInt(1);
-        int members =
-                running > 0 ? running : Annotations.number(cluster, Annotations.BEFORE_ZERO).orElse(0);
+        int members = running > 0
+                ? running
+                : Annotations.number(cluster, Annotations.BEFORE_ZERO).orElse(0);
         int asked = replicasIn(wanted);
         String image = imageIn(wanted);
         boolean sameImage = image.equals(StatefulSets.brokerImageIn(statefulSet));

@@ -1,14 +1,13 @@
 package dev.warrener.cluster.validate;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
-
-import static java.util.stream.Collectors.joining;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -64,7 +63,7 @@ public final class UpgradeGate {
         if (badPath.isPresent() || !StartedVersion.hasServed(snapshot)) {
             return badPath.map(held::blocked);
         }
-        Optional<NodeStatuses> statuses = snapshot.memory().brokers().statuses();
+        Optional<NodeStatuses> statuses = snapshot.brokers().statuses();
         List<NodeReport> reports =
                 statuses.stream().flatMap(NodeStatuses::runningReports).toList();
         // A queue may have been declared a moment before the edit, so the answer must be from after it.
@@ -74,8 +73,7 @@ public final class UpgradeGate {
                 : Optional.of(List.of());
         // A flag is never disabled again, so an old answer can hold an upgrade for a moment but not let a bad one pass.
         Optional<String> obstacle = obstacleInNodes(started.get(), reports)
-                .or(() ->
-                        inUse.flatMap(used -> DeprecatedFeatures.obstacle(used, target.get(), model.userConfig())));
+                .or(() -> inUse.flatMap(used -> DeprecatedFeatures.obstacle(used, target.get(), model.userConfig())));
         if (obstacle.isPresent() || (inUse.isPresent() && !reports.isEmpty())) {
             return obstacle.map(held::blocked);
         }
@@ -92,7 +90,8 @@ public final class UpgradeGate {
     private static Refusal unanswered(HeldImage held, Version from, ClusterModel model, Snapshot snapshot) {
         String why = "the feature flags and the deprecated features in use must be checked before an upgrade, and ";
         if (snapshot.pods().isEmpty()
-                && (model.replicas() == 0 || StartedVersion.templateImage(snapshot).isEmpty())) {
+                && (model.replicas() == 0
+                        || StartedVersion.templateImage(snapshot).isEmpty())) {
             return held.blocked(why + "no broker runs. Start the cluster on " + name(from) + " first");
         }
         if (!held.isBlocked() && held.since().plus(PATIENCE).isAfter(snapshot.now())) {
@@ -119,8 +118,9 @@ public final class UpgradeGate {
 
     private static Optional<String> obstacleInNodes(Version from, List<NodeReport> reports) {
         if (!reports.stream()
-                .allMatch(report ->
-                        Version.parse(report.version()).map(StartedVersion::series).equals(Optional.of(from)))) {
+                .allMatch(report -> Version.parse(report.version())
+                        .map(StartedVersion::series)
+                        .equals(Optional.of(from)))) {
             return Optional.of("not every node runs %s yet. Set the image back to that until its upgrade has finished"
                     .formatted(name(from)));
         }

@@ -2,7 +2,7 @@ package dev.warrener.cluster.validate;
 
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.render.ClusterModel;
-
+import dev.warrener.cluster.step.RefusalReasons;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,4 +22,9 @@ public record ValidatedSpec(
         String intent,
         boolean partial,
         Unapproved unapproved,
-        boolean canRunPods) {}
+        boolean canRunPods) {
+    /** Whether some field is held for one of these {@link RefusalReasons}. */
+    public boolean holdsFor(String... reasons) {
+        return refusals.stream().map(Refusal::reason).anyMatch(List.of(reasons)::contains);
+    }
+}

@@ -1,14 +1,13 @@
 package dev.warrener.cluster.validate;
 
 import dev.warrener.api.Refusal;
-import dev.warrener.cluster.observe.Inquiry;
+import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonSize;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,18 +54,18 @@ public final class Validation {
     private final KubeObject cluster;
     private final ObjectNode wanted;
     private final Baseline baseline;
-    private final SpecValidator judge;
+    private final SpecValidator validator;
 
-    private Validation(KubeObject cluster, ObjectNode wanted, Baseline baseline, SpecValidator judge) {
+    private Validation(KubeObject cluster, ObjectNode wanted, Baseline baseline, SpecValidator validator) {
         this.cluster = cluster;
         this.wanted = wanted;
         this.baseline = baseline;
-        this.judge = judge;
+        this.validator = validator;
     }
 
     /** Takes the StatefulSet that exists, or that is about to be put back. */
-    public static ValidatedSpec decide(Inquiry inquiry, ClusterSettings settings, Optional<KubeObject> statefulSet) {
-        KubeObject cluster = inquiry.snapshot().cluster();
+    public static ValidatedSpec decide(Snapshot snapshot, ClusterSettings settings, Optional<KubeObject> statefulSet) {
+        KubeObject cluster = snapshot.cluster();
         ObjectNode wanted = cluster.tree().path("spec") instanceof ObjectNode spec ? spec : Json.object();
         if (settings.controlImages()) {
             wanted.put("image", settings.defaults().image());
@@ -74,9 +73,9 @@ public final class Validation {
                 vault.put("defaultUserUpdaterImage", settings.defaults().userUpdaterImage());
             }
         }
-        Baseline baseline = Baseline.of(inquiry.snapshot(), wanted, statefulSet, settings);
-        SpecValidator judge = new SpecValidator(inquiry, settings, baseline, statefulSet.map(KubeObject::tree));
-        return new Validation(cluster, wanted, baseline, judge).decide();
+        Baseline baseline = Baseline.of(snapshot, wanted, statefulSet, settings);
+        SpecValidator validator = new SpecValidator(snapshot, settings, baseline, statefulSet.map(KubeObject::tree));
+        return new Validation(cluster, wanted, baseline, validator).decide();
     }
 
     private ValidatedSpec decide() {
@@ -100,14 +99,14 @@ public final class Validation {
     }
 
     private Selection select(List<SpecField> changed) {
-        Selection local = largest(changed, spec -> judge.locally(spec).problems());
+        Selection local = largest(changed, spec -> validator.locally(spec).problems());
         List<SpecField> passed = changed.stream()
                 .filter(field -> !local.refused().containsKey(field))
                 .toList();
-        if (passed.isEmpty() || judge.acceptsChanges(local.spec())) {
+        if (passed.isEmpty() || validator.acceptsChanges(local.spec())) {
             return local;
         }
-        return largest(changed, judge::fully);
+        return largest(changed, validator::fully);
     }
 
     private Selection largest(List<SpecField> changed, Function<ObjectNode, List<Refusal>> problemsOf) {
@@ -153,9 +152,9 @@ public final class Validation {
     }
 
     private ValidatedSpec conclude(Selection selection) {
-        SpecValidator.Verdict verdict = judge.locally(selection.spec());
+        SpecValidator.Checked checked = validator.locally(selection.spec());
         // These were there before any change: a Secret has gone, or the administrator has withdrawn a privilege.
-        List<Refusal> standing = verdict.problems();
+        List<Refusal> standing = checked.problems();
         List<Refusal> refusals = new ArrayList<>(standing);
         selection
                 .refused()
@@ -167,18 +166,18 @@ public final class Validation {
                 isNew && selection.refused().keySet().stream().anyMatch(field -> field.isWithin(NO_SAFE_DEFAULT));
         boolean canRunPods = standing.isEmpty() && !lacksGoodValue;
         Optional<TemplateIntent> intent =
-                verdict.model().map(this::intentOf).map(found -> found.partial(isPartial(found, refusals)));
+                checked.model().map(this::intentOf).map(found -> found.partial(isPartial(found, refusals)));
         boolean changesImage = !isNew
-                && !verdict.model()
+                && !checked.model()
                         .map(ClusterModel::brokerImage)
-                        .equals(judge.lastGood().map(ClusterModel::brokerImage));
+                        .equals(validator.lastGood().map(ClusterModel::brokerImage));
         Optional<LastGoodSpec> toStore = intent.map(
                         found -> baseline.accepted().with(selection.spec()).with(found))
                 .map(accepted ->
                         changesImage ? accepted.withImageOf(cluster.meta().generation()) : accepted)
                 .filter(accepted -> (canRunPods || !isNew) && !baseline.stored().equals(Optional.of(accepted)));
         return new ValidatedSpec(
-                verdict.model(),
+                checked.model(),
                 List.copyOf(refusals),
                 toStore,
                 intent.map(TemplateIntent::id).orElse(""),
@@ -188,7 +187,8 @@ public final class Validation {
     }
 
     private TemplateIntent intentOf(ClusterModel model) {
-        return judge.lastGood()
+        return validator
+                .lastGood()
                 .filter(unused -> baseline.source() == Baseline.Source.STORED)
                 .map(before -> TemplateIntent.after(baseline.accepted().intent(), before, model))
                 .orElseGet(() -> TemplateIntent.of(model));

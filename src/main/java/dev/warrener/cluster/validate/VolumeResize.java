@@ -1,6 +1,5 @@
 package dev.warrener.cluster.validate;
 
-import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.VolumeClaim;
@@ -11,7 +10,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Quantities;
-
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,10 +31,10 @@ public final class VolumeResize {
     }
 
     /** Covers claims that a scale to zero has left with no pod, too. */
-    public static List<Proposal> claims(ClusterModel model, JsonNode statefulSet, Inquiry inquiry) {
+    public static List<Proposal> claims(ClusterModel model, JsonNode statefulSet, Snapshot snapshot) {
         List<Proposal> proposals = new ArrayList<>();
         for (ObjectNode template : resized(model, statefulSet)) {
-            claimsFrom(template, inquiry).stream()
+            claimsFrom(template, snapshot).stream()
                     .filter(claim -> ClaimTemplates.sizeOf(claim.tree()).compareTo(ClaimTemplates.sizeOf(template)) < 0)
                     .forEach(claim ->
                             proposals.add(new Proposal.GrowClaim(claim, Json.text(template, ClaimTemplates.SIZE))));
@@ -45,12 +43,12 @@ public final class VolumeResize {
     }
 
     /** Lowers the requests that the StatefulSet's size is behind and that have not been met. */
-    public static List<Proposal> withdrawals(ClusterModel model, JsonNode statefulSet, Inquiry inquiry) {
+    public static List<Proposal> withdrawals(ClusterModel model, JsonNode statefulSet, Snapshot snapshot) {
         List<Proposal> proposals = new ArrayList<>();
         for (ObjectNode template : resized(model, statefulSet)) {
             BigDecimal before =
                     ClaimTemplates.sizeOf(counterpart(template, statefulSet).orElseThrow());
-            for (KubeObject object : claimsFrom(template, inquiry)) {
+            for (KubeObject object : claimsFrom(template, snapshot)) {
                 VolumeClaim claim = VolumeClaim.of(object);
                 String size = ClaimTemplates.sizeOf(template).compareTo(claim.capacityBytes()) > 0
                         ? Json.text(template, ClaimTemplates.SIZE)
@@ -105,9 +103,9 @@ public final class VolumeResize {
                 && claim.requestedBytes().compareTo(size.add(LEAST_GROWTH)) <= 0;
     }
 
-    private static List<KubeObject> claimsFrom(ObjectNode template, Inquiry inquiry) {
-        Names names = inquiry.snapshot().names();
-        return inquiry.listLabelled(Kind.CLAIM).stream()
+    private static List<KubeObject> claimsFrom(ObjectNode template, Snapshot snapshot) {
+        Names names = snapshot.names();
+        return snapshot.lookups().labelled(Kind.CLAIM).stream()
                 .filter(claim -> VolumeClaim.isFrom(ClaimTemplates.nameOf(template), claim.name(), names))
                 .filter(claim -> !claim.meta().deleting())
                 .toList();

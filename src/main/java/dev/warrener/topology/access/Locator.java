@@ -1,5 +1,7 @@
 package dev.warrener.topology.access;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.warrener.broker.Endpoint;
 import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Cache;
@@ -13,9 +15,6 @@ import dev.warrener.kube.Selection;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;
-
-import static java.util.stream.Collectors.toSet;
-
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;

@@ -14,7 +14,6 @@ import dev.warrener.topology.model.Reporter;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Table;
-
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;

@@ -8,7 +8,6 @@ import dev.warrener.topology.access.Target;
 import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
-
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;

@@ -16,7 +16,6 @@ import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
-
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import java.time.Duration;

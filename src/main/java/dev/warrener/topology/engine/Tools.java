@@ -7,7 +7,6 @@ import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
 import dev.warrener.topology.access.Locator;
 import dev.warrener.topology.access.VaultClient;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

@@ -1,5 +1,8 @@
 package dev.warrener.topology.stream;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Cache;
 import dev.warrener.kube.Diff;
@@ -25,10 +28,6 @@ import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
 import dev.warrener.topology.model.Statuses;
 import dev.warrener.topology.model.TopologyKind;
-
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
-
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;

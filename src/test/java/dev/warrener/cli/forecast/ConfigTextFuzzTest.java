@@ -1,5 +1,7 @@
 package dev.warrener.cli.forecast;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.ConfFile;
 import dev.warrener.broker.Credentials;
@@ -8,9 +10,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.testing.Cost;
 import dev.warrener.testing.Fuzzing;
 import dev.warrener.testing.Mutant;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,11 +1,10 @@
 package dev.warrener.cli.forecast;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.testing.Manifests;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,20 +1,18 @@
 package dev.warrener.cluster.health;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
-import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.plan.Draft;
+import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +50,8 @@ class PodFailuresTest {
         "exceeded quota, 5, true"
     })
     void aPodThatIsNotCreated(String message, int seconds, boolean needsPerson) {
-        StatusReason finding = findAfter(seconds, List.of(), List.of(new Snapshot.CreateFailure("set", BEGAN, message)));
+        StatusReason finding =
+                findAfter(seconds, List.of(), List.of(new Snapshot.CreateFailure("set", BEGAN, message)));
 
         assertThat(finding.reason()).isEqualTo("PodsNotCreated");
         assertThat(finding.message()).contains(message);
@@ -69,6 +68,7 @@ class PodFailuresTest {
                 Fixtures.yaml("{metadata: {name: mq-server, namespace: shop, uid: set}, spec: {replicas: 1}}"));
         Snapshot snapshot = new Snapshot(
                 cluster,
+                StoredStatus.of(cluster),
                 Map.of(),
                 pods,
                 failures,
@@ -78,7 +78,8 @@ class PodFailuresTest {
                 new ClusterMemory(Fixtures.UID),
                 GeneratedCredentials.draw(),
                 BEGAN.plusSeconds(seconds));
-        return PodFailures.first(new Draft(new Inquiry(snapshot)), Pods.of(snapshot, statefulSet))
-                .orElseThrow();
+        return PodFailures.first(snapshot, Pods.of(snapshot, statefulSet))
+                .waits()
+                .get(0);
     }
 }

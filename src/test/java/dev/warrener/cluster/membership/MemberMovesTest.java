@@ -1,10 +1,9 @@
 package dev.warrener.cluster.membership;
 
-import dev.warrener.broker.Placement;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.broker.Placement;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;

@@ -80,7 +80,11 @@ class ClusterNotesFuzzTest extends Fuzzing {
     @Property(seed = "1", tries = TRIES)
     void annotationsThatHoldJson(@ForAll("mutants") Mutant mutant) {
         String key = mutant.named(List.of(
-                LastGoodSpec.ANNOTATION, Annotations.KEPT_TEMPLATE, StatefulSetReplacement.ANNOTATION, Annotations.UNAPPROVED, Annotations.NEWCOMERS));
+                LastGoodSpec.ANNOTATION,
+                Annotations.KEPT_TEMPLATE,
+                StatefulSetReplacement.ANNOTATION,
+                Annotations.UNAPPROVED,
+                Annotations.NEWCOMERS));
         plansWith(mutant, cluster -> {
             ObjectNode spoilt = mutant.tree(validValue(key, cluster));
             cluster.store(key, key.equals(Annotations.NEWCOMERS) ? spoilt.toString() : AnnotationCodec.pack(spoilt));
@@ -117,8 +121,10 @@ class ClusterNotesFuzzTest extends Fuzzing {
         cluster.settle(3);
 
         assertThat(cluster.stage.annotation(StatefulSetReplacement.ANNOTATION)).isEmpty();
-        assertThat(AnnotationCodec.unpack(AnnotationCodec.pack(kept), KeptTemplate.class)).isEmpty();
-        assertThat(AnnotationCodec.unpack(AnnotationCodec.pack(withoutText), KeptTemplate.class)).isEmpty();
+        assertThat(AnnotationCodec.unpack(AnnotationCodec.pack(kept), KeptTemplate.class))
+                .isEmpty();
+        assertThat(AnnotationCodec.unpack(AnnotationCodec.pack(withoutText), KeptTemplate.class))
+                .isEmpty();
     }
 
     @Example
@@ -126,8 +132,8 @@ class ClusterNotesFuzzTest extends Fuzzing {
         for (String piece : List.of(" ", "[", "{},", "9", "a")) {
             String start = piece.equals("a") ? "{\"image\":\"" : "{\"more\":[";
             String bomb = packed(start, piece.repeat(1 << 16), 40);
-            Cost.isCapped(
-                    () -> assertThat(AnnotationCodec.unpack(bomb, Unapproved.class)).isEmpty());
+            Cost.isCapped(() ->
+                    assertThat(AnnotationCodec.unpack(bomb, Unapproved.class)).isEmpty());
         }
         assertThat(AnnotationCodec.unpack(packed("", HostileJson.nested(9_000), 1), Unapproved.class))
                 .isEmpty();
@@ -181,8 +187,8 @@ class ClusterNotesFuzzTest extends Fuzzing {
 
     /** By reflection, so that a new annotation is fuzzed too. */
     private static List<String> keys() throws IllegalAccessException {
-        List<String> keys =
-                new ArrayList<>(List.of(LastGoodSpec.ANNOTATION, StatefulSetReplacement.ANNOTATION, "warrener.dev/applied-hash"));
+        List<String> keys = new ArrayList<>(
+                List.of(LastGoodSpec.ANNOTATION, StatefulSetReplacement.ANNOTATION, "warrener.dev/applied-hash"));
         for (Field field : Annotations.class.getFields()) {
             keys.add((String) field.get(null));
         }

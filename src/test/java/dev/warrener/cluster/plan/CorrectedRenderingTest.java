@@ -28,7 +28,7 @@ class CorrectedRenderingTest {
         assertThat(choice.serverConf(3).body().path("data"))
                 .isEqualTo(stored.configMap().path("data"));
         assertThat(DeferredChanges.of(
-                                stored.draft(List.of()),
+                                stored.snapshot(List.of()),
                                 choice.model(),
                                 choice.kept().orElseThrow())
                         .message())

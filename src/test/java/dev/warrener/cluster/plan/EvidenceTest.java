@@ -3,9 +3,9 @@ package dev.warrener.cluster.plan;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.membership.MembershipChange;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.LogCheck;
-import dev.warrener.cluster.task.BrokerTask;
 
 import static dev.warrener.broker.Placement.State.BEHIND;
 import static dev.warrener.broker.Placement.State.EMPTY;
@@ -34,7 +34,7 @@ class EvidenceTest extends WithPlannedCluster {
         assertThat(settle(3))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        BrokerTask.MoveMembers.class,
+                        MembershipChange.MoveMembers.class,
                         move -> assertThat(move.moves()).hasToString("[refill " + NAMES.node(1) + " in idle]"));
         assertThat(condition("Ready")).startsWith("False MemberWithoutLog");
         assertThat(condition("BrokersHealthy")).startsWith("False");
@@ -70,14 +70,15 @@ class EvidenceTest extends WithPlannedCluster {
     void aMemberThatStaysBehindIsRefilledLessOftenAndNeedsAPersonInTheEnd() {
         cluster(3);
         found(quorum(IN_SYNC, BEHIND, IN_SYNC));
-        BrokerTask.MoveMembers refill = (BrokerTask.MoveMembers) settle(3).get(0);
+        MembershipChange.MoveMembers refill =
+                (MembershipChange.MoveMembers) settle(3).get(0);
         IntStream.range(0, 5).forEach(unused -> stage.memory.brokers().moved(refill.moves(), stage.now));
 
         assertThat(settle(3)).isEmpty();
         assertThat(condition("Stalled")).startsWith("False");
 
         stage.now = stage.now.plus(Duration.ofMinutes(31));
-        assertThat(settle(3)).singleElement().isInstanceOf(BrokerTask.MoveMembers.class);
+        assertThat(settle(3)).singleElement().isInstanceOf(MembershipChange.MoveMembers.class);
         assertThat(condition("Stalled")).startsWith("True AwaitingMembers").contains("add it again");
     }
 

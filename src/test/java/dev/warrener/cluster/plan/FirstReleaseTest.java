@@ -64,7 +64,9 @@ class FirstReleaseTest {
         statefulSet
                 .withObject("/metadata/annotations")
                 .put(Annotations.TEMPLATE_INTENT, "")
-                .put(Annotations.KEPT_TEMPLATE, AnnotationCodec.pack(new KeptTemplate(privileged, Map.of(), "", revision(), false)));
+                .put(
+                        Annotations.KEPT_TEMPLATE,
+                        AnnotationCodec.pack(new KeptTemplate(privileged, Map.of(), "", revision(), false)));
 
         assertThat(stored.templateOf(stored.choose(Privilege.HOST_PID))
                         .path("spec")

@@ -30,7 +30,8 @@ class ForgedAnnotationTest {
 
     @Test
     void aForgedLastGoodSpecGetsNoStatefulSetWritten() {
-        LastGoodSpec forged = new LastGoodSpec(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new TemplateIntent("", List.of()));
+        LastGoodSpec forged =
+                new LastGoodSpec(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new TemplateIntent("", List.of()));
         KubeObject cluster = annotated(LastGoodSpec.ANNOTATION, forged, PRIVILEGED);
 
         assertThat(written(cluster, Privilege.HOST_PID)).contains(Kind.STATEFUL_SET);
@@ -41,8 +42,10 @@ class ForgedAnnotationTest {
     void aForgedReplacementIsNotResumed() {
         ObjectNode successor =
                 StatefulSets.of(model(PRIVILEGED), Optional.empty()).body();
-        KubeObject cluster =
-                annotated(StatefulSetReplacement.ANNOTATION, new StatefulSetReplacement("old", successor, Json.array()), Json.object());
+        KubeObject cluster = annotated(
+                StatefulSetReplacement.ANNOTATION,
+                new StatefulSetReplacement("old", successor, Json.array()),
+                Json.object());
 
         assertThat(StatefulSetReplacement.storedOn(cluster, Fixtures.policy(Privilege.HOST_PID)))
                 .isPresent();

@@ -2,6 +2,7 @@ package dev.warrener.cluster.plan;
 
 import dev.warrener.api.Condition;
 import dev.warrener.broker.NodeReport;
+import dev.warrener.cluster.health.ReadNodeStatuses;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.task.BrokerTask;
 
@@ -53,7 +54,7 @@ class HealthTest {
         Stage stage = new Stage(3);
         for (int round = 0; round < ROUNDS; round++) {
             for (BrokerTask task : stage.round(3, pods).tasks()) {
-                if (task instanceof BrokerTask.ReadNodeStatuses statuses) {
+                if (task instanceof ReadNodeStatuses statuses) {
                     stage.report(statuses, reports);
                 }
             }

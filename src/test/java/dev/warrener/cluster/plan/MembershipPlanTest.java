@@ -3,7 +3,13 @@ package dev.warrener.cluster.plan;
 import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.credentials.SetUser;
+import dev.warrener.cluster.health.ReadNodeStatuses;
+import dev.warrener.cluster.membership.MembershipChange;
+import dev.warrener.cluster.membership.NodeTask;
+import dev.warrener.cluster.membership.ReadPlacement;
 import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.PlacementReading;
@@ -66,13 +72,14 @@ class MembershipPlanTest extends WithPlannedCluster {
         cluster(1);
         settle(1);
         Duration interval = Fixtures.policy().pollInterval();
-        assertThat(plan.poll().orElseThrow().interval()).isEqualTo(interval);
+        assertThat(plan.polling().poll().orElseThrow().interval()).isEqualTo(interval);
 
-        String subject = stage.memory.brokers().statuses().orElseThrow().subject();
+        NodeStatuses.Scope scope =
+                stage.memory.brokers().statuses().orElseThrow().scope();
         stage.memory
                 .brokers()
                 .setStatuses(new NodeStatuses(
-                        subject,
+                        scope,
                         Instant.EPOCH,
                         reports,
                         "",
@@ -83,7 +90,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         settle(1);
 
         assertThat(status()).contains("LockedOut");
-        assertThat(plan.poll()).isEmpty();
+        assertThat(plan.polling().poll()).isEmpty();
 
         stage.now = Instant.EPOCH.plus(interval.multipliedBy(4));
         settle(1);
@@ -99,9 +106,10 @@ class MembershipPlanTest extends WithPlannedCluster {
         cluster(3);
         settle(3);
         Instant nextPoll = Instant.EPOCH.plus(Fixtures.policy().pollInterval());
-        String subject = stage.memory.brokers().statuses().orElseThrow().subject();
-        NodeStatuses patchy = new NodeStatuses(
-                subject,
+        NodeStatuses.Scope scope =
+                stage.memory.brokers().statuses().orElseThrow().scope();
+        NodeStatuses degraded = new NodeStatuses(
+                scope,
                 Instant.EPOCH,
                 reports,
                 quorumStatus,
@@ -112,7 +120,7 @@ class MembershipPlanTest extends WithPlannedCluster {
 
         List<Boolean> repeatedSoon = new ArrayList<>();
         for (int surveys = 0; surveys < 4; surveys++) {
-            stage.memory.brokers().setStatuses(patchy);
+            stage.memory.brokers().setStatuses(degraded);
             settle(3);
             repeatedSoon.add(plan.lookAgainAt().filter(nextPoll::isAfter).isPresent());
         }
@@ -131,7 +139,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         pods.remove(3);
         members = nodes(4);
 
-        assertThat(settle(3)).singleElement().isInstanceOf(BrokerTask.ForgetNode.class);
+        assertThat(settle(3)).singleElement().isInstanceOf(MembershipChange.ForgetNode.class);
     }
 
     @Test
@@ -147,7 +155,7 @@ class MembershipPlanTest extends WithPlannedCluster {
 
         stage.now = stage.now.plusSeconds(15);
         assertThat(stage.round(2, List.copyOf(pods.values())).tasks())
-                .anyMatch(task -> task instanceof BrokerTask.ReadNodeStatuses statuses && statuses.askBooting());
+                .anyMatch(task -> task instanceof ReadNodeStatuses statuses && statuses.askBooting());
         reports.put(NAMES.pod(2), World.report(Set.of(), Set.of(), false));
 
         assertThat(settle(2)).isEmpty();
@@ -206,9 +214,11 @@ class MembershipPlanTest extends WithPlannedCluster {
 
         stage.memory
                 .brokers()
-                .ran(settle(2).get(0), Optional.of(new BrokerTask.Failure(BrokerException.Fault.OTHER, "has data")));
+                .setResult(
+                        settle(2).get(0).id(),
+                        Optional.of(new BrokerState.TaskFailure(BrokerException.Fault.OTHER, "has data")));
 
-        assertThat(settle(2)).singleElement().isInstanceOf(BrokerTask.RejoinNode.class);
+        assertThat(settle(2)).singleElement().isInstanceOf(NodeTask.RejoinNode.class);
         assertThat(status()).contains("Pod mq-server-2 is not a member of the cluster: has data");
         assertThat(stage.replicas()).isEqualTo(3);
     }
@@ -230,10 +240,10 @@ class MembershipPlanTest extends WithPlannedCluster {
         queues.add(queue(Placement.Type.QUORUM, 2));
 
         List<BrokerTask> tasks = settle(2);
-        assertThat(tasks).singleElement().isInstanceOf(BrokerTask.ReviveNode.class);
+        assertThat(tasks).singleElement().isInstanceOf(NodeTask.ReviveNode.class);
         tasks.forEach(stage::succeed);
 
-        assertThat(settle(2)).singleElement().isInstanceOf(BrokerTask.MoveMembers.class);
+        assertThat(settle(2)).singleElement().isInstanceOf(MembershipChange.MoveMembers.class);
         assertThat(stage.annotation(Annotations.LEAVING)).isEmpty();
     }
 
@@ -244,7 +254,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         queues.add(queue(Placement.Type.CLASSIC, 2));
         queues.add(queue(Placement.Type.QUORUM, 1));
 
-        assertThat(settle(2)).singleElement().isInstanceOf(BrokerTask.MoveMembers.class);
+        assertThat(settle(2)).singleElement().isInstanceOf(MembershipChange.MoveMembers.class);
         assertThat(status()).contains("ScaleDownBlocked");
     }
 
@@ -252,14 +262,14 @@ class MembershipPlanTest extends WithPlannedCluster {
     void anInventoryThatWasPlannedDuringASlowMoveIsOvertakenByItsEnd() {
         cluster(3);
         queues.add(queue(Placement.Type.QUORUM, 2));
-        PlacementReading basis = ((BrokerTask.MoveMembers) settle(2).get(0)).reading();
-        PlacementReading old = new PlacementReading(
-                basis.purpose(), basis.subject(), basis.at().minusSeconds(20), basis.placement(), Optional.empty());
+        PlacementReading basis = ((MembershipChange.MoveMembers) settle(2).get(0)).reading();
+        PlacementReading old =
+                new PlacementReading(basis.scope(), basis.at().minusSeconds(20), basis.placement(), Optional.empty());
         stage.memory.brokers().setPlacement(old);
 
         assertThat(stage.round(2, List.copyOf(pods.values())).tasks())
                 .singleElement()
-                .isInstanceOfSatisfying(BrokerTask.ReadPlacement.class, take -> {
+                .isInstanceOfSatisfying(ReadPlacement.class, take -> {
                     assertThat(take.isOvertakenBy(old)).isFalse();
                     assertThat(take.isOvertakenBy(basis)).isTrue();
                 });
@@ -283,7 +293,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         cluster(3);
         stray(0, false);
         queues.add(queue(Placement.Type.QUORUM, 1));
-        assertThat(settle(3)).singleElement().isInstanceOf(BrokerTask.RejoinNode.class);
+        assertThat(settle(3)).singleElement().isInstanceOf(NodeTask.RejoinNode.class);
 
         pod(0, Broker.READY);
         join(3);
@@ -291,7 +301,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         assertThat(settle(3))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        BrokerTask.MoveMembers.class,
+                        MembershipChange.MoveMembers.class,
                         move -> assertThat(move.moves())
                                 .containsExactly(queues.get(0).change(Placement.Change.ADD, NAMES.node(0))));
     }
@@ -305,7 +315,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         assertThat(settle(3))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        BrokerTask.RejoinNode.class,
+                        NodeTask.RejoinNode.class,
                         rejoin -> assertThat(rejoin.stillEmpty()).isFalse());
     }
 
@@ -318,7 +328,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         stage.restartOperator();
         pod(0, Broker.STOPPED);
 
-        assertThat(settle(3)).containsExactly(new BrokerTask.ReopenNode(pods.get(0), 3, false));
+        assertThat(settle(3)).containsExactly(new NodeTask.ReopenNode(pods.get(0), 3, false));
     }
 
     @Test
@@ -333,7 +343,6 @@ class MembershipPlanTest extends WithPlannedCluster {
         assertThat(settle(1))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        BrokerTask.SetUser.class,
-                        set -> assertThat(set.user().password()).isEqualTo("password"));
+                        SetUser.class, set -> assertThat(set.user().password()).isEqualTo("password"));
     }
 }

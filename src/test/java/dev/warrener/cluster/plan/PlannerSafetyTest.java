@@ -1,6 +1,10 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.broker.Placement;
+import dev.warrener.cluster.health.ReadNodeStatuses;
+import dev.warrener.cluster.membership.MembershipChange;
+import dev.warrener.cluster.membership.NodeTask;
+import dev.warrener.cluster.membership.ReadPlacement;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.task.BrokerTask;
 
@@ -83,17 +87,17 @@ class PlannerSafetyTest {
 
         private Step run(BrokerTask task) {
             stage.succeed(task);
-            if (task instanceof BrokerTask.ReadNodeStatuses statuses) {
+            if (task instanceof ReadNodeStatuses statuses) {
                 stage.report(statuses, world.reports(statuses.pods()));
-            } else if (task instanceof BrokerTask.ReadPlacement take) {
-                stage.report(take, world.placement(take.nodes().get(0)));
-            } else if (task instanceof BrokerTask.MoveMembers move) {
+            } else if (task instanceof ReadPlacement take) {
+                stage.report(take, world.placement(take.scope().nodes().get(0)));
+            } else if (task instanceof MembershipChange.MoveMembers move) {
                 List<Placement.Move> removals = move.moves().stream()
                         .filter(each -> each.change() != Placement.Change.ADD)
                         .toList();
                 removals.forEach(this::assertQueueSurvives);
                 return removals.isEmpty() ? Step.MEMBER_ADDED : Step.MEMBER_REMOVED;
-            } else if (task instanceof BrokerTask.RemoveNode remove) {
+            } else if (task instanceof MembershipChange.RemoveNode remove) {
                 assertThat(world.placement(remove.node()).queues())
                         .as("%s", world)
                         .isEmpty();
@@ -103,7 +107,7 @@ class PlannerSafetyTest {
                         .allMatch(World.Node::votes);
                 return Step.NODE_REMOVED;
             }
-            assertThat(task).isNotInstanceOfAny(BrokerTask.RejoinNode.class, BrokerTask.ForgetNode.class);
+            assertThat(task).isNotInstanceOfAny(NodeTask.RejoinNode.class, MembershipChange.ForgetNode.class);
             return Step.NONE;
         }
 

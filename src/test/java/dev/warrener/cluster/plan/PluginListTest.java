@@ -1,7 +1,8 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.cluster.observe.BrokerState;
+import dev.warrener.cluster.validate.FindPlugins;
 import dev.warrener.kube.Json;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,15 +59,17 @@ class PluginListTest extends WithPlannedCluster {
 
     @Test
     void aQuestionThatFailsHoldsTheListUntilItIsAnswered() {
-        BrokerTask.FindPlugins question = question("[rabbitmq_top]");
-        stage.memory.brokers().ran(question, Optional.of(new BrokerTask.Failure(Fault.OTHER, "cannot exec")));
+        FindPlugins question = question("[rabbitmq_top]");
+        stage.memory
+                .brokers()
+                .setResult(question.id(), Optional.of(new BrokerState.TaskFailure(Fault.OTHER, "cannot exec")));
 
         assertThat(settle(1)).contains(question);
         assertThat(condition("Stalled")).startsWith("True FailedCLICommand").contains("cannot exec");
         assertThat(enabled()).doesNotContain("rabbitmq_top");
 
         stage.storeStatus(plan);
-        stage.memory.brokers().foundMissing(question, List.of());
+        stage.memory.brokers().foundMissing(question.id(), List.of());
         stage.succeed(question);
         settle(1);
         assertThat(enabled()).contains("rabbitmq_top");
@@ -89,15 +92,15 @@ class PluginListTest extends WithPlannedCluster {
     void nobodyIsAskedAboutABundledPluginOrOneThatTheEditBringsAlong(String spec) {
         stage.spec = Fixtures.yaml(spec);
 
-        assertThat(settle(1)).noneMatch(BrokerTask.FindPlugins.class::isInstance);
+        assertThat(settle(1)).noneMatch(FindPlugins.class::isInstance);
         assertThat(enabled()).contains("rabbitmq_shovel");
     }
 
-    private BrokerTask.FindPlugins question(String plugins) {
+    private FindPlugins question(String plugins) {
         stage.spec = Fixtures.yaml("rabbitmq: {additionalPlugins: " + plugins + "}");
-        BrokerTask.FindPlugins question = settle(1).stream()
-                .filter(BrokerTask.FindPlugins.class::isInstance)
-                .map(BrokerTask.FindPlugins.class::cast)
+        FindPlugins question = settle(1).stream()
+                .filter(FindPlugins.class::isInstance)
+                .map(FindPlugins.class::cast)
                 .findFirst()
                 .orElseThrow();
         assertThat(condition("Reconciling")).startsWith("True CheckingPlugins");
@@ -105,8 +108,8 @@ class PluginListTest extends WithPlannedCluster {
     }
 
     private void ask(String plugins, String... missing) {
-        BrokerTask.FindPlugins question = question(plugins);
-        stage.memory.brokers().foundMissing(question, List.of(missing));
+        FindPlugins question = question(plugins);
+        stage.memory.brokers().foundMissing(question.id(), List.of(missing));
         stage.succeed(question);
         settle(1);
     }

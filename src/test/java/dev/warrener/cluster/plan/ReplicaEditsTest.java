@@ -2,6 +2,8 @@ package dev.warrener.cluster.plan;
 
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
+import dev.warrener.cluster.membership.MembershipChange;
+import dev.warrener.cluster.membership.NodeTask;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.task.BrokerTask;
 
@@ -44,7 +46,7 @@ class ReplicaEditsTest extends WithPlannedCluster {
         assertThat(condition("Stalled")).contains("delayed-message", Annotations.ACCEPT_LOSS + " to uid-1-0");
 
         stage.annotate(Annotations.ACCEPT_LOSS, "uid-1-0");
-        assertThat(settle(1)).singleElement().isInstanceOf(BrokerTask.RemoveNode.class);
+        assertThat(settle(1)).singleElement().isInstanceOf(MembershipChange.RemoveNode.class);
     }
 
     @Test
@@ -62,7 +64,7 @@ class ReplicaEditsTest extends WithPlannedCluster {
         pod(1, Broker.UNREADY);
         outside.add(new Placement.Outside(NAMES.node(1), false, 0, 0));
 
-        assertThat(settle(1)).noneMatch(BrokerTask.RemoveNode.class::isInstance);
+        assertThat(settle(1)).noneMatch(MembershipChange.RemoveNode.class::isInstance);
         assertThat(stage.annotation(Annotations.LEAVING)).isEmpty();
         assertThat(condition("Stalled")).startsWith("False");
         assertThat(status()).doesNotContain(Annotations.ACCEPT_LOSS);
@@ -75,7 +77,7 @@ class ReplicaEditsTest extends WithPlannedCluster {
         stage.annotate(Annotations.LEAVING, note);
 
         List<BrokerTask> tasks = settle(3);
-        assertThat(tasks).allMatch(BrokerTask.ReviveNode.class::isInstance);
+        assertThat(tasks).allMatch(NodeTask.ReviveNode.class::isInstance);
         tasks.forEach(stage::succeed);
 
         assertThat(settle(3)).isEmpty();
@@ -112,13 +114,13 @@ class ReplicaEditsTest extends WithPlannedCluster {
     void aNodeWhoseRemovalIsCalledOffGetsItsMembersBack() {
         cluster(3);
         queues.add(quorum(IN_SYNC, IN_SYNC, IN_SYNC));
-        assertThat(settle(1)).singleElement().isInstanceOf(BrokerTask.MoveMembers.class);
+        assertThat(settle(1)).singleElement().isInstanceOf(MembershipChange.MoveMembers.class);
         queues.set(0, quorum(IN_SYNC, IN_SYNC));
 
         assertThat(settle(3))
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        BrokerTask.MoveMembers.class,
+                        MembershipChange.MoveMembers.class,
                         move -> assertThat(move.moves()).hasToString("[add " + NAMES.node(2) + " to idle]"));
     }
 
@@ -127,7 +129,7 @@ class ReplicaEditsTest extends WithPlannedCluster {
         cluster(3);
         pods.put(1, World.pod(new World.Node(1, Broker.UNREADY, false, true), false));
 
-        assertThat(settle(3)).containsExactly(new BrokerTask.ReopenNode(pods.get(1), 3, true));
+        assertThat(settle(3)).containsExactly(new NodeTask.ReopenNode(pods.get(1), 3, true));
     }
 
     @Test
@@ -164,7 +166,7 @@ class ReplicaEditsTest extends WithPlannedCluster {
         reports.replaceAll((pod, known) -> World.report(members, members, false));
         pod(3, Broker.CRASHED);
 
-        assertThat(settle(3)).singleElement().isInstanceOf(BrokerTask.RemoveNode.class);
+        assertThat(settle(3)).singleElement().isInstanceOf(MembershipChange.RemoveNode.class);
     }
 
     @Test

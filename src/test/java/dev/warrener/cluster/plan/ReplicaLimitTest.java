@@ -134,7 +134,8 @@ class ReplicaLimitTest extends WithPlannedCluster {
     }
 
     private void storeAsAccepted(ObjectNode spec) {
-        stage.annotate(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(LastGoodSpec.of(Fixtures.UID, spec, Fixtures.DEFAULTS)));
+        stage.annotate(
+                LastGoodSpec.ANNOTATION, AnnotationCodec.pack(LastGoodSpec.of(Fixtures.UID, spec, Fixtures.DEFAULTS)));
     }
 
     private void assertHeldAtThree() {

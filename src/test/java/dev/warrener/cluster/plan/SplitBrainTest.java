@@ -1,9 +1,9 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.broker.NodeReport;
+import dev.warrener.cluster.membership.NodeTask;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.task.BrokerTask;
 
 import static dev.warrener.cluster.plan.World.NAMES;
 import static java.util.stream.Collectors.toSet;
@@ -75,13 +75,13 @@ class SplitBrainTest extends WithPlannedCluster {
         stray(0, false);
 
         assertThat(settle(3))
-                .filteredOn(BrokerTask.RejoinNode.class::isInstance)
-                .extracting(task -> ((BrokerTask.RejoinNode) task).node())
+                .filteredOn(NodeTask.RejoinNode.class::isInstance)
+                .extracting(task -> ((NodeTask.RejoinNode) task).node())
                 .containsExactly(NAMES.node(0));
     }
 
     private void assertRejoins(int ordinal, int via, String... companions) {
-        assertThat(settle(3)).singleElement().isInstanceOfSatisfying(BrokerTask.RejoinNode.class, rejoin -> {
+        assertThat(settle(3)).singleElement().isInstanceOfSatisfying(NodeTask.RejoinNode.class, rejoin -> {
             assertThat(rejoin.node()).isEqualTo(NAMES.node(ordinal));
             assertThat(rejoin.viaNode()).isEqualTo(NAMES.node(via));
             assertThat(rejoin.companions()).extracting(BrokerPod::name).containsExactly(companions);

@@ -4,17 +4,18 @@ import dev.warrener.broker.Credentials;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.health.ReadNodeStatuses;
+import dev.warrener.cluster.membership.ReadPlacement;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LogCheck;
-import dev.warrener.cluster.observe.Lookup;
 import dev.warrener.cluster.observe.LookupResults;
-import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.PlacementReading;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.render.BrokerSecrets;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.ConfigMaps;
@@ -111,10 +112,20 @@ final class Stage {
                 metadata.deepCopy().put("name", "mq").put("namespace", "shop").put("uid", Fixtures.UID));
         resource.set("spec", spec.deepCopy().put("replicas", wanted));
         KubeObject cluster = KubeObject.of(Kind.RABBITMQ_CLUSTER, resource.set("status", status));
-        Snapshot snapshot =
-                new Snapshot(cluster, children, pods, List.of(), List.of(), true, answers, memory, GeneratedCredentials.draw(), now);
+        Snapshot snapshot = new Snapshot(
+                cluster,
+                StoredStatus.of(cluster),
+                children,
+                pods,
+                List.of(),
+                List.of(),
+                true,
+                answers,
+                memory,
+                GeneratedCredentials.draw(),
+                now);
         Plan plan = Planner.plan(snapshot, Fixtures.policy());
-        plan.lookups().forEach(this::answer);
+        plan.lookups().forEach(lookup -> Fixtures.findNothing(lookup, snapshot));
         plan.actions().forEach(this::write);
         return plan;
     }
@@ -134,21 +145,21 @@ final class Stage {
 
     List<BrokerTask> openTasks(Plan plan) {
         return plan.tasks().stream()
-                .filter(task -> !memory.brokers().isDone(task))
+                .filter(task -> !memory.brokers().isDone(task.id()))
                 .toList();
     }
 
     void succeed(BrokerTask task) {
-        memory.brokers().ran(task, Optional.empty());
+        memory.brokers().setResult(task.id(), Optional.empty());
     }
 
-    void report(BrokerTask.ReadNodeStatuses statuses, Map<String, NodeReport> reports) {
+    void report(ReadNodeStatuses statuses, Map<String, NodeReport> reports) {
         report(statuses, reports, new LogCheck.NotNeeded());
     }
 
-    void report(BrokerTask.ReadNodeStatuses task, Map<String, NodeReport> reports, LogCheck logs) {
+    void report(ReadNodeStatuses task, Map<String, NodeReport> reports, LogCheck logs) {
         memory.brokers()
-                .setStatuses(NodeStatuses.of(task, now, Map.copyOf(reports), false, Optional.empty(), Optional.empty(), logs));
+                .setStatuses(task.result(now, Map.copyOf(reports), false, Optional.empty(), Optional.empty(), logs));
     }
 
     /** Gives the first nodes claims that are bound. */
@@ -179,9 +190,9 @@ final class Stage {
         metadata.remove("annotations");
     }
 
-    void report(BrokerTask.ReadPlacement take, Placement placement) {
+    void report(ReadPlacement take, Placement placement) {
         memory.brokers()
-                .setPlacement(new PlacementReading(take.purpose(), take.subject(), now, Optional.of(placement), Optional.empty()));
+                .setPlacement(new PlacementReading(take.scope(), now, Optional.of(placement), Optional.empty()));
     }
 
     private void write(Action action) {
@@ -204,18 +215,6 @@ final class Stage {
             store(apply.desired());
         } else if (action instanceof Action.Propose propose && propose.proposal() instanceof Proposal.Create create) {
             store(Desired.of(create.target().kind(), create.object()));
-        }
-    }
-
-    private void answer(Lookup question) {
-        if (question instanceof Lookup.Read read) {
-            answers.read(read.ref(), Optional.empty());
-        } else if (question instanceof Lookup.ReadSecret follow) {
-            answers.followed(follow.secret(), Optional.empty());
-        } else if (question instanceof Lookup.ListLabelled list) {
-            answers.listed(list.kind(), List.of());
-        } else if (question instanceof Lookup.DryRun rehearse) {
-            memory.dryRuns().record(rehearse.proposal(), Optional.empty(), Instant.EPOCH);
         }
     }
 

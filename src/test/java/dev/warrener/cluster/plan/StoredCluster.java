@@ -2,13 +2,11 @@ package dev.warrener.cluster.plan;
 
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.template.TemplateChoice;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.cluster.validate.ValidatedSpec;
-import dev.warrener.cluster.validate.Validation;
 import dev.warrener.kube.Diff;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -29,8 +27,8 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
         return new StoredCluster(stored.get(0), stored.get(1), stored.get(2));
     }
 
-    ValidatedSpec admit() {
-        return admit(draft(List.of()), Fixtures.policy());
+    ValidatedSpec validate() {
+        return validate(snapshot(List.of()), Fixtures.policy());
     }
 
     TemplateChoice choose(Privilege... allowed) {
@@ -38,9 +36,10 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
     }
 
     TemplateChoice choose(List<BrokerPod> pods, Privilege... allowed) {
-        Draft draft = draft(pods);
+        Snapshot snapshot = snapshot(pods);
         ClusterSettings policy = Fixtures.policy(allowed);
-        return TemplateChoice.of(draft, admit(draft, policy), policy, live());
+        ValidatedSpec spec = validate(snapshot, policy);
+        return Fixtures.withLookups(snapshot, () -> TemplateChoice.of(snapshot, spec, policy, live()));
     }
 
     ObjectNode templateOf(TemplateChoice choice) {
@@ -51,8 +50,8 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
         return Diff.first(templateOf(choice), statefulSet.withObject("/spec/template"));
     }
 
-    private ValidatedSpec admit(Draft draft, ClusterSettings policy) {
-        ValidatedSpec validated = Validation.decide(draft.inquiry(), policy, live());
+    private ValidatedSpec validate(Snapshot snapshot, ClusterSettings policy) {
+        ValidatedSpec validated = Fixtures.validate(snapshot, policy, live());
         assertThat(validated.refusals()).isEmpty();
         return validated;
     }
@@ -61,11 +60,11 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
         return Optional.of(KubeObject.of(Kind.STATEFUL_SET, statefulSet));
     }
 
-    Draft draft(List<BrokerPod> pods) {
+    Snapshot snapshot(List<BrokerPod> pods) {
         KubeObject live = live().orElseThrow();
         Snapshot snapshot = Fixtures.snapshot(
                 KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster), pods, live, KubeObject.of(Kind.CONFIG_MAP, configMap));
         snapshot.lookups().read(live.ref(), Optional.of(statefulSet));
-        return new Draft(new Inquiry(snapshot));
+        return snapshot;
     }
 }

@@ -5,13 +5,17 @@ import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.template.TemplateStep;
 import dev.warrener.cluster.template.UpstreamDifferences;
 import dev.warrener.cluster.validate.LastGoodSpec;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.AnnotationCodec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,30 +84,36 @@ class TakenOverTest {
 
     @Test
     void aSemicolonThatIsTypedAfterTheTakeoverIsNoComment() {
-        LastGoodSpec atTakeover = stored.admit().toStore().orElseThrow();
+        LastGoodSpec atTakeover = stored.validate().toStore().orElseThrow();
         stored.statefulSet().withObject("/metadata/annotations").put(Annotations.TEMPLATE_INTENT, "taken over");
-        stored.cluster().withObject("/metadata/annotations").put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(atTakeover));
+        stored.cluster()
+                .withObject("/metadata/annotations")
+                .put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(atTakeover));
         String policy = "default-src 'self';img-src *";
         stored.cluster().withObject("/spec/rabbitmq").put("additionalConfig", "management.csp.policy = " + policy);
 
-        LastGoodSpec edited = stored.admit().toStore().orElseThrow();
+        LastGoodSpec edited = stored.validate().toStore().orElseThrow();
         stored.cluster().withObject("/metadata/annotations").put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(edited));
 
         assertThat(stored.choose().model().userConfig().value("management.csp.policy"))
                 .contains(policy);
-        assertThat(stored.admit().toStore()).isEmpty();
+        assertThat(stored.validate().toStore()).isEmpty();
     }
 
     private String plannedRefusals() {
-        Plan plan = Planner.plan(stored.draft(List.of()).snapshot(), Fixtures.policy());
-        return plan.status().orElseThrow().refusals().toString();
+        Optional<KubeObject> live = Optional.of(KubeObject.of(Kind.STATEFUL_SET, stored.statefulSet()));
+        return TemplateStep.plan(stored.snapshot(List.of()), stored.choose(), live)
+                .refusals()
+                .toString();
     }
 
     private ClusterModel afterTheRestart() {
-        LastGoodSpec accepted = stored.admit().toStore().orElseThrow();
+        LastGoodSpec accepted = stored.validate().toStore().orElseThrow();
         StoredCluster later = StoredCluster.read("second-release.yaml");
         later.cluster().set("spec", stored.cluster().get("spec"));
-        later.cluster().withObject("/metadata/annotations").put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(accepted));
+        later.cluster()
+                .withObject("/metadata/annotations")
+                .put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(accepted));
         return later.choose().model();
     }
 }

@@ -3,6 +3,8 @@ package dev.warrener.cluster.plan;
 import dev.warrener.api.Condition;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
+import dev.warrener.cluster.health.ReadNodeStatuses;
+import dev.warrener.cluster.membership.ReadPlacement;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.LogCheck;
@@ -70,7 +72,7 @@ abstract class WithPlannedCluster {
                 return List.of();
             }
             if (plan.lookups().isEmpty() && plan.actions().isEmpty()) {
-                stage.memory.brokers().keepResultsOf(plan.tasks());
+                stage.memory.brokers().keepResultsOf(BrokerTask.idsOf(plan.tasks()));
                 List<BrokerTask> open = stage.openTasks(plan);
                 if (open.stream().noneMatch(this::answer)) {
                     return open;
@@ -81,11 +83,11 @@ abstract class WithPlannedCluster {
     }
 
     private boolean answer(BrokerTask task) {
-        if (task instanceof BrokerTask.ReadNodeStatuses statuses) {
+        if (task instanceof ReadNodeStatuses statuses) {
             stage.report(statuses, reports, logs);
             return true;
         }
-        if (task instanceof BrokerTask.ReadPlacement take) {
+        if (task instanceof ReadPlacement take) {
             stage.report(
                     take,
                     new Placement(
@@ -94,15 +96,15 @@ abstract class WithPlannedCluster {
                                     .filter(queue -> concerns(take, queue))
                                     .toList(),
                             List.of(),
-                            take.purpose() == Placement.Purpose.LEAVING ? outside : List.of()));
+                            take.scope().purpose() == Placement.Purpose.LEAVING ? outside : List.of()));
             return true;
         }
         return false;
     }
 
-    private static boolean concerns(BrokerTask.ReadPlacement take, Placement.Queue queue) {
-        return take.purpose() == Placement.Purpose.LEAVING
-                ? take.nodes().stream()
+    private static boolean concerns(ReadPlacement take, Placement.Queue queue) {
+        return take.scope().purpose() == Placement.Purpose.LEAVING
+                ? take.scope().nodes().stream()
                         .limit(queue.type() == Placement.Type.CLASSIC ? Long.MAX_VALUE : 1)
                         .anyMatch(node -> queue.on(node).isPresent())
                 : queue.type() != Placement.Type.CLASSIC;

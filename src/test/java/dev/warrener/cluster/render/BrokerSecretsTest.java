@@ -1,15 +1,14 @@
 package dev.warrener.cluster.render;
 
+import static dev.warrener.cluster.Fixtures.model;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
 import dev.warrener.broker.Credentials;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.SecretData;
-
-import static dev.warrener.cluster.Fixtures.model;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
-
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

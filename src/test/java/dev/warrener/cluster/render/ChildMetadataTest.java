@@ -1,13 +1,12 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.assertYaml;
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.warrener.kube.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

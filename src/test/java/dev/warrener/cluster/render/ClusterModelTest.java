@@ -1,13 +1,13 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.kube.Json;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,9 +18,10 @@ class ClusterModelTest {
     void aRenderingIsKeptUntilItsInputsChange() {
         ClusterModel model = Fixtures.model("{}");
         AtomicInteger renderings = new AtomicInteger();
+        BiFunction<ClusterModel, String, Integer> render =
+                RenderCache.cachedByInput((same, input) -> renderings.incrementAndGet());
 
-        assertThat(Stream.of("a", "a", "b", "b", "a")
-                        .map(input -> model.once(List.of(input), unused -> renderings.incrementAndGet())))
+        assertThat(Stream.of("a", "a", "b", "b", "a").map(input -> render.apply(model, input)))
                 .containsExactly(1, 1, 2, 2, 3);
     }
 

@@ -1,14 +1,13 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.kube.Desired;
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,8 +23,7 @@ class ConfigMapsTest {
 
     @Test
     void pluginsFollowTheRequiredOnesWithoutRepeats() {
-        Desired plugins =
-                ConfigMaps.plugins(model("rabbitmq: {additionalPlugins: [b, rabbitmq_management, a, b]}"));
+        Desired plugins = ConfigMaps.plugins(model("rabbitmq: {additionalPlugins: [b, rabbitmq_management, a, b]}"));
 
         assertThat(Json.text(plugins.body(), "/data/enabled_plugins"))
                 .isEqualTo("[rabbitmq_peer_discovery_k8s,rabbitmq_prometheus,rabbitmq_management,b,a].");

@@ -1,13 +1,12 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.texts;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.warrener.kube.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,13 +1,12 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.kube.Json;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,8 +1,5 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.assertYaml;
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
@@ -10,6 +7,8 @@ import static dev.warrener.cluster.Fixtures.texts;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -43,9 +42,7 @@ class PodTemplatesTest {
     void theDefaultSpreadCanBeTurnedOff() {
         ObjectNode metadata = yaml("annotations: {rabbitmq.com/disable-default-topology-spread-constraints: ' true '}");
 
-        assertThat(PodTemplates.of(model(metadata, Json.object()))
-                        .path("spec")
-                        .has("topologySpreadConstraints"))
+        assertThat(PodTemplates.of(model(metadata, Json.object())).path("spec").has("topologySpreadConstraints"))
                 .isFalse();
     }
 

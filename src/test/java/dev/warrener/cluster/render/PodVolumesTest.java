@@ -1,12 +1,11 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.assertYaml;
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.kube.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

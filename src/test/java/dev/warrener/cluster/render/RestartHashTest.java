@@ -1,12 +1,11 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.cluster.Fixtures;
-
 import static dev.warrener.cluster.Fixtures.model;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.warrener.cluster.Fixtures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,12 +1,11 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.assertYaml;
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.kube.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

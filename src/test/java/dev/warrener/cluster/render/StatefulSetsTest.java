@@ -1,13 +1,12 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.assertYaml;
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.texts;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.kube.Json;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -16,8 +15,8 @@ import tools.jackson.databind.node.ObjectNode;
 class StatefulSetsTest {
     @Test
     void stoppingAllNodesDeletesNoClaimWhateverThePolicy() {
-        ClusterModel cluster = model(
-                "override: {statefulSet: {spec: {persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}}}}");
+        ClusterModel cluster =
+                model("override: {statefulSet: {spec: {persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}}}}");
         String policy = "/spec/persistentVolumeClaimRetentionPolicy/whenScaled";
 
         assertThat(StatefulSets.body(cluster, Optional.empty(), 1).at(policy).asString())
@@ -72,8 +71,7 @@ class StatefulSetsTest {
     @Test
     void whatIsFixedAtCreationStaysAsItIs() {
         ObjectNode live = StatefulSets.of(
-                        model(
-                                "override: {statefulSet: {spec: {serviceName: old, podManagementPolicy: OrderedReady}}}"),
+                        model("override: {statefulSet: {spec: {serviceName: old, podManagementPolicy: OrderedReady}}}"),
                         Optional.empty())
                 .body();
         JsonNode next = StatefulSets.of(model("persistence: {storage: 20Gi}"), Optional.of(live))

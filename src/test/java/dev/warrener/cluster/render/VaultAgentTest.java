@@ -1,7 +1,5 @@
 package dev.warrener.cluster.render;
 
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.assertYaml;
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.texts;
@@ -9,6 +7,7 @@ import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -99,8 +98,8 @@ class VaultAgentTest {
             delimiter = '|',
             value = {"{} | http://127.0.0.1:15672 | 1", "{secretName: t} | https://$(HOSTNAME_DOMAIN):15671 | 2"})
     void theUpdaterTalksToItsOwnBroker(String tls, String uri, int mounts) {
-        ClusterModel cluster = model(
-                "{tls: " + tls + ", secretBackend: {vault: {defaultUserPath: p, defaultUserUpdaterImage: u}}}");
+        ClusterModel cluster =
+                model("{tls: " + tls + ", secretBackend: {vault: {defaultUserPath: p, defaultUserUpdaterImage: u}}}");
         JsonNode updater = Json.named(
                         PodTemplates.of(cluster).at("/spec/containers"), "default-user-credential-updater")
                 .orElseThrow();

@@ -1,18 +1,18 @@
 package dev.warrener.cluster.storage;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -44,8 +44,8 @@ class StatefulSetReplacementTest {
     @Test
     void itsFieldOwnersAreNotGivenToAStatefulSetThatHasChangedSince() {
         Snapshot snapshot = Fixtures.snapshot(Fixtures.cluster(Json.object(), Json.object()));
-        ObjectNode later = StatefulSets.of(Fixtures.model("replicas: 3"), Optional.empty())
-                .body();
+        ObjectNode later =
+                StatefulSets.of(Fixtures.model("replicas: 3"), Optional.empty()).body();
 
         assertThat(stored.isOutdated(snapshot, Optional.of(KubeObject.of(Kind.STATEFUL_SET, successor))))
                 .isFalse();
@@ -54,8 +54,10 @@ class StatefulSetReplacementTest {
     }
 
     private boolean isOutdated(BrokerPod... pods) {
+        KubeObject object = Fixtures.cluster(Json.object(), Json.object());
         Snapshot snapshot = new Snapshot(
-                Fixtures.cluster(Json.object(), Json.object()),
+                object,
+                StoredStatus.of(object),
                 Map.of(),
                 List.of(pods),
                 List.of(),

@@ -1,9 +1,8 @@
 package dev.warrener.cluster.template;
 
-import dev.warrener.testing.Manifests;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.Manifests;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,16 +1,12 @@
 package dev.warrener.cluster.template;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.observe.Inquiry;
-import dev.warrener.cluster.plan.Draft;
-import dev.warrener.cluster.step.StatusReason;
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.step.StatusReason;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,13 +96,11 @@ class SpecWarningsTest {
                         yaml(
                                 "affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{podAffinityTerm: "
                                         + term + "}]}}")))
-                .allSatisfy(
-                        spec -> assertThat(warnings(spec)).map(StatusReason::reason).isEqualTo(expected));
+                .allSatisfy(spec ->
+                        assertThat(warnings(spec)).map(StatusReason::reason).isEqualTo(expected));
     }
 
     private static List<StatusReason> warnings(ObjectNode spec) {
-        Draft draft = new Draft(new Inquiry(Fixtures.snapshot(Fixtures.cluster(Json.object(), spec))));
-        SpecWarnings.about(draft, model(spec));
-        return draft.warnings;
+        return SpecWarnings.of(model(spec));
     }
 }

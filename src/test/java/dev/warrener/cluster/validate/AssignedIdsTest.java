@@ -1,14 +1,13 @@
 package dev.warrener.cluster.validate;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.render.PodTemplates;
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.kube.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -16,7 +15,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** OpenShift refuses a pod that names a user or group outside its namespace's range. */
 class AssignedIdsTest {
-    private static final ClusterSettings.Defaults OPENSHIFT = new ClusterSettings.Defaults(Fixtures.IMAGE, List.of(), "updater:1", true);
+    private static final ClusterSettings.Defaults OPENSHIFT =
+            new ClusterSettings.Defaults(Fixtures.IMAGE, List.of(), "updater:1", true);
 
     @Test
     void noIdIsNamedAndTheRestOfTheContextStays() {
@@ -40,7 +40,8 @@ class AssignedIdsTest {
 
     @Test
     void aClusterKeepsWhatItWasCreatedWith() {
-        assertThat(Json.bind(Json.tree(OPENSHIFT), ClusterSettings.Defaults.class)).isEqualTo(OPENSHIFT);
+        assertThat(Json.bind(Json.tree(OPENSHIFT), ClusterSettings.Defaults.class))
+                .isEqualTo(OPENSHIFT);
         assertThat(Json.tree(Fixtures.DEFAULTS).has("platformAssignsIds")).isFalse();
         assertThat(Json.bind(Json.tree(Fixtures.DEFAULTS), ClusterSettings.Defaults.class))
                 .isEqualTo(Fixtures.DEFAULTS);

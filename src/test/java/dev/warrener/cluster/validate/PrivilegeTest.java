@@ -1,12 +1,11 @@
 package dev.warrener.cluster.validate;
 
-import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.render.PodTemplates;
-
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.PodTemplates;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

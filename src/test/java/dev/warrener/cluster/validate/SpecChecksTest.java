@@ -1,18 +1,17 @@
 package dev.warrener.cluster.validate;
 
-import dev.warrener.api.Refusal;
-import dev.warrener.api.cluster.ClusterSpec;
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.observe.NodePortRange;
-import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.model;
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.observe.NodePortRange;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.kube.Json;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -95,8 +94,7 @@ class SpecChecksTest {
     @ValueSource(strings = {"2", "'2'", "2000m"})
     void quantitiesAreComparedByValue(String two) {
         assertThat(SpecChecks.pod(
-                        model("resources: {limits: {cpu: " + two + "}, requests: {cpu: 2000m}}"),
-                        Fixtures.policy()))
+                        model("resources: {limits: {cpu: " + two + "}, requests: {cpu: 2000m}}"), Fixtures.policy()))
                 .isEmpty();
     }
 

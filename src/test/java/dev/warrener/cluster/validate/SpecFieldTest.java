@@ -1,11 +1,10 @@
 package dev.warrener.cluster.validate;
 
-import dev.warrener.kube.Json;
-
 import static dev.warrener.cluster.Fixtures.assertYaml;
 import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -38,7 +37,9 @@ class SpecFieldTest {
         IntStream.range(0, 10_000)
                 .forEach(number -> spec.withObject("/service/nodePorts").put("p" + number, number));
 
-        assertThat(SpecField.changed(Json.object(), spec)).map(SpecField::toString).containsExactly("spec.service.nodePorts");
+        assertThat(SpecField.changed(Json.object(), spec))
+                .map(SpecField::toString)
+                .containsExactly("spec.service.nodePorts");
     }
 
     @Test

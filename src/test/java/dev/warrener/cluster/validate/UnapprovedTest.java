@@ -1,13 +1,12 @@
 package dev.warrener.cluster.validate;
 
+import static dev.warrener.cluster.Fixtures.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Meta;
-
-import static dev.warrener.cluster.Fixtures.yaml;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

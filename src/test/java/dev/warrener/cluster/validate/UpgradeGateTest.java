@@ -1,5 +1,7 @@
 package dev.warrener.cluster.validate;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.ConfFile;
 import dev.warrener.broker.NodeReport;
@@ -9,20 +11,17 @@ import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
-import dev.warrener.cluster.observe.Inquiry;
 import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.AnnotationCodec;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +84,8 @@ class UpgradeGateTest {
     void thePermitGoesOutTogetherWithTheImage() {
         answer(0, TRANSIENT);
 
-        ValidatedSpec validated = decide(Fixtures.config("additionalConfig", PERMIT).put("image", NEW));
+        ValidatedSpec validated =
+                decide(Fixtures.config("additionalConfig", PERMIT).put("image", NEW));
 
         assertThat(validated.refusals()).isEmpty();
         assertThat(validated.partial()).isFalse();
@@ -176,7 +176,7 @@ class UpgradeGateTest {
                 """.formatted(Annotations.LAST_IMAGE, ran)));
         Snapshot snapshot = Fixtures.snapshot(Fixtures.cluster(Json.object(), image("rabbitmq:" + wanted)), claim);
 
-        ValidatedSpec validated = Validation.decide(new Inquiry(snapshot), Fixtures.policy(), Optional.empty());
+        ValidatedSpec validated = Fixtures.validate(snapshot, Fixtures.policy(), Optional.empty());
 
         assertThat(validated.canRunPods()).isEqualTo(objection == null);
         if (objection != null) {
@@ -226,8 +226,10 @@ class UpgradeGateTest {
         KubeObject statefulSet = KubeObject.of(
                 Kind.STATEFUL_SET,
                 StatefulSets.of(Fixtures.model(applied), Optional.empty()).body());
+        KubeObject object = KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster);
         Snapshot snapshot = new Snapshot(
-                KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster),
+                object,
+                StoredStatus.of(object),
                 Map.of(statefulSet.ref(), statefulSet),
                 pods,
                 List.of(),
@@ -237,7 +239,7 @@ class UpgradeGateTest {
                 memory,
                 GeneratedCredentials.draw(),
                 NOW);
-        return Validation.decide(new Inquiry(snapshot), Fixtures.policy(), Optional.of(statefulSet));
+        return Fixtures.validate(snapshot, Fixtures.policy(), Optional.of(statefulSet));
     }
 
     private void answer(int secondsAgo, String... inUse) {
@@ -259,7 +261,7 @@ class UpgradeGateTest {
                 NodeReport.Data.UNKNOWN);
         memory.brokers()
                 .setStatuses(new NodeStatuses(
-                        "",
+                        NodeStatuses.Scope.NONE,
                         at,
                         Map.of("mq-server-0", report),
                         "ok",

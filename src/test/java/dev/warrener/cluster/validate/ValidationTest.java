@@ -1,15 +1,14 @@
 package dev.warrener.cluster.validate;
 
-import dev.warrener.api.Refusal;
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.observe.Inquiry;
-import dev.warrener.cluster.render.PodTemplates;
-import dev.warrener.kube.Json;
-import dev.warrener.runtime.AnnotationCodec;
-
 import static dev.warrener.cluster.Fixtures.podOverride;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.api.Refusal;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.kube.Json;
+import dev.warrener.runtime.AnnotationCodec;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -30,7 +29,8 @@ class ValidationTest {
 
     @Test
     void theSameSpecRunsOnceTheAdministratorAllowsIt() {
-        assertThat(decide(PRIVILEGED, PRIVILEGED, Privilege.HOST_PID).canRunPods()).isTrue();
+        assertThat(decide(PRIVILEGED, PRIVILEGED, Privilege.HOST_PID).canRunPods())
+                .isTrue();
     }
 
     @Test
@@ -48,9 +48,7 @@ class ValidationTest {
         ValidatedSpec validated = decide(PRIVILEGED, Json.object());
 
         assertThat(validated.canRunPods()).isTrue();
-        assertThat(PodTemplates.of(validated.model().orElseThrow())
-                        .path("spec")
-                        .has("hostPID"))
+        assertThat(PodTemplates.of(validated.model().orElseThrow()).path("spec").has("hostPID"))
                 .isFalse();
     }
 
@@ -84,8 +82,7 @@ class ValidationTest {
         assertThat(validated.refusals())
                 .hasSize(3)
                 .allMatch(refusal -> refusal.field().contains("nodePorts.p"));
-        assertThat(PodTemplates.of(validated.model().orElseThrow()).toString())
-                .doesNotContain("V2999");
+        assertThat(PodTemplates.of(validated.model().orElseThrow()).toString()).doesNotContain("V2999");
     }
 
     @Test
@@ -102,8 +99,10 @@ class ValidationTest {
     private static ValidatedSpec decide(ObjectNode lastGood, ObjectNode wanted, Privilege... allowed) {
         ObjectNode metadata = Json.object();
         metadata.putObject("annotations")
-                .put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(LastGoodSpec.of(Fixtures.UID, lastGood, Fixtures.DEFAULTS)));
-        Inquiry inquiry = new Inquiry(Fixtures.snapshot(Fixtures.cluster(metadata, wanted)));
-        return Validation.decide(inquiry, Fixtures.policy(allowed), Optional.empty());
+                .put(
+                        LastGoodSpec.ANNOTATION,
+                        AnnotationCodec.pack(LastGoodSpec.of(Fixtures.UID, lastGood, Fixtures.DEFAULTS)));
+        Snapshot snapshot = Fixtures.snapshot(Fixtures.cluster(metadata, wanted));
+        return Fixtures.validate(snapshot, Fixtures.policy(allowed), Optional.empty());
     }
 }

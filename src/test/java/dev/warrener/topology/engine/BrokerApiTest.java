@@ -1,5 +1,8 @@
 package dev.warrener.topology.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.warrener.broker.Call;
 import dev.warrener.broker.Reply;
 import dev.warrener.kube.Fence;
@@ -8,10 +11,6 @@ import dev.warrener.runtime.ControllerContext;
 import dev.warrener.testing.Manifests;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

@@ -1,0 +1,40 @@
+package dev.warrener.cluster.membership;
+
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.kube.KubeObject;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a cluster's data is known by, as stored on the cluster. RabbitMQ draws an id when a cluster starts empty, and
+ * every node that joins gets that id.
+ *
+ * @param clusterUid is stored too, so that a copied annotation means nothing
+ */
+public record DataId(String clusterUid, String id, List<String> claimUids) {
+    public DataId {
+        id = asWord(id);
+    }
+
+    public static Optional<DataId> storedOn(KubeObject cluster) {
+        return cluster.meta()
+                .annotation(Annotations.DATA_ID)
+                .map(text -> List.of(text.split(" ", -1)))
+                .filter(words ->
+                        words.size() >= 2 && words.get(0).equals(cluster.meta().uid()))
+                .map(words -> new DataId(words.get(0), words.get(1), words.subList(2, words.size())));
+    }
+
+    /** Whether that is the id of the data which the cluster had when it was last whole. */
+    static boolean isStored(KubeObject cluster, String id) {
+        return storedOn(cluster).filter(stored -> stored.id.equals(asWord(id))).isPresent();
+    }
+
+    public String text() {
+        return String.join(" ", clusterUid, id, String.join(" ", claimUids)).strip();
+    }
+
+    private static String asWord(String id) {
+        return id.replace(' ', '_');
+    }
+}

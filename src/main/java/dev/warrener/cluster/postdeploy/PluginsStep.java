@@ -1,0 +1,72 @@
+package dev.warrener.cluster.postdeploy;
+
+import dev.warrener.broker.BrokerException;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.BrokerState;
+import dev.warrener.cluster.observe.Pods;
+import dev.warrener.cluster.observe.RunningCluster;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StepResult;
+import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.cluster.validate.PluginGate;
+import dev.warrener.cluster.validate.ValidatedSpec;
+import dev.warrener.kube.KubeObject;
+import java.util.List;
+import java.util.Optional;
+
+/** Has a new list of plugins checked by a running broker, and then sets it on every node without a restart. */
+public final class PluginsStep {
+    private PluginsStep() {}
+
+    /** @param restartIsInherited whether the outdated pods were so already at the takeover, and are not about to restart */
+    public static StepResult plan(RunningCluster cluster, ValidatedSpec spec, boolean restartIsInherited) {
+        Snapshot snapshot = cluster.snapshot();
+        StepResult check = spec.holdsFor(RefusalReasons.CHECKING_PLUGINS, RefusalReasons.PLUGINS)
+                ? PluginGate.task(snapshot).map(StepResult::run).orElse(StepResult.NONE)
+                : StepResult.NONE;
+        Optional<KubeObject> configMap = snapshot.child(cluster.names().pluginsConf());
+        return check.and(configMap
+                .flatMap(found -> found.meta().annotation(Annotations.PLUGINS_UPDATED))
+                .map(change -> apply(cluster, configMap.orElseThrow(), change, restartIsInherited))
+                .orElse(StepResult.NONE));
+    }
+
+    /** The marker stays until every pod has had the change, since a pod that is starting may have read the old list. */
+    private static StepResult apply(
+            RunningCluster cluster, KubeObject configMap, String change, boolean restartIsInherited) {
+        Snapshot snapshot = cluster.snapshot();
+        ClusterModel model = cluster.model();
+        Pods pods = cluster.pods();
+        boolean restartsFirst =
+                model.operatorRestartsPods() && !model.spec().rollout().paused() && !restartIsInherited;
+        StepResult set = StepResult.all(pods.owned().stream()
+                .filter(pod -> pod.ready() && pods.revision().isPresent())
+                // A pod that we are about to replace would be asked for a plugin whose settings it lacks.
+                .filter(pod -> !(restartsFirst && pods.isOutdated(pod)))
+                .map(pod -> StepResult.run(new PostDeployTask.SetPlugins(pod, model.plugins(), change))));
+
+        List<BrokerTask> tasks = set.tasks();
+        if (tasks.size() == pods.wanted()
+                && pods.allReady()
+                && tasks.stream().allMatch(task -> task.isDone(snapshot))) {
+            return set.and(StepResult.write(Action.PatchMetadata.annotation(
+                    configMap, Annotations.PLUGINS_UPDATED, null, "every node has the new plugins")));
+        }
+        Optional<BrokerState.TaskFailure> failure =
+                tasks.stream().flatMap(task -> task.failure(snapshot).stream()).findFirst();
+        // Only the tool's own refusal is about the list. A pod that cannot be reached says nothing about it.
+        StepResult refused = failure.filter(why -> why.fault() == BrokerException.Fault.COMMAND_FAILED)
+                .map(why -> StepResult.waitFor(StatusReason.stall(
+                        RefusalReasons.PLUGINS,
+                        "The brokers do not take spec.rabbitmq.additionalPlugins, and a pod that starts would be given it: "
+                                + why.cause() + ". Correct the list, or set it back")))
+                .orElse(StepResult.NONE);
+        String cause = failure.map(why -> ": " + why.cause()).orElse("");
+        return set.and(
+                StepResult.waitFor("ApplyingPlugins", "Changing the plugins on the running nodes" + cause), refused);
+    }
+}

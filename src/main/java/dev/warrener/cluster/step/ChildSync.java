@@ -1,0 +1,99 @@
+package dev.warrener.cluster.step;
+
+import dev.warrener.api.Refusal;
+import dev.warrener.cluster.observe.Ownership;
+import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.kube.Applied;
+import dev.warrener.kube.Desired;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.Sync;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Compares one child with what is wanted, and gives the write that it needs. */
+public final class ChildSync {
+    private static final Duration RECHECK_FOREIGN_OBJECT = Duration.ofMinutes(1);
+
+    private ChildSync() {}
+
+    public static StepResult of(Snapshot snapshot, Desired desired) {
+        return whyUnavailable(snapshot, desired.ref()).orElseGet(() -> compare(snapshot, desired));
+    }
+
+    /** Deletes a child that is no longer wanted, if the cluster controls it. */
+    public static StepResult remove(Snapshot snapshot, Ref ref, String reason) {
+        return snapshot.cached(ref)
+                .filter(child -> child.meta().isControlledBy(snapshot.cluster())
+                        && !child.meta().deleting())
+                .map(child -> StepResult.write(new Action.Delete(child, false, reason)))
+                .orElse(StepResult.NONE);
+    }
+
+    /** Empty if the name is free, or if the object under it may be written. */
+    public static Optional<StepResult> whyUnavailable(Snapshot snapshot, Ref ref) {
+        return snapshot.find(ref)
+                .flatMap(found -> objection(found, Ownership.of(found, snapshot.cluster())))
+                // The object may lack our label, and then no event says when it goes.
+                .map(objection ->
+                        objection.and(StepResult.recheckAt(snapshot.now().plus(RECHECK_FOREIGN_OBJECT))));
+    }
+
+    private static Optional<StepResult> objection(KubeObject found, Ownership ownership) {
+        String label = found.ref().label();
+        if (ownership == Ownership.FOREIGN) {
+            String owner = found.meta()
+                    .controller()
+                    .map(other -> other.kind() + " " + other.name())
+                    .orElse("someone else");
+            return Optional.of(StepResult.refuse(new Refusal(
+                    "metadata.name",
+                    RefusalReasons.NAME_TAKEN,
+                    "%s belongs to %s, and is left alone. Delete it, or give this cluster another name"
+                            .formatted(label, owner))));
+        }
+        return ownership == Ownership.LEFT_OVER || found.meta().deleting()
+                ? Optional.of(
+                        StepResult.waitFor("AwaitingDeletion", "The previous " + label + " is still being deleted"))
+                : Optional.empty();
+    }
+
+    private static StepResult compare(Snapshot snapshot, Desired desired) {
+        Optional<Applied> fight =
+                snapshot.memory().previous().lastWrite(desired.ref()).filter(last -> last.isFight(snapshot.now()));
+        Sync sync = snapshot.compare(desired);
+        boolean isInPlace = sync instanceof Sync.Same || sync instanceof Sync.Altered;
+        return StepResult.of(new Effect.Compared(desired, isInPlace, fight.isPresent()))
+                .and(
+                        fight.map(last -> warnOfFight(desired.ref(), last)).orElse(StepResult.NONE),
+                        act(snapshot, desired, sync));
+    }
+
+    private static StepResult act(Snapshot snapshot, Desired desired, Sync sync) {
+        Ref ref = desired.ref();
+        if (sync instanceof Sync.Write write) {
+            Optional<KubeObject> live = snapshot.child(ref);
+            Proposal proposal = live.isEmpty() && ref.kind().equals(Kind.SECRET)
+                    ? new Proposal.Create(ref, desired.body())
+                    : new Proposal.Apply(desired, live);
+            return StepResult.propose(snapshot, new Action.Propose(proposal, write.reason(), write.repair()));
+        }
+        if (sync instanceof Sync.Altered altered) {
+            return StepResult.warn(new StatusReason(
+                    "FieldAltered",
+                    "%s: %s is changed on its way in, probably by a mutating webhook, and is left that way"
+                            .formatted(ref.label(), altered.field())));
+        }
+        return sync instanceof Sync.Postponed postponed ? StepResult.recheckAt(postponed.until()) : StepResult.NONE;
+    }
+
+    private static StepResult warnOfFight(Ref ref, Applied last) {
+        String message =
+                "%s: %s again and again, so repairs are slowed down. Stop that writer, or put its value in the spec"
+                        .formatted(ref.label(), last.contested());
+        return StepResult.warn(new StatusReason("FieldContested", message))
+                .and(StepResult.recheckAt(last.forgivenAt()));
+    }
+}
