@@ -6,21 +6,22 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.cluster.ClusterController;
 import dev.warrener.cluster.WarmUp;
-import dev.warrener.kube.ApiClient;
-import dev.warrener.kube.Exec;
 import dev.warrener.kube.Failures;
-import dev.warrener.kube.Fence;
-import dev.warrener.kube.Informers;
 import dev.warrener.kube.Kind;
-import dev.warrener.kube.KubeConfigs;
-import dev.warrener.kube.LeaderElection;
-import dev.warrener.kube.Predecessors;
-import dev.warrener.kube.Predecessors.Upstream;
-import dev.warrener.kube.Writer;
+import dev.warrener.kube.apply.Writer;
+import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.client.ApiClient;
+import dev.warrener.kube.client.Fence;
+import dev.warrener.kube.client.KubeConfigs;
+import dev.warrener.kube.exec.Exec;
+import dev.warrener.kube.lease.LeaderElection;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.Topology;
+import dev.warrener.upstream.UpstreamDetector;
+import dev.warrener.upstream.UpstreamDetector.Upstream;
+import dev.warrener.upstream.UpstreamHandover;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Gauge;
@@ -68,7 +69,7 @@ final class Operator {
     private final Informers informers;
     private final Optional<LeaderElection> election;
     private final Optional<Topology> topology;
-    private final Succession succession;
+    private final UpstreamHandover handover;
     private final HttpEndpoints endpoints;
     private final AtomicInteger leading = new AtomicInteger();
     private final CompletableSubject askedToStop = CompletableSubject.create();
@@ -114,8 +115,8 @@ final class Operator {
         Map<Upstream, Controller> successors = new EnumMap<>(Upstream.class);
         successors.put(Upstream.CLUSTER, clusters);
         topology.ifPresent(controller -> successors.put(Upstream.TOPOLOGY, controller));
-        Predecessors predecessors = new Predecessors(api, context.clock(), settings.upstreamNamespaces(namespace));
-        succession = new Succession(predecessors, successors, context, !settings.besideUpstream);
+        UpstreamDetector detector = new UpstreamDetector(api, context.clock(), settings.upstreamNamespaces(namespace));
+        handover = new UpstreamHandover(detector, successors, context, !settings.besideUpstream);
         endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause, clusters::insight);
     }
 
@@ -153,7 +154,7 @@ final class Operator {
                 .doOnComplete(() -> LOG.error("Lost the Lease; ending, so that a standby can take over"))
                 .toSingleDefault(1);
         Single<Integer> stopped = Completable.defer(this::start)
-                .andThen(succession.contested())
+                .andThen(handover.contested())
                 .toSingleDefault(1)
                 .ambWith(askedToStop.observeOn(loop).toSingleDefault(0))
                 .flatMap(code -> stop().toSingleDefault(code));
@@ -174,7 +175,7 @@ final class Operator {
                         : ", for the clusters with " + settings.shard().selector());
         return endpoints
                 .listen(settings.healthAddress, settings.metricsAddress)
-                .andThen(Completable.defer(() -> informers.start().mergeWith(succession.watch())))
+                .andThen(Completable.defer(() -> informers.start().mergeWith(handover.watch())))
                 .andThen(warmedUp)
                 .observeOn(loop)
                 .doOnComplete(() -> synced = true)
@@ -182,7 +183,7 @@ final class Operator {
                 .andThen(Completable.defer(
                         () -> election.map(LeaderElection::campaign).orElse(Completable.complete())))
                 .doOnComplete(() -> {
-                    succession.lead();
+                    handover.lead();
                     leading.set(1);
                 });
     }
@@ -190,8 +191,7 @@ final class Operator {
     /** The Lease is freed only if all work has ended. Otherwise it must run out, as after a crash. */
     private Completable stop() {
         LOG.info("Stopping");
-        return succession
-                .stop()
+        return handover.stop()
                 .andThen(Completable.defer(
                         () -> election.map(LeaderElection::resign).orElse(Completable.complete())))
                 .timeout(TIME_TO_FINISH.toMillis(), MILLISECONDS, loop)

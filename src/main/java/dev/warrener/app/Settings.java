@@ -2,9 +2,9 @@ package dev.warrener.app;
 
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
-import dev.warrener.kube.LeaderElection;
-import dev.warrener.kube.Predecessors;
-import dev.warrener.kube.Shard;
+import dev.warrener.kube.cache.Shard;
+import dev.warrener.kube.lease.LeaderElection;
+import dev.warrener.upstream.UpstreamDetector;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -94,7 +94,7 @@ final class Settings {
             split = COMMAS,
             splitSynopsisLabel = ",",
             description = "Where an upstream operator's Lease stands for every namespace, whatever is bound there.")
-    private List<String> upstreamNamespaces = List.of(Predecessors.USUAL_NAMESPACE);
+    private List<String> upstreamNamespaces = List.of(UpstreamDetector.USUAL_NAMESPACE);
 
     @Option(names = "--pod-name", paramLabel = "NAME", description = "Names this process in the Lease.")
     String podName = "warrener";

@@ -3,9 +3,9 @@ package dev.warrener.broker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.warrener.kube.Exec;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.exec.Exec;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;

@@ -2,7 +2,7 @@ package dev.warrener.cli;
 
 import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cluster.validate.ClusterSettings;
-import dev.warrener.kube.ApiException;
+import dev.warrener.kube.client.ApiException;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import java.io.InputStream;

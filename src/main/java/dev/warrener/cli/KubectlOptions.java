@@ -3,9 +3,9 @@ package dev.warrener.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warrener.api.Absent;
-import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Kind;
-import dev.warrener.kube.KubeConfigs;
+import dev.warrener.kube.client.KubeConfigs;
+import dev.warrener.kube.inspect.Inspector;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.toList;
 
 import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cluster.Diagnostics;
-import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Failures;
-import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.client.ApiException;
+import dev.warrener.kube.inspect.Inspector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -11,7 +11,7 @@ import dev.warrener.cli.forecast.TopologyCheck;
 import dev.warrener.cli.input.Document;
 import dev.warrener.cli.input.Input;
 import dev.warrener.cli.input.Mistake;
-import dev.warrener.kube.Inspector;
+import dev.warrener.kube.inspect.Inspector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

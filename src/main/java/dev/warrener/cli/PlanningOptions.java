@@ -1,6 +1,6 @@
 package dev.warrener.cli;
 
-import dev.warrener.kube.Inspector;
+import dev.warrener.kube.inspect.Inspector;
 import java.util.Optional;
 import picocli.CommandLine.Mixin;
 

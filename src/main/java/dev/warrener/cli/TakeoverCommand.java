@@ -3,10 +3,10 @@ package dev.warrener.cli;
 import dev.warrener.cli.forecast.Forecast;
 import dev.warrener.cli.forecast.Forecaster;
 import dev.warrener.cli.forecast.TopologyCheck;
-import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Predecessors;
+import dev.warrener.kube.inspect.Inspector;
+import dev.warrener.upstream.UpstreamDetector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -69,12 +69,12 @@ final class TakeoverCommand implements Callable<Integer> {
             notes.add("Namespace " + connection.namespace() + " has no RabbitmqCluster. -A looks in all of them");
         }
         notes.addAll(new TopologyCheck(server).notesOnStored(allNamespaces ? "" : connection.namespace()));
-        Predecessors predecessors = server.predecessors(connection.namespace());
-        List<String> running = Stream.of(Predecessors.Upstream.values())
+        UpstreamDetector predecessors = server.detector(connection.namespace());
+        List<String> running = Stream.of(UpstreamDetector.Upstream.values())
                 .flatMap(upstream -> predecessors.running(upstream).blockingGet().stream())
-                .map(Predecessors.Running::advice)
+                .map(UpstreamDetector.Running::advice)
                 .toList();
-        Stream<String> webhooks = predecessors.webhooks().blockingGet().stream().map(Predecessors.Webhooks::advice);
+        Stream<String> webhooks = predecessors.webhooks().blockingGet().stream().map(UpstreamDetector.Webhooks::advice);
         if (predecessors.wasKeptOut()) {
             notes.add(
                     "Without the right to list all Leases and webhook configurations, an upstream operator may be missed");

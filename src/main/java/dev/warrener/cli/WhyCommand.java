@@ -2,10 +2,10 @@ package dev.warrener.cli;
 
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.cluster.ReconcileHistory;
-import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.inspect.Inspector;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

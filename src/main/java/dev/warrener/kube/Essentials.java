@@ -13,9 +13,9 @@ import tools.jackson.databind.node.ObjectNode;
  * The parts of an object that it takes to name it, to give it a status and to delete it safely. Each part is kept whole
  * or not at all, since a part of a list such as the finalizers would be written back as the whole.
  */
-final class Essentials {
+public final class Essentials {
     /** Above what all annotations together can hold, so that none which protects data is ever left out. */
-    static final JsonLimits EACH = new JsonLimits(300 * JsonLimits.KIB, 2_000, 10);
+    public static final JsonLimits EACH = new JsonLimits(300 * JsonLimits.KIB, 2_000, 10);
 
     private static final String ANNOTATIONS = "metadata.annotations";
     private static final String OVERRIDE = "spec.override.statefulSet";
@@ -46,15 +46,15 @@ final class Essentials {
     private Essentials() {}
 
     /** Whether the members of the object at this path are parts, and not the object as a whole. */
-    static boolean isGroup(String path) {
+    public static boolean isGroup(String path) {
         return GROUPS.contains(path);
     }
 
-    static boolean include(String path) {
+    public static boolean include(String path) {
         return PARTS.contains(path) || PREFIXES.stream().anyMatch(path::startsWith);
     }
 
-    static ObjectNode of(ObjectNode object) {
+    public static ObjectNode of(ObjectNode object) {
         return of(object, "");
     }
 

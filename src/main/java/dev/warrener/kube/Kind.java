@@ -1,5 +1,6 @@
 package dev.warrener.kube;
 
+import dev.warrener.kube.client.Request;
 import tools.jackson.databind.JsonNode;
 
 /** A kind of Kubernetes object. One that is not namespaced has "" as its namespace. */
@@ -20,7 +21,7 @@ public record Kind(String apiVersion, String name, String plural) {
     public static final Kind STATEFUL_SET = new Kind("apps/v1", "StatefulSet", "statefulsets");
 
     /** The collection's path in one namespace, or in all of them for "". */
-    String path(String namespace) {
+    public String path(String namespace) {
         String root = apiVersion.contains("/") ? "/apis/" : "/api/";
         String scope = namespace.isEmpty() ? "" : "/namespaces/" + Request.encode(namespace);
         return root + apiVersion + scope + "/" + plural;
@@ -30,7 +31,7 @@ public record Kind(String apiVersion, String name, String plural) {
         return new Ref(this, namespace, objectName);
     }
 
-    Ref refOf(JsonNode object) {
+    public Ref refOf(JsonNode object) {
         return ref(Json.text(object, "/metadata/namespace"), Json.text(object, "/metadata/name"));
     }
 

@@ -37,7 +37,7 @@ public final class KubeObject {
         return of(kind, json, Optional.empty());
     }
 
-    static KubeObject setAside(Kind kind, ObjectNode json, SetAside why) {
+    public static KubeObject setAside(Kind kind, ObjectNode json, SetAside why) {
         return of(kind, Essentials.of(json), Optional.of(why));
     }
 
@@ -109,15 +109,15 @@ public final class KubeObject {
         return Arrays.equals(body, other.body);
     }
 
-    boolean isOverShare() {
+    public boolean isOverShare() {
         return setAside.equals(Optional.of(SetAside.OVER_SHARE));
     }
 
-    KubeObject asDeleting() {
+    public KubeObject asDeleting() {
         return new KubeObject(ref, meta.asDeleting(), body, status, setAside);
     }
 
-    KubeObject setAside(SetAside why) {
+    public KubeObject setAside(SetAside why) {
         KubeObject reduced = setAside(ref.kind(), tree(), why);
         return new KubeObject(ref, meta.reducedTo(reduced.meta), reduced.body, reduced.status, reduced.setAside);
     }

@@ -2,6 +2,7 @@ package dev.warrener.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warrener.kube.apply.StrategicMerge;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads and rewrites {@code metadata.managedFields}. */
 public final class ManagedFields {
-    static final String MANAGER = "warrener";
+    public static final String MANAGER = "warrener";
 
     /**
      * The upstream operator's binary. Many other controllers have that name too, so nothing is taken from it but the
@@ -68,7 +69,7 @@ public final class ManagedFields {
     }
 
     /** An apply prunes only what our Apply entry lists and no other does, so all that is ours is moved there. */
-    static ArrayNode foldedIntoApply(JsonNode entries) {
+    public static ArrayNode foldedIntoApply(JsonNode entries) {
         List<ObjectNode> all = Json.objects(entries);
         ArrayNode folded = Json.array();
         for (ObjectNode entry : all) {

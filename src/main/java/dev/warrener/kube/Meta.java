@@ -62,7 +62,7 @@ public record Meta(
     }
 
     /** Versions of one kind are increasing integers on every API server that keeps its objects in etcd or kine. */
-    static long versionOf(JsonNode metadata) {
+    public static long versionOf(JsonNode metadata) {
         return metadata.path("resourceVersion").asLong(0);
     }
 

@@ -4,6 +4,7 @@ import static dev.warrener.limit.JsonLimits.DEPTH;
 import static dev.warrener.limit.JsonLimits.KIB;
 import static dev.warrener.limit.JsonLimits.MIB;
 
+import dev.warrener.kube.client.ObjectAssembler;
 import dev.warrener.limit.JsonLimits;
 import java.util.Optional;
 import tools.jackson.core.JsonParser;
@@ -18,7 +19,7 @@ public final class ObjectLimits {
     private static final JsonLimits CLUSTER = new JsonLimits(MIB, 10_000, DEPTH);
 
     /** Above the largest Secret, and above any child of the largest cluster. */
-    static final JsonLimits BUILT_IN = new JsonLimits(2 * MIB, 30_000, DEPTH);
+    public static final JsonLimits BUILT_IN = new JsonLimits(2 * MIB, 30_000, DEPTH);
 
     private ObjectLimits() {}
 
@@ -33,7 +34,7 @@ public final class ObjectLimits {
         return assembler.result().excess();
     }
 
-    static JsonLimits of(Kind kind) {
+    public static JsonLimits of(Kind kind) {
         if (kind.equals(Kind.RABBITMQ_CLUSTER)) {
             return CLUSTER;
         }

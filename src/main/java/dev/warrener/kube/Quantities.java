@@ -36,7 +36,7 @@ public final class Quantities {
     }
 
     /** Whether a field with this name, in an object with this name, holds a quantity. */
-    static boolean isAt(String parent, String field) {
+    public static boolean isAt(String parent, String field) {
         return MAPS.contains(parent) || FIELDS.contains(field);
     }
 }

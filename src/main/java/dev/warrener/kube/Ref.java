@@ -1,17 +1,18 @@
 package dev.warrener.kube;
 
+import dev.warrener.kube.client.Request;
 import java.util.regex.Pattern;
 
 /** Where an object is, or would be. */
 public record Ref(Kind kind, String namespace, String name) {
     private static final Pattern NOT_A_NAME = Pattern.compile("(?s)\\.{0,2}|.*[/%].*");
 
-    String path() {
+    public String path() {
         return kind.path(namespace) + "/" + Request.encode(name);
     }
 
     /** No object has such a name, and its path would be that of something else, such as the whole collection. */
-    boolean isAddressable() {
+    public boolean isAddressable() {
         return !NOT_A_NAME.matcher(name).matches();
     }
 

@@ -7,7 +7,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Evaluates a label or field selector as the API server does. */
-final class Selectors {
+public final class Selectors {
     private static final Pattern TERM =
             Pattern.compile("(!?)([\\w./-]+)(?:\\s*(==?|!=)\\s*([^,\\s]*)|\\s+(in|notin)\\s*\\(([^)]*)\\))?");
 
@@ -21,11 +21,11 @@ final class Selectors {
     private Selectors() {}
 
     /** Ask this of a user's text first, since {@link #matches} skips what it does not understand. */
-    static boolean isLabelSelector(String text) {
+    public static boolean isLabelSelector(String text) {
         return LABEL_SELECTOR.matcher(text).matches();
     }
 
-    static boolean matches(String selector, Function<String, Optional<String>> valueOf) {
+    public static boolean matches(String selector, Function<String, Optional<String>> valueOf) {
         return TERM.matcher(selector).results().allMatch(term -> holds(term, valueOf.apply(term.group(2))));
     }
 

@@ -13,7 +13,7 @@ public record SetAside(String reason, String message) {
             "the objects of this namespace need more than its share of the operator's memory. Delete or shrink some,"
                     + " or have the operator's memory limit raised");
 
-    static final SetAside UNREADABLE = new SetAside(
+    public static final SetAside UNREADABLE = new SetAside(
             "Unreadable", "it has a value that the operator cannot read. The operator's log has the details");
 
     /** A sentence for the status of whatever depends on the object. */
@@ -21,7 +21,7 @@ public record SetAside(String reason, String message) {
         return object.label() + " is set aside: " + message;
     }
 
-    static SetAside pastLimit(String excess) {
+    public static SetAside pastLimit(String excess) {
         return new SetAside("TooLarge", excess + ". Make it smaller, or delete the object");
     }
 }

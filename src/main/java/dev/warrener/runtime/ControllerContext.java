@@ -1,11 +1,11 @@
 package dev.warrener.runtime;
 
-import dev.warrener.kube.ApiClient;
-import dev.warrener.kube.Exec;
-import dev.warrener.kube.Fence;
-import dev.warrener.kube.Informers;
-import dev.warrener.kube.References;
-import dev.warrener.kube.Writer;
+import dev.warrener.kube.apply.Writer;
+import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.cache.References;
+import dev.warrener.kube.client.ApiClient;
+import dev.warrener.kube.client.Fence;
+import dev.warrener.kube.exec.Exec;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.reactivex.rxjava3.core.Scheduler;
 import java.time.Clock;

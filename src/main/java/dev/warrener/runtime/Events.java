@@ -4,7 +4,7 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.Writer;
+import dev.warrener.kube.apply.Writer;
 import dev.warrener.limit.Excerpt;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.reactivex.rxjava3.core.Completable;

@@ -1,12 +1,12 @@
 package dev.warrener.topology;
 
 import dev.warrener.broker.ManagementClient;
-import dev.warrener.kube.Cache;
-import dev.warrener.kube.Informers;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.Selection;
+import dev.warrener.kube.cache.Cache;
+import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.client.Selection;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;

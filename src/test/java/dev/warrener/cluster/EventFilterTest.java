@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.cluster.observe.PreviousReconciles;
 import dev.warrener.cluster.render.PodLifecycle;
-import dev.warrener.kube.Change;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.cache.Change;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

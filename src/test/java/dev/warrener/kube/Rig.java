@@ -2,6 +2,11 @@ package dev.warrener.kube;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 
+import dev.warrener.kube.apply.Writer;
+import dev.warrener.kube.cache.Cache;
+import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.client.ApiClient;
+import dev.warrener.kube.client.Fence;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.testing.TestCluster;
 import dev.warrener.testing.TestNamespace;
@@ -18,24 +23,24 @@ import java.util.List;
 import java.util.concurrent.Callable;
 
 /** The Kubernetes layer on an event loop of its own, with an administrator's rights, in one namespace. */
-final class Rig implements AutoCloseable {
+public final class Rig implements AutoCloseable {
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
 
-    final Scheduler loop = RxHelper.scheduler(vertx.getOrCreateContext());
-    final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
-    final ApiClient api;
-    final Informers informers;
-    final Writer writer;
+    public final Scheduler loop = RxHelper.scheduler(vertx.getOrCreateContext());
+    public final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
+    public final ApiClient api;
+    public final Informers informers;
+    public final Writer writer;
 
-    Rig(TestNamespace namespace) {
+    public Rig(TestNamespace namespace) {
         this(namespace, TestCluster.admin().getConfiguration().getMasterUrl(), Informers.SILENCE_LIMIT);
     }
 
-    Rig(TestNamespace namespace, String server, Duration silenceLimit) {
+    public Rig(TestNamespace namespace, String server, Duration silenceLimit) {
         this(List.of(namespace.name()), server, silenceLimit, MemoryBudget.ofHeap());
     }
 
-    Rig(List<String> namespaces, String server, Duration silenceLimit, MemoryBudget budget) {
+    public Rig(List<String> namespaces, String server, Duration silenceLimit, MemoryBudget budget) {
         Config config = new ConfigBuilder(TestCluster.admin().getConfiguration())
                 .withMasterUrl(server)
                 .withAutoConfigure(false)
@@ -45,19 +50,19 @@ final class Rig implements AutoCloseable {
         writer = new Writer(informers, Fence.OPEN, metrics);
     }
 
-    void start() {
+    public void start() {
         await(() -> informers.start().toSingleDefault(true));
     }
 
-    <T> T await(Callable<Single<T>> call) {
+    public <T> T await(Callable<Single<T>> call) {
         return Single.defer(call::call).subscribeOn(loop).timeout(2, MINUTES).blockingGet();
     }
 
-    <T> T onLoop(Callable<T> read) {
+    public <T> T onLoop(Callable<T> read) {
         return await(() -> Single.fromCallable(read));
     }
 
-    List<String> namesIn(Cache cache) {
+    public List<String> namesIn(Cache cache) {
         return onLoop(() -> cache.all().stream().map(KubeObject::name).sorted().toList());
     }
 

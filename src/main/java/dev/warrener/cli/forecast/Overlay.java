@@ -1,11 +1,11 @@
 package dev.warrener.cli.forecast;
 
-import dev.warrener.kube.ApiException;
-import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.client.ApiException;
+import dev.warrener.kube.inspect.Inspector;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

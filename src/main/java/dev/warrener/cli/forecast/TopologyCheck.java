@@ -2,10 +2,10 @@ package dev.warrener.cli.forecast;
 
 import dev.warrener.cli.input.Input;
 import dev.warrener.cli.input.Mistake;
-import dev.warrener.kube.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.inspect.Inspector;
 import dev.warrener.topology.Cautions;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.TopologyKind;

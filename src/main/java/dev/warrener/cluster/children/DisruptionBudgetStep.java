@@ -13,7 +13,7 @@ import dev.warrener.cluster.render.RenderCache;
 import dev.warrener.cluster.step.ChildSync;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.template.LabelSelectors;
-import dev.warrener.kube.Desired;
+import dev.warrener.kube.apply.Desired;
 import java.util.Optional;
 import java.util.function.BiFunction;
 

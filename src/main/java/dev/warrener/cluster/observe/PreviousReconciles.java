@@ -1,7 +1,7 @@
 package dev.warrener.cluster.observe;
 
-import dev.warrener.kube.Applied;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.apply.Applied;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

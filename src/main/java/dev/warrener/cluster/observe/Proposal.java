@@ -1,9 +1,9 @@
 package dev.warrener.cluster.observe;
 
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.apply.Desired;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 

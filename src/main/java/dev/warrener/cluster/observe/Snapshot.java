@@ -2,12 +2,12 @@ package dev.warrener.cluster.observe;
 
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.render.Names;
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.Sync;
+import dev.warrener.kube.apply.Desired;
+import dev.warrener.kube.apply.Sync;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

@@ -17,7 +17,6 @@ import dev.warrener.cluster.validate.LastGoodSpec;
 import dev.warrener.cluster.validate.ValidatedSpec;
 import dev.warrener.runtime.AnnotationCodec;
 import dev.warrener.runtime.Finalizers;
-
 import java.time.Duration;
 import tools.jackson.databind.node.ObjectNode;
 

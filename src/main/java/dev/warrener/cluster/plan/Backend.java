@@ -4,11 +4,10 @@ import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.step.Action;
-import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-
+import dev.warrener.kube.client.ApiException;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;

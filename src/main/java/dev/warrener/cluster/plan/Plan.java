@@ -1,5 +1,7 @@
 package dev.warrener.cluster.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.health.PollStep;
 import dev.warrener.cluster.observe.Lookup;
@@ -11,9 +13,6 @@ import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
-
-import static java.util.stream.Collectors.joining;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -6,11 +6,10 @@ import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.step.Action;
-import dev.warrener.kube.ApiException;
-import dev.warrener.kube.Applied;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Sync;
-
+import dev.warrener.kube.apply.Applied;
+import dev.warrener.kube.apply.Sync;
+import dev.warrener.kube.client.ApiException;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;

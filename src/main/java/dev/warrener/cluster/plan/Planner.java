@@ -41,7 +41,6 @@ import dev.warrener.cluster.validate.Validation;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
-
 import java.time.Duration;
 import java.util.Optional;
 

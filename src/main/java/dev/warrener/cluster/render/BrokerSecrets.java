@@ -3,11 +3,11 @@ package dev.warrener.cluster.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.broker.Credentials;
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
+import dev.warrener.kube.apply.Desired;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.net.URLEncoder;
 import java.util.Base64;

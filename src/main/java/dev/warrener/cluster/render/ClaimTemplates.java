@@ -4,7 +4,7 @@ import dev.warrener.api.cluster.Persistence;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Quantities;
-import dev.warrener.kube.StrategicMerge;
+import dev.warrener.kube.apply.StrategicMerge;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import java.math.BigDecimal;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.warrener.cluster.render;
 
 import dev.warrener.broker.ConfFile;
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.apply.Desired;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.warrener.cluster.render;
 
 import dev.warrener.broker.Version;
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
+import dev.warrener.kube.apply.Desired;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;

@@ -2,10 +2,10 @@ package dev.warrener.cluster.render;
 
 import dev.warrener.api.cluster.ClientService;
 import dev.warrener.api.cluster.Overrides;
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
-import dev.warrener.kube.StrategicMerge;
+import dev.warrener.kube.apply.Desired;
+import dev.warrener.kube.apply.StrategicMerge;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;

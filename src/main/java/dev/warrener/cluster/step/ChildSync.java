@@ -4,12 +4,12 @@ import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Ownership;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.kube.Applied;
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.Sync;
+import dev.warrener.kube.apply.Applied;
+import dev.warrener.kube.apply.Desired;
+import dev.warrener.kube.apply.Sync;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -4,7 +4,7 @@ import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.task.BrokerTask;
-import dev.warrener.kube.Desired;
+import dev.warrener.kube.apply.Desired;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

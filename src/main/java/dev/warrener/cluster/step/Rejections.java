@@ -3,14 +3,13 @@ package dev.warrener.cluster.step;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.Proposal;
-import dev.warrener.cluster.validate.Validation;
 import java.util.Optional;
 
 /** Puts what the API server said against a write into a refusal. */
 public final class Rejections {
     private Rejections() {}
 
-    /** Empty unless the server is known to reject the write. Which field is to blame is for {@link Validation} to find. */
+    /** Empty unless the server is known to reject the write. Which field is to blame is for validation to find. */
     public static Optional<Refusal> of(Proposal proposal, ClusterMemory memory) {
         return memory.dryRuns().rejection(proposal).map(said -> {
             if (proposal instanceof Proposal.GrowClaim) {

@@ -1,4 +1,5 @@
 package dev.warrener.cluster.step;
+
 import static java.util.function.Predicate.not;
 
 import dev.warrener.api.Condition;
@@ -107,8 +108,13 @@ public record StepResult(List<Effect> effects) {
 
     /** The same result with all of its writes made together, for writes that do not depend on each other. */
     public StepResult inOneBatch() {
-        List<Action> writes = each(Effect.Writes.class).flatMap(batch -> batch.actions().stream()).toList();
-        return write(writes).and(new StepResult(effects.stream().filter(not(Effect.Writes.class::isInstance)).toList()));
+        List<Action> writes = each(Effect.Writes.class)
+                .flatMap(batch -> batch.actions().stream())
+                .toList();
+        return write(writes)
+                .and(new StepResult(effects.stream()
+                        .filter(not(Effect.Writes.class::isInstance))
+                        .toList()));
     }
 
     public <T> With<T> with(T value) {

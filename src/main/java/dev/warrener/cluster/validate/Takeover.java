@@ -1,9 +1,9 @@
 package dev.warrener.cluster.validate;
 
 import dev.warrener.cluster.observe.Annotations;
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
+import dev.warrener.kube.apply.Desired;
 
 /** Whether a StatefulSet is another operator's work, and whether its user has allowed what adopting it would disrupt. */
 public final class Takeover {

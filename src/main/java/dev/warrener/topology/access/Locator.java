@@ -3,15 +3,15 @@ package dev.warrener.topology.access;
 import static java.util.stream.Collectors.toSet;
 
 import dev.warrener.broker.Endpoint;
-import dev.warrener.kube.ApiException;
-import dev.warrener.kube.Cache;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
-import dev.warrener.kube.Selection;
+import dev.warrener.kube.cache.Cache;
+import dev.warrener.kube.client.ApiException;
+import dev.warrener.kube.client.Selection;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Standing;

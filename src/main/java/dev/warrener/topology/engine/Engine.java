@@ -2,8 +2,8 @@ package dev.warrener.topology.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.warrener.kube.Change;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.cache.Change;
 import dev.warrener.pipeline.Backoff;
 import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Pacing;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import dev.warrener.broker.BrokerException;
-import dev.warrener.kube.ApiException;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.client.ApiException;
 import dev.warrener.limit.Allowance;
 import dev.warrener.limit.TooLargeException;
 import dev.warrener.pipeline.Outcome;

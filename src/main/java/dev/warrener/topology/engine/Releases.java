@@ -1,8 +1,8 @@
 package dev.warrener.topology.engine;
 
-import dev.warrener.kube.Cache;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.cache.Cache;
 import dev.warrener.runtime.Events;
 import dev.warrener.topology.access.Target;
 import dev.warrener.topology.model.Identity;

@@ -1,11 +1,11 @@
 package dev.warrener.topology.engine;
 
 import dev.warrener.broker.Call;
-import dev.warrener.kube.ApiException;
-import dev.warrener.kube.Informers;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
+import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.client.ApiException;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
 import dev.warrener.topology.kinds.TopologyKinds;

@@ -6,7 +6,7 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
-import dev.warrener.kube.Writer;
+import dev.warrener.kube.apply.Writer;
 import dev.warrener.topology.model.Inputs;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Reporter;

@@ -1,7 +1,7 @@
 package dev.warrener.topology.engine;
 
 import dev.warrener.broker.ManagementClient;
-import dev.warrener.kube.Cache;
+import dev.warrener.kube.cache.Cache;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;

@@ -2,9 +2,9 @@ package dev.warrener.topology.engine;
 
 import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Credentials;
-import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.client.ApiException;
 import dev.warrener.pipeline.Backoff;
 import dev.warrener.pipeline.Urgency;
 import dev.warrener.topology.access.Target;

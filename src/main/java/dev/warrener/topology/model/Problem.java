@@ -1,11 +1,11 @@
 package dev.warrener.topology.model;
 
 import dev.warrener.broker.BrokerException;
-import dev.warrener.kube.ApiException;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SetAside;
+import dev.warrener.kube.client.ApiException;
 import dev.warrener.limit.TooLargeException;
 
 /** Ends the work on one resource, with what its status should say. */

@@ -2,7 +2,7 @@ package dev.warrener.topology.model;
 
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Writer;
+import dev.warrener.kube.apply.Writer;
 import dev.warrener.runtime.Events;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;

@@ -3,14 +3,14 @@ package dev.warrener.topology.stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.warrener.kube.ApiException;
-import dev.warrener.kube.Cache;
-import dev.warrener.kube.Diff;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.Selection;
+import dev.warrener.kube.apply.Diff;
+import dev.warrener.kube.cache.Cache;
+import dev.warrener.kube.client.ApiException;
+import dev.warrener.kube.client.Selection;
 import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Pacing;
 import dev.warrener.pipeline.Pipeline;

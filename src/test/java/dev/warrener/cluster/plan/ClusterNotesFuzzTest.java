@@ -1,5 +1,9 @@
 package dev.warrener.cluster.plan;
 
+import static dev.warrener.cluster.plan.World.NAMES;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.StatefulSets;
@@ -13,11 +17,6 @@ import dev.warrener.testing.Cost;
 import dev.warrener.testing.Fuzzing;
 import dev.warrener.testing.HostileJson;
 import dev.warrener.testing.Mutant;
-
-import static dev.warrener.cluster.plan.World.NAMES;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,14 +1,13 @@
 package dev.warrener.cluster.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.template.DeferredChanges;
 import dev.warrener.cluster.template.TemplateChoice;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

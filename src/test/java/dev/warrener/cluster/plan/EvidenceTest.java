@@ -1,18 +1,17 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.broker.NodeReport;
-import dev.warrener.broker.Placement;
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.cluster.membership.MembershipChange;
-import dev.warrener.cluster.observe.Annotations;
-import dev.warrener.cluster.observe.LogCheck;
-
 import static dev.warrener.broker.Placement.State.BEHIND;
 import static dev.warrener.broker.Placement.State.EMPTY;
 import static dev.warrener.broker.Placement.State.IN_SYNC;
 import static dev.warrener.cluster.plan.World.NAMES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.cluster.membership.MembershipChange;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.plan.World.Broker;
 import java.time.Duration;
 import java.util.List;

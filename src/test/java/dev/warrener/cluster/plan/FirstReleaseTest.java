@@ -1,14 +1,13 @@
 package dev.warrener.cluster.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.template.KeptTemplate;
 import dev.warrener.cluster.template.TemplateChoice;
 import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.runtime.AnnotationCodec;
 import dev.warrener.testing.Manifests;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;

@@ -1,5 +1,10 @@
 package dev.warrener.cluster.plan;
 
+import static dev.warrener.cluster.Fixtures.model;
+import static dev.warrener.cluster.Fixtures.podOverride;
+import static dev.warrener.cluster.Fixtures.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
@@ -13,12 +18,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.AnnotationCodec;
-
-import static dev.warrener.cluster.Fixtures.model;
-import static dev.warrener.cluster.Fixtures.podOverride;
-import static dev.warrener.cluster.Fixtures.yaml;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,15 +1,14 @@
 package dev.warrener.cluster.plan;
 
+import static dev.warrener.cluster.plan.World.NAMES;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.api.Condition;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.health.ReadNodeStatuses;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.task.BrokerTask;
-
-import static dev.warrener.cluster.plan.World.NAMES;
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

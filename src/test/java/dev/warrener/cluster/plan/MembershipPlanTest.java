@@ -1,5 +1,8 @@
 package dev.warrener.cluster.plan;
 
+import static dev.warrener.cluster.plan.World.NAMES;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.Fixtures;
@@ -13,12 +16,8 @@ import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.PlacementReading;
-import dev.warrener.cluster.task.BrokerTask;
-
-import static dev.warrener.cluster.plan.World.NAMES;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.warrener.cluster.plan.World.Broker;
+import dev.warrener.cluster.task.BrokerTask;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
 package dev.warrener.cluster.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.health.ReadNodeStatuses;
 import dev.warrener.cluster.membership.MembershipChange;
@@ -7,9 +9,6 @@ import dev.warrener.cluster.membership.NodeTask;
 import dev.warrener.cluster.membership.ReadPlacement;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.task.BrokerTask;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;

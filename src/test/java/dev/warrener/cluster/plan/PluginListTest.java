@@ -1,13 +1,12 @@
 package dev.warrener.cluster.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.cluster.validate.FindPlugins;
 import dev.warrener.kube.Json;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.warrener.broker.BrokerException.Fault;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;

@@ -1,5 +1,8 @@
 package dev.warrener.cluster.plan;
 
+import static dev.warrener.cluster.plan.World.NAMES;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.template.UpstreamDifferences;
@@ -7,10 +10,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.SecretData;
-
-import static dev.warrener.cluster.plan.World.NAMES;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

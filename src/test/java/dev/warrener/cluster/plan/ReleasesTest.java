@@ -1,9 +1,8 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.cluster.template.TemplateChoice;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.template.TemplateChoice;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;

@@ -1,18 +1,17 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.broker.NodeReport;
-import dev.warrener.broker.Placement;
-import dev.warrener.cluster.membership.MembershipChange;
-import dev.warrener.cluster.membership.NodeTask;
-import dev.warrener.cluster.observe.Annotations;
-import dev.warrener.cluster.task.BrokerTask;
-
 import static dev.warrener.broker.Placement.State.IN_SYNC;
 import static dev.warrener.cluster.plan.World.NAMES;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Placement;
+import dev.warrener.cluster.membership.MembershipChange;
+import dev.warrener.cluster.membership.NodeTask;
+import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.plan.World.Broker;
+import dev.warrener.cluster.task.BrokerTask;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,14 +1,13 @@
 package dev.warrener.cluster.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.validate.LastGoodSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.runtime.AnnotationCodec;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

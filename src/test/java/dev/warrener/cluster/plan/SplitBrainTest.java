@@ -1,14 +1,13 @@
 package dev.warrener.cluster.plan;
 
-import dev.warrener.broker.NodeReport;
-import dev.warrener.cluster.membership.NodeTask;
-import dev.warrener.cluster.observe.Annotations;
-import dev.warrener.cluster.observe.BrokerPod;
-
 import static dev.warrener.cluster.plan.World.NAMES;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.broker.NodeReport;
+import dev.warrener.cluster.membership.NodeTask;
+import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.plan.World.Broker;
 import java.util.List;
 import java.util.Optional;

@@ -22,12 +22,11 @@ import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.task.BrokerTask;
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-
+import dev.warrener.kube.apply.Desired;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

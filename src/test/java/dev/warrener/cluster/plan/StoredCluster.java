@@ -1,5 +1,7 @@
 package dev.warrener.cluster.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Snapshot;
@@ -7,13 +9,10 @@ import dev.warrener.cluster.template.TemplateChoice;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.cluster.validate.ValidatedSpec;
-import dev.warrener.kube.Diff;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.apply.Diff;
 import dev.warrener.testing.Manifests;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,7 @@
 package dev.warrener.cluster.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.ChildMetadata;
@@ -11,9 +13,6 @@ import dev.warrener.cluster.validate.LastGoodSpec;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.AnnotationCodec;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;

@@ -1,5 +1,8 @@
 package dev.warrener.cluster.plan;
 
+import static dev.warrener.cluster.plan.World.NAMES;
+import static java.util.stream.Collectors.toSet;
+
 import dev.warrener.api.Condition;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
@@ -8,13 +11,9 @@ import dev.warrener.cluster.membership.ReadPlacement;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.LogCheck;
+import dev.warrener.cluster.plan.World.Broker;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.task.BrokerTask;
-
-import static dev.warrener.cluster.plan.World.NAMES;
-import static java.util.stream.Collectors.toSet;
-
-import dev.warrener.cluster.plan.World.Broker;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,17 +1,16 @@
 package dev.warrener.cluster.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
+import dev.warrener.broker.Placement.Replica;
+import dev.warrener.broker.Placement.State;
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Meta;
-
-import static java.util.stream.Collectors.toSet;
-
-import dev.warrener.broker.Placement.Replica;
-import dev.warrener.broker.Placement.State;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

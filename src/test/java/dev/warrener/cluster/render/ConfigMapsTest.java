@@ -6,8 +6,8 @@ import static dev.warrener.cluster.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.cluster.Fixtures;
-import dev.warrener.kube.Desired;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.apply.Desired;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

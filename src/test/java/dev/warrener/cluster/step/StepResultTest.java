@@ -1,10 +1,9 @@
 package dev.warrener.cluster.step;
 
-import dev.warrener.cluster.Fixtures;
-import dev.warrener.kube.Json;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cluster.Fixtures;
+import dev.warrener.kube.Json;
 import org.junit.jupiter.api.Test;
 
 class StepResultTest {
@@ -19,13 +18,18 @@ class StepResultTest {
     void aBatchWithinABatchHasEachWriteOnce() {
         StepResult inner = write("a").and(write("b")).inOneBatch();
 
-        assertThat(inner.and(write("c")).inOneBatch().writes()).map(Action::reason).containsExactly("a", "b", "c");
+        assertThat(inner.and(write("c")).inOneBatch().writes())
+                .map(Action::reason)
+                .containsExactly("a", "b", "c");
     }
 
     @Test
     void theLastCauseIsShownFirstAndOtherWaitsKeepTheirOrder() {
-        StepResult result = StepResult.waitFor("A", "").and(StepResult.cause(new StatusReason("B", "")),
-                StepResult.waitFor("C", ""), StepResult.cause(new StatusReason("D", "")));
+        StepResult result = StepResult.waitFor("A", "")
+                .and(
+                        StepResult.cause(new StatusReason("B", "")),
+                        StepResult.waitFor("C", ""),
+                        StepResult.cause(new StatusReason("D", "")));
 
         assertThat(result.waits()).map(StatusReason::reason).containsExactly("D", "B", "A", "C");
     }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warrener.broker.Call;
 import dev.warrener.broker.Reply;
-import dev.warrener.kube.Fence;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.client.Fence;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.testing.Manifests;
 import dev.warrener.topology.model.Problem;

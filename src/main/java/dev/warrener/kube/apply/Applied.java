@@ -1,0 +1,50 @@
+package dev.warrener.kube.apply;
+
+import dev.warrener.kube.KubeObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * What we remember of our last write to an object. Losing it costs at most one more write.
+ *
+ * @param wanted the digest of what we sent
+ * @param got the digest of what the server made of it
+ * @param repairs how many times in quick succession we have had to send that same thing again
+ * @param contested what we had to repair, and who had changed it
+ */
+public record Applied(String wanted, String got, Instant at, int repairs, String contested) {
+    private static final int FREE_REPAIRS = 3;
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(10);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
+    private static final Duration TRUCE = Duration.ofMinutes(2);
+
+    public static Applied after(
+            Optional<Applied> earlier, Desired desired, KubeObject result, Sync.Write write, Instant now) {
+        int repairs = earlier.filter(last -> now.isBefore(last.forgivenAt()))
+                .map(Applied::repairs)
+                .orElse(0);
+        String contested = write.repair()
+                ? write.reason()
+                : earlier.map(Applied::contested).orElse("");
+        return new Applied(desired.digest(), result.digest(), now, write.repair() ? repairs + 1 : repairs, contested);
+    }
+
+    /** Whether another writer has undone our work often enough, and lately enough, to call it a fight. */
+    public boolean isFight(Instant now) {
+        return repairs >= FREE_REPAIRS && now.isBefore(forgivenAt());
+    }
+
+    /** When the repairs so far stop counting, if no other has been needed by then. */
+    public Instant forgivenAt() {
+        return nextRepairAt().plus(TRUCE);
+    }
+
+    Instant nextRepairAt() {
+        if (repairs < FREE_REPAIRS) {
+            return at;
+        }
+        Duration doubled = FIRST_PAUSE.multipliedBy(1L << Math.min(repairs - FREE_REPAIRS, 10));
+        return at.plus(doubled.compareTo(LONGEST_PAUSE) < 0 ? doubled : LONGEST_PAUSE);
+    }
+}

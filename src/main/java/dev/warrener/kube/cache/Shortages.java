@@ -1,0 +1,72 @@
+package dev.warrener.kube.cache;
+
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.SetAside;
+import dev.warrener.limit.MemoryBudget;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The namespaces in which one cache has given up objects for lack of memory. */
+final class Shortages {
+    private static final Logger LOG = LoggerFactory.getLogger(Shortages.class);
+
+    private final Kind kind;
+    private final MemoryBudget budget;
+
+    /** By namespace, the number of the last loss of any sort, and of the last object that was dropped. */
+    private final Map<String, Long> lastLoss = new HashMap<>();
+
+    private final Map<String, Long> lastDrop = new HashMap<>();
+    private long losses;
+
+    Shortages(Kind kind, MemoryBudget budget) {
+        this.kind = kind;
+        this.budget = budget;
+    }
+
+    void setAside(String namespace) {
+        if (lastLoss.put(namespace, ++losses) == null) {
+            LOG.warn(
+                    "Setting aside {} of the namespace {}: {}",
+                    kind.plural(),
+                    namespace,
+                    SetAside.OVER_SHARE.message());
+        }
+    }
+
+    void dropped(String namespace) {
+        setAside(namespace);
+        lastDrop.put(namespace, losses);
+    }
+
+    boolean isIncomplete(String namespace) {
+        return lastDrop.containsKey(namespace);
+    }
+
+    Stream<String> incomplete() {
+        return lastDrop.keySet().stream();
+    }
+
+    /** Of the namespaces that could now keep more, the one that has waited longest. */
+    Optional<String> toRefill(Predicate<String> inScope) {
+        return lastLoss.entrySet().stream()
+                .filter(loss -> inScope.test(loss.getKey()) && budget.hasRoomFor(loss.getKey()))
+                .min(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey);
+    }
+
+    /** Call it when a list begins, and its result when the list has ended: all earlier losses are then made good. */
+    Runnable mendedBy(Predicate<String> listed) {
+        long before = losses;
+        Predicate<Map.Entry<String, Long>> mended = loss -> listed.test(loss.getKey()) && loss.getValue() <= before;
+        return () -> {
+            lastLoss.entrySet().removeIf(mended);
+            lastDrop.entrySet().removeIf(mended);
+        };
+    }
+}

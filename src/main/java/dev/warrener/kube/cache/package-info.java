@@ -1,0 +1,5 @@
+/** Informers, and the caches that they fill. */
+@NullMarked
+package dev.warrener.kube.cache;
+
+import org.jspecify.annotations.NullMarked;

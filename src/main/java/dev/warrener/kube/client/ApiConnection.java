@@ -1,0 +1,150 @@
+package dev.warrener.kube.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.BufferUtil;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.WebSocket;
+import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Observable;
+import io.reactivex.rxjava3.core.ObservableEmitter;
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.core.Single;
+import io.vertx.core.Vertx;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The adapter from fabric8's HTTP client, which brings credentials and TLS, to RxJava on the event loop. fabric8's DSL
+ * is not used, because it blocks.
+ */
+final class ApiConnection {
+    /** What a response says before its body. */
+    record Head(int code, boolean isJson, Duration retryAfter) {
+        boolean isSuccess() {
+            return code / 100 == 2;
+        }
+    }
+
+    /** Takes in a response's body on the event loop. What it throws ends the call. */
+    interface Body {
+        void feed(byte[] chunk);
+
+        void end();
+    }
+
+    /** The next chunk is asked for only when the last has been taken in, so that none pile up. */
+    private record Arrival(@Nullable Head head, List<ByteBuffer> chunk, AsyncBody source) {}
+
+    private final HttpClient http;
+    private final String server;
+    private final Scheduler loop;
+
+    ApiConnection(Config config, Vertx vertx, Scheduler loop) {
+        // fabric8's own retries repeat POSTs and ignore Retry-After: retrying is left to the callers.
+        config.setRequestRetryBackoffLimit(0);
+        this.http = new Vertx5HttpClientFactory(vertx).newBuilder(config).build();
+        this.server = config.getMasterUrl().replaceAll("/$", "");
+        this.loop = loop;
+    }
+
+    String server() {
+        return server;
+    }
+
+    /** Emits once for each thing that arrives, so that the caller can time silences. Disposing ends the request. */
+    Observable<?> receive(Request request, Function<Head, Body> bodyFor) {
+        return Observable.defer(() -> {
+            Reception reception = new Reception(bodyFor);
+            return Observable.<Arrival>create(emitter -> open(request, emitter))
+                    .observeOn(loop, true)
+                    .doOnNext(reception::take)
+                    .doOnComplete(reception::end);
+        });
+    }
+
+    Single<WebSocket> openSocket(String pathAndQuery, String protocol, WebSocket.Listener listener) {
+        return Single.defer(() -> Single.fromCompletionStage(http.newWebSocketBuilder()
+                .uri(URI.create(server + pathAndQuery))
+                .subprotocol(protocol)
+                .connectTimeout(Request.TIMEOUT.toMillis(), MILLISECONDS)
+                .buildAsync(listener)));
+    }
+
+    private void open(Request request, ObservableEmitter<Arrival> emitter) {
+        AsyncBody.Consumer<List<ByteBuffer>> chunks =
+                (buffers, source) -> emitter.onNext(new Arrival(null, buffers, source));
+        Single.fromCompletionStage(http.consumeBytes(build(request), chunks))
+                .flatMapCompletable(response -> {
+                    AsyncBody source = response.body();
+                    emitter.setCancellable(() -> {
+                        if (!source.done().isDone()) {
+                            source.cancel();
+                        }
+                    });
+                    emitter.onNext(new Arrival(headOf(response), List.of(), source));
+                    return Completable.fromCompletionStage(source.done());
+                })
+                .doOnComplete(emitter::onComplete)
+                .doOnError(emitter::tryOnError)
+                .onErrorComplete()
+                .subscribe();
+    }
+
+    private HttpRequest build(Request request) {
+        HttpRequest.Builder builder = http.newHttpRequestBuilder()
+                .uri(server + request.pathAndQuery())
+                .header("Accept", request.accept())
+                // One small chunk of a compressed list can become many megabytes at once.
+                .header("Accept-Encoding", "identity")
+                .timeout(request.timeout().toMillis(), MILLISECONDS);
+        JsonNode body = request.body();
+        if (body != null) {
+            builder.method(request.method(), request.contentType(), body.toString());
+        }
+        return builder.build();
+    }
+
+    private static Head headOf(HttpResponse<?> response) {
+        String seconds = requireNonNullElse(response.header("Retry-After"), "");
+        return new Head(
+                response.code(),
+                requireNonNullElse(response.header("Content-Type"), "").startsWith(Request.JSON),
+                seconds.matches("\\d{1,4}") ? Duration.ofSeconds(Long.parseLong(seconds)) : Duration.ZERO);
+    }
+
+    private static final class Reception {
+        private final Function<Head, Body> bodyFor;
+        private @Nullable Body body;
+
+        Reception(Function<Head, Body> bodyFor) {
+            this.bodyFor = bodyFor;
+        }
+
+        void take(Arrival arrival) {
+            Head head = arrival.head();
+            if (head != null) {
+                body = bodyFor.apply(head);
+            } else {
+                requireNonNull(body).feed(BufferUtil.toArray(arrival.chunk()));
+            }
+            arrival.source().consume();
+        }
+
+        void end() {
+            requireNonNull(body).end();
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.warrener.kube.inspect;
+
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.apply.Writer;
+import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.client.ApiClient;
+import dev.warrener.kube.client.Fence;
+import dev.warrener.kube.client.Received;
+import dev.warrener.kube.client.Request;
+import dev.warrener.limit.MemoryBudget;
+import dev.warrener.upstream.UpstreamDetector;
+import io.fabric8.kubernetes.client.Config;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.reactivex.rxjava3.core.Scheduler;
+import io.reactivex.rxjava3.schedulers.Schedulers;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The API server for a command that must change nothing: all that it offers is reads and dry runs. Its calls block. */
+public final class Inspector {
+    private static final String PAGE = "500";
+    private static final Duration PROXY_TIMEOUT = Duration.ofSeconds(5);
+
+    private final ApiClient api;
+    private final Writer dryRun;
+    private final Map<String, List<Kind>> served = new HashMap<>();
+
+    public Inspector(Config config) {
+        Vertx vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        MeterRegistry metrics = new SimpleMeterRegistry();
+        Scheduler loop = Schedulers.single();
+        api = new ApiClient(config, vertx, loop, metrics, MemoryBudget.ofHeap());
+        dryRun = new Writer(new Informers(api, loop, List.of(), Informers.SILENCE_LIMIT), Fence.OPEN, metrics).dryRun();
+    }
+
+    public boolean serves(Kind kind) {
+        return served.computeIfAbsent(
+                        kind.apiVersion(), version -> api.servedKinds(version).blockingGet())
+                .contains(kind);
+    }
+
+    public Optional<ObjectNode> read(Ref ref) {
+        return api.readWhole(ref).blockingGet();
+    }
+
+    /** Like {@link #read}, but of an object that is past a limit it gives what the operator keeps. */
+    public Optional<KubeObject> readOrSetAside(Ref ref) {
+        return api.readOrSetAside(ref).blockingGet();
+    }
+
+    /** In all namespaces for "". Either selector may be "". It fails if an object is past a limit. */
+    public List<ObjectNode> list(Kind kind, String namespace, String labelSelector, String fieldSelector) {
+        List<ObjectNode> items = new ArrayList<>();
+        forEach(kind, namespace, labelSelector, fieldSelector, item -> items.add(item.requireWhole()));
+        return items;
+    }
+
+    /** Like {@link #list}, for objects of many owners: one that is past a limit goes to the consumer instead. */
+    public List<ObjectNode> listReadable(
+            Kind kind, String namespace, String fieldSelector, Consumer<KubeObject> setAside) {
+        return listReadable(kind, namespace, "", fieldSelector, setAside);
+    }
+
+    public List<ObjectNode> listReadable(
+            Kind kind, String namespace, String labelSelector, String fieldSelector, Consumer<KubeObject> setAside) {
+        List<ObjectNode> items = new ArrayList<>();
+        forEach(kind, namespace, labelSelector, fieldSelector, item -> {
+            if (item.excess().isEmpty()) {
+                items.add(item.json());
+            } else {
+                setAside.accept(item.as(kind));
+            }
+        });
+        return items;
+    }
+
+    private void forEach(
+            Kind kind, String namespace, String labelSelector, String fieldSelector, Consumer<Received> items) {
+        Request request = Request.get(kind.path(namespace))
+                .with("labelSelector", labelSelector)
+                .with("fieldSelector", fieldSelector)
+                .with("limit", PAGE);
+        String next = "";
+        do {
+            JsonNode rest =
+                    api.page(request.with("continue", next), kind, items).blockingGet();
+            next = Json.text(rest, "/metadata/continue");
+        } while (!next.isEmpty());
+    }
+
+    /** A GET that the API server passes on to a port of a pod. */
+    public ObjectNode askPod(Ref pod, int port, String path) {
+        return api.send(Request.get(pod.path() + ":" + port + "/proxy" + path).within(PROXY_TIMEOUT))
+                .blockingGet();
+    }
+
+    public UpstreamDetector detector(String namespace) {
+        return new UpstreamDetector(api, Clock.systemUTC(), namespace);
+    }
+
+    /** The operator's own writes, as dry runs. */
+    public Writer dryRun() {
+        return dryRun;
+    }
+
+    public ObjectNode tryCreate(Ref ref, ObjectNode object, String manager) {
+        return tryOut(Request.write("POST", ref.kind().path(ref.namespace()), object), manager);
+    }
+
+    public ObjectNode tryMergePatch(Ref ref, ObjectNode patch, String manager) {
+        return tryOut(Request.patch(ref.path(), "merge-patch+json", patch), manager);
+    }
+
+    public ObjectNode tryJsonPatch(Ref ref, JsonNode operations, String manager) {
+        return tryOut(Request.patch(ref.path(), "json-patch+json", operations), manager);
+    }
+
+    public ObjectNode tryApply(Ref ref, ObjectNode object, String manager, boolean force) {
+        return tryOut(
+                Request.patch(ref.path(), "apply-patch+yaml", object).with("force", force ? "true" : ""), manager);
+    }
+
+    private ObjectNode tryOut(Request write, String manager) {
+        return api.send(write.with("dryRun", "All").with("fieldManager", manager))
+                .blockingGet();
+    }
+}

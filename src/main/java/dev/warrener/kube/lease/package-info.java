@@ -1,0 +1,5 @@
+/** Leader election. */
+@NullMarked
+package dev.warrener.kube.lease;
+
+import org.jspecify.annotations.NullMarked;
