@@ -25,7 +25,7 @@ public final class OperatorProcess {
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** {@code WARRENER_JAR} names another, such as that of an earlier release. */
-    static final String JAR = System.getenv().getOrDefault("WARRENER_JAR", "target/warrener.jar");
+    public static final String JAR = System.getenv().getOrDefault("WARRENER_JAR", "target/warrener.jar");
 
     private static final HttpClient HTTP = HttpClient.newHttpClient();
     // Below the nodePorts and the ephemeral range. Test runs that share a kept cluster start at different ports.
@@ -46,7 +46,8 @@ public final class OperatorProcess {
     private final Map<String, String> environment = new LinkedHashMap<>();
     private final Map<String, String> flags = new LinkedHashMap<>();
     private String classArchiveFlag = "-XX:SharedArchiveFile=" + ClassArchive.FILE;
-    private Process process;
+    private String jar = JAR;
+ private Process process;
     private volatile boolean expectedToRun;
 
     OperatorProcess(TestNamespace namespace, int number) {
@@ -85,6 +86,12 @@ public final class OperatorProcess {
     /** Takes effect at the next start. Leader election is off unless this turns it on. */
     public OperatorProcess flag(String name, String value) {
         flags.put(name, value);
+        return this;
+    }
+
+    /** Takes effect at the next start. */
+    public OperatorProcess jar(String path) {
+        jar = path;
         return this;
     }
 
@@ -152,7 +159,7 @@ public final class OperatorProcess {
         // An operator of a test lives for seconds, so compiling its code would cost more than running it.
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-Inline", "-XX:CICompilerCount=1"));
         command.addAll(List.of(classArchiveFlag, "-Xlog:disable"));
-        command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-jar", JAR));
+        command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-jar", jar));
         return command;
     }
 

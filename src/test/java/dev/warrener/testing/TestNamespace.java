@@ -32,7 +32,13 @@ public final class TestNamespace extends RawApi implements AutoCloseable {
     public static TestNamespace create(String purpose) {
         String letters = purpose.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
         String suffix = UUID.randomUUID().toString().substring(0, 5);
-        var namespace = new TestNamespace(letters.substring(0, Math.min(letters.length(), 20)) + "-" + suffix);
+        return named(letters.substring(0, Math.min(letters.length(), 20)) + "-" + suffix);
+    }
+
+    /** For objects that fit one name only. No two tests that run together may use the same. */
+    public static TestNamespace named(String name) {
+        var namespace = new TestNamespace(name);
+        namespace.awaitGone("Namespace", name);
         namespace.apply("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}".formatted(namespace.name()));
         Wait.until(
                 "pods can be created",

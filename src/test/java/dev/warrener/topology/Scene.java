@@ -261,7 +261,7 @@ final class Scene implements AutoCloseable {
                 .collect(joining("", "", namespace.describe()));
     }
 
-    private Stream<JsonNode> resources() {
+    Stream<JsonNode> resources() {
         return Stream.concat(TopologyKinds.ALL.stream().map(kind -> kind.kind().name()), Stream.of("SuperStream"))
                 .flatMap(kind -> namespace.list(kind).stream());
     }
