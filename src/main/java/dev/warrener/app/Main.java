@@ -47,15 +47,15 @@ public final class Main implements Callable<Integer> {
         Logging.silence();
         PrintWriter out = new PrintWriter(System.out, false, UTF_8);
         PrintWriter err = new PrintWriter(System.err, false, UTF_8);
-        return Cli.run(arguments, new Cli.Surroundings(Release.version(), Main::policyOf, System.in, out, err));
+        return Cli.run(arguments, new Cli.Context(Release.version(), Main::settingsOf, System.in, out, err));
     }
 
     /** What an operator with these flags, and no variables, would hold clusters to. */
-    static ClusterSettings policyOf(List<String> flags) {
+    static ClusterSettings settingsOf(List<String> flags) {
         Main operator = new Main();
         commandLine(operator, Map.of()).parseArgs(tidied(flags.toArray(String[]::new)));
         operator.settings.check();
-        return operator.settings.clusterPolicy();
+        return operator.settings.clusterSettings();
     }
 
     /** Templating tools leave line ends on values, and flags with no value where none is set. */

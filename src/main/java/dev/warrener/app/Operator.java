@@ -61,7 +61,7 @@ final class Operator {
     private static final Duration TIME_TO_FINISH = Duration.ofSeconds(8);
 
     /** The probes' time-out. On a busy node, loading classes alone passes Vert.x's own limit of 2 seconds. */
-    private static final Duration LONGEST_TURN = Duration.ofSeconds(5);
+    private static final Duration LONGEST_TICK = Duration.ofSeconds(5);
 
     private final Settings settings;
     private final Completable warmedUp;
@@ -81,7 +81,7 @@ final class Operator {
         // One event loop: all state is confined to it, and needs no locks.
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
-                .setMaxEventLoopExecuteTime(LONGEST_TURN.toNanos())
+                .setMaxEventLoopExecuteTime(LONGEST_TICK.toNanos())
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
@@ -111,13 +111,13 @@ final class Operator {
                 new Exec(api, fence, loop));
         ManagementClient management = new ManagementClient(vertx, loop, metrics, budget);
         topology = settings.topology.settings().map(chosen -> new Topology(context, management, chosen));
-        ClusterController clusters = new ClusterController(context, management, settings.clusterPolicy());
+        ClusterController clusters = new ClusterController(context, management, settings.clusterSettings());
         Map<Upstream, Controller> successors = new EnumMap<>(Upstream.class);
         successors.put(Upstream.CLUSTER, clusters);
         topology.ifPresent(controller -> successors.put(Upstream.TOPOLOGY, controller));
         UpstreamDetector detector = new UpstreamDetector(api, context.clock(), settings.upstreamNamespaces(namespace));
         handover = new UpstreamHandover(detector, successors, context, !settings.besideUpstream);
-        endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause, clusters::insight);
+        endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause, clusters::diagnostics);
     }
 
     /** Returns the exit code. */
@@ -126,8 +126,8 @@ final class Operator {
         System.setProperty("rx3.scheduler.use-nanotime", "true");
         // A call that has timed out may still fail later, when nobody is listening any more.
         RxJavaPlugins.setErrorHandler(error -> LOG.debug("A cancelled call failed: {}", Failures.cause(error)));
-        Completable warmedUp =
-                Completable.fromCompletionStage(CompletableFuture.runAsync(() -> WarmUp.run(settings.clusterPolicy())));
+        Completable warmedUp = Completable.fromCompletionStage(
+                CompletableFuture.runAsync(() -> WarmUp.run(settings.clusterSettings())));
         Operator operator;
         try {
             operator = new Operator(
@@ -139,22 +139,22 @@ final class Operator {
             LOG.error("Cannot start: the kubeconfig's keys or certificates are not usable");
             return 1;
         }
-        Single<Integer> life = operator.life().cache();
+        Single<Integer> lifeCycle = operator.lifeCycle().cache();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             operator.askedToStop.onComplete();
             // Otherwise the JVM would report the signal, though stopping when asked is no failure.
-            Runtime.getRuntime().halt(life.blockingGet());
+            Runtime.getRuntime().halt(lifeCycle.blockingGet());
         }));
-        return life.blockingGet();
+        return lifeCycle.blockingGet();
     }
 
-    private Single<Integer> life() {
+    private Single<Integer> lifeCycle() {
         Single<Integer> lostLease = election.map(LeaderElection::lost)
                 .orElse(Completable.never())
                 .doOnComplete(() -> LOG.error("Lost the Lease; ending, so that a standby can take over"))
                 .toSingleDefault(1);
         Single<Integer> stopped = Completable.defer(this::start)
-                .andThen(handover.contested())
+                .andThen(handover.upstreamReturned())
                 .toSingleDefault(1)
                 .ambWith(askedToStop.observeOn(loop).toSingleDefault(0))
                 .flatMap(code -> stop().toSingleDefault(code));

@@ -261,7 +261,7 @@ final class Settings {
                 Duration.ofSeconds(leaseDuration), Duration.ofSeconds(renewDeadline), Duration.ofSeconds(retryPeriod));
     }
 
-    ClusterSettings clusterPolicy() {
+    ClusterSettings clusterSettings() {
         return new ClusterSettings(
                 new ClusterSettings.Defaults(
                         rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage, openshift),

@@ -68,7 +68,7 @@ public final class ManagementClient {
                         endpoint,
                         new Transport.Request(call.method(), call.target(), headers, call.body(), deadline),
                         rows))
-                .doOnSuccess(answer -> errors.answered(call, answer.status()))
+                .doOnSuccess(response -> errors.answered(call, response.status()))
                 .doOnError(error -> errors.unanswered())
                 .onErrorResumeNext(error -> Single.error(explain(endpoint, error)));
     }

@@ -90,7 +90,7 @@ public final class Transport {
         return send(endpoint, request, Optional.empty());
     }
 
-    /** @param rows see {@link AnswerReader} */
+    /** @param rows see {@link ResponseReader} */
     Single<Reply> send(Endpoint endpoint, Request request, Optional<Rows> rows) {
         return Allowance.during(
                         budget,
@@ -165,7 +165,7 @@ public final class Transport {
         private void read(HttpClientResponse response) {
             boolean isJson =
                     requireNonNullElse(response.getHeader("Content-Type"), "").startsWith("application/json");
-            AnswerReader reader = new AnswerReader(response.statusCode(), isJson, rows);
+            ResponseReader reader = new ResponseReader(response.statusCode(), isJson, rows);
             response.handler(chunk -> attempt(() -> {
                 time.spend(namespace, () -> reader.feed(chunk.getBytes())).ifPresent(emitter::onSuccess);
                 boolean isLong = reader.bytes() > SHORT_ANSWER;

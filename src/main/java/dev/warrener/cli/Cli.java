@@ -26,11 +26,11 @@ public final class Cli {
     /**
      * What the commands need of the process.
      *
-     * @param policyOf the operator's settings, given its flags
+     * @param settingsOf the operator's settings, given its flags
      */
-    public record Surroundings(
+    public record Context(
             String version,
-            Function<List<String>, ClusterSettings> policyOf,
+            Function<List<String>, ClusterSettings> settingsOf,
             InputStream in,
             PrintWriter out,
             PrintWriter err) {}
@@ -52,50 +52,50 @@ public final class Cli {
     }
 
     /** Returns the exit code. */
-    public static int run(List<String> arguments, Surroundings surroundings) {
+    public static int run(List<String> arguments, Context context) {
         // A call that has timed out may still fail later, when nobody is listening any more.
         RxJavaPlugins.setErrorHandler(error -> {});
         CommandLine commandLine = new CommandLine(new Cli())
-                .addSubcommand(new PlanCommand(surroundings))
-                .addSubcommand(new WhyCommand(surroundings))
-                .addSubcommand(new TakeoverCommand(surroundings));
+                .addSubcommand(new PlanCommand(context))
+                .addSubcommand(new WhyCommand(context))
+                .addSubcommand(new TakeoverCommand(context));
         commandLine
                 .getSubcommands()
                 .values()
                 .forEach(command -> command.getCommandSpec()
                         .mixinStandardHelpOptions(true)
-                        .version("warrener " + surroundings.version())
+                        .version("warrener " + context.version())
                         .usageMessage()
                         .sortOptions(false)
                         .abbreviateSynopsis(true)
                         .width(110)
                         .exitCodeListHeading("%nExit codes:%n"));
         int code = commandLine
-                .setOut(surroundings.out())
-                .setErr(surroundings.err())
+                .setOut(context.out())
+                .setErr(context.err())
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(
-                        (error, args) -> report(Stop.usage(String.valueOf(error.getMessage())), surroundings))
-                .setExecutionExceptionHandler((error, command, parsed) -> report(explain(error), surroundings))
+                        (error, args) -> report(CommandException.usage(String.valueOf(error.getMessage())), context))
+                .setExecutionExceptionHandler((error, command, parsed) -> report(explain(error), context))
                 .execute(arguments.toArray(String[]::new));
-        surroundings.out().flush();
-        surroundings.err().flush();
+        context.out().flush();
+        context.err().flush();
         return code;
     }
 
-    private static Stop explain(Exception error) {
-        if (error instanceof Stop stop) {
+    private static CommandException explain(Exception error) {
+        if (error instanceof CommandException stop) {
             return stop;
         }
         if (error instanceof ApiException failure && failure.getMessage().contains("\"system:anonymous\"")) {
-            return Stop.unanswered(
+            return CommandException.failed(
                     "the kubeconfig gave no credentials. Its plugin may have failed or printed a warning,"
                             + " and a tokenFile is not read");
         }
         if (error instanceof ApiException failure) {
-            return Stop.unanswered(
+            return CommandException.failed(
                     switch (failure.code()) {
                         case 401 -> "the API server does not accept the kubeconfig's credentials. Log in again";
                         case 403 -> "a right is missing: " + Redaction.message(failure.getMessage());
@@ -104,7 +104,7 @@ public final class Cli {
                     });
         }
         if (error instanceof KubernetesClientException) {
-            return Stop.unanswered("the kubeconfig's keys or certificates are not usable");
+            return CommandException.failed("the kubeconfig's keys or certificates are not usable");
         }
         // The message of an unforeseen error may quote a secret.
         String place = Stream.of(error.getStackTrace())
@@ -112,14 +112,13 @@ public final class Cli {
                 .findFirst()
                 .map(frame -> " at " + frame)
                 .orElse("");
-        return Stop.unanswered("internal error: " + error.getClass().getName() + place);
+        return CommandException.failed("internal error: " + error.getClass().getName() + place);
     }
 
-    private static int report(Stop stop, Surroundings surroundings) {
-        surroundings
-                .err()
+    private static int report(CommandException stop, Context context) {
+        context.err()
                 .println("warrener: "
-                        + Page.printable(String.valueOf(stop.getMessage()).replaceAll("\\s+", " ")));
+                        + Printer.printable(String.valueOf(stop.getMessage()).replaceAll("\\s+", " ")));
         return stop.exitCode;
     }
 }

@@ -1,11 +1,11 @@
 package dev.warrener.cli;
 
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Comparator;

@@ -14,37 +14,37 @@ import tools.jackson.dataformat.yaml.YAMLWriteFeature;
 
 /** A forecast, for people. */
 final class ForecastText {
-    private final Page page;
+    private final Printer printer;
     private final boolean showObjects;
 
-    ForecastText(Page page, boolean showObjects) {
-        this.page = page;
+    ForecastText(Printer printer, boolean showObjects) {
+        this.printer = printer;
         this.showObjects = showObjects;
     }
 
     /** The function gives what to print before a refused field, such as its file and line. */
     void print(String heading, Forecast forecast, Function<String, String> placeOf) {
-        page.line(0, "%s %s/%s%s".formatted(forecast.kind(), forecast.namespace(), forecast.name(), heading));
-        forecast.fields().forEach(change -> page.line(2, describe(change)));
+        printer.line(0, "%s %s/%s%s".formatted(forecast.kind(), forecast.namespace(), forecast.name(), heading));
+        forecast.fields().forEach(change -> printer.line(2, describe(change)));
         forecast.objects().forEach(this::print);
         if (forecast.kind().equals(Kind.RABBITMQ_CLUSTER.name()) && forecast.effect() != Effect.REJECT) {
             if (forecast.objects().isEmpty()) {
-                page.line(1, "No child object is written.");
+                printer.line(1, "No child object is written.");
             }
-            page.line(
+            printer.line(
                     1,
                     forecast.restart()
                             .map(restart -> (restart.held() ? "Restart held: " : "RESTART: ") + restart.reason())
                             .orElse("No pod restarts."));
         }
-        page.labelled(1, "Deferred", forecast.deferred().stream().toList());
+        printer.labelled(1, "Deferred", forecast.deferred().stream().toList());
         for (Refusal refusal : forecast.refusals()) {
-            page.line(1, "REFUSED: " + placeOf.apply(refusal.field()) + refusal.field() + ": " + refusal.message());
+            printer.line(1, "REFUSED: " + placeOf.apply(refusal.field()) + refusal.field() + ": " + refusal.message());
         }
-        page.labelled(1, "Then", forecast.afterwards());
-        page.labelled(1, "Warning", forecast.warnings());
-        page.labelled(1, "Note", forecast.notes());
-        page.line(0, "");
+        printer.labelled(1, "Then", forecast.afterwards());
+        printer.labelled(1, "Warning", forecast.warnings());
+        printer.labelled(1, "Note", forecast.notes());
+        printer.line(0, "");
     }
 
     static String tally(List<Forecast> forecasts) {
@@ -52,14 +52,14 @@ final class ForecastText {
                 .mapToLong(forecast -> forecast.refusals().size())
                 .sum();
         long restarts = forecasts.stream().filter(Forecast::restartsPods).count();
-        return Page.count(refusals, "refusal") + ", " + Page.count(restarts, "cluster") + " to restart.";
+        return Printer.count(refusals, "refusal") + ", " + Printer.count(restarts, "cluster") + " to restart.";
     }
 
     private void print(ObjectChange change) {
         boolean needsReason = change.effect() != Effect.CREATE
                 && (change.effect() != Effect.UPDATE || change.fields().isEmpty());
         String reason = change.effect() == Effect.UPDATE ? "only the operator's own bookkeeping" : change.reason();
-        page.line(
+        printer.line(
                 1,
                 "%s %s %s%s"
                         .formatted(
@@ -67,7 +67,7 @@ final class ForecastText {
                                 change.kind(),
                                 change.name(),
                                 needsReason ? ": " + reason : ""));
-        change.fields().forEach(field -> page.line(2, describe(field)));
+        change.fields().forEach(field -> printer.line(2, describe(field)));
         change.object()
                 .filter(unused -> showObjects)
                 .ifPresent(object -> YAMLMapper.shared()
@@ -76,7 +76,7 @@ final class ForecastText {
                         .without(YAMLWriteFeature.SPLIT_LINES)
                         .writeValueAsString(object)
                         .lines()
-                        .forEach(line -> page.line(2, line)));
+                        .forEach(line -> printer.line(2, line)));
     }
 
     private static String describe(FieldChange change) {

@@ -3,9 +3,9 @@ package dev.warrener.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warrener.api.Absent;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.client.KubeConfigs;
-import dev.warrener.kube.inspect.Inspector;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -24,7 +24,7 @@ final class KubectlOptions {
     record Connection(Inspector server, String namespace) {
         void requireCrd(Kind kind) {
             if (!server.serves(kind)) {
-                throw Stop.unanswered(
+                throw CommandException.failed(
                         "this cluster has no CRD for %s (%s.rabbitmq.com). Check the context, or install it"
                                 .formatted(kind, kind.plural()));
             }
@@ -51,18 +51,18 @@ final class KubectlOptions {
 
     Optional<String> namespace() {
         if (!namespace.isEmpty() && !Kind.POD.ref(namespace, "any").isValid()) {
-            throw Stop.usage("-n: '" + namespace + "' is not a namespace's name");
+            throw CommandException.usage("-n: '" + namespace + "' is not a namespace's name");
         }
         return Optional.of(namespace).filter(name -> !name.isEmpty());
     }
 
     /** In the format that was asked for. */
-    void print(PrintWriter out, Object report, Consumer<Page> asText) {
-        Page page = new Page(out);
+    void print(PrintWriter out, Object report, Consumer<Printer> asText) {
+        Printer printer = new Printer(out);
         if (format == Format.JSON) {
-            page.json(report);
+            printer.json(report);
         } else {
-            asText.accept(page);
+            asText.accept(printer);
         }
     }
 
@@ -74,7 +74,7 @@ final class KubectlOptions {
                     new Inspector(config),
                     asked.orElse(requireNonNullElse(Absent.ifEmpty(config.getNamespace()), "default")));
         } catch (IOException e) {
-            throw Stop.unanswered(String.valueOf(e.getMessage()));
+            throw CommandException.failed(String.valueOf(e.getMessage()));
         }
     }
 }

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.warrener.cli.forecast.Redaction;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -43,14 +43,14 @@ final class Leaders {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** What a leader says, and which one it is. */
-    record Answer(String leader, String version, Diagnostics insight) {}
+    record Response(String leader, String version, Diagnostics diagnostics) {}
 
     private record Leader(String name, Function<String, JsonNode> get) {}
 
     private final Inspector server;
     private final String namespace;
     private final Optional<URI> url;
-    private final Set<String> troubles = new LinkedHashSet<>();
+    private final Set<String> failures = new LinkedHashSet<>();
     private @Nullable List<Leader> reachable;
 
     Leaders(Inspector server, OperatorOptions options) {
@@ -60,38 +60,39 @@ final class Leaders {
     }
 
     /** From the leader that has the cluster, or else from one that serves its namespace. */
-    Optional<Answer> about(Ref cluster) {
+    Optional<Response> about(Ref cluster) {
         if (reachable == null) {
             reachable = new ArrayList<>(url.map(Leaders::at).map(List::of).orElseGet(this::fromLeases));
         }
-        List<Answer> answers = new ArrayList<>();
+        List<Response> responses = new ArrayList<>();
         for (Leader leader : List.copyOf(reachable)) {
             try {
                 JsonNode body = leader.get().apply(Diagnostics.PATH + cluster.namespace() + "/" + cluster.name());
                 if (body.path("leading").asBoolean(false)) {
-                    answers.add(
-                            new Answer(leader.name(), Json.text(body, "/version"), Json.bind(body, Diagnostics.class)));
+                    responses.add(new Response(
+                            leader.name(), Json.text(body, "/version"), Json.bind(body, Diagnostics.class)));
                     if (!Json.text(body, "/uid").isEmpty()) {
                         break;
                     }
                 } else {
-                    troubles.add(leader.name()
+                    failures.add(leader.name()
                             + (body.has("leading")
                                     ? " is not the leader"
                                     : " does not serve namespace " + cluster.namespace() + ", or is an older release"));
                 }
             } catch (ApiException | UncheckedIOException | JacksonException e) {
-                troubles.add(leader.name() + ": " + (e instanceof ApiException ? e.getMessage() : Failures.cause(e)));
+                failures.add(leader.name() + ": " + (e instanceof ApiException ? e.getMessage() : Failures.cause(e)));
                 reachable.remove(leader);
             }
         }
-        return answers.stream()
-                .min(Comparator.comparing(answer -> answer.insight().uid().isEmpty()));
+        return responses.stream()
+                .min(Comparator.comparing(
+                        response -> response.diagnostics().uid().isEmpty()));
     }
 
     /** Why there was no answer, in one line. */
-    String trouble() {
-        return Redaction.message(String.join("; ", troubles));
+    String failure() {
+        return Redaction.message(String.join("; ", failures));
     }
 
     private List<Leader> fromLeases() {
@@ -99,10 +100,10 @@ final class Leaders {
         try {
             holdersOf(leases()).forEach(pod -> leaders.add(in(pod)));
             if (leaders.isEmpty()) {
-                troubles.add("no Lease named " + LEASE_PREFIX + " is held");
+                failures.add("no Lease named " + LEASE_PREFIX + " is held");
             }
         } catch (ApiException e) {
-            troubles.add("its Lease was not found: " + e.getMessage() + ". Try --operator-namespace or --operator-url");
+            failures.add("its Lease was not found: " + e.getMessage() + ". Try --operator-namespace or --operator-url");
         }
         return leaders;
     }

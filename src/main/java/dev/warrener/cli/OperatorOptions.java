@@ -23,7 +23,7 @@ final class OperatorOptions {
             return Optional.empty();
         }
         if (!url.matches("https?://([A-Za-z0-9][-.A-Za-z0-9]*|\\[[\\p{XDigit}:]+])(:\\d{1,5})?(/[-\\w./:]*)?")) {
-            throw Stop.usage("--operator-url must be of the form http://HOST:PORT");
+            throw CommandException.usage("--operator-url must be of the form http://HOST:PORT");
         }
         return Optional.of(URI.create(url.replaceFirst("/(metrics)?$", "")));
     }

@@ -3,15 +3,15 @@ package dev.warrener.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.warrener.cli.forecast.ConflictCheck;
 import dev.warrener.cli.forecast.Forecast;
 import dev.warrener.cli.forecast.Forecaster;
 import dev.warrener.cli.forecast.KubectlApply;
-import dev.warrener.cli.forecast.Neighbours;
 import dev.warrener.cli.forecast.TopologyCheck;
 import dev.warrener.cli.input.Document;
 import dev.warrener.cli.input.Input;
 import dev.warrener.cli.input.Mistake;
-import dev.warrener.kube.inspect.Inspector;
+import dev.warrener.cli.inspect.Inspector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +29,8 @@ import picocli.CommandLine.Option;
         exitCodeList = {
             "0:Everything would be applied",
             "1:A mistake or a refusal; with --fail-on-restart, a restart too",
-            Stop.USAGE_HELP,
-            Stop.UNANSWERED_HELP
+            CommandException.USAGE_HELP,
+            CommandException.FAILED_HELP
         })
 final class PlanCommand implements Callable<Integer> {
     record Planned(String file, int line, @JsonUnwrapped Forecast forecast) {}
@@ -70,21 +70,22 @@ final class PlanCommand implements Callable<Integer> {
     @Mixin
     private final PlanningOptions options = new PlanningOptions();
 
-    private final Cli.Surroundings surroundings;
+    private final Cli.Context context;
 
-    PlanCommand(Cli.Surroundings surroundings) {
-        this.surroundings = surroundings;
+    PlanCommand(Cli.Context context) {
+        this.context = context;
     }
 
     @Override
     public Integer call() {
         if (offline && failOnRestart) {
-            throw Stop.usage("--fail-on-restart needs a cluster: --offline cannot know which pods there are");
+            throw CommandException.usage(
+                    "--fail-on-restart needs a cluster: --offline cannot know which pods there are");
         }
         Optional<KubectlOptions.Connection> connection =
-                offline ? Optional.empty() : Optional.of(options.kubectl.connect(surroundings.version()));
+                offline ? Optional.empty() : Optional.of(options.kubectl.connect(context.version()));
         Optional<Inspector> server = connection.map(KubectlOptions.Connection::server);
-        Setups setups = options.setups(server, surroundings);
+        OperatorLookup operators = options.operators(server, context);
         Input input = read(connection
                 .map(KubectlOptions.Connection::namespace)
                 .or(options.kubectl::namespace)
@@ -92,12 +93,12 @@ final class PlanCommand implements Callable<Integer> {
         connection.ifPresent(to -> input.resources()
                 .forEach(resource -> to.requireCrd(resource.ref().kind())));
 
-        Forecaster forecaster = new Forecaster(server, setups::of);
+        Forecaster forecaster = new Forecaster(server, operators::of);
         KubectlApply apply = new KubectlApply(
                 serverSide,
                 requireNonNullElse(fieldManager, serverSide ? "kubectl" : "kubectl-client-side-apply"),
                 forceConflicts);
-        Neighbours neighbours = new Neighbours(server, input);
+        ConflictCheck conflicts = new ConflictCheck(server, input);
         TopologyCheck topology = new TopologyCheck(server, input);
         List<Planned> planned = input.resources().stream()
                 .map(resource -> new Planned(
@@ -105,21 +106,22 @@ final class PlanCommand implements Callable<Integer> {
                         resource.document().lineOf(""),
                         forecaster
                                 .ofManifest(resource, input, apply)
-                                .withWarnings(warningsAbout(resource, neighbours, topology))))
+                                .withWarnings(warningsAbout(resource, conflicts, topology))))
                 .toList();
-        List<String> notes = Stream.concat(input.oddities().stream().map(Mistake::toString), setups.notes.stream())
+        List<String> notes = Stream.concat(input.warnings().stream().map(Mistake::toString), operators.notes.stream())
                 .toList();
         Report report = new Report(planned, input.mistakes(), input.others(), notes);
 
-        options.kubectl.print(surroundings.out(), report, page -> print(page, report, input));
+        options.kubectl.print(context.out(), report, printer -> print(printer, report, input));
         boolean objectionable = planned.stream()
                 .map(Planned::forecast)
                 .anyMatch(forecast -> !forecast.refusals().isEmpty() || (failOnRestart && forecast.restartsPods()));
         return objectionable || !input.mistakes().isEmpty() ? 1 : 0;
     }
 
-    private static List<String> warningsAbout(Input.Resource resource, Neighbours neighbours, TopologyCheck topology) {
-        return Stream.of(resource.warnings(), neighbours.warningsAbout(resource), topology.warningsAbout(resource))
+    private static List<String> warningsAbout(
+            Input.Resource resource, ConflictCheck conflicts, TopologyCheck topology) {
+        return Stream.of(resource.warnings(), conflicts.warningsAbout(resource), topology.warningsAbout(resource))
                 .flatMap(List::stream)
                 .map(Mistake::toString)
                 .toList();
@@ -130,36 +132,36 @@ final class PlanCommand implements Callable<Integer> {
             return Input.read(
                     sources,
                     recursive,
-                    surroundings.in(),
+                    context.in(),
                     new Input.Namespace(namespace, options.kubectl.namespace().isPresent()));
         } catch (IOException e) {
-            throw Stop.usage(String.valueOf(e.getMessage()));
+            throw CommandException.usage(String.valueOf(e.getMessage()));
         }
     }
 
-    private void print(Page page, Report report, Input input) {
-        ForecastText text = new ForecastText(page, showObjects);
+    private void print(Printer printer, Report report, Input input) {
+        ForecastText text = new ForecastText(printer, showObjects);
         List<Forecast> forecasts =
                 report.resources().stream().map(Planned::forecast).toList();
         for (int i = 0; i < forecasts.size(); i++) {
             Document document = input.resources().get(i).document();
-            String verdict = switch (forecasts.get(i).effect()) {
+            String heading = switch (forecasts.get(i).effect()) {
                 case CREATE -> " is created";
                 case NONE -> " is unchanged";
                 case REJECT -> " is rejected";
                 default -> " is updated";
             };
-            text.print(verdict, forecasts.get(i), field -> document.file() + ":" + document.lineOf(field) + ": ");
+            text.print(heading, forecasts.get(i), field -> document.file() + ":" + document.lineOf(field) + ": ");
         }
-        report.mistakes().forEach(mistake -> page.line(0, mistake.toString()));
-        page.labelled(0, "Note", report.notes());
-        page.line(
+        report.mistakes().forEach(mistake -> printer.line(0, mistake.toString()));
+        printer.labelled(0, "Note", report.notes());
+        printer.line(
                 0,
                 "%s planned, %s of other kinds skipped: %s, %s"
                         .formatted(
-                                Page.count(forecasts.size(), "resource"),
-                                Page.count(report.skipped(), "object"),
-                                Page.count(report.mistakes().size(), "mistake"),
+                                Printer.count(forecasts.size(), "resource"),
+                                Printer.count(report.skipped(), "object"),
+                                Printer.count(report.mistakes().size(), "mistake"),
                                 ForecastText.tally(forecasts)));
     }
 }

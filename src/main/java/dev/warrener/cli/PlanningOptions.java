@@ -1,6 +1,6 @@
 package dev.warrener.cli;
 
-import dev.warrener.kube.inspect.Inspector;
+import dev.warrener.cli.inspect.Inspector;
 import java.util.Optional;
 import picocli.CommandLine.Mixin;
 
@@ -13,10 +13,10 @@ final class PlanningOptions {
     private final OperatorOptions operator = new OperatorOptions();
 
     @Mixin
-    private final PolicyOptions policy = new PolicyOptions();
+    private final SettingsOptions settings = new SettingsOptions();
 
     /** With no server there is no operator to ask, and only the flags count. */
-    Setups setups(Optional<Inspector> server, Cli.Surroundings surroundings) {
-        return new Setups(server.map(api -> new Leaders(api, operator)), policy, surroundings);
+    OperatorLookup operators(Optional<Inspector> server, Cli.Context context) {
+        return new OperatorLookup(server.map(api -> new Leaders(api, operator)), settings, context);
     }
 }

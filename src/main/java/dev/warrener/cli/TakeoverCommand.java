@@ -3,9 +3,9 @@ package dev.warrener.cli;
 import dev.warrener.cli.forecast.Forecast;
 import dev.warrener.cli.forecast.Forecaster;
 import dev.warrener.cli.forecast.TopologyCheck;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.inspect.Inspector;
 import dev.warrener.upstream.UpstreamDetector;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +22,8 @@ import picocli.CommandLine.Option;
         exitCodeList = {
             "0:Every cluster would be adopted whole, with no restart",
             "1:A pod would restart, or something would be held",
-            Stop.USAGE_HELP,
-            Stop.UNANSWERED_HELP
+            CommandException.USAGE_HELP,
+            CommandException.FAILED_HELP
         })
 final class TakeoverCommand implements Callable<Integer> {
     /** @param upstream what is left of the upstream operators, and how to remove it */
@@ -40,42 +40,43 @@ final class TakeoverCommand implements Callable<Integer> {
     @Mixin
     private final PlanningOptions options = new PlanningOptions();
 
-    private final Cli.Surroundings surroundings;
+    private final Cli.Context context;
 
-    TakeoverCommand(Cli.Surroundings surroundings) {
-        this.surroundings = surroundings;
+    TakeoverCommand(Cli.Context context) {
+        this.context = context;
     }
 
     @Override
     public Integer call() {
         if (!check) {
-            throw Stop.usage("takeover needs --check. It only reports: starting the operator is what takes over");
+            throw CommandException.usage(
+                    "takeover needs --check. It only reports: starting the operator is what takes over");
         }
-        KubectlOptions.Connection connection = options.kubectl.connect(surroundings.version());
+        KubectlOptions.Connection connection = options.kubectl.connect(context.version());
         Inspector server = connection.server();
-        Setups setups = options.setups(Optional.of(server), surroundings);
+        OperatorLookup operators = options.operators(Optional.of(server), context);
         connection.requireCrd(Kind.RABBITMQ_CLUSTER);
-        Forecaster forecaster = new Forecaster(Optional.of(server), setups::of);
+        Forecaster forecaster = new Forecaster(Optional.of(server), operators::of);
         List<KubeObject> setAside = new ArrayList<>();
         List<Forecast> clusters = server
                 .listReadable(Kind.RABBITMQ_CLUSTER, allNamespaces ? "" : connection.namespace(), "", setAside::add)
                 .stream()
                 .map(forecaster::ofStored)
                 .toList();
-        List<String> notes = new ArrayList<>(setups.notes);
+        List<String> notes = new ArrayList<>(operators.notes);
         setAside.forEach(cluster -> notes.add(cluster + " would be set aside: "
                 + cluster.setAside().orElseThrow().message()));
         if (clusters.isEmpty() && setAside.isEmpty() && !allNamespaces) {
             notes.add("Namespace " + connection.namespace() + " has no RabbitmqCluster. -A looks in all of them");
         }
         notes.addAll(new TopologyCheck(server).notesOnStored(allNamespaces ? "" : connection.namespace()));
-        UpstreamDetector predecessors = server.detector(connection.namespace());
+        UpstreamDetector detector = server.detector(connection.namespace());
         List<String> running = Stream.of(UpstreamDetector.Upstream.values())
-                .flatMap(upstream -> predecessors.running(upstream).blockingGet().stream())
+                .flatMap(upstream -> detector.running(upstream).blockingGet().stream())
                 .map(UpstreamDetector.Running::advice)
                 .toList();
-        Stream<String> webhooks = predecessors.webhooks().blockingGet().stream().map(UpstreamDetector.Webhooks::advice);
-        if (predecessors.wasKeptOut()) {
+        Stream<String> webhooks = detector.webhooks().blockingGet().stream().map(UpstreamDetector.Webhooks::advice);
+        if (detector.lackedRights()) {
             notes.add(
                     "Without the right to list all Leases and webhook configurations, an upstream operator may be missed");
         }
@@ -85,7 +86,7 @@ final class TakeoverCommand implements Callable<Integer> {
                 Stream.concat(running.stream(), webhooks).toList(),
                 notes);
 
-        options.kubectl.print(surroundings.out(), report, page -> print(page, report));
+        options.kubectl.print(context.out(), report, printer -> print(printer, report));
         return !setAside.isEmpty()
                         || clusters.stream()
                                 .anyMatch(cluster -> cluster.restart().isPresent()
@@ -94,16 +95,17 @@ final class TakeoverCommand implements Callable<Integer> {
                 : 0;
     }
 
-    private static void print(Page page, Report report) {
-        ForecastText text = new ForecastText(page, false);
+    private static void print(Printer printer, Report report) {
+        ForecastText text = new ForecastText(printer, false);
         report.clusters().forEach(cluster -> text.print("", cluster, field -> ""));
         if (!report.upstreamRunning()) {
-            page.line(0, "No upstream operator was found holding its Lease.");
+            printer.line(0, "No upstream operator was found holding its Lease.");
         }
-        page.labelled(0, "Upstream", report.upstream());
-        page.labelled(0, "Note", report.notes());
-        page.line(
+        printer.labelled(0, "Upstream", report.upstream());
+        printer.labelled(0, "Note", report.notes());
+        printer.line(
                 0,
-                Page.count(report.clusters().size(), "cluster") + " checked: " + ForecastText.tally(report.clusters()));
+                Printer.count(report.clusters().size(), "cluster") + " checked: "
+                        + ForecastText.tally(report.clusters()));
     }
 }

@@ -1,11 +1,11 @@
 package dev.warrener.cli;
 
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.inspect.Inspector;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "why",
         description = "Says what a RabbitmqCluster is waiting for, what is held, and why it last restarted and ran.",
-        exitCodeList = {"0:It is ready", "1:It is not", Stop.USAGE_HELP, Stop.UNANSWERED_HELP})
+        exitCodeList = {"0:It is ready", "1:It is not", CommandException.USAGE_HELP, CommandException.FAILED_HELP})
 final class WhyCommand implements Callable<Integer> {
     @Parameters(paramLabel = "NAME", description = "The cluster.")
     private String name = "";
@@ -30,15 +30,15 @@ final class WhyCommand implements Callable<Integer> {
     @Mixin
     private final OperatorOptions operator = new OperatorOptions();
 
-    private final Cli.Surroundings surroundings;
+    private final Cli.Context context;
 
-    WhyCommand(Cli.Surroundings surroundings) {
-        this.surroundings = surroundings;
+    WhyCommand(Cli.Context context) {
+        this.context = context;
     }
 
     @Override
     public Integer call() {
-        KubectlOptions.Connection connection = kubectl.connect(surroundings.version());
+        KubectlOptions.Connection connection = kubectl.connect(context.version());
         Inspector server = connection.server();
         Leaders leaders = new Leaders(server, operator);
         connection.requireCrd(Kind.RABBITMQ_CLUSTER);
@@ -46,37 +46,38 @@ final class WhyCommand implements Callable<Integer> {
         Ref ref = Kind.RABBITMQ_CLUSTER.ref(
                 connection.namespace(), name.replaceFirst("(?i)^(rmq|rabbitmqcluster[\\w.]*)/", ""));
         KubeObject cluster = server.readOrSetAside(ref)
-                .orElseThrow(() -> Stop.unanswered("there is no " + ref.label() + " in namespace " + ref.namespace()));
+                .orElseThrow(() ->
+                        CommandException.failed("there is no " + ref.label() + " in namespace " + ref.namespace()));
 
         List<String> notes = new ArrayList<>();
-        Optional<Leaders.Answer> answer = leaders.about(ref);
-        Optional<Diagnostics> insight = answer.map(Leaders.Answer::insight)
+        Optional<Leaders.Response> response = leaders.about(ref);
+        Optional<Diagnostics> diagnostics = response.map(Leaders.Response::diagnostics)
                 .filter(found -> found.uid().equals(cluster.meta().uid()));
-        if (insight.isEmpty()) {
+        if (diagnostics.isEmpty()) {
             notes.add("Recent passes are not known: "
-                    + answer.map(found -> found.leader() + " has made none over this cluster")
-                            .orElse("the operator could not be asked: " + leaders.trouble()));
+                    + response.map(found -> found.leader() + " has made none over this cluster")
+                            .orElse("the operator could not be asked: " + leaders.failure()));
         }
-        Optional<ReconcileHistory.Restart> restart = insight.flatMap(Diagnostics::lastRestart);
+        Optional<ReconcileHistory.Restart> restart = diagnostics.flatMap(Diagnostics::lastRestart);
         if (restart.isEmpty()) {
             ClusterEvents events = ClusterEvents.of(server, cluster, notes);
             restart = events.lastRestart();
-            if (insight.isEmpty()) {
+            if (diagnostics.isEmpty()) {
                 events.lastStandingAside().ifPresent(notes::add);
             }
         }
         Explanation explanation = Explanation.of(
-                cluster, restart, insight.map(Diagnostics::passes).orElse(List.of()), notes);
+                cluster, restart, diagnostics.map(Diagnostics::passes).orElse(List.of()), notes);
 
-        kubectl.print(surroundings.out(), explanation, page -> print(page, explanation));
+        kubectl.print(context.out(), explanation, printer -> print(printer, explanation));
         return explanation.ready() ? 0 : 1;
     }
 
-    private static void print(Page page, Explanation why) {
-        page.line(0, "RabbitmqCluster %s/%s %s.".formatted(why.namespace(), why.name(), why.state()));
-        page.labelled(0, "Held", why.held());
-        page.labelled(0, "Waiting", why.waitingFor());
-        page.labelled(
+    private static void print(Printer printer, Explanation why) {
+        printer.line(0, "RabbitmqCluster %s/%s %s.".formatted(why.namespace(), why.name(), why.state()));
+        printer.labelled(0, "Held", why.held());
+        printer.labelled(0, "Waiting", why.waitingFor());
+        printer.labelled(
                 0,
                 "Restart pending",
                 why
@@ -85,9 +86,9 @@ final class WhyCommand implements Callable<Integer> {
                                 .noneMatch(wait -> wait.contains(pending.replaceFirst("\\.$", ""))))
                         .stream()
                         .toList());
-        page.labelled(0, "Deferred", why.deferred().stream().toList());
-        page.labelled(0, "Warning", why.warnings());
-        page.line(
+        printer.labelled(0, "Deferred", why.deferred().stream().toList());
+        printer.labelled(0, "Warning", why.warnings());
+        printer.line(
                 0,
                 "Last restart: "
                         + why.lastRestart()
@@ -95,10 +96,10 @@ final class WhyCommand implements Callable<Integer> {
                                         .formatted(restart.pod(), ago(restart.at()), restart.reason()))
                                 .orElse("none that the present leader made, or that an event still records."));
         if (!why.passes().isEmpty()) {
-            page.line(0, "Recent passes, oldest first:");
+            printer.line(0, "Recent passes, oldest first:");
         }
         for (ReconcileHistory.Entry pass : why.passes()) {
-            page.line(
+            printer.line(
                     1,
                     "%-10s %s%s%s"
                             .formatted(
@@ -107,10 +108,10 @@ final class WhyCommand implements Callable<Integer> {
                                     pass.times() > 1 ? " (" + pass.times() + " passes)" : "",
                                     pass.failed() ? ": FAILED" : ""));
             if (!pass.writes().isEmpty()) {
-                page.line(1, " ".repeat(13) + "acted on " + pass.writes());
+                printer.line(1, " ".repeat(13) + "acted on " + pass.writes());
             }
         }
-        page.labelled(0, "Note", why.notes());
+        printer.labelled(0, "Note", why.notes());
     }
 
     private static String ago(Instant time) {

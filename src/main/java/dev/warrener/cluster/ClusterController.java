@@ -122,7 +122,7 @@ public final class ClusterController implements Controller {
     }
 
     /** Empty if the namespace is not one that this process serves. */
-    public Optional<Diagnostics> insight(Ref ref) {
+    public Optional<Diagnostics> diagnostics(Ref ref) {
         if (!context.informers().watches(ref.namespace())) {
             return Optional.empty();
         }

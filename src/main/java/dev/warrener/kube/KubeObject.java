@@ -38,7 +38,7 @@ public final class KubeObject {
     }
 
     public static KubeObject setAside(Kind kind, ObjectNode json, SetAside why) {
-        return of(kind, Essentials.of(json), Optional.of(why));
+        return of(kind, RetainedFields.of(json), Optional.of(why));
     }
 
     private static KubeObject of(Kind kind, JsonNode json, Optional<SetAside> setAside) {

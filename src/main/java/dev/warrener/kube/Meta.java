@@ -109,13 +109,13 @@ public record Meta(
     }
 
     /** With only those of the parts whose size users decide that the other has. */
-    Meta reducedTo(Meta essentials) {
+    Meta reducedTo(Meta retained) {
         return new Meta(
                 uid,
                 resourceVersion,
                 generation,
-                essentials.labels,
-                essentials.annotations,
+                retained.labels,
+                retained.annotations,
                 finalizers,
                 controller,
                 createdAt,

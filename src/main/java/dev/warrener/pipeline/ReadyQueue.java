@@ -14,11 +14,11 @@ import java.util.function.Predicate;
 
 /** Keys that are due, most urgent first. Every few turns the longest waiter goes instead, so that none starves. */
 final class ReadyQueue<K> {
-    private static final int TURNS_PER_OLDEST = 4;
+    private static final int PICKS_PER_OLDEST = 4;
 
     private final Map<K, Urgency> byArrival = new LinkedHashMap<>();
     private final Map<Urgency, Set<K>> byUrgency = new EnumMap<>(Urgency.class);
-    private int turn;
+    private int pick;
 
     /** Adds the key, or moves it to another urgency without costing it its age. */
     void offer(K key, Urgency urgency) {
@@ -31,12 +31,12 @@ final class ReadyQueue<K> {
 
     /** Removes the next of the keys that may go. */
     Optional<K> take(Predicate<K> mayGo) {
-        int nextTurn = (turn + 1) % TURNS_PER_OLDEST;
-        Collection<Set<K>> lanes = nextTurn == 0 ? List.of(byArrival.keySet()) : byUrgency.values();
+        int nextPick = (pick + 1) % PICKS_PER_OLDEST;
+        Collection<Set<K>> lanes = nextPick == 0 ? List.of(byArrival.keySet()) : byUrgency.values();
         for (Set<K> lane : lanes) {
             Optional<K> first = lane.stream().filter(mayGo).findFirst();
             if (first.isPresent()) {
-                turn = nextTurn;
+                pick = nextPick;
                 lane(requireNonNull(byArrival.remove(first.get()))).remove(first.get());
                 return first;
             }

@@ -6,7 +6,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.cache.Cache;
 import dev.warrener.kube.cache.Informers;
-import dev.warrener.kube.client.Selection;
+import dev.warrener.kube.cache.Selection;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;

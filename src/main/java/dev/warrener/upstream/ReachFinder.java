@@ -93,7 +93,7 @@ final class ReachFinder {
             return Observable.fromIterable(bindings.holders().entrySet()).concatMapCompletable(held -> {
                 Grant grant = held.getKey();
                 return roles.computeIfAbsent(grant.role(), role -> allows(role).cache())
-                        .onErrorResumeNext(error -> despite(error, grant))
+                        .onErrorResumeNext(error -> assumeAllowed(error, grant))
                         .filter(allowed -> allowed)
                         .doOnSuccess(allowed -> open(grant.namespace(), held.getValue(), reached))
                         .ignoreElement();
@@ -106,7 +106,7 @@ final class ReachFinder {
     }
 
     /** A role that cannot be read may allow anything, and that must trouble only the namespace which binds it. */
-    private static Single<Boolean> despite(Throwable error, Grant grant) {
+    private static Single<Boolean> assumeAllowed(Throwable error, Grant grant) {
         return grant.namespace().equals(ALL) || ApiException.hasCode(error, 403)
                 ? Single.error(error)
                 : Single.just(true);

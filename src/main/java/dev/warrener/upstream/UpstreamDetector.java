@@ -155,7 +155,7 @@ public final class UpstreamDetector {
     }
 
     /** Whether a right was missing, so that finding nothing proves nothing. */
-    public boolean wasKeptOut() {
+    public boolean lackedRights() {
         return !forbidden.isEmpty();
     }
 

@@ -36,58 +36,58 @@ import org.slf4j.LoggerFactory;
  */
 public final class UpstreamHandover {
     private static final Logger LOG = LoggerFactory.getLogger(UpstreamHandover.class);
-    private static final Duration WHILE_IN_THE_WAY = Duration.ofSeconds(3);
-    private static final Duration WITHOUT_A_WATCH = Duration.ofSeconds(30);
+    private static final Duration POLL_WHILE_HELD = Duration.ofSeconds(3);
+    private static final Duration POLL_WITHOUT_WATCH = Duration.ofSeconds(30);
 
     /** A watch can die in silence. */
-    private static final Duration AT_THE_LATEST = Duration.ofMinutes(15);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
 
     private final UpstreamDetector detector;
     private final Map<Upstream, Controller> successors;
     private final Scheduler loop;
-    private final boolean heedLeases;
+    private final boolean checksLeases;
     private final Predicate<String> served;
     private final Map<Upstream, List<Running>> running = new EnumMap<>(Upstream.class);
     private final Set<Upstream> replaced = EnumSet.noneOf(Upstream.class);
-    private final CompletableSubject contested = CompletableSubject.create();
+    private final CompletableSubject upstreamReturned = CompletableSubject.create();
 
-    private List<Webhooks> leftBehind = List.of();
-    private boolean webhooksInDoubt = true;
+    private List<Webhooks> orphanedWebhooks = List.of();
+    private boolean webhooksMayRemain = true;
     private boolean leading;
-    private Disposable looking = Disposable.disposed();
+    private Disposable polling = Disposable.disposed();
 
     public UpstreamHandover(
             UpstreamDetector detector,
             Map<Upstream, Controller> successors,
             ControllerContext context,
-            boolean heedLeases) {
+            boolean checksLeases) {
         this.detector = detector;
         this.successors = successors;
         this.loop = context.loop();
-        this.heedLeases = heedLeases;
+        this.checksLeases = checksLeases;
         served = context.informers()::watches;
         for (Upstream upstream : successors.keySet()) {
             export(
                     context.metrics(),
                     upstream,
                     "lease",
-                    () -> !rivalsOf(upstream).isEmpty());
+                    () -> !activeOf(upstream).isEmpty());
             export(
                     context.metrics(),
                     upstream,
                     "webhooks",
-                    () -> leftBehind.stream().anyMatch(webhooks -> webhooks.operator() == upstream));
+                    () -> orphanedWebhooks.stream().anyMatch(webhooks -> webhooks.operator() == upstream));
         }
     }
 
     /** Completes after the first look, and goes on looking. */
     public Completable watch() {
-        if (!heedLeases) {
+        if (!checksLeases) {
             return Completable.complete();
         }
-        return look().retryWhen(errors -> errors.delay(WHILE_IN_THE_WAY.toMillis(), MILLISECONDS, loop))
-                .doOnComplete(() -> looking = Completable.defer(this::pause)
-                        .andThen(look())
+        return poll().retryWhen(errors -> errors.delay(POLL_WHILE_HELD.toMillis(), MILLISECONDS, loop))
+                .doOnComplete(() -> polling = Completable.defer(this::pause)
+                        .andThen(poll())
                         .onErrorComplete()
                         .repeat()
                         .subscribe());
@@ -95,16 +95,16 @@ public final class UpstreamHandover {
 
     public void lead() {
         leading = true;
-        successors.keySet().forEach(this::follow);
+        successors.keySet().forEach(this::updateControllers);
     }
 
     /** Completes if an upstream operator that reaches every namespace comes back after we have begun. The process should end. */
-    public Completable contested() {
-        return contested;
+    public Completable upstreamReturned() {
+        return upstreamReturned;
     }
 
     public Completable stop() {
-        looking.dispose();
+        polling.dispose();
         return Completable.merge(
                 successors.values().stream().map(Controller::stop).toList());
     }
@@ -112,79 +112,82 @@ public final class UpstreamHandover {
     /** A Lease runs out with no event, so one that is held is polled. */
     private Completable pause() {
         if (running.values().stream().anyMatch(not(List::isEmpty))) {
-            return after(WHILE_IN_THE_WAY);
+            return after(POLL_WHILE_HELD);
         }
         return detector.leaseChanged()
-                .onErrorResumeWith(after(WITHOUT_A_WATCH))
-                .ambWith(after(webhooksInDoubt ? WITHOUT_A_WATCH : AT_THE_LATEST))
+                .onErrorResumeWith(after(POLL_WITHOUT_WATCH))
+                .ambWith(after(webhooksMayRemain ? POLL_WITHOUT_WATCH : LONGEST_PAUSE))
                 // A proxy that closes every watch at once must not make this spin.
-                .mergeWith(after(WHILE_IN_THE_WAY));
+                .mergeWith(after(POLL_WHILE_HELD));
     }
 
     private Completable after(Duration time) {
         return Completable.timer(time.toMillis(), MILLISECONDS, loop);
     }
 
-    private Completable look() {
+    private Completable poll() {
         return Observable.fromIterable(successors.keySet())
                 .concatMapCompletable(upstream -> detector.running(upstream)
-                        .doOnSuccess(rivals -> found(upstream, rivals))
+                        .doOnSuccess(active -> found(upstream, active))
                         .ignoreElement())
-                .andThen(Completable.defer(this::lookForWebhooks));
+                .andThen(Completable.defer(this::pollWebhooks));
     }
 
-    private void found(Upstream upstream, List<Running> rivals) {
-        List<Running> before = rivalsOf(upstream);
-        running.put(upstream, rivals);
-        List<Running> now = rivalsOf(upstream);
+    private void found(Upstream upstream, List<Running> active) {
+        List<Running> before = activeOf(upstream);
+        running.put(upstream, active);
+        List<Running> now = activeOf(upstream);
         if (now.equals(before)) {
             return;
         }
         Optional<Running> everywhere = reachingEverywhere(upstream);
         if (everywhere.isPresent() && replaced.contains(upstream)) {
-            LOG.error("{}. Ending, so as not to fight it{}", everywhere.get().advice(), doubtAbout(everywhere.get()));
-            contested.onComplete();
+            LOG.error(
+                    "{}. Ending, so as not to fight it{}",
+                    everywhere.get().advice(),
+                    missingRightsNote(everywhere.get()));
+            upstreamReturned.onComplete();
             return;
         }
-        for (Running rival : before) {
-            if (now.stream().noneMatch(other -> other.namespace().equals(rival.namespace()))) {
-                LOG.info("The upstream {} has stopped in the namespace {}", upstream, rival.namespace());
-                webhooksInDoubt = true;
+        for (Running holder : before) {
+            if (now.stream().noneMatch(other -> other.namespace().equals(holder.namespace()))) {
+                LOG.info("The upstream {} has stopped in the namespace {}", upstream, holder.namespace());
+                webhooksMayRemain = true;
             }
         }
         now.stream().filter(not(before::contains)).forEach(UpstreamHandover::announce);
-        follow(upstream);
+        updateControllers(upstream);
     }
 
-    private static void announce(Running rival) {
-        String where = rival.reach() instanceof Reach.Only only
+    private static void announce(Running holder) {
+        String where = holder.reach() instanceof Reach.Only only
                 ? " in " + String.join(", ", new TreeSet<>(only.namespaces()))
                 : "";
-        LOG.warn("{}. Its resources{} are left alone until then{}", rival.advice(), where, doubtAbout(rival));
+        LOG.warn("{}. Its resources{} are left alone until then{}", holder.advice(), where, missingRightsNote(holder));
     }
 
-    private static String doubtAbout(Running rival) {
-        return rival.reach() instanceof Reach.Unknown
+    private static String missingRightsNote(Running holder) {
+        return holder.reach() instanceof Reach.Unknown
                 ? ". Without the rights to list ClusterRoleBindings and RoleBindings and to get their roles, any"
                         + " namespace's Lease is taken to stand for all namespaces"
                 : "";
     }
 
     /** Those that reach a namespace which this process serves. */
-    private List<Running> rivalsOf(Upstream upstream) {
+    private List<Running> activeOf(Upstream upstream) {
         return running.getOrDefault(upstream, List.of()).stream()
-                .filter(rival -> !(rival.reach() instanceof Reach.Only only)
+                .filter(holder -> !(holder.reach() instanceof Reach.Only only)
                         || only.namespaces().stream().anyMatch(served))
                 .toList();
     }
 
     private Optional<Running> reachingEverywhere(Upstream upstream) {
-        return rivalsOf(upstream).stream()
-                .filter(rival -> !(rival.reach() instanceof Reach.Only))
+        return activeOf(upstream).stream()
+                .filter(holder -> !(holder.reach() instanceof Reach.Only))
                 .findFirst();
     }
 
-    private void follow(Upstream upstream) {
+    private void updateControllers(Upstream upstream) {
         if (!leading) {
             return;
         }
@@ -195,9 +198,9 @@ public final class UpstreamHandover {
             return;
         }
         Map<String, String> whyByNamespace = new HashMap<>();
-        for (Running rival : rivalsOf(upstream)) {
-            if (rival.reach() instanceof Reach.Only only) {
-                only.namespaces().forEach(namespace -> whyByNamespace.putIfAbsent(namespace, rival.advice()));
+        for (Running holder : activeOf(upstream)) {
+            if (holder.reach() instanceof Reach.Only only) {
+                only.namespaces().forEach(namespace -> whyByNamespace.putIfAbsent(namespace, holder.advice()));
             }
         }
         successor.leaveAlone(whyByNamespace);
@@ -206,28 +209,28 @@ public final class UpstreamHandover {
         }
     }
 
-    private boolean areAnswered(Webhooks webhooks) {
+    private boolean areServed(Webhooks webhooks) {
         return running.getOrDefault(webhooks.operator(), List.of()).stream()
-                .anyMatch(rival -> !(rival.reach() instanceof Reach.Only)
-                        || rival.namespace().equals(webhooks.namespace()));
+                .anyMatch(holder -> !(holder.reach() instanceof Reach.Only)
+                        || holder.namespace().equals(webhooks.namespace()));
     }
 
     /** They come only with an upstream operator, so once none is left they are not looked for again. */
-    private Completable lookForWebhooks() {
-        if (!webhooksInDoubt) {
+    private Completable pollWebhooks() {
+        if (!webhooksMayRemain) {
             return Completable.complete();
         }
         return detector.webhooks()
                 .doOnSuccess(found -> {
                     List<Webhooks> orphans = found.stream()
                             .filter(webhooks -> successors.containsKey(webhooks.operator()))
-                            .filter(not(this::areAnswered))
+                            .filter(not(this::areServed))
                             .toList();
                     orphans.stream()
-                            .filter(not(leftBehind::contains))
+                            .filter(not(orphanedWebhooks::contains))
                             .forEach(webhooks -> LOG.warn("{}", webhooks.advice()));
-                    leftBehind = orphans;
-                    webhooksInDoubt = !orphans.isEmpty();
+                    orphanedWebhooks = orphans;
+                    webhooksMayRemain = !orphans.isEmpty();
                 })
                 .ignoreElement();
     }

@@ -7,7 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.warrener.kube.inspect.Inspector;
+import dev.warrener.cli.inspect.Inspector;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 

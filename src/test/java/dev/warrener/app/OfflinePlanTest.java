@@ -298,9 +298,9 @@ class OfflinePlanTest {
         StringWriter err = new StringWriter();
         int code = Cli.run(
                 Cli.commandIn(List.of(arguments)).orElseThrow(),
-                new Cli.Surroundings(
+                new Cli.Context(
                         "test",
-                        Main::policyOf,
+                        Main::settingsOf,
                         new ByteArrayInputStream(input.getBytes(UTF_8)),
                         new PrintWriter(out),
                         new PrintWriter(err)));

@@ -31,8 +31,8 @@ class SettingsTest {
                 "--default-image-pull-secrets=" + list);
 
         assertThat(settings.namespaces()).containsExactly("a", "b");
-        assertThat(settings.clusterPolicy().defaults().imagePullSecrets()).containsExactly("a", "b");
-        assertThat(settings.clusterPolicy().allowedPrivileges())
+        assertThat(settings.clusterSettings().defaults().imagePullSecrets()).containsExactly("a", "b");
+        assertThat(settings.clusterSettings().allowedPrivileges())
                 .containsExactlyInAnyOrder(Privilege.HOST_PID, Privilege.HOST_PATH);
     }
 
@@ -46,7 +46,7 @@ class SettingsTest {
 
         assertThat(settings.namespaces()).isEmpty();
         assertThat(settings.leaseTiming()).isEqualTo(new Settings().leaseTiming());
-        assertThat(settings.clusterPolicy()).isEqualTo(new Settings().clusterPolicy());
+        assertThat(settings.clusterSettings()).isEqualTo(new Settings().clusterSettings());
     }
 
     @ParameterizedTest
@@ -54,7 +54,7 @@ class SettingsTest {
     void switchesAreSpeltAsUpstream(String text, boolean value) {
         Settings settings = accept(Map.of("CONTROL_RABBITMQ_IMAGE", text, "LEADER_ELECT", text));
 
-        assertThat(settings.clusterPolicy().controlImages()).isEqualTo(value);
+        assertThat(settings.clusterSettings().controlImages()).isEqualTo(value);
         assertThat(settings.leaderElect).isEqualTo(value);
     }
 
@@ -66,7 +66,7 @@ class SettingsTest {
                 "--default-rabbitmq-image= mirror:5000/c@sha256:0f\n",
                 "--metrics-bind-address=[::1]:9",
                 "--leader-elect");
-        ClusterSettings policy = settings.clusterPolicy();
+        ClusterSettings policy = settings.clusterSettings();
 
         assertThat(policy.defaults().image()).isEqualTo("mirror:5000/c@sha256:0f");
         assertThat(settings.leaseTiming().leaseDuration()).hasSeconds(30);

@@ -45,19 +45,19 @@ final class ClusterForecast {
     private final Ref cluster;
     private final Names names;
     private final Overlay overlay;
-    private final Setup setup;
+    private final OperatorState operator;
     private final OverlayBackend backend;
     private final PlanLoop.End end;
     private final ClusterStatus status;
 
-    ClusterForecast(Ref cluster, ObjectNode resource, Overlay overlay, Setup setup) {
+    ClusterForecast(Ref cluster, ObjectNode resource, Overlay overlay, OperatorState operator) {
         this.cluster = cluster;
         this.overlay = overlay;
-        this.setup = setup;
+        this.operator = operator;
         names = Names.of(cluster);
         overlay.put(cluster, resource);
-        backend = new OverlayBackend(cluster, overlay, setup.policy());
-        backend.assume(setup.brokers().isEmpty() ? brokersAsRecorded(resource) : setup.brokers());
+        backend = new OverlayBackend(cluster, overlay, operator.settings());
+        backend.assume(operator.brokers().isEmpty() ? brokersAsRecorded(resource) : operator.brokers());
         end = backend.run();
         status = end.plan().status().orElse(ClusterStatus.EMPTY);
     }
@@ -165,7 +165,7 @@ final class ClusterForecast {
                 .filter(target -> started.filter(from -> !UpgradeGate.name(from).equals(UpgradeGate.name(target)))
                         .isPresent())
                 .isPresent();
-        if (upgrades && setup.brokers().isEmpty()) {
+        if (upgrades && operator.brokers().isEmpty()) {
             notes.add(
                     "The brokers' feature flags are not known here. The operator holds the upgrade while a stable one is off");
         }

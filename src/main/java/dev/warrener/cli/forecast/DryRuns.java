@@ -1,15 +1,16 @@
 package dev.warrener.cli.forecast;
 
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.render.Services;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.MergePatch;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Desired;
 import dev.warrener.kube.apply.Writer;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

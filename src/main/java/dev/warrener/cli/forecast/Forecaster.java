@@ -2,14 +2,14 @@ package dev.warrener.cli.forecast;
 
 import dev.warrener.api.Refusal;
 import dev.warrener.cli.forecast.Forecast.Effect;
-import dev.warrener.cli.input.Excess;
+import dev.warrener.cli.input.ExceededLimit;
 import dev.warrener.cli.input.Input;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
@@ -44,8 +44,8 @@ public final class Forecaster {
         static Stored in(Overlay overlay, Ref ref) {
             try {
                 return new Stored(overlay.stored(ref), Optional.empty());
-            } catch (Withheld withheld) {
-                return new Stored(Optional.empty(), Optional.of(withheld.object));
+            } catch (SetAsideException setAside) {
+                return new Stored(Optional.empty(), Optional.of(setAside.object));
             }
         }
 
@@ -55,12 +55,12 @@ public final class Forecaster {
     }
 
     private final Optional<Inspector> server;
-    private final Function<Ref, Setup> setups;
+    private final Function<Ref, OperatorState> operators;
 
     /** With no server, every resource is taken to be new. */
-    public Forecaster(Optional<Inspector> server, Function<Ref, Setup> setups) {
+    public Forecaster(Optional<Inspector> server, Function<Ref, OperatorState> operators) {
         this.server = server;
-        this.setups = setups;
+        this.operators = operators;
     }
 
     public Forecast ofStored(ObjectNode cluster) {
@@ -73,7 +73,7 @@ public final class Forecaster {
         if (server.isEmpty()) {
             return asNew(resource, input, List.of());
         }
-        Overlay overlay = new Overlay(server, input.surroundings());
+        Overlay overlay = new Overlay(server, input.relatedObjects());
         Stored stored = Stored.in(overlay, ref);
         ObjectNode manifest = resource.document().object();
         ObjectNode applied;
@@ -100,7 +100,7 @@ public final class Forecaster {
                             "the CRD that is installed does not have this field. Install the CRDs of this release"));
         }
         // What is stored already, and kubectl's copy of the manifest, count towards the limits too.
-        Optional<Excess> excess = Excess.of(ref.kind(), applied);
+        Optional<ExceededLimit> excess = ExceededLimit.of(ref.kind(), applied);
         if (excess.isPresent()) {
             return tooLarge(ref, stored, excess.get());
         }
@@ -112,7 +112,7 @@ public final class Forecaster {
 
     private static Forecast withoutResult(Ref ref, Stored stored, ApiException answer) {
         if (answer.isUnreadable()) {
-            return tooLarge(ref, stored, new Excess("", answer.getMessage()));
+            return tooLarge(ref, stored, new ExceededLimit("", answer.getMessage()));
         }
         if (!answer.isRejection() && answer.code() != 404 && !answer.isStaleView()) {
             throw answer;
@@ -122,10 +122,10 @@ public final class Forecaster {
                 ref, new Refusal(answer.firstInvalidField().orElse("metadata.name"), RefusalReasons.REJECTED, message));
     }
 
-    private static Forecast tooLarge(Ref ref, Stored stored, Excess excess) {
+    private static Forecast tooLarge(Ref ref, Stored stored, ExceededLimit excess) {
         Refusal refusal = new Refusal(
                 excess.field().isEmpty() ? "spec" : excess.field(),
-                Excess.REASON,
+                ExceededLimit.REASON,
                 "as it would be stored, " + excess.message());
         return Forecast.withoutChildren(ref, stored.unlistedEdit().effect(), List.of(), List.of(refusal), List.of());
     }
@@ -154,7 +154,7 @@ public final class Forecaster {
                 .put("uid", UUID.randomUUID().toString())
                 .put("generation", 1);
         return react(
-                resource.ref(), created, Edit.CREATION, new Overlay(Optional.empty(), input.surroundings()), notes);
+                resource.ref(), created, Edit.CREATION, new Overlay(Optional.empty(), input.relatedObjects()), notes);
     }
 
     private Forecast react(Ref ref, ObjectNode resource, Edit edit, Overlay overlay, List<String> notes) {
@@ -169,9 +169,9 @@ public final class Forecaster {
             return Forecast.withoutChildren(ref, effect, fields, flawsOf(object), notes);
         }
         try {
-            return new ClusterForecast(ref, resource, overlay, setups.apply(ref)).forecast(effect, fields, notes);
-        } catch (Withheld withheld) {
-            return Forecast.withoutChildren(ref, effect, fields, List.of(withheld.refusal), notes);
+            return new ClusterForecast(ref, resource, overlay, operators.apply(ref)).forecast(effect, fields, notes);
+        } catch (SetAsideException setAside) {
+            return Forecast.withoutChildren(ref, effect, fields, List.of(setAside.refusal), notes);
         }
     }
 

@@ -2,12 +2,13 @@ package dev.warrener.cli.forecast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.MergePatch;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
-import dev.warrener.kube.inspect.Inspector;
 import dev.warrener.limit.TooLargeException;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.warrener.cli.forecast;
 
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -40,7 +40,7 @@ final class Overlay {
         return input.containsKey(ref);
     }
 
-    /** As the API server has it, read once. Throws {@link Withheld} if it is past a limit. */
+    /** As the API server has it, read once. Throws {@link SetAsideException} if it is past a limit. */
     Optional<ObjectNode> stored(Ref ref) {
         return stored.computeIfAbsent(ref, unused -> server.flatMap(api -> read(api, ref)));
     }
@@ -91,7 +91,7 @@ final class Overlay {
             if (!e.isUnreadable()) {
                 throw e;
             }
-            throw new Withheld(api.readOrSetAside(ref)
+            throw new SetAsideException(api.readOrSetAside(ref)
                     .filter(object -> object.setAside().isPresent())
                     .orElseThrow(() -> e));
         }

@@ -23,6 +23,7 @@ import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.MergePatch;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.kube.client.ApiException;
@@ -53,17 +54,17 @@ final class OverlayBackend implements Backend {
     private final Ref cluster;
     private final Names names;
     private final Overlay overlay;
-    private final ClusterSettings policy;
+    private final ClusterSettings settings;
     private final ClusterMemory memory;
     private final DryRuns dryRuns;
 
     private final GeneratedCredentials generated = GeneratedCredentials.draw();
     private final Instant now = Instant.now();
 
-    OverlayBackend(Ref cluster, Overlay overlay, ClusterSettings policy) {
+    OverlayBackend(Ref cluster, Overlay overlay, ClusterSettings settings) {
         this.cluster = cluster;
         this.overlay = overlay;
-        this.policy = policy;
+        this.settings = settings;
         names = Names.of(cluster);
         memory = new ClusterMemory(overlay.get(cluster).orElseThrow().meta().uid());
         dryRuns = new DryRuns(overlay);
@@ -107,7 +108,7 @@ final class OverlayBackend implements Backend {
 
     PlanLoop.End run() {
         Function<Snapshot, Plan> planner =
-                snapshot -> Planner.plan(snapshot, policy).withoutWritesToPods();
+                snapshot -> Planner.plan(snapshot, settings).withoutWritesToPods();
         return new PlanLoop(planner, this, new LookupResults(), memory, Clock.fixed(now, ZoneOffset.UTC))
                 .run()
                 .toSingle()
@@ -127,7 +128,7 @@ final class OverlayBackend implements Backend {
                 .toList();
         List<KubeObject> budgets = list(Kind.DISRUPTION_BUDGET, "");
         overlay.setAside().filter(this::isPlannedFrom).findFirst().ifPresent(object -> {
-            throw new Withheld(object);
+            throw new SetAsideException(object);
         });
         ObjectNode resource = overlay.whole(cluster).orElseThrow();
         // With no generation observed, the planner gives a status even if the stored one is right.

@@ -2,10 +2,10 @@ package dev.warrener.cli.forecast;
 
 import dev.warrener.cli.input.Input;
 import dev.warrener.cli.input.Mistake;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.inspect.Inspector;
 import dev.warrener.topology.Cautions;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.TopologyKind;
@@ -30,7 +30,7 @@ public final class TopologyCheck {
 
     public TopologyCheck(Optional<Inspector> server, Input input) {
         this.server = server;
-        inInput.putAll(input.surroundings());
+        inInput.putAll(input.relatedObjects());
         input.resources().forEach(resource -> inInput.put(resource.ref(), resource.completed()));
     }
 
@@ -51,7 +51,7 @@ public final class TopologyCheck {
         for (Kind kind : kinds) {
             List<KubeObject> resources = new ArrayList<>();
             Optional<List<ObjectNode>> stored =
-                    Neighbours.ifAllowed(() -> api.listReadable(kind, namespace, "", resources::add));
+                    ConflictCheck.ifAllowed(() -> api.listReadable(kind, namespace, "", resources::add));
             if (stored.isEmpty()) {
                 return List.of("Without the right to list " + kind.plural() + ", topology resources are not checked");
             }
@@ -86,7 +86,7 @@ public final class TopologyCheck {
                 ref,
                 unused -> Optional.ofNullable(inInput.get(ref))
                         .map(object -> KubeObject.of(ref.kind(), KubectlApply.locally(ref, object, Optional.empty())))
-                        .or(() -> server.flatMap(api -> Neighbours.ifAllowed(() -> api.readOrSetAside(ref)))
+                        .or(() -> server.flatMap(api -> ConflictCheck.ifAllowed(() -> api.readOrSetAside(ref)))
                                 .flatMap(read -> read)));
     }
 }

@@ -27,9 +27,9 @@ public final class Document {
     }
 
     /** The API server drops a manifest's status, so that does not count. */
-    Optional<Excess> excessAs(Kind kind) {
+    Optional<ExceededLimit> excessAs(Kind kind) {
         ObjectNode shallow = Json.object().setAll(object);
-        return Excess.of(kind, shallow.without("status"));
+        return ExceededLimit.of(kind, shallow.without("status"));
     }
 
     public int lineOf(String field) {

@@ -33,8 +33,8 @@ final class Documents {
 
     final List<Document> objects = new ArrayList<>();
     final List<Mistake> mistakes = new ArrayList<>();
-    final List<Mistake> oddities = new ArrayList<>();
-    private final Budget budget = new Budget();
+    final List<Mistake> warnings = new ArrayList<>();
+    private final InputBudget budget = new InputBudget();
 
     /** Throws if the source cannot be read at all, with a message that names it. */
     void read(String source, boolean recursive, InputStream standardInput) throws IOException {
@@ -91,11 +91,11 @@ final class Documents {
         new YamlUnicodeReader(new ByteArrayInputStream(budget.read(stream))).transferTo(decoded);
         String text = decoded.toString();
         IntConsumer repeatedKey = line ->
-                oddities.add(new Mistake(file, line, "", "this key is repeated, and only its last value counts"));
+                warnings.add(new Mistake(file, line, "", "this key is repeated, and only its last value counts"));
         if (STARTS_AS_JSON.matcher(text).lookingAt() && !SEPARATOR.matcher(text).find()) {
             try {
                 new JsonDocuments(text, budget, repeatedKey).parse().forEach(document -> add(file, document));
-            } catch (Malformed e) {
+            } catch (ParseFailure e) {
                 note(file, e);
             }
             return;
@@ -106,9 +106,9 @@ final class Documents {
             boolean more = separator.find();
             String part = text.substring(start, more ? separator.start() : text.length());
             try {
-                budget.spend(new Budget.Size(10, 0)); // Starting a parser costs about as much.
+                budget.spend(new InputBudget.Size(10, 0)); // Starting a parser costs about as much.
                 new YamlDocument(part, line, budget, repeatedKey).parse().ifPresent(document -> add(file, document));
-            } catch (Malformed e) {
+            } catch (ParseFailure e) {
                 note(file, e);
             }
             line += (int) part.chars().filter(c -> c == '\n').count() + 1;
@@ -116,7 +116,7 @@ final class Documents {
         }
     }
 
-    private void note(String file, Malformed error) {
+    private void note(String file, ParseFailure error) {
         mistakes.add(error.in(file));
     }
 
@@ -125,7 +125,7 @@ final class Documents {
             return;
         }
         if (!(parsed.value() instanceof ObjectNode object)) {
-            note(file, new Malformed(parsed.place().line(), "this is not an object with an apiVersion and a kind"));
+            note(file, new ParseFailure(parsed.place().line(), "this is not an object with an apiVersion and a kind"));
         } else if (Json.text(object, "/kind").endsWith("List")
                 && object.path("items").isArray()) {
             parsed.get("items").items().forEach(item -> add(file, typed(item, object)));

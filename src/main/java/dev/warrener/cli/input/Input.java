@@ -12,18 +12,18 @@ import tools.jackson.databind.node.ObjectNode;
  * What a set of files holds.
  *
  * @param resources ours, if they have no mistake
- * @param surroundings the objects of other kinds that a cluster's plan depends on, as they were written
+ * @param relatedObjects the objects of other kinds that a cluster's plan depends on, as they were written
  * @param namespaces the ones that it defines
  * @param others how many objects are not ours
- * @param oddities what kubectl would accept, though it is probably not meant
+ * @param warnings what kubectl would accept, though it is probably not meant
  */
 public record Input(
         List<Resource> resources,
-        Map<Ref, ObjectNode> surroundings,
+        Map<Ref, ObjectNode> relatedObjects,
         Set<String> namespaces,
         int others,
         List<Mistake> mistakes,
-        List<Mistake> oddities) {
+        List<Mistake> warnings) {
     /**
      * One of ours, as it was written and as completed with the CRD's defaults and its namespace.
      *
@@ -44,6 +44,6 @@ public record Input(
         if (documents.objects.isEmpty() && documents.mistakes.isEmpty()) {
             throw new IOException("the input holds no objects");
         }
-        return new Sorter(documents, namespace).sort();
+        return new Classifier(documents, namespace).classify();
     }
 }

@@ -18,18 +18,18 @@ final class JsonDocuments {
     /** A long key is valid JSON, and is named later as past the operator's limit. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNameLength(Budget.MOST_BYTES)
-                    .maxNumberLength(Budget.MOST_BYTES)
+                    .maxNameLength(InputBudget.MOST_BYTES)
+                    .maxNumberLength(InputBudget.MOST_BYTES)
                     .build())
             .build();
 
     private static final int LONGEST_NUMBER = 100;
 
     private final JsonParser parser;
-    private final Budget budget;
+    private final InputBudget budget;
     private final IntConsumer repeatedKey;
 
-    JsonDocuments(String text, Budget budget, IntConsumer repeatedKey) {
+    JsonDocuments(String text, InputBudget budget, IntConsumer repeatedKey) {
         parser = FACTORY.createParser(ObjectReadContext.empty(), text);
         this.budget = budget;
         this.repeatedKey = repeatedKey;
@@ -42,7 +42,7 @@ final class JsonDocuments {
                 documents.add(value(0));
             }
         } catch (JacksonException | NumberFormatException e) {
-            throw new Malformed(
+            throw new ParseFailure(
                     parser.currentLocation().getLineNr(),
                     "not valid JSON: check the commas, the brackets and the quotes here and just above");
         }
@@ -50,8 +50,8 @@ final class JsonDocuments {
     }
 
     private Parsed value(int depth) throws IOException {
-        Budget.checkDepth(depth, line());
-        budget.spend(new Budget.Size(1, 0));
+        InputBudget.checkDepth(depth, line());
+        budget.spend(new InputBudget.Size(1, 0));
         JsonNodeFactory nodes = JsonNodeFactory.instance;
         return switch (parser.currentToken()) {
             case START_OBJECT -> object(depth);
@@ -64,7 +64,8 @@ final class JsonDocuments {
 
     private Parsed number() {
         if (parser.getStringLength() > LONGEST_NUMBER || !Double.isFinite(Double.parseDouble(parser.getString()))) {
-            throw new Malformed(line(), "this number has more than " + LONGEST_NUMBER + " digits, or is out of range");
+            throw new ParseFailure(
+                    line(), "this number has more than " + LONGEST_NUMBER + " digits, or is out of range");
         }
         return Parsed.scalar(Scalars.number(parser.getDecimalValue()), line());
     }
@@ -80,7 +81,7 @@ final class JsonDocuments {
             parser.nextToken();
             try {
                 object.put(key, line, value(depth + 1));
-            } catch (Malformed e) {
+            } catch (ParseFailure e) {
                 throw e.under(key);
             }
         }

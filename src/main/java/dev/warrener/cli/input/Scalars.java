@@ -50,10 +50,10 @@ final class Scalars {
     }
 
     private static Optional<BigDecimal> parseNumber(String digits) {
-        for (Map.Entry<Integer, Pattern> form : BY_RADIX.entrySet()) {
-            Matcher match = form.getValue().matcher(digits);
+        for (Map.Entry<Integer, Pattern> rule : BY_RADIX.entrySet()) {
+            Matcher match = rule.getValue().matcher(digits);
             if (match.matches()) {
-                return Optional.of(new BigDecimal(new BigInteger(match.group(1) + match.group(2), form.getKey())));
+                return Optional.of(new BigDecimal(new BigInteger(match.group(1) + match.group(2), rule.getKey())));
             }
         }
         return Optional.of(digits)

@@ -2,6 +2,7 @@ package dev.warrener.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.mapping;
 
 import dev.warrener.kube.Json;
 import java.io.IOException;
@@ -39,22 +40,22 @@ final class YamlDocument {
 
     private static final String STANDARD_TAG = "tag:yaml.org,2002:";
 
-    private record Anchored(Parsed parsed, Budget.Size size) {}
+    private record Anchored(Parsed parsed, InputBudget.Size size) {}
 
     private final String text;
     private final int firstLine;
-    private final Budget budget;
+    private final InputBudget budget;
     private final IntConsumer repeatedKey;
     private final Iterator<Event> events;
     private final Map<Anchor, Anchored> anchors = new HashMap<>();
 
-    YamlDocument(String text, int firstLine, Budget budget, IntConsumer repeatedKey) {
+    YamlDocument(String text, int firstLine, InputBudget budget, IntConsumer repeatedKey) {
         this.text = text;
         this.firstLine = firstLine;
         this.budget = budget;
         this.repeatedKey = repeatedKey;
         LoadSettings settings = LoadSettings.builder()
-                .setCodePointLimit(Budget.MOST_BYTES)
+                .setCodePointLimit(InputBudget.MOST_BYTES)
                 .setBufferSize(Math.min(text.length() + 1, LARGEST_BUFFER))
                 .build();
         events = new Parse(settings).parseString(text).iterator();
@@ -67,7 +68,7 @@ final class YamlDocument {
             while (events.hasNext()) {
                 if (events.next() instanceof NodeEvent start) {
                     if (root.isPresent()) {
-                        throw new Malformed(lineOf(start), "documents must be parted by a line with only ---");
+                        throw new ParseFailure(lineOf(start), "documents must be parted by a line with only ---");
                     }
                     root = Optional.of(node(start, 0));
                 }
@@ -78,30 +79,30 @@ final class YamlDocument {
             int at = Math.max(0, text.indexOf(e.getCodePoint()));
             int line = firstLine
                     + (int) text.substring(0, at).chars().filter(c -> c == '\n').count();
-            throw new Malformed(
+            throw new ParseFailure(
                     line,
                     "YAML does not allow the character U+%04X. Save the file as UTF-8".formatted(e.getCodePoint()));
         } catch (YamlEngineException e) {
-            throw new Malformed(firstLine, "this document is not valid YAML");
+            throw new ParseFailure(firstLine, "this document is not valid YAML");
         }
         return root;
     }
 
     private Parsed node(Event event, int depth) throws IOException {
         int line = lineOf(event);
-        Budget.checkDepth(depth, line);
+        InputBudget.checkDepth(depth, line);
         if (event instanceof AliasEvent alias) {
             Anchored anchored = anchors.get(alias.getAlias());
             if (anchored == null) {
-                throw new Malformed(line, "this alias has no anchor before it. Quote a value that starts with *");
+                throw new ParseFailure(line, "this alias has no anchor before it. Quote a value that starts with *");
             }
             budget.spend(anchored.size());
-            Budget.checkDepth(depth + heightOf(anchored.parsed().value()), line);
+            InputBudget.checkDepth(depth + heightOf(anchored.parsed().value()), line);
             // Shared and not copied, since nothing changes a value once it has been parsed.
             return anchored.parsed();
         }
-        Budget.Size before = budget.spent();
-        budget.spend(new Budget.Size(
+        InputBudget.Size before = budget.spent();
+        budget.spend(new InputBudget.Size(
                 1, event instanceof ScalarEvent scalar ? scalar.getValue().length() : 0));
         Parsed parsed;
         if (event instanceof ScalarEvent scalar) {
@@ -130,7 +131,7 @@ final class YamlDocument {
         for (Event start = events.next(); !(start instanceof CollectionEndEvent); start = events.next()) {
             JsonNode key = node(start, depth + 1).value();
             if (key.isContainer() || key.isNull()) {
-                throw new Malformed(lineOf(start), "a key must be a word. If this is a template, render it first");
+                throw new ParseFailure(lineOf(start), "a key must be a word. If this is a template, render it first");
             }
             Parsed value = valueUnder(key.asString(), depth + 1);
             if (start instanceof ScalarEvent word
@@ -150,7 +151,7 @@ final class YamlDocument {
     private Parsed valueUnder(String key, int depth) throws IOException {
         try {
             return node(events.next(), depth);
-        } catch (Malformed e) {
+        } catch (ParseFailure e) {
             throw e.under(key);
         }
     }
@@ -160,7 +161,7 @@ final class YamlDocument {
         Collections.reverse(sources);
         for (Parsed source : sources) {
             if (!source.value().isObject()) {
-                throw new Malformed(line, "<< takes a map, or a list of maps");
+                throw new ParseFailure(line, "<< takes a map, or a list of maps");
             }
             for (String key : source.value().propertyNames()) {
                 into.put(key, source.place().part(key).line(), source.get(key));
@@ -180,7 +181,7 @@ final class YamlDocument {
             return JsonNodeFactory.instance.stringNode(
                     tag.equals("binary") ? new String(Base64.getMimeDecoder().decode(value), UTF_8) : value);
         } catch (IllegalArgumentException e) {
-            throw new Malformed(lineOf(scalar), "a !!binary value must be base64");
+            throw new ParseFailure(lineOf(scalar), "a !!binary value must be base64");
         }
     }
 
@@ -192,7 +193,7 @@ final class YamlDocument {
         return height;
     }
 
-    private Malformed explain(MarkedYamlEngineException error) {
+    private ParseFailure explain(MarkedYamlEngineException error) {
         String problem = String.valueOf(error.getProblem());
         String context = requireNonNullElse(error.getContext(), "");
         Optional<Mark> mark = error.getProblemMark();
@@ -212,7 +213,7 @@ final class YamlDocument {
             cause = "this line is not of the form `key: value`, or is indented too little";
             mark = error.getContextMark();
         }
-        return new Malformed(firstLine + mark.map(Mark::getLine).orElse(0), "not valid YAML: " + cause);
+        return new ParseFailure(firstLine + mark.map(Mark::getLine).orElse(0), "not valid YAML: " + cause);
     }
 
     private int lineOf(Event event) {

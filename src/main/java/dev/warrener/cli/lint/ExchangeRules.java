@@ -30,36 +30,36 @@ final class ExchangeRules {
                             "x-recent-history",
                             "x-rtopic"))
             .toList();
-    private static final Map<String, Form> ARGUMENTS = Map.of(
+    private static final Map<String, ValueRule> ARGUMENTS = Map.of(
             "alternate-exchange",
-            Form.TEXT,
+            ValueRule.TEXT,
             "hash-header",
-            Form.TEXT.advised(),
+            ValueRule.TEXT.advised(),
             "hash-property",
-            Form.TEXT.advised(),
+            ValueRule.TEXT.advised(),
             DELAYED_TYPE,
-            Form.TEXT.advised(),
+            ValueRule.TEXT.advised(),
             "x-recent-history-length",
-            Form.ANY,
+            ValueRule.ANY,
             "x-cache-size",
-            Form.ANY,
+            ValueRule.ANY,
             "x-cache-ttl",
-            Form.ANY,
+            ValueRule.ANY,
             "x-cache-persistence",
-            Form.ANY);
+            ValueRule.ANY);
     private static final Set<String> NAMES = new TreeSet<>(ARGUMENTS.keySet());
 
     private ExchangeRules() {}
 
-    static Stream<Finding> check(JsonNode spec) {
+    static Stream<Violation> check(JsonNode spec) {
         return Stream.concat(
                 type(spec).stream(), Setting.in(spec, "arguments").flatMap(setting -> argument(setting).stream()));
     }
 
-    private static Optional<Finding> type(JsonNode spec) {
+    private static Optional<Violation> type(JsonNode spec) {
         String type = Json.text(spec, "/type");
         if (type.equals(DELAYED) && !spec.path("arguments").hasNonNull(DELAYED_TYPE)) {
-            return Optional.of(Finding.warning("spec.type", "its plugin needs the argument " + DELAYED_TYPE));
+            return Optional.of(Violation.warning("spec.type", "its plugin needs the argument " + DELAYED_TYPE));
         }
         if (type.isEmpty() || TYPES.contains(type)) {
             return Optional.empty();
@@ -67,18 +67,18 @@ final class ExchangeRules {
         String choices = String.join(", ", STANDARD_TYPES);
         // AMQP keeps the names that start with x- for extensions.
         if (!type.startsWith("x-") && Spelling.isTypo(type, STANDARD_TYPES)) {
-            return Optional.of(Finding.mistake(
+            return Optional.of(Violation.mistake(
                     "spec.type",
                     "must be one of " + choices + ", or a plugin's type" + Spelling.hint(type, STANDARD_TYPES)));
         }
-        return Optional.of(Finding.warning(
+        return Optional.of(Violation.warning(
                 "spec.type",
                 "is none of %s, so the broker refuses it unless a plugin adds it%s"
                         .formatted(choices, Spelling.hint(type, TYPES))));
     }
 
-    private static Optional<Finding> argument(Setting setting) {
-        Form form = ARGUMENTS.get(setting.key());
-        return form == null ? setting.ifMisspelt(NAMES) : setting.against(form);
+    private static Optional<Violation> argument(Setting setting) {
+        ValueRule rule = ARGUMENTS.get(setting.key());
+        return rule == null ? setting.ifMisspelt(NAMES) : setting.against(rule);
     }
 }

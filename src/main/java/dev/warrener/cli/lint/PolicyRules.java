@@ -14,41 +14,41 @@ final class PolicyRules {
     private static final String DEFINITION = "definition";
 
     /** The keys that an operator policy may have, as any other may. */
-    private static final Map<String, Form> LIMITS = Map.ofEntries(
-            entry("delayed-retry-max", Form.POSITIVE),
-            entry("delayed-retry-min", Form.POSITIVE),
-            entry("delayed-retry-type", Form.RETRY_TYPE),
-            entry("delivery-limit", Form.WHOLE),
-            entry("expires", Form.POSITIVE),
-            entry("max-in-memory-bytes", Form.COUNT),
-            entry("max-in-memory-length", Form.COUNT),
-            entry("max-length", Form.COUNT),
-            entry("max-length-bytes", Form.COUNT),
-            entry("member-placement-tag", Form.ANY),
-            entry("message-ttl", Form.COUNT),
-            entry("overflow", Form.OVERFLOW),
-            entry("queue-master-locator", Form.ANY),
-            entry("queue-version", Form.between(1, 2)),
-            entry("target-group-size", Form.POSITIVE));
+    private static final Map<String, ValueRule> LIMITS = Map.ofEntries(
+            entry("delayed-retry-max", ValueRule.POSITIVE),
+            entry("delayed-retry-min", ValueRule.POSITIVE),
+            entry("delayed-retry-type", ValueRule.RETRY_TYPE),
+            entry("delivery-limit", ValueRule.WHOLE),
+            entry("expires", ValueRule.POSITIVE),
+            entry("max-in-memory-bytes", ValueRule.COUNT),
+            entry("max-in-memory-length", ValueRule.COUNT),
+            entry("max-length", ValueRule.COUNT),
+            entry("max-length-bytes", ValueRule.COUNT),
+            entry("member-placement-tag", ValueRule.ANY),
+            entry("message-ttl", ValueRule.COUNT),
+            entry("overflow", ValueRule.OVERFLOW),
+            entry("queue-master-locator", ValueRule.ANY),
+            entry("queue-version", ValueRule.between(1, 2)),
+            entry("target-group-size", ValueRule.POSITIVE));
 
-    private static final Map<String, Form> OTHERS = Map.ofEntries(
-            entry("alternate-exchange", Form.TEXT),
-            entry("consumer-disconnected-timeout", Form.COUNT),
-            entry("consumer-timeout", Form.COUNT),
-            entry("dead-letter-exchange", Form.TEXT),
-            entry("dead-letter-routing-key", Form.TEXT),
-            entry("dead-letter-strategy", Form.DEAD_LETTER_STRATEGY),
-            entry("federation-upstream", Form.TEXT),
-            entry("federation-upstream-pattern", Form.TEXT),
-            entry("federation-upstream-set", Form.TEXT),
-            entry("initial-cluster-size", Form.COUNT),
-            entry("max-age", Form.AGE),
-            entry("queue-leader-locator", Form.oneOf("client-local", "balanced", "random", "least-leaders")),
-            entry("queue-mode", Form.QUEUE_MODE),
-            entry("routing-key", Form.ANY),
-            entry("shards-per-node", Form.ANY),
-            entry("stream-filter-size-bytes", Form.FILTER_SIZE),
-            entry("stream-max-segment-size-bytes", Form.between(0, 3_000_000_000L)));
+    private static final Map<String, ValueRule> OTHERS = Map.ofEntries(
+            entry("alternate-exchange", ValueRule.TEXT),
+            entry("consumer-disconnected-timeout", ValueRule.COUNT),
+            entry("consumer-timeout", ValueRule.COUNT),
+            entry("dead-letter-exchange", ValueRule.TEXT),
+            entry("dead-letter-routing-key", ValueRule.TEXT),
+            entry("dead-letter-strategy", ValueRule.DEAD_LETTER_STRATEGY),
+            entry("federation-upstream", ValueRule.TEXT),
+            entry("federation-upstream-pattern", ValueRule.TEXT),
+            entry("federation-upstream-set", ValueRule.TEXT),
+            entry("initial-cluster-size", ValueRule.COUNT),
+            entry("max-age", ValueRule.AGE),
+            entry("queue-leader-locator", ValueRule.oneOf("client-local", "balanced", "random", "least-leaders")),
+            entry("queue-mode", ValueRule.QUEUE_MODE),
+            entry("routing-key", ValueRule.ANY),
+            entry("shards-per-node", ValueRule.ANY),
+            entry("stream-filter-size-bytes", ValueRule.FILTER_SIZE),
+            entry("stream-max-segment-size-bytes", ValueRule.between(0, 3_000_000_000L)));
 
     private static final Set<String> MIRRORING = Set.of(
             "ha-mode",
@@ -63,28 +63,28 @@ final class PolicyRules {
 
     private PolicyRules() {}
 
-    static Stream<Finding> check(JsonNode spec, boolean operatorPolicy) {
+    static Stream<Violation> check(JsonNode spec, boolean operatorPolicy) {
         if (Setting.in(spec, DEFINITION).findAny().isEmpty()) {
-            return Stream.of(Finding.mistake("spec." + DEFINITION, "must have at least one key"));
+            return Stream.of(Violation.mistake("spec." + DEFINITION, "must have at least one key"));
         }
         return Setting.in(spec, DEFINITION).flatMap(setting -> key(setting, operatorPolicy).stream());
     }
 
-    private static Optional<Finding> key(Setting setting, boolean operatorPolicy) {
+    private static Optional<Violation> key(Setting setting, boolean operatorPolicy) {
         String key = setting.key();
         if (operatorPolicy && OTHERS.containsKey(key)) {
-            return Optional.of(Finding.mistake(setting.field(), "is for a Policy, and not for an OperatorPolicy"));
+            return Optional.of(Violation.mistake(setting.field(), "is for a Policy, and not for an OperatorPolicy"));
         }
         if (MIRRORING.contains(key)) {
-            return Optional.of(Finding.warning(
+            return Optional.of(Violation.warning(
                     setting.field(), "RabbitMQ 4 has no mirrored queues, and refuses this key. Use quorum queues"));
         }
-        Form form = LIMITS.containsKey(key) ? LIMITS.get(key) : OTHERS.get(key);
-        if (form != null) {
-            return setting.against(form);
+        ValueRule rule = LIMITS.containsKey(key) ? LIMITS.get(key) : OTHERS.get(key);
+        if (rule != null) {
+            return setting.against(rule);
         }
         boolean typo = Spelling.isTypo(key, KEYS);
-        return Optional.of(new Finding(
+        return Optional.of(new Violation(
                 typo,
                 setting.field(),
                 "RabbitMQ refuses a key that it does not know" + (typo ? "" : ", unless a plugin adds it")

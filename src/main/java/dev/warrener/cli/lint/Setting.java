@@ -26,14 +26,14 @@ public record Setting(String field, String key, JsonNode value) {
                         member.getValue()));
     }
 
-    Optional<Finding> against(Form form) {
-        return form.check(field, value);
+    Optional<Violation> against(ValueRule rule) {
+        return rule.check(field, value);
     }
 
     /** For an argument that is not known. The broker stores any, so one that is like no other may well be meant. */
-    Optional<Finding> ifMisspelt(Collection<String> known) {
+    Optional<Violation> ifMisspelt(Collection<String> known) {
         return Spelling.closest(key, known)
-                .map(meant -> Finding.warning(
+                .map(meant -> Violation.warning(
                         field, "RabbitMQ does not know this argument, and ignores it. Did you mean " + meant + "?"));
     }
 }

@@ -62,7 +62,7 @@ public final class ChildSync {
 
     private static StepResult compare(Snapshot snapshot, Desired desired) {
         Optional<Applied> fight =
-                snapshot.memory().previous().lastWrite(desired.ref()).filter(last -> last.isFight(snapshot.now()));
+                snapshot.memory().previous().lastWrite(desired.ref()).filter(last -> last.isContested(snapshot.now()));
         Sync sync = snapshot.compare(desired);
         boolean isInPlace = sync instanceof Sync.Same || sync instanceof Sync.Altered;
         return StepResult.of(new Effect.Compared(desired, isInPlace, fight.isPresent()))
@@ -94,6 +94,6 @@ public final class ChildSync {
                 "%s: %s again and again, so repairs are slowed down. Stop that writer, or put its value in the spec"
                         .formatted(ref.label(), last.contested());
         return StepResult.warn(new StatusReason("FieldContested", message))
-                .and(StepResult.recheckAt(last.forgivenAt()));
+                .and(StepResult.recheckAt(last.repairsExpireAt()));
     }
 }

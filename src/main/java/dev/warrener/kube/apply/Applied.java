@@ -17,11 +17,11 @@ public record Applied(String wanted, String got, Instant at, int repairs, String
     private static final int FREE_REPAIRS = 3;
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(10);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
-    private static final Duration TRUCE = Duration.ofMinutes(2);
+    private static final Duration REPAIRS_COUNT_FOR = Duration.ofMinutes(2);
 
     public static Applied after(
             Optional<Applied> earlier, Desired desired, KubeObject result, Sync.Write write, Instant now) {
-        int repairs = earlier.filter(last -> now.isBefore(last.forgivenAt()))
+        int repairs = earlier.filter(last -> now.isBefore(last.repairsExpireAt()))
                 .map(Applied::repairs)
                 .orElse(0);
         String contested = write.repair()
@@ -31,13 +31,13 @@ public record Applied(String wanted, String got, Instant at, int repairs, String
     }
 
     /** Whether another writer has undone our work often enough, and lately enough, to call it a fight. */
-    public boolean isFight(Instant now) {
-        return repairs >= FREE_REPAIRS && now.isBefore(forgivenAt());
+    public boolean isContested(Instant now) {
+        return repairs >= FREE_REPAIRS && now.isBefore(repairsExpireAt());
     }
 
     /** When the repairs so far stop counting, if no other has been needed by then. */
-    public Instant forgivenAt() {
-        return nextRepairAt().plus(TRUCE);
+    public Instant repairsExpireAt() {
+        return nextRepairAt().plus(REPAIRS_COUNT_FOR);
     }
 
     Instant nextRepairAt() {

@@ -1,6 +1,5 @@
 package dev.warrener.kube.apply;
 
-import dev.warrener.kube.client.ListKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,6 @@
 package dev.warrener.kube.apply;
 
 import dev.warrener.kube.Json;
-import dev.warrener.kube.client.ListKeys;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;

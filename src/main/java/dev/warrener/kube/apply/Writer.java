@@ -136,7 +136,7 @@ public final class Writer {
         return fenced(kind, Request.write("DELETE", target.ref().path(), options))
                 .ignoreElement()
                 .onErrorComplete(error -> ApiException.hasCode(error, 404))
-                .doOnComplete(() -> cachesToTell(kind).forEach(cache -> cache.deleted(target)));
+                .doOnComplete(() -> cachesToUpdate(kind).forEach(cache -> cache.deleted(target)));
     }
 
     private Single<KubeObject> applyOver(Desired desired, KubeObject live) {
@@ -201,7 +201,7 @@ public final class Writer {
 
     private Single<KubeObject> send(Kind kind, Request request) {
         return fenced(kind, request.with("fieldManager", ManagedFields.MANAGER)).map(response -> {
-            cachesToTell(kind).forEach(cache -> cache.wrote(response));
+            cachesToUpdate(kind).forEach(cache -> cache.wrote(response));
             return response.as(kind);
         });
     }
@@ -214,7 +214,7 @@ public final class Writer {
         });
     }
 
-    private Stream<Cache> cachesToTell(Kind kind) {
+    private Stream<Cache> cachesToUpdate(Kind kind) {
         return dryRun ? Stream.empty() : informers.cachesOf(kind);
     }
 

@@ -6,7 +6,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SetAside;
 import dev.warrener.kube.client.Received;
-import dev.warrener.kube.client.Selection;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.Reservation;
 import java.util.ArrayList;
@@ -45,7 +44,7 @@ public final class Cache {
     private final Map<String, Feed> feeds = new HashMap<>();
     private final Set<String> deletedByUs = new HashSet<>();
     private final List<Consumer<Change>> listeners = new ArrayList<>();
-    private final Shortages shortages;
+    private final Evictions evictions;
     private int setAside;
 
     Cache(Selection selection, Consumer<ObjectNode> trim, MemoryBudget budget) {
@@ -53,7 +52,7 @@ public final class Cache {
         this.kind = selection.kind();
         this.trim = trim;
         this.budget = budget;
-        shortages = new Shortages(kind, budget);
+        evictions = new Evictions(kind, budget);
     }
 
     public Kind kind() {
@@ -93,15 +92,15 @@ public final class Cache {
 
     /** Whether objects of the namespace have been dropped for lack of memory. */
     public boolean isIncomplete(String namespace) {
-        return shortages.isIncomplete(namespace);
+        return evictions.isIncomplete(namespace);
     }
 
     int setAsideCount() {
         return setAside;
     }
 
-    Shortages shortages() {
-        return shortages;
+    Evictions evictions() {
+        return evictions;
     }
 
     /** What takes in the lists and the watch of one namespace, or of all for "". */
@@ -131,7 +130,7 @@ public final class Cache {
     void put(Received received) {
         KubeObject object = read(received);
         if (object.setAside().isEmpty() && staysAside(object)) {
-            shortages.setAside(object.ref().namespace());
+            evictions.setAside(object.ref().namespace());
             object = object.setAside(SetAside.OVER_SHARE);
         }
         replace(object.ref(), deletedByUs.contains(object.meta().uid()) ? object.asDeleting() : object);
@@ -170,10 +169,10 @@ public final class Cache {
     private void revoked(KubeObject object) {
         Ref ref = object.ref();
         if (object.setAside().isEmpty()) {
-            shortages.setAside(ref.namespace());
+            evictions.setAside(ref.namespace());
             replace(ref, object.setAside(SetAside.OVER_SHARE));
         } else {
-            shortages.dropped(ref.namespace());
+            evictions.dropped(ref.namespace());
             remove(ref);
         }
     }
@@ -191,7 +190,7 @@ public final class Cache {
         }
         Change change = new Change(Optional.ofNullable(before).map(Entry::object), Optional.ofNullable(object));
         countSetAside(change);
-        tell(change);
+        notifyListeners(change);
         if (after != null) {
             after.memory().resize(after.object().weight());
         }
@@ -208,7 +207,7 @@ public final class Cache {
     }
 
     /** A listener that fails on one object must not end the watch of all the others. */
-    private void tell(Change change) {
+    private void notifyListeners(Change change) {
         for (Consumer<Change> listener : listeners) {
             try {
                 listener.accept(change);

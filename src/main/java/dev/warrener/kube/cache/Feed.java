@@ -44,7 +44,7 @@ final class Feed implements Sink {
 
     @Override
     public Optional<Listing> refill() {
-        refill = cache.shortages().toRefill(this::covers).map(Refill::new).orElse(null);
+        refill = cache.evictions().toRefill(this::covers).map(Refill::new).orElse(null);
         return Optional.ofNullable(refill);
     }
 
@@ -102,7 +102,7 @@ final class Feed implements Sink {
     }
 
     private final class FullList implements Listing {
-        private final Runnable mended = cache.shortages().mendedBy(Feed.this::covers);
+        private final Runnable cleared = cache.evictions().clearedBy(Feed.this::covers);
         private final Set<Ref> writtenMeanwhile = new HashSet<>();
         private final Set<Ref> unconfirmed = cache.all().stream()
                 .map(KubeObject::ref)
@@ -130,7 +130,7 @@ final class Feed implements Sink {
         public void end(long listVersion) {
             listing = null;
             version = listVersion;
-            mended.run();
+            cleared.run();
             unconfirmed.forEach(cache::remove);
             writtenMeanwhile.forEach(ref -> removeUnlessNewer(ref, listVersion));
         }
@@ -138,14 +138,14 @@ final class Feed implements Sink {
 
     private final class Refill implements Listing {
         private final String refilled;
-        private final Runnable mended;
+        private final Runnable cleared;
 
         /** The watch has the last word on these, which may be that they are gone. */
         private final Set<Ref> watchedMeanwhile = new HashSet<>();
 
         Refill(String refilled) {
             this.refilled = refilled;
-            mended = cache.shortages().mendedBy(refilled::equals);
+            cleared = cache.evictions().clearedBy(refilled::equals);
         }
 
         void watched(Ref ref) {
@@ -169,7 +169,7 @@ final class Feed implements Sink {
         @Override
         public void end(long listVersion) {
             refill = null;
-            mended.run();
+            cleared.run();
         }
     }
 }

@@ -9,7 +9,6 @@ import dev.warrener.kube.Meta;
 import dev.warrener.kube.cache.Sink.Listing;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Request;
-import dev.warrener.kube.client.Selection;
 import dev.warrener.kube.client.WatchEvent;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
@@ -151,7 +150,7 @@ final class Informer {
                 .doOnComplete(() -> {
                     if (shared.loop().now(SECONDS) >= expectedEnd - 1) {
                         next = Step.WATCH;
-                        works();
+                        markHealthy();
                     }
                 })
                 .ambWith(refills());
@@ -168,7 +167,7 @@ final class Informer {
             case BOOKMARK -> {}
         }
         version = event.object().version();
-        works();
+        markHealthy();
         return Completable.complete();
     }
 
@@ -179,11 +178,11 @@ final class Informer {
                     "the API server, or a proxy, ends the watch of " + WatchHealth.KINDS + " at once");
         }
         if (!wasSilent) {
-            works();
+            markHealthy();
         }
     }
 
-    private void works() {
+    private void markHealthy() {
         wasSilent = false;
         failures = 0;
         pageSize = PAGE_SIZE;

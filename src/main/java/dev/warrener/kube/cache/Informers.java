@@ -2,7 +2,6 @@ package dev.warrener.kube.cache;
 
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.client.ApiClient;
-import dev.warrener.kube.client.Selection;
 import io.micrometer.core.instrument.Gauge;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Scheduler;
@@ -110,7 +109,7 @@ public final class Informers {
 
     /** The namespaces of which a cache lacks objects for want of memory, so that not finding one proves nothing. */
     public Stream<String> incompleteNamespaces() {
-        return caches.values().stream().flatMap(cache -> cache.shortages().incomplete());
+        return caches.values().stream().flatMap(cache -> cache.evictions().incomplete());
     }
 
     public Stream<Cache> cachesOf(Kind kind) {

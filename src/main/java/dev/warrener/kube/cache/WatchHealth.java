@@ -31,7 +31,7 @@ final class WatchHealth {
 
     private static final Logger LOG = LoggerFactory.getLogger(WatchHealth.class);
 
-    private final Set<Informer> unheard = new HashSet<>();
+    private final Set<Informer> awaited = new HashSet<>();
     private final Map<Informer, Trouble> current = new HashMap<>();
     private final Map<Informer, Stall> stalls = new HashMap<>();
     private final Set<String> logged = new HashSet<>();
@@ -43,12 +43,12 @@ final class WatchHealth {
 
     /** Nothing is logged before this informer's first answer, so that the first line is complete. */
     void expect(Informer informer) {
-        unheard.add(informer);
+        awaited.add(informer);
     }
 
     void heardFrom(Informer informer) {
-        unheard.remove(informer);
-        if (unheard.isEmpty()) {
+        awaited.remove(informer);
+        if (awaited.isEmpty()) {
             linesByCause().forEach((cause, line) -> {
                 if (logged.add(cause)) {
                     LOG.warn("Waiting and retrying: {}", line);

@@ -129,7 +129,7 @@ public final class ApiClient {
     public Single<JsonNode> page(Request request, Kind kind, Consumer<Received> items) {
         return explained(request, Single.defer(() -> {
             List<JsonNode> rest = new ArrayList<>();
-            JsonStream stream = JsonStream.ofOneValue(new Envelopes(ObjectLimits.of(kind), items, rest::add));
+            JsonStream stream = JsonStream.ofOneValue(new ObjectSplitter(ObjectLimits.of(kind), items, rest::add));
             return connection
                     .receive(request, ifJson(() -> Bodies.json(stream, () -> {})))
                     .timeout(request.timeout().toMillis(), MILLISECONDS, loop)
@@ -210,8 +210,8 @@ public final class ApiClient {
                 ? known
                 : ApiException.noAnswer(
                         "cannot reach the API server at " + connection.server() + ": " + Failures.cause(error));
-        boolean answersAQuestion = request.readsOneObject() && failure.code() == 404;
-        if (!answersAQuestion) {
+        boolean isOrdinaryAbsence = request.readsOneObject() && failure.code() == 404;
+        if (!isOrdinaryAbsence) {
             metrics.counter("warrener.api.errors", "code", Integer.toString(failure.code()))
                     .increment();
         }

@@ -1,7 +1,7 @@
 package dev.warrener.kube.client;
 
-import dev.warrener.kube.Essentials;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.RetainedFields;
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonSize;
 import dev.warrener.limit.TreeBuilder;
@@ -14,7 +14,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Builds one Kubernetes object from tokens. From the token that passes a limit it builds only the {@link Essentials}, so
+ * Builds one Kubernetes object from tokens. From the token that passes a limit it builds only the {@link RetainedFields}, so
  * an object of any size takes little memory, and what follows it in the stream is read as usual.
  */
 public final class ObjectAssembler {
@@ -75,7 +75,7 @@ public final class ObjectAssembler {
     }
 
     public Received result() {
-        return new Received(excess.isEmpty() ? root : Essentials.of(root), excess);
+        return new Received(excess.isEmpty() ? root : RetainedFields.of(root), excess);
     }
 
     /** See {@link JsonSize#weight}. */
@@ -86,18 +86,18 @@ public final class ObjectAssembler {
     private void startMember(JsonParser parser) {
         Group group = groups.element();
         String path = group.prefix() + name;
-        if (parser.currentToken() == JsonToken.START_OBJECT && Essentials.isGroup(path)) {
+        if (parser.currentToken() == JsonToken.START_OBJECT && RetainedFields.isGroup(path)) {
             groups.push(new Group(path + ".", group.members().putObject(name)));
             return;
         }
-        part = new Part(name, path, sizeFor(path), excess.isEmpty() || Essentials.include(path));
+        part = new Part(name, path, sizeFor(path), excess.isEmpty() || RetainedFields.include(path));
         addTo(part, parser);
     }
 
     /** What the server and the operator add is counted apart, so that it never takes a manifest past a limit. */
     private JsonSize sizeFor(String path) {
         if (excess.isPresent()) {
-            return new JsonSize(Essentials.EACH);
+            return new JsonSize(RetainedFields.EACH);
         }
         return path.equals("status") || path.equals(MANAGED_FIELDS) ? new JsonSize(limits) : size;
     }
@@ -126,8 +126,8 @@ public final class ObjectAssembler {
         if (!member.path.equals(MANAGED_FIELDS)) {
             exceeded(member.path, limit);
         }
-        if (wholeIsFull && Essentials.include(member.path)) {
-            member.size = new JsonSize(Essentials.EACH);
+        if (wholeIsFull && RetainedFields.include(member.path)) {
+            member.size = new JsonSize(RetainedFields.EACH);
         } else {
             member.builder = null;
         }

@@ -1,11 +1,11 @@
 package dev.warrener.kube.client;
 
-import dev.warrener.kube.Essentials;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.RetainedFields;
 import dev.warrener.kube.SetAside;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * An object as it was read from the API server.
  *
- * @param json only its {@link Essentials}, if it is past a limit
+ * @param json only its {@link RetainedFields}, if it is past a limit
  * @param excess which limit that is
  */
 public record Received(ObjectNode json, Optional<String> excess) {

@@ -27,16 +27,16 @@ public record WatchEvent(Type type, Received object) {
     /** Feeding it throws an {@link ApiException} at an event that reports an error or is not understood. */
     static JsonStream reader(JsonLimits limits, Consumer<WatchEvent> events) {
         Deque<Received> objects = new ArrayDeque<>();
-        return JsonStream.ofValues(new Envelopes(limits, objects::add, envelope -> {
+        return JsonStream.ofValues(new ObjectSplitter(limits, objects::add, wrapper -> {
             if (objects.size() != 1) {
                 throw notUnderstood();
             }
-            events.accept(of(envelope, objects.remove()));
+            events.accept(of(wrapper, objects.remove()));
         }));
     }
 
-    private static WatchEvent of(JsonNode envelope, Received object) {
-        Type type = switch (Json.text(envelope, "/type")) {
+    private static WatchEvent of(JsonNode wrapper, Received object) {
+        Type type = switch (Json.text(wrapper, "/type")) {
             case "ADDED", "MODIFIED" -> Type.CHANGED;
             case "DELETED" -> Type.DELETED;
             case "BOOKMARK" -> Type.BOOKMARK;

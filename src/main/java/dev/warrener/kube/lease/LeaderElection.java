@@ -58,7 +58,7 @@ public final class LeaderElection implements Fence {
     private boolean sawRival;
     private volatile long renewedAt;
     private volatile boolean leading;
-    private String lastNews = "";
+    private String lastLogged = "";
 
     public LeaderElection(ApiClient api, Scheduler loop, Ref lease, String identity, Timing timing) {
         this.api = api;
@@ -71,7 +71,7 @@ public final class LeaderElection implements Fence {
     /** Completes when this process has become the leader. */
     public Completable campaign() {
         campaign = Completable.defer(this::attempt)
-                .doOnError(error -> tell(Level.WARN, "Cannot take or renew " + lease + ": " + error.getMessage()))
+                .doOnError(error -> logIfNew(Level.WARN, "Cannot take or renew " + lease + ": " + error.getMessage()))
                 .onErrorComplete()
                 .andThen(Completable.timer(timing.retryPeriod().toMillis(), MILLISECONDS, loop))
                 .repeat()
@@ -143,7 +143,7 @@ public final class LeaderElection implements Fence {
                 lose();
                 return Completable.complete();
             }
-            tell(Level.INFO, "Standing by: " + holder + " holds " + lease);
+            logIfNew(Level.INFO, "Standing by: " + holder + " holds " + lease);
             boolean expired = since(lastSeenChangeAt).toSeconds()
                     >= spec.path("leaseDurationSeconds").asLong(0);
             return expired ? claim(current) : Completable.complete();
@@ -184,7 +184,7 @@ public final class LeaderElection implements Fence {
         deadline.dispose();
         deadline = loop.scheduleDirect(
                 this::lose, timing.renewDeadline().minus(since(sentAt)).toMillis(), MILLISECONDS);
-        tell(Level.INFO, "Leading as " + identity);
+        logIfNew(Level.INFO, "Leading as " + identity);
         elected.onComplete();
     }
 
@@ -212,10 +212,10 @@ public final class LeaderElection implements Fence {
         return Json.text(current, "/spec/holderIdentity").equals(identity);
     }
 
-    private void tell(Level level, String news) {
-        if (!news.equals(lastNews)) {
-            lastNews = news;
-            LOG.atLevel(level).log("{}", news);
+    private void logIfNew(Level level, String line) {
+        if (!line.equals(lastLogged)) {
+            lastLogged = line;
+            LOG.atLevel(level).log("{}", line);
         }
     }
 

@@ -3,7 +3,7 @@ package dev.warrener.cli.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.cli.forecast.Neighbours;
+import dev.warrener.cli.forecast.ConflictCheck;
 import dev.warrener.testing.Cost;
 import dev.warrener.testing.Fuzzing;
 import dev.warrener.testing.HostileJson;
@@ -76,11 +76,11 @@ class InputFuzzTest extends Fuzzing {
 
     @Property(seed = "1", tries = TRIES / 2)
     void aliasesThatUnfold(@ForAll("mutants") Mutant mutant) {
-        String form = mutant.named(List.of("[*a%1$d, *a%1$d]", "[[[[*a%1$d]]]]", "{<<: *a%1$d, k%1$d: *a%1$d}"));
+        String rule = mutant.named(List.of("[*a%1$d, *a%1$d]", "[[[[*a%1$d]]]]", "{<<: *a%1$d, k%1$d: *a%1$d}"));
         StringBuilder text = new StringBuilder("k: &a0 {b: " + mutant.named(List.of("c", "*a0", "[]")) + "}\n");
         int levels = mutant.named(List.of(3, 10, 40));
         for (int level = 0; level < levels; level++) {
-            text.append("k%d: &a%d %s\n".formatted(level, level + 1, form.formatted(level)));
+            text.append("k%d: &a%d %s\n".formatted(level, level + 1, rule.formatted(level)));
         }
 
         survives(mutant, () -> read(text.toString()));
@@ -120,8 +120,8 @@ class InputFuzzTest extends Fuzzing {
             assertThat(input.mistakes())
                     .allMatch(
                             mistake -> mistake.line() > 0 && mistake.toString().length() < 2_000);
-            Neighbours neighbours = new Neighbours(Optional.empty(), input);
-            input.resources().forEach(neighbours::warningsAbout);
+            ConflictCheck conflicts = new ConflictCheck(Optional.empty(), input);
+            input.resources().forEach(conflicts::warningsAbout);
             return Optional.of(input);
         } catch (IOException refusal) {
             assertThat(refusal.getMessage()).containsAnyOf("past the limit", "holds no objects", "not UTF-8");

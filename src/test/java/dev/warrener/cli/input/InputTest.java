@@ -73,7 +73,7 @@ class InputTest {
                 numbers: [010, 0o10, 08, 0x1F, 0b11, 1_000, 1e3, 1.0, .5, +5, -0x10]
                 keys: {on: 1, 010: 2}
                 """;
-        JsonNode parsed = new YamlDocument(text, 1, new Budget(), line -> {})
+        JsonNode parsed = new YamlDocument(text, 1, new InputBudget(), line -> {})
                 .parse()
                 .orElseThrow()
                 .value();
@@ -119,7 +119,7 @@ class InputTest {
                         "stdin:14: apiVersion: is required");
         assertThat(input.resources().get(0).completed().at("/spec/replicas").asInt())
                 .isEqualTo(5);
-        assertThat(input.oddities()).map(Mistake::line).containsExactly(25);
+        assertThat(input.warnings()).map(Mistake::line).containsExactly(25);
     }
 
     @ParameterizedTest
@@ -203,7 +203,7 @@ class InputTest {
 
     @Test
     void whatIsTooLargeIsRefused() throws IOException {
-        assertThatThrownBy(() -> read(new byte[Budget.MOST_BYTES + 1])).hasMessageContaining("16 MiB");
+        assertThatThrownBy(() -> read(new byte[InputBudget.MOST_BYTES + 1])).hasMessageContaining("16 MiB");
         String aliases = IntStream.range(0, 40)
                 .mapToObj(level -> "k%d: &a%<d [*a%d, *a%<d]\n".formatted(level + 1, level))
                 .collect(joining("", "k0: &a0 x\n", ""));

@@ -112,14 +112,14 @@ class LintTest {
     }
 
     private static void assertFinds(boolean certain, String kind, String spec, String field, String message) {
-        assertThat(check(kind, spec)).singleElement().satisfies(finding -> {
-            assertThat(finding.certain()).isEqualTo(certain);
-            assertThat(finding.field()).isEqualTo(field);
-            assertThat(finding.message()).contains(message);
+        assertThat(check(kind, spec)).singleElement().satisfies(violation -> {
+            assertThat(violation.certain()).isEqualTo(certain);
+            assertThat(violation.field()).isEqualTo(field);
+            assertThat(violation.message()).contains(message);
         });
     }
 
-    private static List<Finding> check(String kind, String spec) {
+    private static List<Violation> check(String kind, String spec) {
         return Lint.check(new Kind("rabbitmq.com/v1beta1", kind, ""), Manifests.parseOne("{" + spec + "}"));
     }
 

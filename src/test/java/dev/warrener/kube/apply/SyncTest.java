@@ -60,7 +60,7 @@ class SyncTest {
     @Test
     void aFightSlowsDownToOneRepairInTenMinutes() {
         assertThat(fight(12)).containsExactly(0L, 0L, 0L, 10L, 20L, 40L, 80L, 160L, 320L, 600L, 600L, 600L);
-        assertThat(applied.orElseThrow().isFight(now)).isTrue();
+        assertThat(applied.orElseThrow().isContested(now)).isTrue();
         assertThat(applied.orElseThrow().contested()).isEqualTo("spec.type was changed by rival");
     }
 
@@ -75,9 +75,9 @@ class SyncTest {
     @Test
     void aTruceEndsTheFight() {
         fight(5);
-        now = applied.orElseThrow().forgivenAt();
+        now = applied.orElseThrow().repairsExpireAt();
 
-        assertThat(applied.orElseThrow().isFight(now)).isFalse();
+        assertThat(applied.orElseThrow().isContested(now)).isFalse();
         assertThat(fight(4)).containsExactly(0L, 0L, 0L, 10L);
     }
 

@@ -9,7 +9,6 @@ import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SetAside;
 import dev.warrener.kube.client.Received;
-import dev.warrener.kube.client.Selection;
 import dev.warrener.limit.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;

@@ -9,7 +9,6 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.Rig;
 import dev.warrener.kube.SecretData;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.client.Selection;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.testing.ApiProxy;
 import dev.warrener.testing.Interceptor;

@@ -19,7 +19,7 @@ import tools.jackson.databind.node.MissingNode;
  * Reads one answer as it arrives, within the limits of docs/security.md. It throws a {@link TooLargeException} past a
  * limit, and a {@code JacksonException} for what is not whole JSON, so a listing that breaks off is never a short one.
  */
-final class AnswerReader {
+final class ResponseReader {
     /** Enough for a health check that names 25,000 queues. */
     private static final JsonLimits DOCUMENT = new JsonLimits(8 * MIB, 150_000, DEPTH);
 
@@ -47,7 +47,7 @@ final class AnswerReader {
     private long leftOutKeyCharacters;
 
     /** @param rows where the rows go if the answer is a listing; without it, a listing is a document like any other */
-    AnswerReader(int status, boolean isJson, Optional<Rows> rows) {
+    ResponseReader(int status, boolean isJson, Optional<Rows> rows) {
         this.status = status;
         this.isJson = isJson;
         this.rows = rows.filter(unused -> status / 100 == 2);

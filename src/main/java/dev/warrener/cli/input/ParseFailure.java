@@ -6,29 +6,29 @@ import java.util.Deque;
 import java.util.stream.Collectors;
 
 /** A document cannot be parsed. A parser's own message is never passed on, since it quotes the line. */
-final class Malformed extends RuntimeException {
+final class ParseFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private final int line;
     private final boolean namesItsField;
     private final transient Deque<String> keys = new ArrayDeque<>();
 
-    Malformed(int line, String message) {
+    ParseFailure(int line, String message) {
         this(line, message, false);
     }
 
-    private Malformed(int line, String message, boolean namesItsField) {
+    private ParseFailure(int line, String message, boolean namesItsField) {
         super(message, null, false, false);
         this.line = line;
         this.namesItsField = namesItsField;
     }
 
-    static Malformed tooDeep(int line) {
-        return new Malformed(line, "this is nested more than " + JsonLimits.DEPTH + " levels deep", true);
+    static ParseFailure tooDeep(int line) {
+        return new ParseFailure(line, "this is nested more than " + JsonLimits.DEPTH + " levels deep", true);
     }
 
     /** Notes the key of a map around the fault, from the innermost outwards. */
-    Malformed under(String key) {
+    ParseFailure under(String key) {
         if (namesItsField) {
             keys.addFirst(key);
         }

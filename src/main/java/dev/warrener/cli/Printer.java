@@ -5,10 +5,10 @@ import java.io.PrintWriter;
 import java.util.Collection;
 
 /** Text for a terminal. What it shows comes from files and from the cluster, so control characters are taken out. */
-final class Page {
+final class Printer {
     private final PrintWriter out;
 
-    Page(PrintWriter out) {
+    Printer(PrintWriter out) {
         this.out = out;
     }
 

@@ -1,8 +1,8 @@
 package dev.warrener.cli.input;
 
-import dev.warrener.cli.lint.Finding;
 import dev.warrener.cli.lint.Lint;
 import dev.warrener.cli.lint.Spelling;
+import dev.warrener.cli.lint.Violation;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import java.util.ArrayList;
@@ -18,33 +18,33 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Tells our resources from the other objects of an input, and checks them. */
-final class Sorter {
+final class Classifier {
     private static final String GROUP = "rabbitmq.com";
-    private static final List<Kind> SURROUNDING = List.of(Kind.SECRET, Kind.DISRUPTION_BUDGET);
+    private static final List<Kind> RELATED_KINDS = List.of(Kind.SECRET, Kind.DISRUPTION_BUDGET);
 
     private final Documents documents;
     private final Input.Namespace namespace;
     private final List<Mistake> mistakes;
     private final Schemas schemas = new Schemas();
     private final Map<Ref, Input.Resource> resources = new LinkedHashMap<>();
-    private final Map<Ref, ObjectNode> surroundings = new HashMap<>();
+    private final Map<Ref, ObjectNode> relatedObjects = new HashMap<>();
     private final Set<String> namespaces = new HashSet<>();
     private int others;
 
-    Sorter(Documents documents, Input.Namespace namespace) {
+    Classifier(Documents documents, Input.Namespace namespace) {
         this.documents = documents;
         this.namespace = namespace;
         mistakes = documents.mistakes;
     }
 
-    Input sort() {
-        documents.objects.forEach(this::sort);
+    Input classify() {
+        documents.objects.forEach(this::classify);
         mistakes.sort(Comparator.comparing(Mistake::file).thenComparing(Mistake::line));
         return new Input(
-                List.copyOf(resources.values()), surroundings, namespaces, others, mistakes, documents.oddities);
+                List.copyOf(resources.values()), relatedObjects, namespaces, others, mistakes, documents.warnings);
     }
 
-    private void sort(Document document) {
+    private void classify(Document document) {
         for (String field : List.of("apiVersion", "kind")) {
             if (document.text("/" + field).isEmpty()) {
                 mistakes.add(document.mistake(field, "is required"));
@@ -88,24 +88,24 @@ final class Sorter {
         }
         completed.withObjectProperty("metadata").put("namespace", ref.namespace());
         List<Mistake> warnings = new ArrayList<>();
-        for (Finding finding : Lint.check(kind, completed.path("spec"))) {
-            (finding.certain() ? mistakes : warnings).add(document.mistake(finding.field(), finding.message()));
+        for (Violation violation : Lint.check(kind, completed.path("spec"))) {
+            (violation.certain() ? mistakes : warnings).add(document.mistake(violation.field(), violation.message()));
         }
         if (mistakes.size() > before) {
-            documents.oddities.addAll(warnings);
-        } else if (isWithinLimits(document, Excess.of(kind, completed))) {
+            documents.warnings.addAll(warnings);
+        } else if (isWithinLimits(document, ExceededLimit.of(kind, completed))) {
             add(new Input.Resource(ref, document, completed, warnings));
         }
     }
 
     private void add(Input.Resource resource) {
         if (resources.put(resource.ref(), resource) != null) {
-            documents.oddities.add(resource.document()
+            documents.warnings.add(resource.document()
                     .mistake("", resource.ref() + " is in the input again, and only its last form is planned"));
         }
     }
 
-    private boolean isWithinLimits(Document document, Optional<Excess> excess) {
+    private boolean isWithinLimits(Document document, Optional<ExceededLimit> excess) {
         excess.ifPresent(found -> mistakes.add(document.mistake(found.field(), found.message())));
         return excess.isEmpty();
     }
@@ -115,18 +115,18 @@ final class Sorter {
         if (is(document, Kind.NAMESPACE)) {
             namespaces.add(document.text("/metadata/name"));
         }
-        for (Kind kind : SURROUNDING) {
+        for (Kind kind : RELATED_KINDS) {
             boolean counts = is(document, kind)
                     && isWithinLimits(document, document.excessAs(kind))
-                    && (!kind.equals(Kind.SECRET) || hasSoundValues(document))
+                    && (!kind.equals(Kind.SECRET) || hasValidValues(document))
                     && !document.text("/metadata/name").isEmpty();
             if (counts) {
-                surroundings.put(refOf(document, kind), document.object());
+                relatedObjects.put(refOf(document, kind), document.object());
             }
         }
     }
 
-    private boolean hasSoundValues(Document secret) {
+    private boolean hasValidValues(Document secret) {
         int before = mistakes.size();
         for (String section : List.of("data", "stringData")) {
             JsonNode values = secret.object().path(section);

@@ -5,13 +5,13 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.SetAside;
 
 /** An object that a forecast rests on is set aside, so the operator would change nothing on the strength of it. */
-final class Withheld extends RuntimeException {
+final class SetAsideException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     final transient KubeObject object;
     final transient Refusal refusal;
 
-    Withheld(KubeObject object) {
+    SetAsideException(KubeObject object) {
         super(object.toString(), null, false, false);
         this.object = object;
         SetAside why = object.setAside().orElseThrow();

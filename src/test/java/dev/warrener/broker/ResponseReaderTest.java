@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-class AnswerReaderTest {
+class ResponseReaderTest {
     private static final long MOST_HELD = 40L << 20;
 
     @Provide
@@ -109,7 +109,7 @@ class AnswerReaderTest {
     @Test
     void aListingOfAnyLengthHoldsOneRow() {
         AtomicInteger count = new AtomicInteger();
-        AnswerReader reader = new AnswerReader(200, true, Optional.of(row -> count.incrementAndGet()));
+        ResponseReader reader = new ResponseReader(200, true, Optional.of(row -> count.incrementAndGet()));
         byte[] rows = "{\"source\":\"x\",\"destination\":\"q\",\"arguments\":{}},"
                 .repeat(100)
                 .getBytes(UTF_8);
@@ -124,7 +124,7 @@ class AnswerReaderTest {
 
     @Test
     void theKeysThatAreOpenInARowThatIsLeftOutAreCharged() {
-        AnswerReader reader = new AnswerReader(200, true, Optional.of(Rows.skippingOversized(row -> {})));
+        ResponseReader reader = new ResponseReader(200, true, Optional.of(Rows.skippingOversized(row -> {})));
         byte[] level = ("{\"" + "k".repeat(40_000) + "\":").getBytes(UTF_8);
         reader.feed("[".getBytes(UTF_8));
         for (int depth = 0; depth < 100; depth++) {
@@ -141,7 +141,7 @@ class AnswerReaderTest {
     }
 
     private static Reply read(int status, byte[] answer, Optional<Rows> rows, long chunking) {
-        AnswerReader reader = new AnswerReader(status, true, rows);
+        ResponseReader reader = new ResponseReader(status, true, rows);
         List<Reply> reply = new ArrayList<>();
         Cost.isCapped(() -> {
             for (byte[] chunk : HostileJson.chunks(answer, chunking)) {

@@ -1,5 +1,5 @@
 /** Blocking reads and dry runs, for the commands. */
 @NullMarked
-package dev.warrener.kube.inspect;
+package dev.warrener.cli.inspect;
 
 import org.jspecify.annotations.NullMarked;

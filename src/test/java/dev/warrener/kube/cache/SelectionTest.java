@@ -1,4 +1,4 @@
-package dev.warrener.kube.client;
+package dev.warrener.kube.cache;
 
 import static dev.warrener.testing.Manifests.parseOne;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The operator's settings that affect a plan. A flag wins over the running operator, and that over the default. */
-final class PolicyOptions {
+final class SettingsOptions {
     private record Given(String flag, String value, String pointer) {}
 
     private final List<Given> given = new ArrayList<>();
@@ -57,8 +57,8 @@ final class PolicyOptions {
     }
 
     /** Read by the operator's own parser, so that they mean the same and are checked alike. */
-    ClusterSettings parse(Function<List<String>, ClusterSettings> policyOf) {
-        return policyOf.apply(given.stream()
+    ClusterSettings parse(Function<List<String>, ClusterSettings> settingsOf) {
+        return settingsOf.apply(given.stream()
                 .map(option -> option.flag() + "=" + option.value())
                 .toList());
     }

@@ -9,4 +9,4 @@ import java.util.Map;
  *
  * @param brokers by pod name; empty if no operator could say
  */
-public record Setup(ClusterSettings policy, Map<String, Diagnostics.Broker> brokers) {}
+public record OperatorState(ClusterSettings settings, Map<String, Diagnostics.Broker> brokers) {}

@@ -2,11 +2,11 @@ package dev.warrener.cli.forecast;
 
 import dev.warrener.cli.input.Input;
 import dev.warrener.cli.input.Mistake;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cli.lint.Declared;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import dev.warrener.topology.model.Resource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Holds a topology resource against the others of the input and of its namespace, and against the cluster that it names. */
-public final class Neighbours {
+public final class ConflictCheck {
     /** Among more resources for one object, each is still compared with enough to find that they differ. */
     private static final int MOST_COMPARED = 20;
 
@@ -31,7 +31,7 @@ public final class Neighbours {
     private final Set<Ref> listed = new HashSet<>();
     private final Map<Ref, Boolean> missing = new HashMap<>();
 
-    public Neighbours(Optional<Inspector> server, Input input) {
+    public ConflictCheck(Optional<Inspector> server, Input input) {
         this.server = server;
         for (Input.Resource resource : input.resources()) {
             inInput.put(resource.ref(), resource);

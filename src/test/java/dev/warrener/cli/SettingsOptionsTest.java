@@ -9,18 +9,18 @@ import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PolicyOptionsTest {
+class SettingsOptionsTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aFlagWinsOverTheRunningOperatorAndLeavesItsOtherSettings(boolean openshift) {
-        var options = new PolicyOptions();
+        var options = new SettingsOptions();
         options.openshift(Boolean.toString(openshift));
 
-        assertThat(options.overlay(policy("default", openshift), policy("running", !openshift)))
-                .isEqualTo(policy("running", openshift));
+        assertThat(options.overlay(settings("default", openshift), settings("running", !openshift)))
+                .isEqualTo(settings("running", openshift));
     }
 
-    private static ClusterSettings policy(String image, boolean openshift) {
+    private static ClusterSettings settings(String image, boolean openshift) {
         var defaults = new ClusterSettings.Defaults(image, List.of(), "updater", openshift);
         return new ClusterSettings(defaults, false, Set.of(), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 3);
     }

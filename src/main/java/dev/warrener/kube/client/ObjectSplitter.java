@@ -11,18 +11,18 @@ import tools.jackson.core.TokenStreamContext;
 import tools.jackson.databind.JsonNode;
 
 /** Takes the objects out of a list or of watch events, one at a time, so that no more than one is ever in memory. */
-final class Envelopes implements Consumer<JsonParser> {
+final class ObjectSplitter implements Consumer<JsonParser> {
     private final JsonLimits limits;
     private final Consumer<Received> objects;
-    private final Consumer<JsonNode> envelopes;
-    private BoundedTree envelope = new BoundedTree(ObjectLimits.BUILT_IN);
+    private final Consumer<JsonNode> wrappers;
+    private BoundedTree wrapper = new BoundedTree(ObjectLimits.BUILT_IN);
     private @Nullable ObjectAssembler object;
 
-    /** @param envelopes gets the rest of each list or event, after its objects */
-    Envelopes(JsonLimits limits, Consumer<Received> objects, Consumer<JsonNode> envelopes) {
+    /** @param wrappers gets the rest of each list or event, after its objects */
+    ObjectSplitter(JsonLimits limits, Consumer<Received> objects, Consumer<JsonNode> wrappers) {
         this.limits = limits;
         this.objects = objects;
-        this.envelopes = envelopes;
+        this.wrappers = wrappers;
     }
 
     @Override
@@ -36,10 +36,10 @@ final class Envelopes implements Consumer<JsonParser> {
                 object = null;
                 objects.accept(received);
             }
-        } else if (envelope.add(parser)) {
-            JsonNode rest = envelope.tree();
-            envelope = new BoundedTree(ObjectLimits.BUILT_IN);
-            envelopes.accept(rest);
+        } else if (wrapper.add(parser)) {
+            JsonNode rest = wrapper.tree();
+            wrapper = new BoundedTree(ObjectLimits.BUILT_IN);
+            wrappers.accept(rest);
         }
     }
 

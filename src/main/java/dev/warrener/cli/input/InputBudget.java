@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** How much one run reads. An alias counts as what it stands for, so a small file cannot unfold into a huge one. */
-final class Budget {
+final class InputBudget {
     static final int MOST_BYTES = 16 << 20;
 
     /** Above the operator's limit, which does not count the levels around a field, and which is checked afterwards. */
@@ -46,7 +46,7 @@ final class Budget {
 
     static void checkDepth(int depth, int line) {
         if (depth > DEEPEST) {
-            throw Malformed.tooDeep(line);
+            throw ParseFailure.tooDeep(line);
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.warrener.kube.inspect;
+package dev.warrener.cli.inspect;
 
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;

@@ -1,8 +1,9 @@
-package dev.warrener.kube.client;
+package dev.warrener.kube.cache;
 
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Selectors;
+import dev.warrener.kube.client.Request;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 

@@ -1,15 +1,14 @@
-package dev.warrener.cli.forecast;
+package dev.warrener.kube;
 
-import dev.warrener.kube.Json;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** JSON merge patches, as RFC 7386 has them. */
-final class MergePatch {
+public final class MergePatch {
     private MergePatch() {}
 
-    static ObjectNode apply(JsonNode target, JsonNode patch) {
+    public static ObjectNode apply(JsonNode target, JsonNode patch) {
         ObjectNode result = target instanceof ObjectNode object ? object.deepCopy() : Json.object();
         for (Map.Entry<String, JsonNode> field : patch.properties()) {
             JsonNode value = field.getValue();
@@ -25,7 +24,7 @@ final class MergePatch {
     }
 
     /** Sets all that is wanted, and removes what was wanted before and is not any more. */
-    static ObjectNode threeWay(JsonNode wantedBefore, ObjectNode wanted) {
+    public static ObjectNode threeWay(JsonNode wantedBefore, ObjectNode wanted) {
         ObjectNode patch = wanted.deepCopy();
         for (Map.Entry<String, JsonNode> field : wantedBefore.properties()) {
             JsonNode now = wanted.path(field.getKey());

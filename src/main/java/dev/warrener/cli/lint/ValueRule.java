@@ -12,27 +12,27 @@ import tools.jackson.databind.JsonNode;
  * @param fault what is wrong with a value, if anything is
  * @param enforced whether every supported release of RabbitMQ refuses such a value
  */
-record Form(Function<JsonNode, Optional<String>> fault, boolean enforced) {
-    static final Form ANY = of(value -> Optional.empty());
-    static final Form TEXT =
+record ValueRule(Function<JsonNode, Optional<String>> fault, boolean enforced) {
+    static final ValueRule ANY = of(value -> Optional.empty());
+    static final ValueRule TEXT =
             of(value -> unless(value.isString(), "must be text" + (value.isContainer() ? "" : ". Put it in quotes")));
-    static final Form BOOLEAN = of(value -> unless(value.isBoolean(), "must be true or false" + quotesOf(value)));
-    static final Form WHOLE = between(Long.MIN_VALUE, Long.MAX_VALUE);
-    static final Form COUNT = between(0, Long.MAX_VALUE);
-    static final Form POSITIVE = between(1, Long.MAX_VALUE);
+    static final ValueRule BOOLEAN = of(value -> unless(value.isBoolean(), "must be true or false" + quotesOf(value)));
+    static final ValueRule WHOLE = between(Long.MIN_VALUE, Long.MAX_VALUE);
+    static final ValueRule COUNT = between(0, Long.MAX_VALUE);
+    static final ValueRule POSITIVE = between(1, Long.MAX_VALUE);
 
     private static final Pattern SPAN = Pattern.compile("0*+[1-9]\\d*+[YMDhms]\\n?");
-    static final Form AGE = of(value -> unless(
+    static final ValueRule AGE = of(value -> unless(
             SPAN.matcher(value.asString("")).matches(),
             "must be a number above 0 and one of the units Y, M, D, h, m and s, such as 7D"));
 
-    static final Form OVERFLOW = oneOf("drop-head", "reject-publish", "reject-publish-dlx");
-    static final Form DEAD_LETTER_STRATEGY = oneOf("at-most-once", "at-least-once");
-    static final Form QUEUE_MODE = oneOf("default", "lazy");
-    static final Form RETRY_TYPE = oneOf("all", "failed", "returned", "disabled");
-    static final Form FILTER_SIZE = between(16, 255);
+    static final ValueRule OVERFLOW = oneOf("drop-head", "reject-publish", "reject-publish-dlx");
+    static final ValueRule DEAD_LETTER_STRATEGY = oneOf("at-most-once", "at-least-once");
+    static final ValueRule QUEUE_MODE = oneOf("default", "lazy");
+    static final ValueRule RETRY_TYPE = oneOf("all", "failed", "returned", "disabled");
+    static final ValueRule FILTER_SIZE = between(16, 255);
 
-    static Form between(long least, long most) {
+    static ValueRule between(long least, long most) {
         return of(value -> {
             if (!value.isIntegralNumber() || !value.canConvertToLong()) {
                 return Optional.of("must be a whole number" + quotesOf(value));
@@ -42,7 +42,7 @@ record Form(Function<JsonNode, Optional<String>> fault, boolean enforced) {
         });
     }
 
-    static Form oneOf(String... words) {
+    static ValueRule oneOf(String... words) {
         List<String> choices = List.of(words);
         return of(value -> unless(
                 choices.contains(value.asString("")),
@@ -50,16 +50,16 @@ record Form(Function<JsonNode, Optional<String>> fault, boolean enforced) {
     }
 
     /** For a value that some release lets through, or that only a plugin looks at. */
-    Form advised() {
-        return new Form(fault, false);
+    ValueRule advised() {
+        return new ValueRule(fault, false);
     }
 
-    Optional<Finding> check(String field, JsonNode value) {
-        return fault.apply(value).map(message -> new Finding(enforced, field, message));
+    Optional<Violation> check(String field, JsonNode value) {
+        return fault.apply(value).map(message -> new Violation(enforced, field, message));
     }
 
-    private static Form of(Function<JsonNode, Optional<String>> fault) {
-        return new Form(fault, true);
+    private static ValueRule of(Function<JsonNode, Optional<String>> fault) {
+        return new ValueRule(fault, true);
     }
 
     private static Optional<String> unless(boolean holds, String fault) {

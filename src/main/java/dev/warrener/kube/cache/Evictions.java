@@ -12,25 +12,25 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The namespaces in which one cache has given up objects for lack of memory. */
-final class Shortages {
-    private static final Logger LOG = LoggerFactory.getLogger(Shortages.class);
+final class Evictions {
+    private static final Logger LOG = LoggerFactory.getLogger(Evictions.class);
 
     private final Kind kind;
     private final MemoryBudget budget;
 
     /** By namespace, the number of the last loss of any sort, and of the last object that was dropped. */
-    private final Map<String, Long> lastLoss = new HashMap<>();
+    private final Map<String, Long> lastEviction = new HashMap<>();
 
     private final Map<String, Long> lastDrop = new HashMap<>();
-    private long losses;
+    private long count;
 
-    Shortages(Kind kind, MemoryBudget budget) {
+    Evictions(Kind kind, MemoryBudget budget) {
         this.kind = kind;
         this.budget = budget;
     }
 
     void setAside(String namespace) {
-        if (lastLoss.put(namespace, ++losses) == null) {
+        if (lastEviction.put(namespace, ++count) == null) {
             LOG.warn(
                     "Setting aside {} of the namespace {}: {}",
                     kind.plural(),
@@ -41,7 +41,7 @@ final class Shortages {
 
     void dropped(String namespace) {
         setAside(namespace);
-        lastDrop.put(namespace, losses);
+        lastDrop.put(namespace, count);
     }
 
     boolean isIncomplete(String namespace) {
@@ -54,19 +54,20 @@ final class Shortages {
 
     /** Of the namespaces that could now keep more, the one that has waited longest. */
     Optional<String> toRefill(Predicate<String> inScope) {
-        return lastLoss.entrySet().stream()
-                .filter(loss -> inScope.test(loss.getKey()) && budget.hasRoomFor(loss.getKey()))
+        return lastEviction.entrySet().stream()
+                .filter(eviction -> inScope.test(eviction.getKey()) && budget.hasRoomFor(eviction.getKey()))
                 .min(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey);
     }
 
     /** Call it when a list begins, and its result when the list has ended: all earlier losses are then made good. */
-    Runnable mendedBy(Predicate<String> listed) {
-        long before = losses;
-        Predicate<Map.Entry<String, Long>> mended = loss -> listed.test(loss.getKey()) && loss.getValue() <= before;
+    Runnable clearedBy(Predicate<String> listed) {
+        long before = count;
+        Predicate<Map.Entry<String, Long>> cleared =
+                eviction -> listed.test(eviction.getKey()) && eviction.getValue() <= before;
         return () -> {
-            lastLoss.entrySet().removeIf(mended);
-            lastDrop.entrySet().removeIf(mended);
+            lastEviction.entrySet().removeIf(cleared);
+            lastDrop.entrySet().removeIf(cleared);
         };
     }
 }

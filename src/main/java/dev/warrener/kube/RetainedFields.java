@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
  * The parts of an object that it takes to name it, to give it a status and to delete it safely. Each part is kept whole
  * or not at all, since a part of a list such as the finalizers would be written back as the whole.
  */
-public final class Essentials {
+public final class RetainedFields {
     /** Above what all annotations together can hold, so that none which protects data is ever left out. */
     public static final JsonLimits EACH = new JsonLimits(300 * JsonLimits.KIB, 2_000, 10);
 
@@ -43,7 +43,7 @@ public final class Essentials {
             OVERRIDE + ".spec.persistentVolumeClaimRetentionPolicy",
             "status");
 
-    private Essentials() {}
+    private RetainedFields() {}
 
     /** Whether the members of the object at this path are parts, and not the object as a whole. */
     public static boolean isGroup(String path) {

@@ -1,4 +1,4 @@
-package dev.warrener.kube.client;
+package dev.warrener.kube.apply;
 
 import static java.util.stream.Collectors.joining;
 
