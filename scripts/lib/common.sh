@@ -20,7 +20,7 @@ build() {
   local goals=()
   if changed_since target/built pom.xml src/main; then
     goals=(package -DskipTests)
-  elif changed_since target/built src/test; then
+  elif changed_since target/built src/test src/generator src/bench; then
     goals=(test-compile)
   fi
   if changed_since target/classpath-listed pom.xml; then goals+=(dependency:build-classpath); fi

@@ -7,6 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.warrener.broker.ManagementClient;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.cache.Informers;
 import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.exec.Exec;
@@ -22,7 +23,7 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.warrener");
     private static final String[] PACKAGES = {
-        "api", "pipeline", "limit", "kube", "broker", "cluster", "topology", "cli", "app"
+        "api", "pipeline", "limit", "kube", "broker", "runtime", "upstream", "cluster", "topology", "cli", "app"
     };
 
     @Test
@@ -35,11 +36,13 @@ class ArchitectureTest {
         "api,      ''",
         "pipeline, ''",
         "limit,    ''",
-        "kube,     limit",
+        "kube,     pipeline limit",
         "broker,   limit kube",
-        "cluster,  api pipeline limit kube broker",
-        "topology, api pipeline limit kube broker",
-        "cli,      api limit kube broker cluster topology"
+        "runtime,  api limit kube broker",
+        "upstream, kube runtime",
+        "cluster,  api pipeline limit kube broker runtime",
+        "topology, api pipeline limit kube broker runtime",
+        "cli,      api limit kube broker runtime upstream cluster topology"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String mayUse) {
         List<String> allowed = List.of((name + " " + mayUse).split(" ", -1));
@@ -88,6 +91,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(ours("cli"))
+                .and()
+                .doNotBelongToAnyOf(Inspector.class)
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(ApiClient.class, Informers.class, Exec.class, ManagementClient.class)

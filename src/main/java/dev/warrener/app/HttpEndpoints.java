@@ -10,28 +10,18 @@ import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The probes, the metrics and the insights. They are served by the event loop, so an answer shows that it is turning. */
-final class HttpEndpoints {
-    private final Vertx vertx;
-    private final PrometheusMeterRegistry metrics;
-    private final Supplier<Optional<String>> notReadyBecause;
-    private final Function<Ref, Optional<Diagnostics>> insights;
-
-    HttpEndpoints(
-            Vertx vertx,
-            PrometheusMeterRegistry metrics,
-            Supplier<Optional<String>> notReadyBecause,
-            Function<Ref, Optional<Diagnostics>> insights) {
-        this.vertx = vertx;
-        this.metrics = metrics;
-        this.notReadyBecause = notReadyBecause;
-        this.insights = insights;
-    }
+/** The probes, the metrics and the diagnostics. The event loop serves them, so a response shows that it is running. */
+record HttpEndpoints(
+        Vertx vertx,
+        PrometheusMeterRegistry metrics,
+        Supplier<Optional<String>> notReadyBecause,
+        Function<Ref, Optional<Diagnostics>> diagnostics) {
 
     Completable listen(BindAddress health, BindAddress scrape) {
         return Observable.just(health, scrape)
@@ -39,39 +29,39 @@ final class HttpEndpoints {
                 .distinct()
                 .concatMapCompletable(address -> Completable.fromCompletionStage(vertx.createHttpServer()
                                 .requestHandler(
-                                        request -> answer(request, address.equals(health), address.equals(scrape)))
+                                        request -> serve(request, address.equals(health), address.equals(scrape)))
                                 .listen(address.port(), address.host())
                                 .toCompletionStage())
                         .onErrorResumeNext(error -> Completable.error(
                                 new IOException("cannot listen on " + address + ": " + Failures.cause(error)))));
     }
 
-    private void answerInsight(HttpServerRequest request, String[] namespaceAndName) {
-        Optional<Diagnostics> insight = namespaceAndName.length == 2
-                ? insights.apply(Kind.RABBITMQ_CLUSTER.ref(namespaceAndName[0], namespaceAndName[1]))
-                : Optional.empty();
-        insight.ifPresentOrElse(
-                found -> request.response()
-                        .putHeader("Content-Type", "application/json")
-                        .end(Json.tree(found).put("version", Main.Release.version()) + "\n"),
-                () -> request.response().setStatusCode(404).end());
+    private void serveDiagnostics(HttpServerResponse response, String[] names) {
+        Optional<Diagnostics> found =
+                names.length == 2 ? diagnostics.apply(Kind.RABBITMQ_CLUSTER.ref(names[0], names[1])) : Optional.empty();
+        if (found.isEmpty()) {
+            response.setStatusCode(404).end();
+            return;
+        }
+        response.putHeader("Content-Type", "application/json");
+        response.end(Json.tree(found.get()).put("version", Main.Release.version()) + "\n");
     }
 
-    private void answer(HttpServerRequest request, boolean servesHealth, boolean servesMetrics) {
+    private void serve(HttpServerRequest request, boolean servesHealth, boolean servesMetrics) {
         String path = request.path();
+        HttpServerResponse response = request.response();
         if (servesMetrics && path.equals("/metrics")) {
-            request.response()
-                    .putHeader("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+            response.putHeader("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
                     .end(metrics.scrape());
         } else if (servesMetrics && path.startsWith(Diagnostics.PATH)) {
-            answerInsight(request, path.substring(Diagnostics.PATH.length()).split("/", -1));
+            serveDiagnostics(response, path.substring(Diagnostics.PATH.length()).split("/", -1));
         } else if (servesHealth && path.equals("/healthz")) {
-            request.response().end("ok\n");
+            response.end("ok\n");
         } else if (servesHealth && path.equals("/readyz")) {
             Optional<String> reason = notReadyBecause.get();
-            request.response().setStatusCode(reason.isEmpty() ? 200 : 503).end(reason.orElse("ok") + "\n");
+            response.setStatusCode(reason.isEmpty() ? 200 : 503).end(reason.orElse("ok") + "\n");
         } else {
-            request.response().setStatusCode(404).end();
+            response.setStatusCode(404).end();
         }
     }
 }

@@ -21,7 +21,7 @@ final class Logging {
 
     private Logging() {}
 
-    /** For a command, whose output is its answer. */
+    /** A command prints only its result, and no log. */
     static void silence() {
         ((LoggerContext) LoggerFactory.getILoggerFactory()).reset();
     }

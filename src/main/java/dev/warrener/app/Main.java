@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.warrener.cli.Cli;
 import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.topology.access.VaultPaths;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,11 +28,6 @@ import picocli.CommandLine.Mixin;
         usageHelpAutoWidth = true,
         showDefaultValues = true,
         footerHeading = "%nCommands, each with its own help:%n",
-        footer = {
-            "  plan       What applying manifests would change, refuse and restart",
-            "  why        What a cluster is waiting for, and why it last restarted",
-            "  takeover   What adopting the existing clusters would do"
-        },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:Asked to stop", "1:Could not start, or lost the Lease", "2:A bad flag or setting"})
 public final class Main implements Callable<Integer> {
@@ -50,7 +47,7 @@ public final class Main implements Callable<Integer> {
         return Cli.run(arguments, new Cli.Context(Release.version(), Main::settingsOf, System.in, out, err));
     }
 
-    /** What an operator with these flags, and no variables, would hold clusters to. */
+    /** The cluster settings of an operator that has these flags and no variables. */
     static ClusterSettings settingsOf(List<String> flags) {
         Main operator = new Main();
         commandLine(operator, Map.of()).parseArgs(tidied(flags.toArray(String[]::new)));
@@ -69,10 +66,14 @@ public final class Main implements Callable<Integer> {
     static CommandLine commandLine(Object command, Map<String, String> environment) {
         Environment variables = new Environment(environment);
         CommandLine commandLine = new CommandLine(command);
+        commandLine.getCommandSpec().usageMessage().footer(Cli.summaries());
         UpstreamSettings.addTo(commandLine.getCommandSpec());
         return commandLine
                 .registerConverter(boolean.class, Main::parseBoolean)
                 .registerConverter(Boolean.class, Main::parseBoolean)
+                .registerConverter(BindAddress.class, BindAddress::parse)
+                .registerConverter(Duration.class, TopologyOptions::parsePeriod)
+                .registerConverter(VaultPaths.class, TopologyOptions::parseVaultPaths)
                 .setOverwrittenOptionsAllowed(true)
                 .setDefaultValueProvider(variables)
                 .setCaseInsensitiveEnumValuesAllowed(true)

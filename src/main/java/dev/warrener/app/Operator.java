@@ -10,17 +10,19 @@ import dev.warrener.kube.Failures;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.apply.Writer;
 import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.cache.References;
+import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.Fence;
 import dev.warrener.kube.client.KubeConfigs;
 import dev.warrener.kube.exec.Exec;
 import dev.warrener.kube.lease.LeaderElection;
 import dev.warrener.limit.MemoryBudget;
+import dev.warrener.runtime.BackgroundErrors;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.Topology;
 import dev.warrener.upstream.UpstreamDetector;
-import dev.warrener.upstream.UpstreamDetector.Upstream;
 import dev.warrener.upstream.UpstreamHandover;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -44,9 +46,8 @@ import io.vertx.rxjava3.RxHelper;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.EnumMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -55,12 +56,12 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Wires the process together and sees it through its life: fill the caches, win the Lease, work, and stop cleanly. */
+/** Wires the process together and runs its life cycle: fill the caches, win the Lease, work, and stop cleanly. */
 final class Operator {
     private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
     private static final Duration TIME_TO_FINISH = Duration.ofSeconds(8);
 
-    /** The probes' time-out. On a busy node, loading classes alone passes Vert.x's own limit of 2 seconds. */
+    /** This equals the probes' time-out. On a busy node, loading classes alone exceeds Vert.x's own limit of 2 seconds. */
     private static final Duration LONGEST_TICK = Duration.ofSeconds(5);
 
     private final Settings settings;
@@ -68,7 +69,7 @@ final class Operator {
     private final Scheduler loop;
     private final Informers informers;
     private final Optional<LeaderElection> election;
-    private final Optional<Topology> topology;
+    private final List<Controller> controllers = new ArrayList<>();
     private final UpstreamHandover handover;
     private final HttpEndpoints endpoints;
     private final AtomicInteger leading = new AtomicInteger();
@@ -99,24 +100,17 @@ final class Operator {
                         api, loop, Kind.LEASE.ref(namespace, settings.leaseName()), identity, settings.leaseTiming()))
                 : Optional.empty();
         Fence fence = election.map(Fence.class::cast).orElse(Fence.OPEN);
+        References secrets = informers.references(Kind.SECRET);
+        Writer writer = new Writer(informers, fence, metrics);
         ControllerContext context = new ControllerContext(
-                loop,
-                Clock.systemUTC(),
-                metrics,
-                api,
-                informers,
-                informers.references(Kind.SECRET),
-                fence,
-                new Writer(informers, fence, metrics),
-                new Exec(api, fence, loop));
+                loop, Clock.systemUTC(), metrics, api, informers, secrets, fence, writer, new Exec(api, fence, loop));
         ManagementClient management = new ManagementClient(vertx, loop, metrics, budget);
-        topology = settings.topology.settings().map(chosen -> new Topology(context, management, chosen));
         ClusterController clusters = new ClusterController(context, management, settings.clusterSettings());
-        Map<Upstream, Controller> successors = new EnumMap<>(Upstream.class);
-        successors.put(Upstream.CLUSTER, clusters);
-        topology.ifPresent(controller -> successors.put(Upstream.TOPOLOGY, controller));
+        controllers.add(clusters);
+        settings.topology.settings().ifPresent(chosen -> controllers.add(new Topology(context, management, chosen)));
+
         UpstreamDetector detector = new UpstreamDetector(api, context.clock(), settings.upstreamNamespaces(namespace));
-        handover = new UpstreamHandover(detector, successors, context, !settings.besideUpstream);
+        handover = new UpstreamHandover(detector, controllers, context, !settings.besideUpstream);
         endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause, clusters::diagnostics);
     }
 
@@ -124,8 +118,7 @@ final class Operator {
     static int run(Settings settings) {
         // Pacing and back-off must not jump when the wall clock is set.
         System.setProperty("rx3.scheduler.use-nanotime", "true");
-        // A call that has timed out may still fail later, when nobody is listening any more.
-        RxJavaPlugins.setErrorHandler(error -> LOG.debug("A cancelled call failed: {}", Failures.cause(error)));
+        RxJavaPlugins.setErrorHandler(error -> BackgroundErrors.log("A cancelled or background task", error));
         Completable warmedUp = Completable.fromCompletionStage(
                 CompletableFuture.runAsync(() -> WarmUp.run(settings.clusterSettings())));
         Operator operator;
@@ -166,20 +159,17 @@ final class Operator {
 
     private Completable start() {
         List<String> namespaces = settings.namespaces();
-        LOG.info(
-                "Warrener {} serves {}{}",
-                Main.Release.version(),
-                namespaces.isEmpty() ? "all namespaces" : String.join(", ", namespaces),
-                settings.shard().isEverything()
-                        ? ""
-                        : ", for the clusters with " + settings.shard().selector());
+        String scope = namespaces.isEmpty() ? "all namespaces" : String.join(", ", namespaces);
+        Shard shard = settings.shard();
+        String share = shard.isEverything() ? "" : ", for the clusters with " + shard.selector();
+        LOG.info("Warrener {} serves {}{}", Main.Release.version(), scope, share);
         return endpoints
                 .listen(settings.healthAddress, settings.metricsAddress)
                 .andThen(Completable.defer(() -> informers.start().mergeWith(handover.watch())))
                 .andThen(warmedUp)
                 .observeOn(loop)
                 .doOnComplete(() -> synced = true)
-                .doOnComplete(() -> topology.ifPresent(Topology::watch))
+                .doOnComplete(() -> controllers.forEach(Controller::watch))
                 .andThen(Completable.defer(
                         () -> election.map(LeaderElection::campaign).orElse(Completable.complete())))
                 .doOnComplete(() -> {
@@ -195,6 +185,7 @@ final class Operator {
                 .andThen(Completable.defer(
                         () -> election.map(LeaderElection::resign).orElse(Completable.complete())))
                 .timeout(TIME_TO_FINISH.toMillis(), MILLISECONDS, loop)
+                .doOnError(error -> LOG.warn("Stopping with work unfinished: {}", Failures.cause(error)))
                 .onErrorComplete()
                 .doOnComplete(informers::stop);
     }
@@ -219,13 +210,10 @@ final class Operator {
 
     private static PrometheusMeterRegistry metrics(AtomicInteger leading) {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        Stream.of(
-                        new JvmMemoryMetrics(),
-                        new JvmGcMetrics(),
-                        new JvmThreadMetrics(),
-                        new ProcessorMetrics(),
-                        new UptimeMetrics())
-                .forEach(binder -> binder.bindTo(registry));
+        Stream.of(new JvmMemoryMetrics(), new JvmGcMetrics(), new JvmThreadMetrics())
+                .forEach(jvm -> jvm.bindTo(registry));
+        new ProcessorMetrics().bindTo(registry);
+        new UptimeMetrics().bindTo(registry);
         Gauge.builder("warrener.leader", leading::get).register(registry);
         return registry;
     }

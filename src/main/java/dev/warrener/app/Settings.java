@@ -12,7 +12,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -58,17 +57,12 @@ final class Settings {
     @Option(names = "--shard-name", paramLabel = "NAME", description = "Gives this shard a Lease of its own.")
     private @Nullable String shardName;
 
-    @Option(
-            names = "--metrics-bind-address",
-            paramLabel = "HOST:PORT",
-            converter = AsBindAddress.class,
-            description = "Serves /metrics; 0 for off.")
+    @Option(names = "--metrics-bind-address", paramLabel = "HOST:PORT", description = "Serves /metrics; 0 for off.")
     BindAddress metricsAddress = BindAddress.parse(":8080");
 
     @Option(
             names = "--health-probe-bind-address",
             paramLabel = "HOST:PORT",
-            converter = AsBindAddress.class,
             description = "Serves /healthz and /readyz; 0 for off.")
     BindAddress healthAddress = BindAddress.parse(":8081");
 
@@ -199,7 +193,7 @@ final class Settings {
             description = "error, warn, info or debug, which adds every pass and its triggers.")
     Level logLevel = Level.INFO;
 
-    /** What the types alone do not rule out. */
+    /** Rejects the values that the types alone do not rule out. */
     void check() {
         require(
                 leaseDuration > renewDeadline && renewDeadline > retryPeriod && retryPeriod > 0,
@@ -294,13 +288,6 @@ final class Settings {
     private void require(boolean holds, String otherwise) {
         if (!holds) {
             throw new ParameterException(command.commandLine(), otherwise);
-        }
-    }
-
-    static final class AsBindAddress implements ITypeConverter<BindAddress> {
-        @Override
-        public BindAddress convert(String text) {
-            return BindAddress.parse(text);
         }
     }
 }

@@ -13,12 +13,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Visibility;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** The settings of messaging topology. */
 final class TopologyOptions {
+    private static final String PART = "(\\d{1,9}(?:\\.\\d+)?)(ms|s|m|h)";
+    private static final Map<String, Integer> MILLIS = Map.of("ms", 1, "s", 1_000, "m", 60_000, "h", 3_600_000);
+
     @Option(
             names = {"--topology", "--enable-topology"},
             arity = "0..1",
@@ -30,7 +32,6 @@ final class TopologyOptions {
     @Option(
             names = "--sync-period",
             paramLabel = "DURATION",
-            converter = AsPeriod.class,
             showDefaultValue = Visibility.NEVER,
             description = "How often each broker is read for drift, such as 30s or 1h30m; by default 1m.")
     private Duration syncPeriod = Duration.ofMinutes(1);
@@ -55,7 +56,6 @@ final class TopologyOptions {
     @Option(
             names = "--vault-allowed-paths",
             paramLabel = "NAMESPACE=PATH",
-            converter = AsVaultPaths.class,
             showDefaultValue = Visibility.NEVER,
             description = "What each namespace may have read from Vault, as a comma list; by default nothing.")
     private VaultPaths vaultPaths = VaultPaths.parse("");
@@ -96,33 +96,24 @@ final class TopologyOptions {
                 : Optional.empty();
     }
 
-    /** Go's spelling, which upstream's users have in their manifests. */
-    static final class AsPeriod implements ITypeConverter<Duration> {
-        private static final String PART = "(\\d{1,9}(?:\\.\\d+)?)(ms|s|m|h)";
-        private static final Map<String, Integer> MILLIS = Map.of("ms", 1, "s", 1_000, "m", 60_000, "h", 3_600_000);
-
-        @Override
-        public Duration convert(String text) {
-            double millis = Pattern.compile(PART)
-                    .matcher(text)
-                    .results()
-                    .mapToDouble(part -> Double.parseDouble(part.group(1)) * requireNonNull(MILLIS.get(part.group(2))))
-                    .sum();
-            if (!text.matches("(" + PART + ")+") || millis < 1_000) {
-                throw new TypeConversionException("'" + text + "' is not a duration of 1s or more, such as 90s or 5m");
-            }
-            return Duration.ofMillis((long) millis);
+    /** Reads Go's spelling of a duration, which upstream's users have in their manifests. */
+    static Duration parsePeriod(String text) {
+        double millis = Pattern.compile(PART)
+                .matcher(text)
+                .results()
+                .mapToDouble(part -> Double.parseDouble(part.group(1)) * requireNonNull(MILLIS.get(part.group(2))))
+                .sum();
+        if (!text.matches("(" + PART + ")+") || millis < 1_000) {
+            throw new TypeConversionException("'" + text + "' is not a duration of 1s or more, such as 90s or 5m");
         }
+        return Duration.ofMillis((long) millis);
     }
 
-    static final class AsVaultPaths implements ITypeConverter<VaultPaths> {
-        @Override
-        public VaultPaths convert(String text) {
-            try {
-                return VaultPaths.parse(text);
-            } catch (IllegalArgumentException e) {
-                throw new TypeConversionException(e.getMessage());
-            }
+    static VaultPaths parseVaultPaths(String text) {
+        try {
+            return VaultPaths.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
         }
     }
 }

@@ -5,37 +5,25 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 
 /** Counts the calls to the management API that went wrong. */
-final class BrokerErrors {
+record BrokerErrors(MeterRegistry registry) {
     private static final List<String> HEALTH_CHECKS = List.of("health", "checks");
 
-    private final Counter noAnswer;
-    private final Counter unauthorized;
-    private final Counter rejected;
-    private final Counter serverError;
-
-    BrokerErrors(MeterRegistry registry) {
-        noAnswer = counter(registry, "no_answer");
-        unauthorized = counter(registry, "unauthorized");
-        rejected = counter(registry, "rejected");
-        serverError = counter(registry, "server_error");
+    BrokerErrors {
+        // Each series starts at zero, so that a rate sees its first error.
+        List.of("no_answer", "unauthorized", "rejected", "server_error").forEach(cause -> counter(registry, cause));
     }
 
     void unanswered() {
-        noAnswer.increment();
+        counter(registry, "no_answer").increment();
     }
 
-    /** That something does not exist, or that a health check does not pass, is an answer like any other. */
+    /** A 404, or a health check that does not pass, is no error. */
     void answered(Call call, int status) {
         if (status < 400 || status == 404 || (status == 503 && isHealthCheck(call.path()))) {
             return;
         }
-        if (status == 401 || status == 403) {
-            unauthorized.increment();
-        } else if (status < 500) {
-            rejected.increment();
-        } else {
-            serverError.increment();
-        }
+        String refusal = status == 401 || status == 403 ? "unauthorized" : "rejected";
+        counter(registry, status < 500 ? refusal : "server_error").increment();
     }
 
     private static boolean isHealthCheck(List<String> path) {

@@ -46,7 +46,7 @@ public record Call(
         return path.stream().map(Transport::encode).collect(joining("/", "/api/", query.isEmpty() ? "" : "?" + query));
     }
 
-    /** Never the body, which may be secret. */
+    /** Leaves out the body, which may be secret. */
     @Override
     public String toString() {
         return method + " " + path;

@@ -31,6 +31,7 @@ public final class Certificates {
             Collection<List<?>> names = requireNonNullElse(certificate.getSubjectAlternativeNames(), List.of());
             return first(names, DNS_NAME).map(name -> name.replace("*", label)).or(() -> first(names, IP_ADDRESS));
         } catch (CertificateException e) {
+            // The caller then uses its usual name, and the TLS handshake reports the certificate.
             return Optional.empty();
         }
     }

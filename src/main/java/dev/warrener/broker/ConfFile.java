@@ -63,7 +63,7 @@ public record ConfFile(List<Entry> entries) {
 
     // The look-behinds let a run be tried once, and not again from each of its characters.
     private static final Pattern TRAILING_BLANKS = Pattern.compile("(?<![ \\t])[ \\t]++\\z");
-    static final Pattern OUTER_SLASHES = Pattern.compile("^/++|(?<!/)/++\\z");
+
     private static final Pattern OUTER_QUOTES_AND_LINE_ENDS = Pattern.compile("^['\\n]++|(?<!['\\n])['\\n]++\\z");
 
     /** Throws a {@link SyntaxException} where RabbitMQ would refuse to start. */
@@ -155,14 +155,6 @@ public record ConfFile(List<Entry> entries) {
         Map<String, String> values = new LinkedHashMap<>();
         settings().forEach(setting -> values.put(setting.key(), setting.value()));
         return values;
-    }
-
-    /** Where the management API is, as {@code /prefix} or "". */
-    public String managementPathPrefix() {
-        String prefix = OUTER_SLASHES
-                .matcher(value("management.path_prefix").orElse(""))
-                .replaceAll("");
-        return prefix.isEmpty() ? "" : "/" + prefix;
     }
 
     /** One entry a line, with the values in a column. */

@@ -28,6 +28,7 @@ public record Credentials(String username, String password) {
                     .flatMap(username ->
                             conf.value("default_pass").map(password -> new Credentials(username, password)));
         } catch (ConfFile.SyntaxException e) {
+            // Such a file holds no usable credentials, which the caller reports.
             return Optional.empty();
         }
     }

@@ -12,10 +12,10 @@ import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.TrustOptions;
+import io.vertx.ext.web.client.WebClient;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** One HTTP client for all plain connections, and one for each namespace and set of certificates. */
+/** One web client for all plain connections, and one for each namespace and set of certificates. */
 final class HttpClients {
     private record TlsMaterial(
             String namespace, boolean sni, String trustedPem, Optional<Endpoint.ClientCertificate> certificate) {
@@ -38,7 +38,7 @@ final class HttpClients {
         }
     }
 
-    private record Kept(HttpClient client, Reservation memory) {
+    private record Kept(WebClient client, Reservation memory) {
         void close() {
             memory.release();
             client.close();
@@ -58,7 +58,7 @@ final class HttpClients {
     private final MemoryBudget budget;
     private final TimeShares time;
     private final TrustedRoots roots;
-    private final HttpClient plain;
+    private final WebClient plain;
     private final Map<TlsMaterial, Kept> secure = new LinkedHashMap<>(16, 0.75f, true);
 
     HttpClients(Vertx vertx, Scheduler loop, MemoryBudget budget, TimeShares time) {
@@ -67,10 +67,10 @@ final class HttpClients {
         this.budget = budget;
         this.time = time;
         roots = new TrustedRoots(vertx.fileSystem(), loop);
-        plain = vertx.createHttpClient(options());
+        plain = create(new HttpClientOptions());
     }
 
-    Single<HttpClient> of(Endpoint endpoint) {
+    Single<WebClient> of(Endpoint endpoint) {
         if (!endpoint.tls()) {
             return Single.just(plain);
         }
@@ -82,7 +82,7 @@ final class HttpClients {
     }
 
     /** Reading certificates takes long enough for hundreds of brokers to hold up the event loop. */
-    private Single<HttpClient> findOrMake(TlsMaterial material) {
+    private Single<WebClient> findOrMake(TlsMaterial material) {
         return Single.defer(() -> {
             Kept kept = secure.get(material);
             if (kept != null) {
@@ -95,7 +95,7 @@ final class HttpClients {
         });
     }
 
-    private HttpClient keep(TlsMaterial material, HttpClient client) {
+    private WebClient keep(TlsMaterial material, WebClient client) {
         Kept kept = new Kept(client, budget.forWork(material.namespace(), () -> {
             secure.values().removeIf(other -> other.client().equals(client));
             client.close();
@@ -108,7 +108,7 @@ final class HttpClients {
         return client;
     }
 
-    /** The one that has been idle longest, of the namespace that has most. */
+    /** Retires the client that has been idle longest, in the namespace that has most clients. */
     private void retireOne() {
         Map<String, Long> counts = secure.keySet().stream().collect(groupingBy(TlsMaterial::namespace, counting()));
         Long most = Collections.max(counts.values());
@@ -119,18 +119,19 @@ final class HttpClients {
                 .ifPresent(retired -> loop.scheduleDirect(retired::close, RETIREMENT.toMillis(), MILLISECONDS));
     }
 
-    private HttpClient make(TlsMaterial material) throws GeneralSecurityException, IOException {
-        HttpClientOptions options = options()
+    private WebClient make(TlsMaterial material) throws GeneralSecurityException, IOException {
+        HttpClientOptions options = new HttpClientOptions()
                 .setForceSni(material.sni())
                 .setTrustOptions(TrustOptions.wrap(roots.plus(material.trustedPem())));
         material.certificate()
                 .ifPresent(own -> options.setKeyCertOptions(new PemKeyCertOptions()
                         .setCertValue(Buffer.buffer(own.chain()))
                         .setKeyValue(Buffer.buffer(own.key()))));
-        return vertx.createHttpClient(options);
+        return create(options);
     }
 
-    private static HttpClientOptions options() {
-        return new HttpClientOptions().setKeepAliveTimeout(Transport.KEEP_ALIVE_SECONDS);
+    private WebClient create(HttpClientOptions options) {
+        options.setKeepAliveTimeout(Transport.KEEP_ALIVE_SECONDS);
+        return WebClient.wrap(vertx.createHttpClient(options)).addInterceptor(HttpExchange::intercept);
     }
 }

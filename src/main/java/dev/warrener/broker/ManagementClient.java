@@ -42,7 +42,7 @@ public final class ManagementClient {
     }
 
     /**
-     * Fails with a {@link BrokerException} only if there is no answer.
+     * Fails with a {@link BrokerException} only if there is no response.
      *
      * @param path the segments after {@code /api}, not yet encoded
      */
@@ -50,12 +50,12 @@ public final class ManagementClient {
         return send(endpoint, new Call(method, path, "", body), DEADLINE);
     }
 
-    /** Fails with a {@link BrokerException} only if there is no answer that can be read. */
+    /** Fails with a {@link BrokerException} only if there is no response that can be read. */
     public Single<Reply> send(Endpoint endpoint, Call call, Duration deadline) {
         return send(endpoint, call, deadline, Optional.empty());
     }
 
-    /** Like {@link #send}, but if the answer is a listing, its rows are handed over as they arrive and are not kept. */
+    /** Like {@link #send}, but if the response is a listing, its rows are handed over as they arrive and are not kept. */
     public Single<Reply> sendForRows(Endpoint endpoint, Call call, Duration deadline, Rows rows) {
         return send(endpoint, call, deadline, Optional.of(rows));
     }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** The management calls that concern a node or its whole cluster, not what is declared in it. */
-public final class NodeApi {
+public record NodeApi(ManagementClient client, Endpoint node) {
     /** The node does not let this user in. */
     public static final class LockedOutException extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -38,14 +38,6 @@ public final class NodeApi {
     private static final String QUEUE_COUNT = "/object_totals/queues";
     private static final int UNAUTHORIZED = 401;
     private static final int CHECK_FAILED = 503;
-
-    private final ManagementClient client;
-    private final Endpoint node;
-
-    public NodeApi(ManagementClient client, Endpoint node) {
-        this.client = client;
-        this.node = node;
-    }
 
     /** The first call goes alone, so that a wrong password costs one failed login. */
     public Single<NodeReport> report() {
@@ -90,7 +82,7 @@ public final class NodeApi {
                 .ignoreElement();
     }
 
-    /** Anything else would read as an empty list, which is the good answer to most questions. */
+    /** Any other body would read as an empty list, which mostly means that all is well. */
     private Single<JsonNode> readList(Call call) {
         return read(call).map(body -> {
             if (!body.isArray()) {

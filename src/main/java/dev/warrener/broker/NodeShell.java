@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  * What can only be done inside a broker's container. Commands are argument lists, and the Erlang scripts beside this
  * class get their input as data on standard input: users' text never becomes code, and no secret reaches the audit log.
  */
-public final class NodeShell {
+public record NodeShell(Exec exec, Ref pod) {
     public static final String CONTAINER = "rabbitmq";
 
     /** A report, whether a broker that does not run is on its way up, and the deprecated features that are in use. */
@@ -34,36 +34,25 @@ public final class NodeShell {
     private static final int QUEUES_AT_ONCE = 50;
     private static final Set<String> TAKE_CREDENTIALS = Set.of("set-user", "login");
 
-    private final Exec exec;
-    private final Ref pod;
-
-    public NodeShell(Exec exec, Ref pod) {
-        this.exec = exec;
-        this.pod = pod;
-    }
-
     public Single<FullReport> report() {
         return evaluate("report", Json.object(), QUICK).map(NodeShell::readReport);
     }
 
     static FullReport readReport(JsonNode answer) {
-        return new FullReport(
-                new NodeReport(
-                        answer.path("running").asBoolean(false),
-                        Json.text(answer, "/version"),
-                        Json.text(answer, "/erlang"),
-                        Set.copyOf(strings(answer.path("members"))),
-                        Set.copyOf(strings(answer.path("runningMembers"))),
-                        answer.path("partitioned").asBoolean(false),
-                        strings(answer.path("alarms")),
-                        list(answer, "critical").map(NodeReport::describeCritical),
-                        NodeReport.Flags.of(answer.path("flags")),
-                        NodeReport.Data.of(
-                                answer.path("dataId"),
-                                answer.path("queues"),
-                                list(answer, "unmirrored").map(NodeReport::describeCritical))),
-                answer.path("booting").asBoolean(false),
-                list(answer, "deprecated").map(NodeShell::strings).map(NodeReport::features));
+        Optional<List<String>> unmirrored = list(answer, "unmirrored").map(NodeReport::describeCritical);
+        NodeReport report = new NodeReport(
+                answer.path("running").asBoolean(false),
+                Json.text(answer, "/version"),
+                Json.text(answer, "/erlang"),
+                Set.copyOf(strings(answer.path("members"))),
+                Set.copyOf(strings(answer.path("runningMembers"))),
+                answer.path("partitioned").asBoolean(false),
+                strings(answer.path("alarms")),
+                list(answer, "critical").map(NodeReport::describeCritical),
+                NodeReport.Flags.of(answer.path("flags")),
+                NodeReport.Data.of(answer.path("dataId"), answer.path("queues"), unmirrored));
+        Optional<List<String>> deprecated = list(answer, "deprecated").map(NodeShell::strings);
+        return new FullReport(report, answer.path("booting").asBoolean(false), deprecated.map(NodeReport::features));
     }
 
     public Single<LoginSetup> loginSetup(String username) {
@@ -116,22 +105,18 @@ public final class NodeShell {
         return evaluate("inventory", question, SLOW).map(answer -> Json.bind(answer, Placement.class));
     }
 
-    /** Tries them all, and fails if any did. */
+    /** Tries every move, and fails if any failed. */
     public Completable move(List<Placement.Move> moves) {
-        return evaluate("move", Json.trees(moves), SLOW)
-                .map(answer -> requireList("move", answer))
-                .flatMapCompletable(failures -> failures.isEmpty()
-                        ? Completable.complete()
-                        : Completable.error(new BrokerException("the broker did not change the members of "
-                                + brief(failures.path(0).asString()))));
+        return evaluate("move", Json.trees(moves), SLOW).flatMapCompletable(failures -> {
+            String first = brief(requireList("move", failures).path(0).asString(""));
+            return require(failures.isEmpty(), "the broker did not change the members of " + first);
+        });
     }
 
     public Completable setUser(Credentials user) {
+        String refusal = "the broker does not accept the new credentials; its log says why";
         return evaluate("set-user", Json.tree(user), QUICK)
-                .flatMapCompletable(done -> done.asBoolean(false)
-                        ? Completable.complete()
-                        : Completable.error(new BrokerException(
-                                "the broker does not accept the new credentials; its log says why")));
+                .flatMapCompletable(done -> require(done.asBoolean(false), refusal));
     }
 
     /** Makes these the only plugins that run. */
@@ -211,17 +196,13 @@ public final class NodeShell {
     /** An exec's standard input cannot be closed, so {@code head} supplies the end of file. */
     private Single<JsonNode> evaluate(String script, JsonNode arguments, Duration timeout) {
         String program = Scripts.program(script, arguments);
-        List<String> command = List.of(
-                "sh",
-                "-c",
-                "head -c \"$1\" | rabbitmqctl eval",
-                script,
-                Integer.toString(program.getBytes(UTF_8).length));
-        return exec.run(pod, CONTAINER, command, program, timeout)
-                .map(result -> Scripts.result(result.output())
-                        // An error from the tool may quote the program, and with it the password.
-                        .orElseThrow(() -> failure(
-                                script, TAKE_CREDENTIALS.contains(script) ? result.failure() : explanation(result))));
+        String length = Integer.toString(program.getBytes(UTF_8).length);
+        List<String> command = List.of("sh", "-c", "head -c \"$1\" | rabbitmqctl eval", script, length);
+        return exec.run(pod, CONTAINER, command, program, timeout).map(result -> {
+            // An error from the tool may quote the program, and with it the password.
+            String cause = TAKE_CREDENTIALS.contains(script) ? result.failure() : explanation(result);
+            return Scripts.result(result.output()).orElseThrow(() -> failure(script, cause));
+        });
     }
 
     private Single<String> run(List<String> command, Duration timeout) {
@@ -233,12 +214,16 @@ public final class NodeShell {
         });
     }
 
-    /** Anything else would read as an empty list, which is the good answer. */
+    /** Any other value would read as an empty list, which means success. */
     private JsonNode requireList(String script, JsonNode answer) {
         if (!answer.isArray()) {
             throw failure(script, "its answer is not a list");
         }
         return answer;
+    }
+
+    private static Completable require(boolean succeeded, String otherwise) {
+        return succeeded ? Completable.complete() : Completable.error(new BrokerException(otherwise));
     }
 
     private BrokerException failure(String what, String said) {

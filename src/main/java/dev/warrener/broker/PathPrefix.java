@@ -13,6 +13,7 @@ public final class PathPrefix {
     private static final Pattern AS_ARGUMENT = Pattern.compile("(?<!\\w)path_prefix\\h++['\\\\]{0,4}+\"" + PATH);
     private static final Pattern ERLANG_COMMENT = Pattern.compile("%[^\\n]*+");
     private static final Pattern SHELL_COMMENT = Pattern.compile("(?<!\\S)#[^\\n]*+");
+    private static final Pattern OUTER_SLASHES = Pattern.compile("^/++|(?<!/)/++\\z");
     private static final String CONTAINERS = "/override/statefulSet/spec/template/spec/containers";
 
     private PathPrefix() {}
@@ -26,7 +27,7 @@ public final class PathPrefix {
                 .or(() -> settings.value("management.path_prefix"))
                 .or(() -> inArguments(spec))
                 .orElse("");
-        String bare = ConfFile.OUTER_SLASHES.matcher(prefix).replaceAll("");
+        String bare = OUTER_SLASHES.matcher(prefix).replaceAll("");
         return bare.isEmpty() ? "" : "/" + bare;
     }
 

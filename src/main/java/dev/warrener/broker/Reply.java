@@ -4,7 +4,7 @@ import dev.warrener.limit.Excerpt;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** What the management API answered, whether it was yes or no. */
+/** A response of the management API, successful or not. */
 public record Reply(int status, JsonNode body) {
     /** How much of a reason is passed on. */
     public static final int LONGEST_REASON = 500;
@@ -33,7 +33,7 @@ public record Reply(int status, JsonNode body) {
         return Set.of(400, 405, 406, 409, 412, 413, 414, 422).contains(status);
     }
 
-    /** The body, or a {@link BrokerException} if the answer is no. */
+    /** The body, or a {@link BrokerException} if the call was not successful. */
     public JsonNode required(String action) {
         if (!isSuccess()) {
             throw new BrokerException("cannot %s: the broker answered %d %s"
@@ -43,7 +43,7 @@ public record Reply(int status, JsonNode body) {
         return body;
     }
 
-    /** The broker's own word on a refusal, or "". Where that is an Erlang term, its first atom. */
+    /** The broker's reason for a refusal, or "". Where that is an Erlang term, its first atom. */
     public String reason() {
         JsonNode reason = body.path("reason");
         return (reason.isArray() ? reason.path(0) : reason).asString("");

@@ -16,14 +16,14 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.databind.node.MissingNode;
 
 /**
- * Reads one answer as it arrives, within the limits of docs/security.md. It throws a {@link TooLargeException} past a
+ * Reads one response as it arrives, within the limits of docs/security.md. It throws a {@link TooLargeException} past a
  * limit, and a {@code JacksonException} for what is not whole JSON, so a listing that breaks off is never a short one.
  */
 final class ResponseReader {
     /** Enough for a health check that names 25,000 queues. */
     private static final JsonLimits DOCUMENT = new JsonLimits(8 * MIB, 150_000, DEPTH);
 
-    /** Above what the largest resource can declare. */
+    /** This is above what the largest resource can declare. */
     private static final JsonLimits ROW = new JsonLimits(MIB, 20_000, DEPTH + 10);
 
     private static final long LONGEST_LISTING = 256L * MIB;
@@ -43,10 +43,10 @@ final class ResponseReader {
     /** Null between rows, and while one is being left out. */
     private @Nullable BoundedTree row;
 
-    /** Of the row that is being left out. The parser keeps the key of each level that is open in it. */
+    /** The length of the keys in the row that is being left out, since the parser keeps the key of each open level. */
     private long leftOutKeyCharacters;
 
-    /** @param rows where the rows go if the answer is a listing; without it, a listing is a document like any other */
+    /** @param rows where the rows go if the response is a listing; without it, a listing is a document like any other */
     ResponseReader(int status, boolean isJson, Optional<Rows> rows) {
         this.status = status;
         this.isJson = isJson;

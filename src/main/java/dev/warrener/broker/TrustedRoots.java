@@ -44,11 +44,12 @@ final class TrustedRoots {
                 + environment.getOrDefault("SSL_CERT_FILE", "");
         loaded = Flowable.fromArray(places.split(":", -1))
                 .filter(place -> !place.isEmpty())
+                // A place that cannot be listed is taken to be a file.
                 .concatMapSingle(
                         place -> Single.fromCompletionStage(files.readDir(place).toCompletionStage())
                                 .onErrorReturnItem(List.of(place)))
                 .<String>flatMapIterable(paths -> paths)
-                // Folders within, and places that do not exist, are passed over.
+                // A failure to read means a folder within or a place that does not exist, and both are normal.
                 .concatMapCompletable(
                         path -> Maybe.fromCompletionStage(files.readFile(path).toCompletionStage())
                                 .onErrorComplete()

@@ -2,7 +2,9 @@ package dev.warrener.cli;
 
 import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.kube.Failures;
 import dev.warrener.kube.client.ApiException;
+import dev.warrener.runtime.BackgroundErrors;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import java.io.InputStream;
@@ -10,17 +12,22 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Chooses a command, runs it, and turns whatever stops it into one line and an exit code. */
 @Command(name = "warrener")
 public final class Cli {
-    private static final Set<String> COMMANDS = Set.of("plan", "why", "takeover");
+    private record Subcommand(String name, String summary, Function<Context, Callable<Integer>> create) {}
+
+    private static final List<Subcommand> COMMANDS = List.of(
+            new Subcommand("plan", "What applying manifests would change, refuse and restart", PlanCommand::new),
+            new Subcommand("why", "What a cluster is waiting for, and why it last restarted", WhyCommand::new),
+            new Subcommand("takeover", "What adopting the existing clusters would do", TakeoverCommand::new));
     private static final Pattern COMMON_FLAG = Pattern.compile("(-n|-o|--namespace|--output|--context|--kubeconfig)");
 
     /**
@@ -37,13 +44,20 @@ public final class Cli {
 
     private Cli() {}
 
+    /** One line for each command, for the operator's help. */
+    public static String[] summaries() {
+        return COMMANDS.stream()
+                .map(command -> "  %-10s %s".formatted(command.name(), command.summary()))
+                .toArray(String[]::new);
+    }
+
     /** The arguments with the command first, as kubectl's flags may stand before it; empty if they name none. */
     public static Optional<List<String>> commandIn(List<String> arguments) {
         int at = 0;
         while (at < arguments.size() && COMMON_FLAG.matcher(arguments.get(at)).lookingAt()) {
             at += COMMON_FLAG.matcher(arguments.get(at)).matches() ? 2 : 1;
         }
-        if (at >= arguments.size() || !COMMANDS.contains(arguments.get(at))) {
+        if (at >= arguments.size() || COMMANDS.stream().map(Subcommand::name).noneMatch(arguments.get(at)::equals)) {
             return Optional.empty();
         }
         List<String> ordered = new ArrayList<>(arguments);
@@ -53,23 +67,16 @@ public final class Cli {
 
     /** Returns the exit code. */
     public static int run(List<String> arguments, Context context) {
-        // A call that has timed out may still fail later, when nobody is listening any more.
-        RxJavaPlugins.setErrorHandler(error -> {});
-        CommandLine commandLine = new CommandLine(new Cli())
-                .addSubcommand(new PlanCommand(context))
-                .addSubcommand(new WhyCommand(context))
-                .addSubcommand(new TakeoverCommand(context));
-        commandLine
-                .getSubcommands()
-                .values()
-                .forEach(command -> command.getCommandSpec()
-                        .mixinStandardHelpOptions(true)
-                        .version("warrener " + context.version())
-                        .usageMessage()
-                        .sortOptions(false)
-                        .abbreviateSynopsis(true)
-                        .width(110)
-                        .exitCodeListHeading("%nExit codes:%n"));
+        RxJavaPlugins.setErrorHandler(error -> BackgroundErrors.faultIn(error)
+                .ifPresent(fault -> context.err().println("warrener: internal error: " + fault)));
+        CommandLine commandLine = new CommandLine(new Cli());
+        for (Subcommand command : COMMANDS) {
+            CommandSpec spec = CommandSpec.forAnnotatedObject(command.create().apply(context));
+            spec.mixinStandardHelpOptions(true).version("warrener " + context.version());
+            spec.usageMessage().sortOptions(false).abbreviateSynopsis(true).width(110);
+            spec.usageMessage().exitCodeListHeading("%nExit codes:%n");
+            commandLine.addSubcommand(command.name(), spec);
+        }
         int code = commandLine
                 .setOut(context.out())
                 .setErr(context.err())
@@ -86,8 +93,8 @@ public final class Cli {
     }
 
     private static CommandException explain(Exception error) {
-        if (error instanceof CommandException stop) {
-            return stop;
+        if (error instanceof CommandException failure) {
+            return failure;
         }
         if (error instanceof ApiException failure && failure.getMessage().contains("\"system:anonymous\"")) {
             return CommandException.failed(
@@ -106,19 +113,13 @@ public final class Cli {
         if (error instanceof KubernetesClientException) {
             return CommandException.failed("the kubeconfig's keys or certificates are not usable");
         }
-        // The message of an unforeseen error may quote a secret.
-        String place = Stream.of(error.getStackTrace())
-                .filter(frame -> frame.getClassName().startsWith("dev.warrener"))
-                .findFirst()
-                .map(frame -> " at " + frame)
-                .orElse("");
-        return CommandException.failed("internal error: " + error.getClass().getName() + place);
+        return CommandException.failed("internal error: " + Failures.origin(error));
     }
 
-    private static int report(CommandException stop, Context context) {
+    private static int report(CommandException failure, Context context) {
         context.err()
                 .println("warrener: "
-                        + Printer.printable(String.valueOf(stop.getMessage()).replaceAll("\\s+", " ")));
-        return stop.exitCode;
+                        + Printer.printable(String.valueOf(failure.getMessage()).replaceAll("\\s+", " ")));
+        return failure.exitCode;
     }
 }

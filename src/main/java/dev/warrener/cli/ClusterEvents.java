@@ -5,6 +5,8 @@ import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
+import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.client.ApiException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -26,14 +28,14 @@ record ClusterEvents(List<Entry> entries) {
 
     /** If they cannot be read there are none, and a note says why. */
     static ClusterEvents of(Inspector server, KubeObject cluster, List<String> notes) {
-        String selector = "involvedObject.uid=" + cluster.meta().uid();
+        Selection selection = Selection.withFields(
+                Kind.EVENT, "involvedObject.uid=" + cluster.meta().uid());
         try {
-            return new ClusterEvents(
-                    server.listReadable(Kind.EVENT, cluster.ref().namespace(), selector, notOurs -> {}).stream()
-                            .sorted(Comparator.comparing(event ->
-                                    event.at("/metadata/resourceVersion").asLong(0)))
-                            .flatMap(event -> entryOf(event).stream())
-                            .toList());
+            List<ObjectNode> events = server.list(selection, cluster.ref().namespace(), notOurs -> {});
+            return new ClusterEvents(events.stream()
+                    .sorted(Comparator.comparing(event -> Meta.versionOf(event.path("metadata"))))
+                    .flatMap(event -> entryOf(event).stream())
+                    .toList());
         } catch (ApiException e) {
             notes.add("Its events could not be read: " + e.getMessage());
             return new ClusterEvents(List.of());
@@ -62,6 +64,7 @@ record ClusterEvents(List<Entry> entries) {
             Instant at = Instant.parse(Json.text(event, "/lastTimestamp"));
             return Optional.of(new Entry(at, Json.text(event, "/reason"), Json.text(event, "/message")));
         } catch (DateTimeParseException notOurs) {
+            // The operator's events all have this time, so the event is somebody else's.
             return Optional.empty();
         }
     }

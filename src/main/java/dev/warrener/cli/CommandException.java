@@ -1,6 +1,6 @@
 package dev.warrener.cli;
 
-/** Ends a command that cannot give an answer. Exit codes 0 and 1 are answers. */
+/** Ends a command that has no result. The exit codes 0 and 1 are for results. */
 final class CommandException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

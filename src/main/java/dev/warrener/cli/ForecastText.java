@@ -9,18 +9,12 @@ import dev.warrener.kube.Kind;
 import java.util.List;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectWriter;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 import tools.jackson.dataformat.yaml.YAMLWriteFeature;
 
 /** A forecast, for people. */
-final class ForecastText {
-    private final Printer printer;
-    private final boolean showObjects;
-
-    ForecastText(Printer printer, boolean showObjects) {
-        this.printer = printer;
-        this.showObjects = showObjects;
-    }
+record ForecastText(Printer printer, boolean showObjects) {
 
     /** The function gives what to print before a refused field, such as its file and line. */
     void print(String heading, Forecast forecast, Function<String, String> placeOf) {
@@ -59,24 +53,16 @@ final class ForecastText {
         boolean needsReason = change.effect() != Effect.CREATE
                 && (change.effect() != Effect.UPDATE || change.fields().isEmpty());
         String reason = change.effect() == Effect.UPDATE ? "only the operator's own bookkeeping" : change.reason();
-        printer.line(
-                1,
-                "%s %s %s%s"
-                        .formatted(
-                                change.effect().word(),
-                                change.kind(),
-                                change.name(),
-                                needsReason ? ": " + reason : ""));
+        String heading = change.effect().word() + " " + change.kind() + " " + change.name();
+        printer.line(1, needsReason ? heading + ": " + reason : heading);
         change.fields().forEach(field -> printer.line(2, describe(field)));
-        change.object()
-                .filter(unused -> showObjects)
-                .ifPresent(object -> YAMLMapper.shared()
-                        .writer()
-                        .without(YAMLWriteFeature.WRITE_DOC_START_MARKER)
-                        .without(YAMLWriteFeature.SPLIT_LINES)
-                        .writeValueAsString(object)
-                        .lines()
-                        .forEach(line -> printer.line(2, line)));
+        if (showObjects && change.object().isPresent()) {
+            ObjectWriter yaml = YAMLMapper.shared()
+                    .writer()
+                    .without(YAMLWriteFeature.WRITE_DOC_START_MARKER)
+                    .without(YAMLWriteFeature.SPLIT_LINES);
+            yaml.writeValueAsString(change.object().get()).lines().forEach(line -> printer.line(2, line));
+        }
     }
 
     private static String describe(FieldChange change) {

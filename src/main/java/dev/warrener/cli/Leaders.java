@@ -1,5 +1,6 @@
 package dev.warrener.cli;
 
+import static dev.warrener.upstream.UpstreamDetector.USUAL_NAMESPACE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -11,6 +12,7 @@ import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.client.ApiException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,7 +39,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Asks the running operator about a cluster. There is one leader for each shard, and each names its pod in a Lease. */
 final class Leaders {
     private static final String LEASE_PREFIX = "warrener-leader";
-    private static final String USUAL_NAMESPACE = "rabbitmq-system";
+
     private static final int USUAL_PORT = 8080;
     private static final int MOST_OF_A_NAMESPACE = 32;
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -126,12 +128,13 @@ final class Leaders {
 
     private List<ObjectNode> leases() {
         try {
-            return server.listReadable(Kind.LEASE, namespace, "metadata.namespace!=kube-node-lease", notOurs -> {});
+            Selection leases = Selection.withFields(Kind.LEASE, "metadata.namespace!=kube-node-lease");
+            return server.list(leases, namespace, notOurs -> {});
         } catch (ApiException e) {
             if (e.code() != 403 || !namespace.isEmpty()) {
                 throw e;
             }
-            return server.listReadable(Kind.LEASE, USUAL_NAMESPACE, "", notOurs -> {});
+            return server.list(Selection.all(Kind.LEASE), USUAL_NAMESPACE, notOurs -> {});
         }
     }
 

@@ -24,7 +24,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        name = "plan",
         description = "Shows what applying manifests would change, refuse and restart. It writes nothing.",
         exitCodeList = {
             "0:Everything would be applied",
@@ -155,13 +154,9 @@ final class PlanCommand implements Callable<Integer> {
         }
         report.mistakes().forEach(mistake -> printer.line(0, mistake.toString()));
         printer.labelled(0, "Note", report.notes());
-        printer.line(
-                0,
-                "%s planned, %s of other kinds skipped: %s, %s"
-                        .formatted(
-                                Printer.count(forecasts.size(), "resource"),
-                                Printer.count(report.skipped(), "object"),
-                                Printer.count(report.mistakes().size(), "mistake"),
-                                ForecastText.tally(forecasts)));
+        String planned = Printer.count(forecasts.size(), "resource") + " planned, ";
+        String skipped = Printer.count(report.skipped(), "object") + " of other kinds skipped: ";
+        String mistakes = Printer.count(report.mistakes().size(), "mistake") + ", ";
+        printer.line(0, planned + skipped + mistakes + ForecastText.tally(forecasts));
     }
 }

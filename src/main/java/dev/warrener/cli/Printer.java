@@ -5,12 +5,7 @@ import java.io.PrintWriter;
 import java.util.Collection;
 
 /** Text for a terminal. What it shows comes from files and from the cluster, so control characters are taken out. */
-final class Printer {
-    private final PrintWriter out;
-
-    Printer(PrintWriter out) {
-        this.out = out;
-    }
+record Printer(PrintWriter out) {
 
     static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");

@@ -6,6 +6,8 @@ import dev.warrener.cli.forecast.TopologyCheck;
 import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.cache.Selection;
+import dev.warrener.runtime.Upstream;
 import dev.warrener.upstream.UpstreamDetector;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,9 +17,9 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
-        name = "takeover",
         description = "Shows what adopting each existing RabbitmqCluster would do. It writes nothing.",
         exitCodeList = {
             "0:Every cluster would be adopted whole, with no restart",
@@ -58,20 +60,19 @@ final class TakeoverCommand implements Callable<Integer> {
         connection.requireCrd(Kind.RABBITMQ_CLUSTER);
         Forecaster forecaster = new Forecaster(Optional.of(server), operators::of);
         List<KubeObject> setAside = new ArrayList<>();
-        List<Forecast> clusters = server
-                .listReadable(Kind.RABBITMQ_CLUSTER, allNamespaces ? "" : connection.namespace(), "", setAside::add)
-                .stream()
-                .map(forecaster::ofStored)
-                .toList();
+        String namespace = allNamespaces ? "" : connection.namespace();
+        List<ObjectNode> stored = server.list(Selection.all(Kind.RABBITMQ_CLUSTER), namespace, setAside::add);
+        List<Forecast> clusters = stored.stream().map(forecaster::ofStored).toList();
+
         List<String> notes = new ArrayList<>(operators.notes);
         setAside.forEach(cluster -> notes.add(cluster + " would be set aside: "
                 + cluster.setAside().orElseThrow().message()));
         if (clusters.isEmpty() && setAside.isEmpty() && !allNamespaces) {
             notes.add("Namespace " + connection.namespace() + " has no RabbitmqCluster. -A looks in all of them");
         }
-        notes.addAll(new TopologyCheck(server).notesOnStored(allNamespaces ? "" : connection.namespace()));
+        notes.addAll(new TopologyCheck(server).notesOnStored(namespace));
         UpstreamDetector detector = server.detector(connection.namespace());
-        List<String> running = Stream.of(UpstreamDetector.Upstream.values())
+        List<String> running = Stream.of(Upstream.values())
                 .flatMap(upstream -> detector.running(upstream).blockingGet().stream())
                 .map(UpstreamDetector.Running::advice)
                 .toList();
@@ -87,12 +88,10 @@ final class TakeoverCommand implements Callable<Integer> {
                 notes);
 
         options.kubectl.print(context.out(), report, printer -> print(printer, report));
-        return !setAside.isEmpty()
-                        || clusters.stream()
-                                .anyMatch(cluster -> cluster.restart().isPresent()
-                                        || !cluster.refusals().isEmpty())
-                ? 1
-                : 0;
+        boolean isSmooth = clusters.stream()
+                .allMatch(cluster ->
+                        cluster.restart().isEmpty() && cluster.refusals().isEmpty());
+        return isSmooth && setAside.isEmpty() ? 0 : 1;
     }
 
     private static void print(Printer printer, Report report) {

@@ -17,7 +17,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        name = "why",
         description = "Says what a RabbitmqCluster is waiting for, what is held, and why it last restarted and ran.",
         exitCodeList = {"0:It is ready", "1:It is not", CommandException.USAGE_HELP, CommandException.FAILED_HELP})
 final class WhyCommand implements Callable<Integer> {
@@ -54,8 +53,8 @@ final class WhyCommand implements Callable<Integer> {
         Optional<Diagnostics> diagnostics = response.map(Leaders.Response::diagnostics)
                 .filter(found -> found.uid().equals(cluster.meta().uid()));
         if (diagnostics.isEmpty()) {
-            notes.add("Recent passes are not known: "
-                    + response.map(found -> found.leader() + " has made none over this cluster")
+            notes.add("Recent reconciles are not known: "
+                    + response.map(found -> found.leader() + "  has not reconciled this cluster")
                             .orElse("the operator could not be asked: " + leaders.failure()));
         }
         Optional<ReconcileHistory.Restart> restart = diagnostics.flatMap(Diagnostics::lastRestart);
@@ -69,46 +68,35 @@ final class WhyCommand implements Callable<Integer> {
         Explanation explanation = Explanation.of(
                 cluster, restart, diagnostics.map(Diagnostics::passes).orElse(List.of()), notes);
 
-        kubectl.print(context.out(), explanation, printer -> print(printer, explanation));
+        kubectl.print(
+                context.out(),
+                explanation,
+                printer -> print(printer, explanation, Explanation.waitsForRestart(cluster)));
         return explanation.ready() ? 0 : 1;
     }
 
-    private static void print(Printer printer, Explanation why) {
+    private static void print(Printer printer, Explanation why, boolean waitsForRestart) {
         printer.line(0, "RabbitmqCluster %s/%s %s.".formatted(why.namespace(), why.name(), why.state()));
         printer.labelled(0, "Held", why.held());
         printer.labelled(0, "Waiting", why.waitingFor());
-        printer.labelled(
-                0,
-                "Restart pending",
-                why
-                        .pendingRestart()
-                        .filter(pending -> why.waitingFor().stream()
-                                .noneMatch(wait -> wait.contains(pending.replaceFirst("\\.$", ""))))
-                        .stream()
-                        .toList());
+        if (!waitsForRestart) {
+            printer.labelled(0, "Restart pending", why.pendingRestart().stream().toList());
+        }
         printer.labelled(0, "Deferred", why.deferred().stream().toList());
         printer.labelled(0, "Warning", why.warnings());
-        printer.line(
-                0,
-                "Last restart: "
-                        + why.lastRestart()
-                                .map(restart -> "%s, %s, because %s."
-                                        .formatted(restart.pod(), ago(restart.at()), restart.reason()))
-                                .orElse("none that the present leader made, or that an event still records."));
+        String lastRestart = why.lastRestart()
+                .map(restart -> "%s, %s, because %s.".formatted(restart.pod(), ago(restart.at()), restart.reason()))
+                .orElse("none that the present leader made, or that an event still records.");
+        printer.line(0, "Last restart: " + lastRestart);
         if (!why.passes().isEmpty()) {
-            printer.line(0, "Recent passes, oldest first:");
+            printer.line(0, "Recent reconciles, oldest first:");
         }
-        for (ReconcileHistory.Entry pass : why.passes()) {
-            printer.line(
-                    1,
-                    "%-10s %s%s%s"
-                            .formatted(
-                                    ago(pass.at()),
-                                    pass.triggers(),
-                                    pass.times() > 1 ? " (" + pass.times() + " passes)" : "",
-                                    pass.failed() ? ": FAILED" : ""));
-            if (!pass.writes().isEmpty()) {
-                printer.line(1, " ".repeat(13) + "acted on " + pass.writes());
+        for (ReconcileHistory.Entry entry : why.passes()) {
+            String times = entry.times() > 1 ? " (" + entry.times() + " reconciles)" : "";
+            String result = entry.failed() ? ": FAILED" : "";
+            printer.line(1, "%-10s %s%s%s".formatted(ago(entry.at()), entry.triggers(), times, result));
+            if (!entry.writes().isEmpty()) {
+                printer.line(1, " ".repeat(13) + "acted on " + entry.writes());
             }
         }
         printer.labelled(0, "Note", why.notes());

@@ -22,9 +22,11 @@ import dev.warrener.pipeline.Urgency;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
+import dev.warrener.runtime.Upstream;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
+import io.reactivex.rxjava3.subjects.PublishSubject;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,11 +37,14 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Connects the caches, the pipeline and the passes. */
+/** Feeds the changes in the caches to the pipeline, and reconciles the clusters that come out of it. */
 public final class ClusterController implements Controller {
+    /** What this process keeps about one cluster between its reconciles. */
+    private record State(ClusterMemory memory, ReconcileHistory history) {}
+
     private static final Duration RECONCILE_TIMEOUT = Duration.ofMinutes(1);
 
-    /** A pass writes one object at a time, and an API server gains nothing from more writes in flight than this. */
+    /** A reconcile writes one object at a time, and an API server gains nothing from more writes in flight than this. */
     private static final int RECONCILES_AT_ONCE = 16;
 
     private final ControllerContext context;
@@ -52,8 +57,7 @@ public final class ClusterController implements Controller {
     private final RolloutLimiter limiter;
     private final ClusterMetrics gauges;
     private final Events events;
-    private final Map<Ref, ClusterMemory> memories = new HashMap<>();
-    private final Map<Ref, ReconcileHistory> histories = new HashMap<>();
+    private final Map<Ref, State> states = new HashMap<>();
     private final ModelCacheBudget modelCaches;
     private final BrokerStateBudget brokerStates;
     private boolean started;
@@ -78,7 +82,10 @@ public final class ClusterController implements Controller {
                 metrics,
                 Ref::namespace,
                 this::reconcile);
-        caches.onChange(this::changed);
+        PublishSubject<Change> changes = PublishSubject.create();
+        caches.onChange(changes::onNext);
+        // The stream lasts as long as the process. Changes before the start are covered by the first sweep.
+        pipeline.watch(changes.filter(change -> started), ClusterController::kindOf, this::clustersOf, this::causeOf);
         context.secrets().onChange(this::secretChanged);
     }
 
@@ -90,7 +97,12 @@ public final class ClusterController implements Controller {
         }
     }
 
-    /** In events, since the other operator would undo a status. */
+    @Override
+    public Optional<Upstream> replaces() {
+        return Optional.of(Upstream.CLUSTER);
+    }
+
+    /** Says so in events, since the other operator would undo a status. Events reports its own failures. */
     @Override
     public void standAside(String why) {
         Flowable.fromIterable(caches.clusters())
@@ -112,6 +124,7 @@ public final class ClusterController implements Controller {
                 notices.add(events.record(cluster, Events.Notice.warning("UpstreamRunning", why)));
             }
         }
+        // Events reports its own failures, and passes none on.
         Completable.concat(notices).subscribe();
     }
 
@@ -126,37 +139,51 @@ public final class ClusterController implements Controller {
         if (!context.informers().watches(ref.namespace())) {
             return Optional.empty();
         }
-        ClusterMemory memory = memories.get(ref);
-        ReconcileHistory history = histories.get(ref);
-        Optional<KubeObject> cluster = caches.get(ref);
-        if (memory == null || history == null || cluster.filter(memory::isOf).isEmpty()) {
-            return Optional.of(Diagnostics.ofUnknown(started, settings));
-        }
-        return Optional.of(Diagnostics.of(
-                settings, cluster.get().meta().uid(), history, memory.brokers().statuses()));
+        return caches.get(ref)
+                .flatMap(cluster -> stateOf(cluster).map(state -> diagnosticsOf(cluster, state)))
+                .or(() -> Optional.of(Diagnostics.ofUnknown(started, settings)));
     }
 
-    private void changed(Change change) {
-        if (!started) {
-            return;
-        }
-        Ref changed = change.latest().ref();
-        boolean isCluster = changed.kind().equals(Kind.RABBITMQ_CLUSTER);
-        // Both sides, since the change may be to the very label that says whose the object is.
-        List<Ref> clusters = Stream.concat(change.before().stream(), change.after().stream())
+    private Diagnostics diagnosticsOf(KubeObject cluster, State state) {
+        return Diagnostics.of(
+                settings,
+                cluster.meta().uid(),
+                state.history(),
+                state.memory().brokers().statuses());
+    }
+
+    /** Empty if what is kept belongs to an earlier cluster of the same name. */
+    private Optional<State> stateOf(KubeObject cluster) {
+        return Optional.ofNullable(states.get(cluster.ref()))
+                .filter(state -> state.memory().isOf(cluster));
+    }
+
+    private static String kindOf(Change change) {
+        return change.latest().ref().kind().name();
+    }
+
+    /** Both sides of the change count, since it may be to the very label that names the object's cluster. */
+    private List<Ref> clustersOf(Change change) {
+        return Stream.concat(change.before().stream(), change.after().stream())
                 .flatMap(caches::concernedBy)
-                .filter(cluster -> caches.get(cluster).isPresent() || (isCluster && memories.containsKey(cluster)))
+                .filter(cluster ->
+                        caches.get(cluster).isPresent() || (isOfCluster(change) && states.containsKey(cluster)))
                 .distinct()
                 .toList();
-        Optional<String> what =
-                clusters.stream().findFirst().flatMap(cluster -> EventFilter.of(change, previousOf(cluster)));
-        if (what.isEmpty()) {
-            metrics.filtered(changed.kind().name());
-            return;
-        }
+    }
+
+    private Optional<Pipeline.Cause> causeOf(Change change, List<Ref> clusters) {
+        State state = states.get(clusters.get(0));
+        PreviousReconciles previous =
+                state == null ? new PreviousReconciles() : state.memory().previous();
         // New clusters come by the hundred, and an edit must not wait for them all.
-        Urgency urgency = isCluster && change.before().isPresent() ? Urgency.EDIT : Urgency.CHANGE;
-        clusters.forEach(cluster -> pipeline.submit(cluster, trigger(changed, what.get()), urgency));
+        Urgency urgency = isOfCluster(change) && change.before().isPresent() ? Urgency.EDIT : Urgency.CHANGE;
+        Ref changed = change.latest().ref();
+        return EventFilter.of(change, previous).map(what -> new Pipeline.Cause(trigger(changed, what), urgency));
+    }
+
+    private static boolean isOfCluster(Change change) {
+        return change.latest().ref().kind().equals(Kind.RABBITMQ_CLUSTER);
     }
 
     private void secretChanged(Ref follower, Ref secret) {
@@ -169,20 +196,15 @@ public final class ClusterController implements Controller {
         pipeline.submit(cluster, new Trigger("Broker", "", "answered"), Urgency.CHANGE);
     }
 
+    /** "Turn" is the metrics' name for a rollout slot. */
     private void slotFreed(Ref cluster) {
         pipeline.submit(cluster, new Trigger("Turn", "", "is free"), Urgency.CHANGE);
-    }
-
-    private PreviousReconciles previousOf(Ref cluster) {
-        ClusterMemory memory = memories.get(cluster);
-        return memory == null ? new PreviousReconciles() : memory.previous();
     }
 
     private Single<Outcome> reconcile(Ref ref, Triggers triggers) {
         Optional<KubeObject> cluster = caches.get(ref);
         if (cluster.isEmpty()) {
-            memories.remove(ref);
-            histories.remove(ref);
+            states.remove(ref);
             modelCaches.drop(ref);
             brokerStates.release(ref);
             tasks.cancel(ref);
@@ -192,14 +214,12 @@ public final class ClusterController implements Controller {
             context.secrets().keepOnly(ref, Set.of());
             return Single.just(Outcome.DONE);
         }
-        ClusterMemory before = memories.get(ref);
-        ClusterMemory memory = memories.compute(
-                ref,
-                (unused, known) -> known != null && known.isOf(cluster.get())
-                        ? known
-                        : new ClusterMemory(cluster.get().meta().uid()));
-        ReconcileHistory history = histories.compute(
-                ref, (unused, known) -> known != null && memory.equals(before) ? known : new ReconcileHistory());
+        State state = stateOf(cluster.get())
+                .orElseGet(
+                        () -> new State(new ClusterMemory(cluster.get().meta().uid()), new ReconcileHistory()));
+        states.put(ref, state);
+        ClusterMemory memory = state.memory();
+        ReconcileHistory history = state.history();
         gauges.reconcileStarted(ref);
         ReconcileLog log = new ReconcileLog(cluster.get(), triggers, events, gauges);
         ClusterReconciler reconcile = new ClusterReconciler(

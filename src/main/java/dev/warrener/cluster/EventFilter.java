@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Tells the changes that could alter a plan from those that cannot. It only saves passes: one that it lets through
+ * Tells the changes that could alter a plan from those that cannot. It only saves reconciles: one that it lets through
  * needlessly still writes nothing.
  */
 final class EventFilter {
@@ -24,7 +24,7 @@ final class EventFilter {
     /**
      * What changed, in a word or two; empty if nothing that matters did.
      *
-     * @param previous what earlier passes over the cluster have left
+     * @param previous what earlier reconciles of the cluster have left
      */
     static Optional<String> of(Change change, PreviousReconciles previous) {
         if (!change.before().flatMap(KubeObject::setAside).equals(change.after().flatMap(KubeObject::setAside))) {
@@ -95,7 +95,7 @@ final class EventFilter {
         return before.equals(after) ? Optional.empty() : Optional.of("state changed");
     }
 
-    /** Binding takes several writes, and so does a growth. None of those but the last alters a plan. */
+    /** Binding takes several writes, and so does an expansion. Only the last of them alters a plan. */
     private static Optional<String> claim(KubeObject before, KubeObject after) {
         if (keysDiffer(before.meta(), after.meta(), key -> key.startsWith("warrener.dev/"))
                 || !before.owners().equals(after.owners())) {

@@ -1,6 +1,5 @@
 package dev.warrener.kube;
 
-import dev.warrener.kube.client.Request;
 import tools.jackson.databind.JsonNode;
 
 /** A kind of Kubernetes object. One that is not namespaced has "" as its namespace. */
@@ -23,7 +22,7 @@ public record Kind(String apiVersion, String name, String plural) {
     /** The collection's path in one namespace, or in all of them for "". */
     public String path(String namespace) {
         String root = apiVersion.contains("/") ? "/apis/" : "/api/";
-        String scope = namespace.isEmpty() ? "" : "/namespaces/" + Request.encode(namespace);
+        String scope = namespace.isEmpty() ? "" : "/namespaces/" + Ref.encode(namespace);
         return root + apiVersion + scope + "/" + plural;
     }
 

@@ -20,7 +20,7 @@ public final class KubeObject {
     private final Meta meta;
     private final byte[] body;
 
-    /** Apart from the rest, since it is what changes most, and is often all that is read. */
+    /** The status is kept apart, since it is what changes most, and is often all that is read. */
     private final byte[] status;
 
     private final Optional<SetAside> setAside;
@@ -132,7 +132,7 @@ public final class KubeObject {
         return tree;
     }
 
-    /** Never the content, which may be secret. */
+    /** Leaves out the content, which may be secret. */
     @Override
     public String toString() {
         return ref.toString();

@@ -2,7 +2,6 @@ package dev.warrener.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warrener.kube.apply.StrategicMerge;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,7 @@ public final class ManagedFields {
                 .map(entry -> Json.text(entry, "/manager"));
     }
 
-    /** Whether the upstream operator has set a StatefulSet's strategy since we last did, as its every pass would. */
+    /** Whether the upstream operator has set a StatefulSet's strategy since we last did, as each of its reconciles would. */
     static boolean isUpstreamsAgain(JsonNode entries) {
         List<ObjectNode> owners = Json.objects(entries).stream()
                 .filter(entry -> entry.at(STRATEGY).isObject())
@@ -82,7 +81,7 @@ public final class ManagedFields {
     }
 
     private static ObjectNode ours(List<ObjectNode> entries) {
-        return entries.stream().filter(ManagedFields::isOurs).reduce(Json.object(), StrategicMerge::merge);
+        return entries.stream().filter(ManagedFields::isOurs).reduce(Json.object(), MergePatch::apply);
     }
 
     private static ObjectNode unshared(ObjectNode entry, List<ObjectNode> all) {

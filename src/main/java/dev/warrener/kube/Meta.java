@@ -40,21 +40,18 @@ public record Meta(
 
     static Meta of(JsonNode metadata) {
         JsonNode managedFields = metadata.path("managedFields");
+        Stream<JsonNode> finalizers = metadata.path("finalizers").valueStream();
+        Optional<Instant> created =
+                metadata.path("creationTimestamp").stringValueOpt().map(Instant::parse);
         return new Meta(
                 Json.text(metadata, "/uid"),
                 versionOf(metadata),
                 metadata.path("generation").asLong(0),
                 Json.strings(metadata.path("labels")),
                 Json.strings(metadata.path("annotations")),
-                metadata.path("finalizers")
-                        .valueStream()
-                        .map(JsonNode::asString)
-                        .toList(),
+                finalizers.map(JsonNode::asString).toList(),
                 controllerOf(metadata),
-                metadata.path("creationTimestamp")
-                        .stringValueOpt()
-                        .map(Instant::parse)
-                        .orElse(Instant.EPOCH),
+                created.orElse(Instant.EPOCH),
                 metadata.path("deletionTimestamp").stringValueOpt().map(Instant::parse),
                 ManagedFields.lastForeignWriter(managedFields),
                 ManagedFields.needFolding(managedFields),
@@ -73,7 +70,7 @@ public record Meta(
                 .findFirst();
     }
 
-    /** A dozen cached objects have the same owner. */
+    /** The text is interned, since a dozen cached objects have the same owner. */
     private static String shared(JsonNode owner, String pointer) {
         return Json.text(owner, pointer).intern();
     }
@@ -108,34 +105,26 @@ public record Meta(
         return texts + parsed;
     }
 
-    /** With only those of the parts whose size users decide that the other has. */
+    /** With only the labels and annotations that the other has. */
     Meta reducedTo(Meta retained) {
-        return new Meta(
-                uid,
-                resourceVersion,
-                generation,
-                retained.labels,
-                retained.annotations,
-                finalizers,
-                controller,
-                createdAt,
-                deletedAt,
-                lastWriter,
-                needsFolding,
-                upstreamsAgain);
+        return with(retained, deletedAt);
     }
 
     Meta asDeleting() {
+        return with(this, deletedAt.or(() -> Optional.of(Instant.now())));
+    }
+
+    private Meta with(Meta keys, Optional<Instant> deleted) {
         return new Meta(
                 uid,
                 resourceVersion,
                 generation,
-                labels,
-                annotations,
+                keys.labels,
+                keys.annotations,
                 finalizers,
                 controller,
                 createdAt,
-                deletedAt.or(() -> Optional.of(Instant.now())),
+                deleted,
                 lastWriter,
                 needsFolding,
                 upstreamsAgain);

@@ -4,12 +4,7 @@ import static dev.warrener.limit.JsonLimits.DEPTH;
 import static dev.warrener.limit.JsonLimits.KIB;
 import static dev.warrener.limit.JsonLimits.MIB;
 
-import dev.warrener.kube.client.ObjectAssembler;
 import dev.warrener.limit.JsonLimits;
-import java.util.Optional;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.databind.node.ObjectNode;
 
 /** How large an object may be before it is set aside. The limits are in docs/security.md. */
 public final class ObjectLimits {
@@ -18,21 +13,10 @@ public final class ObjectLimits {
 
     private static final JsonLimits CLUSTER = new JsonLimits(MIB, 10_000, DEPTH);
 
-    /** Above the largest Secret, and above any child of the largest cluster. */
+    /** This is above the largest Secret, and above any child of the largest cluster. */
     public static final JsonLimits BUILT_IN = new JsonLimits(2 * MIB, 30_000, DEPTH);
 
     private ObjectLimits() {}
-
-    /** Why the operator would set this object aside, if it would. */
-    public static Optional<String> excessOf(Kind kind, ObjectNode object) {
-        ObjectAssembler assembler = new ObjectAssembler(of(kind));
-        try (JsonParser parser = object.traverse(ObjectReadContext.empty())) {
-            while (parser.nextToken() != null) {
-                assembler.add(parser);
-            }
-        }
-        return assembler.result().excess();
-    }
 
     public static JsonLimits of(Kind kind) {
         if (kind.equals(Kind.RABBITMQ_CLUSTER)) {

@@ -1,14 +1,21 @@
 package dev.warrener.kube;
 
-import dev.warrener.kube.client.Request;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.util.regex.Pattern;
 
 /** Where an object is, or would be. */
 public record Ref(Kind kind, String namespace, String name) {
     private static final Pattern NOT_A_NAME = Pattern.compile("(?s)\\.{0,2}|.*[/%].*");
 
+    /** One segment of a path, or one value of a query, whatever it holds. */
+    public static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
     public String path() {
-        return kind.path(namespace) + "/" + Request.encode(name);
+        return kind.path(namespace) + "/" + encode(name);
     }
 
     /** No object has such a name, and its path would be that of something else, such as the whole collection. */

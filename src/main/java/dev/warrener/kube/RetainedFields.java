@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
  * or not at all, since a part of a list such as the finalizers would be written back as the whole.
  */
 public final class RetainedFields {
-    /** Above what all annotations together can hold, so that none which protects data is ever left out. */
+    /** The limit for each part. It is above what all annotations can hold, so none that protects data is left out. */
     public static final JsonLimits EACH = new JsonLimits(300 * JsonLimits.KIB, 2_000, 10);
 
     private static final String ANNOTATIONS = "metadata.annotations";

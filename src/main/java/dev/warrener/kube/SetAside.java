@@ -1,7 +1,7 @@
 package dev.warrener.kube;
 
 /**
- * Why only the {@link RetainedFields} of an object are kept. Nothing may be made or changed on the strength of such an
+ * Why only the {@link RetainedFields} of an object are kept. Nothing may be created or changed based on such an
  * object, but it can be given a status and be deleted.
  *
  * @param reason a fixed word for programs to match

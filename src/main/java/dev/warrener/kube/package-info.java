@@ -1,4 +1,4 @@
-/** Kubernetes without blocking: caches, writes, the semantic diff, events and leadership. All of it runs on one event loop. */
+/** Kubernetes objects as values. The folders below read, cache and write them, on one event loop and without blocking. */
 @NullMarked
 package dev.warrener.kube;
 

@@ -21,7 +21,7 @@ public final class MemoryBudget {
         objectLimit = limit / 5 * 4;
     }
 
-    /** The rest of the heap is for the process itself, and for what lives no longer than one turn of the event loop. */
+    /** The rest of the heap is for the process itself, and for what lives no longer than one tick of the event loop. */
     public static MemoryBudget ofHeap() {
         return new MemoryBudget(Runtime.getRuntime().maxMemory() / 8 * 5);
     }

@@ -3,13 +3,18 @@ package dev.warrener.pipeline;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
-/** Pauses that double from {@code first} up to {@code longest}, each shortened at random by up to a half. */
+/** Pauses that double from {@code first} up to {@code longest}. */
 public record Backoff(Duration first, Duration longest) {
     private static final int MOST_DOUBLINGS = 20;
 
+    public Duration pauseAfter(int failures) {
+        return Duration.ofMillis(
+                Math.min(first.toMillis() << Math.min(failures - 1, MOST_DOUBLINGS), longest.toMillis()));
+    }
+
+    /** The pause, shortened at random by up to a half. */
     public long millisAfter(int failures, RandomGenerator random) {
-        long doubled = first.toMillis() << Math.min(failures - 1, MOST_DOUBLINGS);
-        long full = Math.min(doubled, longest.toMillis());
+        long full = pauseAfter(failures).toMillis();
         return full - random.nextLong(full / 2 + 1);
     }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Chooses which due key runs next. Groups take turns, however many keys each has. One group may fill every slot, but the
+ * Chooses which due key runs next. Groups alternate, however many keys each has. One group may fill every slot, but the
  * slots that it holds beyond an equal share do not count against a group that has less than that share.
  */
 final class FairQueue<K> {

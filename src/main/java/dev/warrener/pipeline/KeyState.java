@@ -1,20 +1,10 @@
 package dev.warrener.pipeline;
 
-import io.reactivex.rxjava3.disposables.Disposable;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
 /** One key's pending events, and the arithmetic of when it may run next. Times are the scheduler's milliseconds. */
 final class KeyState {
-    enum Phase {
-        /** Nothing is pending. The timer, if any, is for a follow-up run or for forgetting the key. */
-        IDLE,
-        /** Events are pending, and the timer is set for when they are due. */
-        WAITING,
-        /** Due, and waiting for a free slot. */
-        READY,
-        RUNNING
-    }
 
     private static final long LONG_AGO = Long.MIN_VALUE / 2;
 
@@ -27,9 +17,6 @@ final class KeyState {
     private long backedOffUntil = LONG_AGO;
     private long barredUntil = LONG_AGO;
     private int failures;
-
-    Phase phase = Phase.IDLE;
-    Disposable timer = Disposable.disposed();
 
     KeyState(Pacing pacing) {
         this.pacing = pacing;
@@ -89,7 +76,7 @@ final class KeyState {
         return firstEventAt;
     }
 
-    /** From then on this state says no more than a new one would. */
+    /** From this time on the state equals a new one, so the key can be forgotten. */
     long restedAt() {
         return restedAt;
     }

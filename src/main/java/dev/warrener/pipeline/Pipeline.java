@@ -3,31 +3,36 @@ package dev.warrener.pipeline;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.warrener.pipeline.KeyState.Phase;
 import dev.warrener.pipeline.PipelineMetrics.Result;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
-import io.reactivex.rxjava3.subjects.CompletableSubject;
+import io.reactivex.rxjava3.disposables.Disposable;
+import io.reactivex.rxjava3.observables.GroupedObservable;
+import io.reactivex.rxjava3.subjects.PublishSubject;
+import io.reactivex.rxjava3.subjects.Subject;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs a worker for each key that has events.
+ * The stream that turns events into runs of a worker: filter, key, debounce, coalesce, and one run at a time for a key.
  *
  * <ul>
  *   <li>A key never has two runs at once, and events during a run earn exactly one more.
  *   <li>The number of runs is bounded by time, not by events; see {@link Pacing}.
- *   <li>Each turn of the event loop starts at most one run.
+ *   <li>Each tick of the event loop starts at most one run.
  *   <li>No key is dropped or starved, and a failing one is retried for ever.
- *   <li>Keys may be in groups. Groups take turns, and one whose runs fill every slot keeps no other waiting.
+ *   <li>Keys may be in groups. Groups alternate, and one whose runs fill every slot keeps no other waiting.
  *   <li>A key with nothing pending and no follow-up is forgotten.
  * </ul>
  *
@@ -39,6 +44,11 @@ public final class Pipeline<K> {
         Single<Outcome> run(K key, Triggers triggers);
     }
 
+    /** Why a key should run, and how soon. */
+    public record Cause(Trigger trigger, Urgency urgency) {}
+
+    private record Event<K>(K key, Cause cause) {}
+
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
 
     private final Pacing pacing;
@@ -46,11 +56,9 @@ public final class Pipeline<K> {
     private final RandomGenerator random;
     private final PipelineMetrics metrics;
     private final Worker<K> worker;
-    private final Map<K, KeyState> states = new HashMap<>();
-    private final FairQueue<K> ready;
-    private final CompletableSubject drained = CompletableSubject.create();
-    private boolean startedInThisTurn;
-    private boolean stopping;
+    private final Slots<K> slots;
+    private final Subject<Event<K>> events = PublishSubject.create();
+    private int rememberedKeys;
 
     public Pipeline(
             Pacing pacing, Scheduler scheduler, RandomGenerator random, PipelineMetrics metrics, Worker<K> worker) {
@@ -65,111 +73,142 @@ public final class Pipeline<K> {
             PipelineMetrics metrics,
             Function<K, String> groupOf,
             Worker<K> worker) {
-        ready = new FairQueue<>(pacing.concurrency(), groupOf);
         this.pacing = pacing;
         this.scheduler = scheduler;
         this.random = random;
         this.metrics = metrics;
         this.worker = worker;
+        slots = new Slots<>(new FairQueue<>(pacing.concurrency(), groupOf), scheduler);
+
+        // Each key takes its events at once, so it needs no buffer. No error gets past a key's own stream.
+        events.doOnNext(event -> metrics.received(event.cause().trigger().kind()))
+                .groupBy(Event::key, Event::cause, false, 1)
+                .flatMapCompletable(this::runsOfOneKey)
+                .subscribe();
     }
 
+    /**
+     * Feeds the stream from a source of changes, until the result is disposed.
+     *
+     * @param kindOf labels the count of the changes that are filtered out
+     * @param keysOf the keys that a change concerns
+     * @param filter gets a change and its keys, if it has any, and gives no cause for one that does not matter
+     */
+    public <C> Disposable watch(
+            Observable<C> changes,
+            Function<C, String> kindOf,
+            Function<C, List<K>> keysOf,
+            BiFunction<C, List<K>, Optional<Cause>> filter) {
+        Function<C, Observable<Event<K>>> eventsOf = change -> Single.fromCallable(() -> keysOf.apply(change))
+                .filter(keys -> !keys.isEmpty())
+                .mapOptional(keys -> filter.apply(change, keys).map(cause -> eventsFor(keys, cause)))
+                .doOnComplete(() -> metrics.filtered(kindOf.apply(change)))
+                .doOnError(error -> logFault("A change of a " + kindOf.apply(change), error))
+                .onErrorComplete()
+                .flatMapObservable(keyed -> keyed);
+        return changes.flatMap(eventsOf::apply)
+                .subscribe(events::onNext, error -> logFault("A source of changes", error));
+    }
+
+    /** Feeds the stream one event that needs no filter. A run may call it too. */
     public void submit(K key, Trigger trigger, Urgency urgency) {
-        metrics.received(trigger.kind());
-        KeyState state = states.computeIfAbsent(key, unused -> new KeyState(pacing));
-        if (state.hasPending()) {
-            metrics.coalesced();
-        }
-        add(key, state, trigger, urgency);
+        events.onNext(new Event<>(key, new Cause(trigger, urgency)));
     }
 
     /** Starts no more runs, and completes when those under way have ended. */
     public Completable stop() {
-        stopping = true;
-        dispatch();
-        return drained;
+        return slots.close();
     }
 
     int rememberedKeys() {
-        return states.size();
+        return rememberedKeys;
     }
 
-    private void add(K key, KeyState state, Trigger trigger, Urgency urgency) {
-        if (!state.hasPending()) {
-            metrics.queued();
+    /**
+     * Completes when the key has rested with nothing pending. That ends its group in the same step, so a later event
+     * opens a new group and is not lost.
+     */
+    private Completable runsOfOneKey(GroupedObservable<K, Cause> causes) {
+        K key = requireNonNull(causes.getKey());
+        KeyState state = new KeyState(pacing);
+        return causes.doOnNext(cause -> coalesce(state, cause))
+                .publish(arrivals -> waitUntilDue(state, arrivals)
+                        .andThen(waitForSlot(key, state, arrivals))
+                        .andThen(Single.defer(() -> run(key, state)))
+                        .flatMapCompletable(outcome -> rest(state, outcome, arrivals))
+                        .toObservable()
+                        .repeatUntil(() -> !state.hasPending()))
+                .ignoreElements()
+                .doOnSubscribe(subscription -> rememberedKeys++)
+                .doFinally(() -> rememberedKeys--)
+                .doOnError(error -> logFault("The work for " + key, error))
+                .onErrorComplete();
+    }
+
+    private void coalesce(KeyState state, Cause cause) {
+        if (state.hasPending()) {
+            metrics.coalesced();
         }
-        state.add(trigger, urgency, now());
-        switch (state.phase) {
-            case IDLE, WAITING -> awaitDue(key, state);
-            case READY -> ready.offer(key, state.urgency());
-            case RUNNING -> {}
-        }
+        add(state, cause.trigger(), cause.urgency());
     }
 
-    private void awaitDue(K key, KeyState state) {
-        state.phase = Phase.WAITING;
-        setTimer(state, state.dueAt(), () -> {
-            state.phase = Phase.READY;
-            ready.offer(key, state.urgency());
-            dispatch();
-        });
+    /** Debounce, pacing and back-off. Each event may move the time, so each sets the timer again. */
+    private Completable waitUntilDue(KeyState state, Observable<Cause> arrivals) {
+        return arrivals.cast(Object.class)
+                .startWithItem(state)
+                .filter(any -> state.hasPending())
+                .switchMapSingle(any -> timerUntil(state.dueAt()))
+                .take(1)
+                .ignoreElements();
     }
 
-    /** One in each turn, for the reason that {@link Turnstile} gives. Who goes is decided only then, so edits overtake. */
-    private void dispatch() {
-        if (!stopping && !startedInThisTurn) {
-            ready.take().ifPresent(key -> {
-                startedInThisTurn = true;
-                scheduler.scheduleDirect(this::nextTurn, 1, MILLISECONDS);
-                start(key);
-            });
-        }
-        if (stopping && !ready.isAnyRunning()) {
-            drained.onComplete();
-        }
+    /** An event that comes during the wait may make the key more urgent. */
+    private Completable waitForSlot(K key, KeyState state, Observable<Cause> arrivals) {
+        return arrivals.doOnNext(cause -> slots.setUrgency(key, state.urgency()))
+                .ignoreElements()
+                .ambWith(Completable.defer(() -> slots.acquire(key, state.urgency())));
     }
 
-    private void nextTurn() {
-        startedInThisTurn = false;
-        dispatch();
-    }
-
-    private void start(K key) {
-        KeyState state = requireNonNull(states.get(key));
+    private Single<Outcome> run(K key, KeyState state) {
         long startedAt = now();
         Triggers triggers = state.take(startedAt);
-        state.phase = Phase.RUNNING;
         metrics.started(triggers, startedAt - state.firstEventAt());
-        Single.defer(() -> worker.run(key, triggers))
+        return Single.defer(() -> worker.run(key, triggers))
                 .timeout(pacing.timeout().toMillis(), MILLISECONDS, scheduler)
                 .observeOn(scheduler)
                 .doOnEvent((outcome, error) -> metrics.ended(resultOf(outcome, error), now() - startedAt))
                 .doOnError(error -> logFailure(key, error))
                 .onErrorReturnItem(new Outcome.Failed(Duration.ZERO))
-                .doOnSuccess(outcome -> finish(key, state, outcome))
-                .subscribe();
+                .doFinally(() -> slots.release(key));
     }
 
-    private void finish(K key, KeyState state, Outcome outcome) {
-        ready.finished(key);
-        state.phase = Phase.IDLE;
+    /** Completes when there is a reason for another run, or when the key may be forgotten. */
+    private Completable rest(KeyState state, Outcome outcome, Observable<Cause> arrivals) {
         if (outcome instanceof Outcome.Failed failed) {
             state.failed(failed.retryAfter(), now(), random);
-            add(key, state, Trigger.RETRY, Urgency.SWEEP);
+            add(state, Trigger.RETRY, Urgency.SWEEP);
         } else {
             state.succeeded();
-            rest(key, state, outcome);
         }
-        dispatch();
+        if (state.hasPending()) {
+            return Completable.complete();
+        }
+        Single<Long> timer = outcome instanceof Outcome.Again again
+                ? timerUntil(now() + again.delay().toMillis())
+                        .doOnSuccess(due -> add(state, Trigger.TIMER, Urgency.SWEEP))
+                : timerUntil(state.restedAt());
+        return timer.ignoreElement().ambWith(arrivals.take(1).ignoreElements());
     }
 
-    private void rest(K key, KeyState state, Outcome outcome) {
-        if (state.hasPending()) {
-            awaitDue(key, state);
-        } else if (outcome instanceof Outcome.Again again) {
-            setTimer(state, now() + again.delay().toMillis(), () -> add(key, state, Trigger.TIMER, Urgency.SWEEP));
-        } else {
-            setTimer(state, state.restedAt(), () -> states.remove(key));
+    private void add(KeyState state, Trigger trigger, Urgency urgency) {
+        if (!state.hasPending()) {
+            metrics.queued();
         }
+        state.add(trigger, urgency, now());
+    }
+
+    private Observable<Event<K>> eventsFor(List<K> keys, Cause cause) {
+        return Observable.fromIterable(keys).map(key -> new Event<>(key, cause));
     }
 
     private void logFailure(K key, Throwable error) {
@@ -183,6 +222,13 @@ public final class Pipeline<K> {
         }
     }
 
+    /** The error's message is left out, since it may quote a secret. */
+    private static void logFault(String what, Throwable error) {
+        List<StackTraceElement> frames =
+                Stream.of(error.getStackTrace()).limit(8).toList();
+        LOG.error("{} was dropped: {} at {}", what, error.getClass().getName(), frames);
+    }
+
     private static Result resultOf(@Nullable Outcome outcome, @Nullable Throwable error) {
         if (error instanceof TimeoutException) {
             return Result.TIMEOUT;
@@ -190,9 +236,8 @@ public final class Pipeline<K> {
         return error != null || outcome instanceof Outcome.Failed ? Result.ERROR : Result.SUCCESS;
     }
 
-    private void setTimer(KeyState state, long at, Runnable action) {
-        state.timer.dispose();
-        state.timer = scheduler.scheduleDirect(action, Math.max(0, at - now()), MILLISECONDS);
+    private Single<Long> timerUntil(long time) {
+        return Single.timer(Math.max(0, time - now()), MILLISECONDS, scheduler);
     }
 
     private long now() {

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Keys that are due, most urgent first. Every few turns the longest waiter goes instead, so that none starves. */
+/** Keys that are due, most urgent first. Every few picks take the longest waiter instead, so that none starves. */
 final class ReadyQueue<K> {
     private static final int PICKS_PER_OLDEST = 4;
 

@@ -9,9 +9,9 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 
 /**
- * Lets one piece of heavy work through in each turn of the event loop. The loop reads its sockets only when it has run
+ * Lets one piece of heavy work through in each tick of the event loop. The loop reads its sockets only when it has run
  * out of tasks, so work that kept queueing more would hold up the Lease and the watches for seconds. A timer is no
- * task until the next turn.
+ * task until the next tick.
  *
  * <p>Not thread-safe: call it only on the scheduler.
  */
@@ -23,7 +23,7 @@ public final class Turnstile {
         this.loop = loop;
     }
 
-    /** Completes in a later turn, in the order of subscription. */
+    /** Completes in a later tick, in the order of subscription. */
     public Completable turn() {
         return Completable.create(emitter -> {
             waiting.add(emitter);

@@ -6,6 +6,7 @@ import dev.warrener.broker.ManagementClient;
 import dev.warrener.kube.Kind;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
+import dev.warrener.runtime.Upstream;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Completable;
@@ -44,6 +45,7 @@ public final class Topology implements Controller {
     }
 
     /** Begins to fill its caches. Call it once the other informers run. */
+    @Override
     public void watch() {
         arrival = Single.defer(this::missingKinds)
                 .doOnSuccess(this::warnOnce)
@@ -56,6 +58,11 @@ public final class Topology implements Controller {
                     return context.informers().start().toSingleDefault(made);
                 })
                 .subscribe(this::arrived, error -> LOG.error("Messaging topology cannot start", error));
+    }
+
+    @Override
+    public Optional<Upstream> replaces() {
+        return Optional.of(Upstream.TOPOLOGY);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.warrener.upstream;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
-import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiClient;
@@ -26,7 +25,7 @@ import java.util.Set;
  * only a namespace's own administrators, or the cluster's, can bind a role in it.
  */
 final class ReachFinder {
-    /** An answer takes a list of all RoleBindings, which no Lease may bring about more often. */
+    /** Finding a reach lists all RoleBindings, and no Lease may cause that more often than this. */
     private static final Duration KEPT_FOR = Duration.ofMinutes(1);
 
     private static final String PAGE_SIZE = "100";
@@ -45,7 +44,7 @@ final class ReachFinder {
         this.plural = plural;
     }
 
-    /** The answer has an entry for each of the namespaces, and perhaps for more. */
+    /** The result has an entry for each of the namespaces, and perhaps for more. */
     Single<Map<String, Reach>> of(Set<String> namespaces) {
         return Single.defer(() -> {
             if (Duration.between(knownSince, clock.instant()).abs().compareTo(KEPT_FOR) > 0) {
@@ -54,7 +53,7 @@ final class ReachFinder {
             if (known.keySet().containsAll(namespaces)) {
                 return Single.just(known);
             }
-            // Otherwise two Leases that took turns would each be new every time.
+            // Otherwise two Leases that are held alternately would each cause a new list every time.
             Set<String> homes = new HashSet<>(known.keySet());
             homes.addAll(namespaces);
             return find(homes).doOnSuccess(found -> {
@@ -88,7 +87,10 @@ final class ReachFinder {
     private Completable examine(Kind kind, Map<String, Set<String>> reached) {
         RoleBindings bindings = new RoleBindings(reached.keySet());
         Map<Ref, Single<Boolean>> roles = new HashMap<>();
-        return pages(kind, "", bindings).andThen(Completable.defer(() -> {
+        Request request = Request.get(kind.path(ALL)).with("limit", PAGE_SIZE);
+        Completable listed =
+                api.pages(request, kind, item -> bindings.add(item.json())).ignoreElement();
+        return listed.andThen(Completable.defer(() -> {
             bindings.unexamined().forEach((namespace, homes) -> open(namespace, homes, reached));
             return Observable.fromIterable(bindings.holders().entrySet()).concatMapCompletable(held -> {
                 Grant grant = held.getKey();
@@ -117,13 +119,5 @@ final class ReachFinder {
                 .map(found -> found.filter(object ->
                                 object.setAside().isPresent() || RoleBindings.allowsStatusOf(plural, object.tree()))
                         .isPresent());
-    }
-
-    private Completable pages(Kind kind, String continueToken, RoleBindings bindings) {
-        Request request = Request.get(kind.path(ALL)).with("limit", PAGE_SIZE).with("continue", continueToken);
-        return api.page(request, kind, item -> bindings.add(item.json())).flatMapCompletable(rest -> {
-            String more = Json.text(rest, "/metadata/continue");
-            return more.isEmpty() ? Completable.complete() : pages(kind, more, bindings);
-        });
     }
 }

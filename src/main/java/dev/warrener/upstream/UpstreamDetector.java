@@ -10,6 +10,7 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Request;
+import dev.warrener.runtime.Upstream;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Observable;
@@ -33,30 +34,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Finds what is left of the upstream operators: one that still runs, and webhooks that block writes without it. */
 public final class UpstreamDetector {
-    /** The two upstream operators. */
-    public enum Upstream {
-        CLUSTER("rabbitmq-cluster-operator", "rabbitmqclusters"),
-        TOPOLOGY("messaging-topology-operator", "queues");
-
-        private final String deployment;
-
-        /** The plural of a kind whose status it cannot work without writing. */
-        private final String plural;
-
-        Upstream(String deployment, String plural) {
-            this.deployment = deployment;
-            this.plural = plural;
-        }
-
-        private String lease() {
-            return deployment + "-leader-election";
-        }
-
-        @Override
-        public String toString() {
-            return deployment;
-        }
-    }
 
     /** An upstream operator that holds its Lease, or somebody's Lease of that name. */
     public record Running(Upstream operator, String namespace, Reach reach) {
@@ -96,7 +73,7 @@ public final class UpstreamDetector {
             return hasHolder && !renewed.isEmpty() && (wasRenewed || outlasts(now));
         }
 
-        /** The API server stores times that are none, such as one in the year 10000. */
+        /** The API server also stores invalid times, such as one in the year 10000. Those count as expired. */
         private boolean outlasts(Instant now) {
             try {
                 return Instant.parse(renewed).isAfter(now.minusSeconds(seconds).minus(CLOCK_SLACK));
@@ -127,11 +104,6 @@ public final class UpstreamDetector {
 
     /** By operator, and by the namespace of the Lease. */
     private final Map<Upstream, Map<String, String>> lastRenewals = new EnumMap<>(Upstream.class);
-
-    /** Trusts upstream's usual namespace and the one given. */
-    public UpstreamDetector(ApiClient api, Clock clock, String ownNamespace) {
-        this(api, clock, List.of(USUAL_NAMESPACE, ownNamespace));
-    }
 
     /**
      * @param trustedNamespaces where a Lease stands for every namespace with no further evidence. Without the right to
@@ -175,8 +147,8 @@ public final class UpstreamDetector {
     }
 
     private Maybe<List<Lease>> leases(Upstream operator, String namespace) {
-        Request request =
-                Request.get(Kind.LEASE.path(namespace)).with("fieldSelector", "metadata.name=" + operator.lease());
+        Request request = Request.get(Kind.LEASE.path(namespace))
+                .with("fieldSelector", "metadata.name=" + operator + "-leader-election");
         return list(request, Kind.LEASE, lease -> Optional.of(Lease.of(lease)))
                 .doOnSuccess(listed -> listedAt.put(request, listed.version()))
                 .map(Listed::found);
@@ -201,7 +173,7 @@ public final class UpstreamDetector {
         if (!trusted.isEmpty()) {
             return Single.just(trusted);
         }
-        return finders.computeIfAbsent(operator, unused -> new ReachFinder(api, clock, operator.plural))
+        return finders.computeIfAbsent(operator, unused -> new ReachFinder(api, clock, operator.plural()))
                 .of(Set.copyOf(namespaces))
                 .map(reaches -> namespaces.stream()
                         .map(namespace -> new Running(operator, namespace, requireNonNull(reaches.get(namespace))))

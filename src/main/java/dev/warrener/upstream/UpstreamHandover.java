@@ -1,13 +1,13 @@
 package dev.warrener.upstream;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.function.Predicate.not;
 
+import dev.warrener.runtime.BackgroundErrors;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
+import dev.warrener.runtime.Upstream;
 import dev.warrener.upstream.UpstreamDetector.Running;
-import dev.warrener.upstream.UpstreamDetector.Upstream;
 import dev.warrener.upstream.UpstreamDetector.Webhooks;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -39,11 +39,12 @@ public final class UpstreamHandover {
     private static final Duration POLL_WHILE_HELD = Duration.ofSeconds(3);
     private static final Duration POLL_WITHOUT_WATCH = Duration.ofSeconds(30);
 
-    /** A watch can die in silence. */
+    /** The Leases are polled this often even with a watch, since a watch can die unnoticed. */
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
 
     private final UpstreamDetector detector;
-    private final Map<Upstream, Controller> successors;
+    private final List<Controller> controllers;
+    private final List<Upstream> upstreams;
     private final Scheduler loop;
     private final boolean checksLeases;
     private final Predicate<String> served;
@@ -57,30 +58,20 @@ public final class UpstreamHandover {
     private Disposable polling = Disposable.disposed();
 
     public UpstreamHandover(
-            UpstreamDetector detector,
-            Map<Upstream, Controller> successors,
-            ControllerContext context,
-            boolean checksLeases) {
+            UpstreamDetector detector, List<Controller> controllers, ControllerContext context, boolean checksLeases) {
         this.detector = detector;
-        this.successors = successors;
+        this.controllers = controllers;
+        upstreams = controllers.stream()
+                .flatMap(controller -> controller.replaces().stream())
+                .distinct()
+                .toList();
         this.loop = context.loop();
         this.checksLeases = checksLeases;
         served = context.informers()::watches;
-        for (Upstream upstream : successors.keySet()) {
-            export(
-                    context.metrics(),
-                    upstream,
-                    "lease",
-                    () -> !activeOf(upstream).isEmpty());
-            export(
-                    context.metrics(),
-                    upstream,
-                    "webhooks",
-                    () -> orphanedWebhooks.stream().anyMatch(webhooks -> webhooks.operator() == upstream));
-        }
+        upstreams.forEach(upstream -> export(context.metrics(), upstream));
     }
 
-    /** Completes after the first look, and goes on looking. */
+    /** Completes after the first poll, and goes on polling. A poll logs its own failure, and is repeated. */
     public Completable watch() {
         if (!checksLeases) {
             return Completable.complete();
@@ -95,7 +86,10 @@ public final class UpstreamHandover {
 
     public void lead() {
         leading = true;
-        successors.keySet().forEach(this::updateControllers);
+        controllers.stream()
+                .filter(controller -> controller.replaces().isEmpty())
+                .forEach(Controller::start);
+        upstreams.forEach(this::updateControllers);
     }
 
     /** Completes if an upstream operator that reaches every namespace comes back after we have begun. The process should end. */
@@ -105,8 +99,7 @@ public final class UpstreamHandover {
 
     public Completable stop() {
         polling.dispose();
-        return Completable.merge(
-                successors.values().stream().map(Controller::stop).toList());
+        return Completable.merge(controllers.stream().map(Controller::stop).toList());
     }
 
     /** A Lease runs out with no event, so one that is held is polled. */
@@ -115,6 +108,7 @@ public final class UpstreamHandover {
             return after(POLL_WHILE_HELD);
         }
         return detector.leaseChanged()
+                .doOnError(error -> BackgroundErrors.log("The watch of upstream Leases", error))
                 .onErrorResumeWith(after(POLL_WITHOUT_WATCH))
                 .ambWith(after(webhooksMayRemain ? POLL_WITHOUT_WATCH : LONGEST_PAUSE))
                 // A proxy that closes every watch at once must not make this spin.
@@ -126,11 +120,12 @@ public final class UpstreamHandover {
     }
 
     private Completable poll() {
-        return Observable.fromIterable(successors.keySet())
+        return Observable.fromIterable(upstreams)
                 .concatMapCompletable(upstream -> detector.running(upstream)
                         .doOnSuccess(active -> found(upstream, active))
                         .ignoreElement())
-                .andThen(Completable.defer(this::pollWebhooks));
+                .andThen(Completable.defer(this::pollWebhooks))
+                .doOnError(error -> BackgroundErrors.log("The search for upstream operators", error));
     }
 
     private void found(Upstream upstream, List<Running> active) {
@@ -173,7 +168,7 @@ public final class UpstreamHandover {
                 : "";
     }
 
-    /** Those that reach a namespace which this process serves. */
+    /** The running operators that reach a namespace which this process serves. */
     private List<Running> activeOf(Upstream upstream) {
         return running.getOrDefault(upstream, List.of()).stream()
                 .filter(holder -> !(holder.reach() instanceof Reach.Only only)
@@ -191,10 +186,13 @@ public final class UpstreamHandover {
         if (!leading) {
             return;
         }
-        Controller successor = requireNonNull(successors.get(upstream));
+        List<Controller> successors = controllers.stream()
+                .filter(controller -> controller.replaces().equals(Optional.of(upstream)))
+                .toList();
         Optional<Running> everywhere = reachingEverywhere(upstream);
         if (everywhere.isPresent()) {
-            successor.standAside(everywhere.get().advice());
+            successors.forEach(
+                    controller -> controller.standAside(everywhere.get().advice()));
             return;
         }
         Map<String, String> whyByNamespace = new HashMap<>();
@@ -203,9 +201,9 @@ public final class UpstreamHandover {
                 only.namespaces().forEach(namespace -> whyByNamespace.putIfAbsent(namespace, holder.advice()));
             }
         }
-        successor.leaveAlone(whyByNamespace);
+        successors.forEach(controller -> controller.leaveAlone(whyByNamespace));
         if (replaced.add(upstream)) {
-            successor.start();
+            successors.forEach(Controller::start);
         }
     }
 
@@ -215,7 +213,7 @@ public final class UpstreamHandover {
                         || holder.namespace().equals(webhooks.namespace()));
     }
 
-    /** They come only with an upstream operator, so once none is left they are not looked for again. */
+    /** Webhooks come only with an upstream operator, so the polling ends once none is left. */
     private Completable pollWebhooks() {
         if (!webhooksMayRemain) {
             return Completable.complete();
@@ -223,7 +221,7 @@ public final class UpstreamHandover {
         return detector.webhooks()
                 .doOnSuccess(found -> {
                     List<Webhooks> orphans = found.stream()
-                            .filter(webhooks -> successors.containsKey(webhooks.operator()))
+                            .filter(webhooks -> upstreams.contains(webhooks.operator()))
                             .filter(not(this::areServed))
                             .toList();
                     orphans.stream()
@@ -235,9 +233,15 @@ public final class UpstreamHandover {
                 .ignoreElement();
     }
 
-    private static void export(MeterRegistry metrics, Upstream upstream, String what, BooleanSupplier present) {
-        Gauge.builder("warrener.upstream.present", () -> present.getAsBoolean() ? 1 : 0)
-                .tags("operator", upstream.toString(), "what", what)
-                .register(metrics);
+    private void export(MeterRegistry metrics, Upstream upstream) {
+        Map<String, BooleanSupplier> signs = Map.of(
+                "lease",
+                () -> !activeOf(upstream).isEmpty(),
+                "webhooks",
+                () -> orphanedWebhooks.stream().anyMatch(webhooks -> webhooks.operator() == upstream));
+        signs.forEach(
+                (what, present) -> Gauge.builder("warrener.upstream.present", () -> present.getAsBoolean() ? 1 : 0)
+                        .tags("operator", upstream.toString(), "what", what)
+                        .register(metrics));
     }
 }

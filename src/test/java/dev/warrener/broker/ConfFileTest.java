@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.warrener.kube.Json;
 import java.util.Optional;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -83,7 +84,7 @@ class ConfFileTest {
     @ParameterizedTest
     @CsvSource({"/mq, /mq", "mq/, /mq", "//a//b//, /a//b", "/, ''"})
     void thePathPrefixHasOneForm(String typed, String prefix) {
-        assertThat(ConfFile.parse("management.path_prefix = " + typed).managementPathPrefix())
+        assertThat(PathPrefix.of(ConfFile.parse("management.path_prefix = " + typed), Json.object()))
                 .isEqualTo(prefix);
     }
 
@@ -92,7 +93,7 @@ class ConfFileTest {
     void longRunsOfOneCharacterAreRead(String character) {
         String value = "x" + character.repeat(100_000) + "x";
 
-        assertThat(ConfFile.parse("management.path_prefix = " + value).managementPathPrefix())
+        assertThat(PathPrefix.of(ConfFile.parse("management.path_prefix = " + value), Json.object()))
                 .isEqualTo("/" + value);
     }
 

@@ -147,7 +147,7 @@ class CommandsIT {
         operator.stop();
         Commands.Result why = warrener("why", "mq", "--operator-namespace", namespace.name());
         assertThat(why.output())
-                .contains("is ready", "because the pod template changed", "Note: Recent passes are not known");
+                .contains("is ready", "because the pod template changed", "Note: Recent reconciles are not known");
         assertThat(why.status()).isZero();
 
         ObjectNode anonymous = Manifests.parseOne(Commands.succeed("kubectl", "config", "view", "--raw", "--minify"));

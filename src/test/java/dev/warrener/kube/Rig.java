@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import dev.warrener.kube.apply.Writer;
 import dev.warrener.kube.cache.Cache;
 import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.Fence;
 import dev.warrener.limit.MemoryBudget;
@@ -46,7 +47,7 @@ public final class Rig implements AutoCloseable {
                 .withAutoConfigure(false)
                 .build();
         api = new ApiClient(config, vertx, loop, metrics, budget);
-        informers = new Informers(api, loop, namespaces, silenceLimit);
+        informers = new Informers(api, loop, namespaces, Shard.EVERYTHING, silenceLimit);
         writer = new Writer(informers, Fence.OPEN, metrics);
     }
 

@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warrener.pipeline.Simulation.Run;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.observers.TestObserver;
+import io.reactivex.rxjava3.subjects.PublishSubject;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PipelineTest {
     private final Simulation simulation = new Simulation(1);
@@ -199,5 +204,77 @@ class PipelineTest {
     private void failWith(Duration retryAfter) {
         simulation.work = key -> Single.just(new Outcome.Failed(retryAfter));
         simulation.submit("a", Urgency.CHANGE);
+    }
+
+    @Test
+    void aChangeRunsEachOfItsKeysUnlessItIsFilteredOut() {
+        PublishSubject<String> changes = watch();
+
+        List.of("a b", "noise a", "", "b").forEach(changes::onNext);
+        simulation.advance(100);
+
+        assertThat(runs).extracting(Run::key).containsExactly("a", "b");
+        assertThat(runs.get(1).triggers().count()).isEqualTo(2);
+        assertThat(count("warrener.events.received")).isEqualTo(5);
+        assertThat(count("warrener.events.filtered")).isEqualTo(2);
+    }
+
+    @Test
+    void aFilterThatThrowsCostsOnlyThatChange() {
+        PublishSubject<String> changes = watch();
+
+        List.of("broken", "a").forEach(changes::onNext);
+        simulation.advance(100);
+
+        assertThat(runs).extracting(Run::key).containsExactly("a");
+    }
+
+    @Test
+    void aRunMaySubmitToItsOwnKeyAndToOthers() {
+        simulation.work = key -> {
+            if (runs.size() == 1) {
+                simulation.submit("a", Urgency.CHANGE);
+                simulation.submit("b", Urgency.CHANGE);
+            }
+            return Single.just(Outcome.DONE);
+        };
+        simulation.submit("a", Urgency.CHANGE);
+        simulation.advance(10_000);
+
+        assertThat(runs).extracting(Run::key).containsExactlyInAnyOrder("a", "a", "b");
+        assertThat(simulation.pipeline.rememberedKeys()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1_019, 1_020, 1_021})
+    void anEventIsNotLostWhenItsKeyIsBeingForgotten(int moment) {
+        simulation.submit("a", Urgency.CHANGE);
+        simulation.advance(moment);
+        simulation.submit("a", Urgency.CHANGE);
+        simulation.advance(10_000);
+
+        assertThat(runs).extracting(Run::startedAt).containsExactly(20L, moment + 20L);
+    }
+
+    /** A change is a list of keys. */
+    private PublishSubject<String> watch() {
+        PublishSubject<String> changes = PublishSubject.create();
+        simulation.versions.putAll(Map.of("a", 0, "b", 0));
+        simulation.pipeline.watch(
+                changes,
+                change -> "Pod",
+                change -> change.isEmpty() ? List.of() : List.of(change.split(" ", -1)),
+                (change, keys) -> {
+                    if (change.equals("broken")) {
+                        throw new IllegalStateException("expected by this test");
+                    }
+                    var cause = new Pipeline.Cause(new Trigger("Pod", change, "changed"), Urgency.CHANGE);
+                    return Optional.of(cause).filter(unused -> !keys.contains("noise"));
+                });
+        return changes;
+    }
+
+    private double count(String counter) {
+        return simulation.metrics.get(counter).counter().count();
     }
 }

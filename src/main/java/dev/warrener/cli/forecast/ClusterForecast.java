@@ -15,6 +15,7 @@ import dev.warrener.cluster.credentials.SetUser;
 import dev.warrener.cluster.membership.ReadPlacement;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.observe.NodePortRange;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.plan.PlanLoop;
@@ -23,6 +24,7 @@ import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.validate.UpgradeGate;
 import dev.warrener.kube.Json;
@@ -38,7 +40,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Rehearses a pass over one RabbitmqCluster, and reads the forecast off its end. */
+/** Simulates a reconcile of one RabbitmqCluster, and makes the forecast from its last plan. */
 final class ClusterForecast {
     private static final NodePortRange USUAL_NODE_PORTS = new NodePortRange(30_000, 32_767);
 
@@ -63,29 +65,26 @@ final class ClusterForecast {
     }
 
     Forecast forecast(Effect effect, List<FieldChange> fields, List<String> notes) {
-        boolean paused = condition("Reconciling")
-                .filter(found -> "Paused".equals(found.reason()))
-                .isPresent();
-        Optional<Forecast.Restart> restart = paused ? Optional.empty() : restart();
+        boolean paused = withReason(ConditionType.Reconciling, "Paused").isPresent();
+        Stream<Ref> children = backend.actions.keySet().stream().filter(ref -> !ref.equals(cluster));
         return new Forecast(
                 cluster.kind().name(),
                 cluster.namespace(),
                 cluster.name(),
                 effect,
                 fields,
-                backend.actions.keySet().stream()
-                        .filter(ref -> !ref.equals(cluster))
-                        .map(this::changeOf)
+                children.map(this::changeOf).toList(),
+                paused ? Optional.empty() : restart(),
+                message(ConditionType.TemplateCurrent, Condition.Status.False),
+                status.refusals().stream().map(ClusterForecast::redacted).toList(),
+                message(ConditionType.NoWarnings, Condition.Status.False).stream()
                         .toList(),
-                restart,
-                message("TemplateCurrent", Condition.Status.False),
-                status.refusals().stream()
-                        .map(refusal -> new Refusal(
-                                refusal.field(), refusal.reason(), Redaction.withoutUriSecrets(refusal.message())))
-                        .toList(),
-                message("NoWarnings", Condition.Status.False).stream().toList(),
                 afterwards(),
                 Stream.concat(notes.stream(), assumptions()).toList());
+    }
+
+    private static Refusal redacted(Refusal refusal) {
+        return new Refusal(refusal.field(), refusal.reason(), Redaction.withoutUriSecrets(refusal.message()));
     }
 
     private ObjectChange changeOf(Ref ref) {
@@ -107,7 +106,7 @@ final class ClusterForecast {
         return new ObjectChange(effect, ref.kind().name(), ref.name(), reason, fields, object);
     }
 
-    /** Without the addresses that a dry run makes up. */
+    /** The object as it is sent, since the result of a dry run has made-up addresses. */
     private static Optional<ObjectNode> asSent(List<Action> actions) {
         return actions.get(0) instanceof Action.Propose propose && propose.proposal() instanceof Proposal.Apply apply
                 ? Optional.of(apply.desired().body())
@@ -122,10 +121,12 @@ final class ClusterForecast {
                 .filter(pod -> !pod.revision().equals(revision))
                 .map(BrokerPod::name)
                 .toList();
-        boolean held = condition("RestartPending")
-                .filter(found -> "RollingRestart".equals(found.reason()))
-                .isEmpty();
-        return message("RestartPending", Condition.Status.True).map(why -> new Forecast.Restart(outdated, why, held));
+        // A rollout that awaits approval counts as due, but restarts nothing.
+        boolean held = !end.plan().rollout().isUnderWay()
+                || withReason(ConditionType.RestartPending, RefusalReasons.AWAITING_APPROVAL)
+                        .isPresent();
+        return message(ConditionType.RestartPending, Condition.Status.True)
+                .map(why -> new Forecast.Restart(outdated, why, held));
     }
 
     private List<String> afterwards() {
@@ -138,8 +139,7 @@ final class ClusterForecast {
                             ? "Every pod stops; the claims are kept"
                             : "The number of pods goes from %d to %d".formatted(before, after));
         }
-        condition("Reconciling")
-                .filter(found -> "AwaitingDeletion".equals(found.reason()))
+        withReason(ConditionType.Reconciling, "AwaitingDeletion")
                 .ifPresent(found -> steps.add("It waits. " + found.message()));
         for (BrokerTask task : end.plan().tasks()) {
             if (task instanceof PostDeployTask.SetPlugins) {
@@ -200,17 +200,12 @@ final class ClusterForecast {
         return brokers;
     }
 
-    private Optional<Condition> condition(String type) {
-        return status.conditions().stream()
-                .filter(found -> found.type().equals(type))
-                .findFirst();
+    private Optional<String> message(ConditionType type, Condition.Status when) {
+        return type.in(status, when).map(Condition::message).map(Redaction::withoutUriSecrets);
     }
 
-    private Optional<String> message(String type, Condition.Status when) {
-        return condition(type)
-                .filter(found -> found.status() == when)
-                .map(Condition::message)
-                .map(Redaction::withoutUriSecrets);
+    private Optional<Condition> withReason(ConditionType type, String reason) {
+        return type.in(status).filter(found -> reason.equals(found.reason()));
     }
 
     private static int replicasOf(Optional<ObjectNode> statefulSet) {

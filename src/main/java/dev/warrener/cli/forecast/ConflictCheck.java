@@ -6,6 +6,7 @@ import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cli.lint.Declared;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.topology.model.Resource;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Holds a topology resource against the others of the input and of its namespace, and against the cluster that it names. */
+/** Compares a topology resource with the others in the input and its namespace, and looks for its cluster. */
 public final class ConflictCheck {
     /** Among more resources for one object, each is still compared with enough to find that they differ. */
     private static final int MOST_COMPARED = 20;
@@ -98,7 +99,7 @@ public final class ConflictCheck {
             return;
         }
         List<ObjectNode> stored = server.flatMap(
-                        api -> ifAllowed(() -> api.listReadable(kind, namespace, "", declaresNothing -> {})))
+                        api -> ifAllowed(() -> api.list(Selection.all(kind), namespace, declaresNothing -> {})))
                 .orElse(List.of());
         stored.stream()
                 .flatMap(object -> Declared.of(kind, object).stream())
@@ -112,10 +113,10 @@ public final class ConflictCheck {
                 .add(declared);
     }
 
-    /** These looks only add warnings, so a plan needs no right for them. */
-    static <T> Optional<T> ifAllowed(Supplier<T> look) {
+    /** These reads only add warnings, so a plan needs no right for them. */
+    static <T> Optional<T> ifAllowed(Supplier<T> read) {
         try {
-            return Optional.of(look.get());
+            return Optional.of(read.get());
         } catch (ApiException e) {
             if (e.code() != 403) {
                 throw e;

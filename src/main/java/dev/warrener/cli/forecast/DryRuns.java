@@ -22,14 +22,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out what a write of the operator's would make of an object: by a dry run, wherever the server can tell. */
-final class DryRuns {
+record DryRuns(Overlay overlay) {
     private static final String CLAIM_TEMPLATES = "volumeClaimTemplates";
-
-    private final Overlay overlay;
-
-    DryRuns(Overlay overlay) {
-        this.overlay = overlay;
-    }
 
     /** Throws what the server would answer, if that is no. */
     ObjectNode outcomeOf(Proposal proposal) {

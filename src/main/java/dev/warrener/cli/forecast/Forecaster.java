@@ -25,8 +25,11 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes the forecast for a resource: first what the API server would store, then what the operator would do about it. */
-public final class Forecaster {
+/**
+ * Makes the forecast for a resource: first what the API server would store, then what the operator would do about it.
+ * With no server, every resource is taken to be new.
+ */
+public record Forecaster(Optional<Inspector> server, Function<Ref, OperatorState> operators) {
     /** What happens to the resource itself. */
     private record Edit(Effect effect, List<FieldChange> fields) {
         static final Edit NONE = new Edit(Effect.NONE, List.of());
@@ -52,15 +55,6 @@ public final class Forecaster {
         Edit unlistedEdit() {
             return whole.isEmpty() && setAside.isEmpty() ? Edit.CREATION : Edit.UNLISTED;
         }
-    }
-
-    private final Optional<Inspector> server;
-    private final Function<Ref, OperatorState> operators;
-
-    /** With no server, every resource is taken to be new. */
-    public Forecaster(Optional<Inspector> server, Function<Ref, OperatorState> operators) {
-        this.server = server;
-        this.operators = operators;
     }
 
     public Forecast ofStored(ObjectNode cluster) {

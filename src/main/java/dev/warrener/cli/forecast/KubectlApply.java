@@ -97,6 +97,7 @@ public record KubectlApply(boolean serverSide, String fieldManager, boolean forc
                     .getBytes(UTF_8));
             return recorded.isObject() ? recorded : Json.object();
         } catch (JacksonException | TooLargeException e) {
+            // A damaged record counts as none, so the planned apply removes no field.
             return Json.object();
         }
     }

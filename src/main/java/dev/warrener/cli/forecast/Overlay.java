@@ -5,6 +5,7 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.client.ApiException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -99,8 +100,9 @@ final class Overlay {
 
     private List<Ref> fetch(Kind kind, String namespace, String labelSelector) {
         List<Ref> refs = new ArrayList<>();
-        for (ObjectNode item : server.map(api -> api.listReadable(kind, namespace, labelSelector, "", setAside::add))
-                .orElse(List.of())) {
+        Selection selection = Selection.labelled(kind, labelSelector);
+        for (ObjectNode item :
+                server.map(api -> api.list(selection, namespace, setAside::add)).orElse(List.of())) {
             Ref ref = kind.ref(namespace, Json.text(item, "/metadata/name"));
             stored.putIfAbsent(ref, Optional.of(item));
             refs.add(ref);

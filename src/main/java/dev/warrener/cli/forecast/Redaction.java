@@ -109,6 +109,7 @@ public final class Redaction {
         try {
             return Optional.of(ConfFile.parse(text.asString("")));
         } catch (ConfFile.SyntaxException e) {
+            // The caller hides such a file whole, and the planner reports its syntax.
             return Optional.empty();
         }
     }

@@ -10,17 +10,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Stands in for the StatefulSet controller, as far as it tells which pods are outdated. */
-final class Revisions {
+record Revisions(Overlay overlay, Names names) {
     private static final Kind REVISION = new Kind("apps/v1", "ControllerRevision", "controllerrevisions");
     private static final String TEMPLATE = "/spec/template";
-
-    private final Overlay overlay;
-    private final Names names;
-
-    Revisions(Overlay overlay, Names names) {
-        this.overlay = overlay;
-        this.names = names;
-    }
 
     /** Gives the StatefulSet the status, and the pods, that it would have a moment after a write. */
     void settle(ObjectNode statefulSet) {

@@ -4,7 +4,7 @@ import dev.warrener.api.Refusal;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.SetAside;
 
-/** An object that a forecast rests on is set aside, so the operator would change nothing on the strength of it. */
+/** An object that a forecast rests on is set aside, so the operator would change nothing. */
 final class SetAsideException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -6,6 +6,7 @@ import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.cache.Selection;
 import dev.warrener.topology.Cautions;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.TopologyKind;
@@ -51,7 +52,7 @@ public final class TopologyCheck {
         for (Kind kind : kinds) {
             List<KubeObject> resources = new ArrayList<>();
             Optional<List<ObjectNode>> stored =
-                    ConflictCheck.ifAllowed(() -> api.listReadable(kind, namespace, "", resources::add));
+                    ConflictCheck.ifAllowed(() -> api.list(Selection.all(kind), namespace, resources::add));
             if (stored.isEmpty()) {
                 return List.of("Without the right to list " + kind.plural() + ", topology resources are not checked");
             }

@@ -6,22 +6,10 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One object of the input. */
-public final class Document {
-    private final String file;
-    private final ObjectNode object;
-    private final Place place;
-
-    Document(String file, ObjectNode object, Place place) {
-        this.file = file;
-        this.object = object;
-        this.place = place;
-    }
-
-    public String file() {
-        return file;
-    }
+public record Document(String file, ObjectNode object, Place place) {
 
     /** A copy of the object, as it was written. */
+    @Override
     public ObjectNode object() {
         return object.deepCopy();
     }

@@ -1,10 +1,8 @@
 package dev.warrener.cli.input;
 
 import dev.warrener.kube.Kind;
-import dev.warrener.kube.ObjectLimits;
+import dev.warrener.kube.client.ObjectAssembler;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -15,16 +13,10 @@ import tools.jackson.databind.node.ObjectNode;
 public record ExceededLimit(String field, String message) {
     public static final String REASON = "TooLarge";
 
-    private static final Pattern LIMIT_AND_PLACE = Pattern.compile("(?s)(.*?), at (?:([\\w./-]{1,99})|.*)");
-
     public static Optional<ExceededLimit> of(Kind kind, ObjectNode object) {
-        return ObjectLimits.excessOf(kind, object).map(text -> {
-            Matcher parts = LIMIT_AND_PLACE.matcher(text);
-            return parts.matches() ? of(parts.group(2) == null ? "" : parts.group(2), parts.group(1)) : of("", text);
-        });
-    }
-
-    static ExceededLimit of(String field, String limit) {
-        return new ExceededLimit(field, limit + ", so the operator would set it aside. Make it smaller");
+        return ObjectAssembler.excessOf(kind, object)
+                .map(excess -> new ExceededLimit(
+                        excess.field().matches("[\\w./-]{1,99}") ? excess.field() : "",
+                        excess.limit() + ", so the operator would set it aside. Make it smaller"));
     }
 }

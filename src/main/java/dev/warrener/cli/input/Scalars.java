@@ -45,6 +45,7 @@ final class Scalars {
             long whole = value.longValueExact();
             return whole == (int) whole ? NODES.numberNode((int) whole) : NODES.numberNode(whole);
         } catch (ArithmeticException notWhole) {
+            // The number is a fraction, or too large for a long.
             return NODES.numberNode(value.doubleValue());
         }
     }

@@ -14,22 +14,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Does to an object what the API server would: drops the nulls, fills in the defaults, and finds what is invalid. */
-final class SchemaCheck {
+record SchemaCheck(Document document, JsonNode root, List<Mistake> mistakes) {
     /** Any other key is more likely a line of configuration that has slipped out of its block, and is not shown. */
     private static final Pattern FIELD_NAME = Pattern.compile("[\\w./-]{1,80}");
 
     /** A hint takes a search of the schema, and nobody reads this many. */
     private static final int MOST_WITH_HINTS = 200;
-
-    private final Document document;
-    private final JsonNode root;
-    private final List<Mistake> mistakes;
-
-    private SchemaCheck(Document document, JsonNode root, List<Mistake> mistakes) {
-        this.document = document;
-        this.root = root;
-        this.mistakes = mistakes;
-    }
 
     /** Returns the object as it would be stored, and adds to the mistakes. */
     static ObjectNode complete(Document document, JsonNode schema, List<Mistake> mistakes) {

@@ -1,4 +1,4 @@
-/** Reads manifests as kubectl does, and holds them against the CRDs. */
+/** Reads manifests as kubectl does, and validates them against the CRDs. */
 @NullMarked
 package dev.warrener.cli.input;
 

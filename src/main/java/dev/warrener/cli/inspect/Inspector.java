@@ -1,11 +1,12 @@
 package dev.warrener.cli.inspect;
 
-import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Writer;
 import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.cache.Selection;
+import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.Fence;
 import dev.warrener.kube.client.Received;
@@ -47,7 +48,8 @@ public final class Inspector {
         MeterRegistry metrics = new SimpleMeterRegistry();
         Scheduler loop = Schedulers.single();
         api = new ApiClient(config, vertx, loop, metrics, MemoryBudget.ofHeap());
-        dryRun = new Writer(new Informers(api, loop, List.of(), Informers.SILENCE_LIMIT), Fence.OPEN, metrics).dryRun();
+        Informers noCaches = new Informers(api, loop, List.of(), Shard.EVERYTHING, Informers.SILENCE_LIMIT);
+        dryRun = new Writer(noCaches, Fence.OPEN, metrics).dryRun();
     }
 
     public boolean serves(Kind kind) {
@@ -65,44 +67,20 @@ public final class Inspector {
         return api.readOrSetAside(ref).blockingGet();
     }
 
-    /** In all namespaces for "". Either selector may be "". It fails if an object is past a limit. */
-    public List<ObjectNode> list(Kind kind, String namespace, String labelSelector, String fieldSelector) {
+    /** In all namespaces for "". An object that is past a limit goes to the consumer instead. */
+    public List<ObjectNode> list(Selection selection, String namespace, Consumer<KubeObject> setAside) {
         List<ObjectNode> items = new ArrayList<>();
-        forEach(kind, namespace, labelSelector, fieldSelector, item -> items.add(item.requireWhole()));
-        return items;
-    }
-
-    /** Like {@link #list}, for objects of many owners: one that is past a limit goes to the consumer instead. */
-    public List<ObjectNode> listReadable(
-            Kind kind, String namespace, String fieldSelector, Consumer<KubeObject> setAside) {
-        return listReadable(kind, namespace, "", fieldSelector, setAside);
-    }
-
-    public List<ObjectNode> listReadable(
-            Kind kind, String namespace, String labelSelector, String fieldSelector, Consumer<KubeObject> setAside) {
-        List<ObjectNode> items = new ArrayList<>();
-        forEach(kind, namespace, labelSelector, fieldSelector, item -> {
+        Consumer<Received> sort = item -> {
             if (item.excess().isEmpty()) {
                 items.add(item.json());
             } else {
-                setAside.accept(item.as(kind));
+                setAside.accept(item.as(selection.kind()));
             }
-        });
+        };
+        api.pages(selection.request(namespace).with("limit", PAGE), selection.kind(), sort)
+                .ignoreElement()
+                .blockingAwait();
         return items;
-    }
-
-    private void forEach(
-            Kind kind, String namespace, String labelSelector, String fieldSelector, Consumer<Received> items) {
-        Request request = Request.get(kind.path(namespace))
-                .with("labelSelector", labelSelector)
-                .with("fieldSelector", fieldSelector)
-                .with("limit", PAGE);
-        String next = "";
-        do {
-            JsonNode rest =
-                    api.page(request.with("continue", next), kind, items).blockingGet();
-            next = Json.text(rest, "/metadata/continue");
-        } while (!next.isEmpty());
     }
 
     /** A GET that the API server passes on to a port of a pod. */
@@ -111,8 +89,9 @@ public final class Inspector {
                 .blockingGet();
     }
 
+    /** It trusts upstream's usual namespace and the one given. */
     public UpstreamDetector detector(String namespace) {
-        return new UpstreamDetector(api, Clock.systemUTC(), namespace);
+        return new UpstreamDetector(api, Clock.systemUTC(), List.of(UpstreamDetector.USUAL_NAMESPACE, namespace));
     }
 
     /** The operator's own writes, as dry runs. */

@@ -1,6 +1,7 @@
 package dev.warrener.kube.apply;
 
 import dev.warrener.kube.KubeObject;
+import dev.warrener.pipeline.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -15,8 +16,7 @@ import java.util.Optional;
  */
 public record Applied(String wanted, String got, Instant at, int repairs, String contested) {
     private static final int FREE_REPAIRS = 3;
-    private static final Duration FIRST_PAUSE = Duration.ofSeconds(10);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
+    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(10), Duration.ofMinutes(10));
     private static final Duration REPAIRS_COUNT_FOR = Duration.ofMinutes(2);
 
     public static Applied after(
@@ -30,7 +30,7 @@ public record Applied(String wanted, String got, Instant at, int repairs, String
         return new Applied(desired.digest(), result.digest(), now, write.repair() ? repairs + 1 : repairs, contested);
     }
 
-    /** Whether another writer has undone our work often enough, and lately enough, to call it a fight. */
+    /** Whether another writer has recently undone our write several times. */
     public boolean isContested(Instant now) {
         return repairs >= FREE_REPAIRS && now.isBefore(repairsExpireAt());
     }
@@ -41,10 +41,6 @@ public record Applied(String wanted, String got, Instant at, int repairs, String
     }
 
     Instant nextRepairAt() {
-        if (repairs < FREE_REPAIRS) {
-            return at;
-        }
-        Duration doubled = FIRST_PAUSE.multipliedBy(1L << Math.min(repairs - FREE_REPAIRS, 10));
-        return at.plus(doubled.compareTo(LONGEST_PAUSE) < 0 ? doubled : LONGEST_PAUSE);
+        return repairs < FREE_REPAIRS ? at : at.plus(BACKOFF.pauseAfter(repairs - FREE_REPAIRS + 1));
     }
 }

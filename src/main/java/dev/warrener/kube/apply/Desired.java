@@ -97,7 +97,7 @@ public final class Desired {
     }
 
     /** The first field that we set and that the live object has otherwise. */
-    public Optional<String> departure(KubeObject live) {
+    Optional<String> departure(KubeObject live) {
         if (agreeing != null && isAlike(agreeing, live)) {
             agreeing = live;
             return Optional.empty();

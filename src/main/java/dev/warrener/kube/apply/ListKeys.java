@@ -7,7 +7,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** How Kubernetes tells the entries of a list apart, for the kinds that we write. Any other list is one value. */
-public final class ListKeys {
+final class ListKeys {
     private static final Map<String, List<String>> KEYS = Map.ofEntries(
             Map.entry("containers", List.of("name")),
             Map.entry("env", List.of("name")),
@@ -26,11 +26,11 @@ public final class ListKeys {
 
     private ListKeys() {}
 
-    public static boolean isKeyed(String field) {
+    static boolean isKeyed(String field) {
         return KEYS.containsKey(field);
     }
 
-    public static String keyOf(String field, JsonNode entry) {
+    static String keyOf(String field, JsonNode entry) {
         return KEYS.getOrDefault(field, List.of()).stream()
                 .map(key -> entry.path(key).asString(key.equals("protocol") ? "TCP" : ""))
                 .filter(part -> !part.isEmpty())

@@ -24,24 +24,12 @@ import tools.jackson.databind.node.ObjectNode;
  * Every write to Kubernetes but the Lease's. Each is fenced, counted and aimed at one UID, so that it cannot hit or
  * resurrect another object of the same name; and its response is in the caches before the caller goes on.
  */
-public final class Writer {
+public record Writer(Informers informers, Fence fence, MeterRegistry metrics, boolean isDryRun) {
     /** An apply creates what is absent whatever version it names, and no live object has this one. */
     private static final String ONLY_IF_ABSENT = "1";
 
-    private final Informers informers;
-    private final Fence fence;
-    private final MeterRegistry metrics;
-    private final boolean dryRun;
-
     public Writer(Informers informers, Fence fence, MeterRegistry metrics) {
         this(informers, fence, metrics, false);
-    }
-
-    private Writer(Informers informers, Fence fence, MeterRegistry metrics, boolean dryRun) {
-        this.informers = informers;
-        this.fence = fence;
-        this.metrics = metrics;
-        this.dryRun = dryRun;
     }
 
     /** A writer whose requests are validated and admitted, but not stored. */
@@ -70,7 +58,7 @@ public final class Writer {
                 return Single.error(error);
             }
             Single<KubeObject> overwritten = overwriteSpec(desired, live.get());
-            return dryRun ? overwritten : overwritten.flatMap(updated -> applyOver(desired, updated));
+            return isDryRun ? overwritten : overwritten.flatMap(updated -> applyOver(desired, updated));
         });
     }
 
@@ -128,7 +116,7 @@ public final class Writer {
     private Completable delete(KubeObject target, String propagation) {
         ObjectNode options = Json.object().put("propagationPolicy", propagation);
         options.putObject("preconditions").put("uid", target.meta().uid()).put("resourceVersion", versionOf(target));
-        if (dryRun) {
+        if (isDryRun) {
             // With options in the body, the server ignores those in the query.
             options.putArray("dryRun").add("All");
         }
@@ -140,7 +128,7 @@ public final class Writer {
     }
 
     private Single<KubeObject> applyOver(Desired desired, KubeObject live) {
-        Single<KubeObject> prunable = live.meta().needsFolding() && !dryRun ? foldOwnership(live) : Single.just(live);
+        Single<KubeObject> prunable = live.meta().needsFolding() && !isDryRun ? foldOwnership(live) : Single.just(live);
         return prunable.flatMap(current -> {
             ObjectNode body = desired.body();
             ObjectNode metadata = body.withObjectProperty("metadata")
@@ -208,14 +196,14 @@ public final class Writer {
 
     private Single<Received> fenced(Kind kind, Request request) {
         return Single.defer(() -> {
-            Request timed = request.with("dryRun", dryRun ? "All" : "").within(fence.require());
+            Request timed = request.with("dryRun", isDryRun ? "All" : "").within(fence.require());
             metrics.counter("warrener.writes.sent", "kind", kind.name()).increment();
             return informers.api().send(timed, kind);
         });
     }
 
     private Stream<Cache> cachesToUpdate(Kind kind) {
-        return dryRun ? Stream.empty() : informers.cachesOf(kind);
+        return isDryRun ? Stream.empty() : informers.cachesOf(kind);
     }
 
     private static String versionOf(KubeObject object) {

@@ -3,6 +3,7 @@ package dev.warrener.kube.cache;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SetAside;
 import dev.warrener.kube.client.Received;
@@ -154,15 +155,13 @@ public final class Cache {
         }
     }
 
-    /** Otherwise the status that says so would bring each object back, at the cost of another. */
+    /** Otherwise writing the status of an object that is set aside would bring it back, at the cost of another. */
     private boolean staysAside(KubeObject object) {
+        Meta meta = object.meta();
+        Optional<Meta> cached =
+                get(object.ref()).filter(KubeObject::isOverShare).map(KubeObject::meta);
         return !budget.hasRoomFor(object.ref().namespace())
-                && get(object.ref())
-                        .filter(KubeObject::isOverShare)
-                        .filter(cached ->
-                                cached.meta().uid().equals(object.meta().uid()))
-                        .filter(cached ->
-                                cached.meta().generation() == object.meta().generation())
+                && cached.filter(old -> old.uid().equals(meta.uid()) && old.generation() == meta.generation())
                         .isPresent();
     }
 

@@ -11,14 +11,14 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The namespaces in which one cache has given up objects for lack of memory. */
+/** The namespaces in which one cache has set aside or dropped objects for lack of memory. */
 final class Evictions {
     private static final Logger LOG = LoggerFactory.getLogger(Evictions.class);
 
     private final Kind kind;
     private final MemoryBudget budget;
 
-    /** By namespace, the number of the last loss of any sort, and of the last object that was dropped. */
+    /** By namespace, the serial number of the last eviction of any sort, and of the last object that was dropped. */
     private final Map<String, Long> lastEviction = new HashMap<>();
 
     private final Map<String, Long> lastDrop = new HashMap<>();
@@ -60,7 +60,7 @@ final class Evictions {
                 .map(Map.Entry::getKey);
     }
 
-    /** Call it when a list begins, and its result when the list has ended: all earlier losses are then made good. */
+    /** Call it when a list begins, and its result when the list has ended: the list has restored all earlier evictions. */
     Runnable clearedBy(Predicate<String> listed) {
         long before = count;
         Predicate<Map.Entry<String, Long>> cleared =

@@ -140,7 +140,7 @@ final class Feed implements Sink {
         private final String refilled;
         private final Runnable cleared;
 
-        /** The watch has the last word on these, which may be that they are gone. */
+        /** The list is ignored for these, since the watch has reported something newer, perhaps their deletion. */
         private final Set<Ref> watchedMeanwhile = new HashSet<>();
 
         Refill(String refilled) {

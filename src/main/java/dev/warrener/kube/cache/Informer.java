@@ -4,16 +4,17 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.warrener.kube.Failures;
-import dev.warrener.kube.Json;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.cache.Sink.Listing;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Request;
 import dev.warrener.kube.client.WatchEvent;
+import dev.warrener.pipeline.Backoff;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.subjects.CompletableSubject;
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
@@ -28,7 +29,7 @@ import org.slf4j.LoggerFactory;
 final class Informer {
     private enum Step {
         LIST,
-        /** After a break, since a server whose etcd was restored lets a watch from the future wait in silence. */
+        /** Follows a broken watch. After a restore of etcd, a watch from a version that is too new would hang. */
         COMPARE_VERSIONS,
         WATCH
     }
@@ -36,7 +37,7 @@ final class Informer {
     private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
     private static final int PAGE_SIZE = 100;
     private static final int SMALLEST_PAGE = 5;
-    private static final long LONGEST_PAUSE_MILLIS = 15_000;
+    private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(250), Duration.ofSeconds(15));
     private static final long SHORTEST_WATCH_SECONDS = 2;
     private static final long SECONDS_BETWEEN_REFILLS = 5;
     private static final String AS_METADATA = Request.JSON + ";g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
@@ -62,6 +63,7 @@ final class Informer {
         this.sink = sink;
     }
 
+    /** The stream never fails, since {@link #pauseAfter} reports each error and goes on. */
     Disposable start() {
         return Completable.defer(() -> switch (next) {
                     case LIST -> list();
@@ -79,7 +81,7 @@ final class Informer {
 
     private Completable list() {
         Listing listing = sink.list();
-        return (selection.changesOnly() ? currentVersion() : pages(listing, ""))
+        return (selection.changesOnly() ? currentVersion() : pages(listing))
                 .doOnSuccess(listed -> {
                     version = listed;
                     next = Step.WATCH;
@@ -91,18 +93,9 @@ final class Informer {
     }
 
     /** Gives the version of the list. */
-    private Single<Long> pages(Listing listing, String continueToken) {
-        Request request = selection
-                .request(listing.namespace())
-                .with("continue", continueToken)
-                .with("limit", Integer.toString(pageSize));
-        return shared.api()
-                .page(request, selection.kind(), listing::item)
-                .doOnError(this::shrinkPagesAfter)
-                .flatMap(rest -> {
-                    String more = Json.text(rest, "/metadata/continue");
-                    return more.isEmpty() ? Single.just(Meta.versionOf(rest.path("metadata"))) : pages(listing, more);
-                });
+    private Single<Long> pages(Listing listing) {
+        Request request = selection.request(listing.namespace()).with("limit", Integer.toString(pageSize));
+        return shared.api().pages(request, selection.kind(), listing::item).doOnError(this::shrinkPagesAfter);
     }
 
     /** A page of the largest objects can be more than the server will send in the time that it allows itself. */
@@ -192,15 +185,17 @@ final class Informer {
     /** Never ends. A refill that fails is tried again, and does not disturb the watch. */
     private Completable refills() {
         Completable refill = Completable.defer(() -> sink.refill()
-                .map(listing -> pages(listing, "").doOnSuccess(listing::end).ignoreElement())
+                .map(listing -> pages(listing).doOnSuccess(listing::end).ignoreElement())
                 .orElse(Completable.complete()));
         return Completable.timer(SECONDS_BETWEEN_REFILLS, SECONDS, shared.loop())
-                .andThen(refill.onErrorComplete())
+                .andThen(refill.doOnError(error ->
+                                LOG.debug("A refill of {} failed: {}", selection.kind(), Failures.cause(error)))
+                        .onErrorComplete())
                 .repeat();
     }
 
     private Completable pauseAfter(Throwable error) {
-        long pause = Math.min(LONGEST_PAUSE_MILLIS, 250L << Math.min(failures++, 10));
+        long pause = BACKOFF.pauseAfter(++failures).toMillis();
         if (error instanceof ApiException failure) {
             pause = Math.max(pause, failure.retryAfter().toMillis());
             if (failure.code() != 0 && failure.code() != 429) {

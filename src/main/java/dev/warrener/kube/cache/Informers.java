@@ -32,10 +32,6 @@ public final class Informers {
     private final WatchHealth health;
     private final CompositeDisposable running = new CompositeDisposable();
 
-    public Informers(ApiClient api, Scheduler loop, List<String> namespaces, Duration silenceLimit) {
-        this(api, loop, namespaces, Shard.EVERYTHING, silenceLimit);
-    }
-
     /** Looks in the given namespaces, or everywhere if there are none. */
     public Informers(ApiClient api, Scheduler loop, List<String> namespaces, Shard shard, Duration silenceLimit) {
         this.shard = shard;

@@ -27,11 +27,11 @@ public record Selection(Kind kind, String labels, String fields, boolean changes
         return new Selection(kind, "", selector, false);
     }
 
-    public static Selection changesOf(Kind kind) {
+    static Selection changesOf(Kind kind) {
         return new Selection(kind, "", "", true);
     }
 
-    public boolean selects(JsonNode object) {
+    boolean selects(JsonNode object) {
         return Selectors.matches(
                         labels, key -> object.at("/metadata/labels").path(key).stringValueOpt())
                 && Selectors.matches(fields, path -> Optional.of(Json.text(object, "/" + path.replace('.', '/'))));

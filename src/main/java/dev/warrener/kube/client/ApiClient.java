@@ -7,6 +7,7 @@ import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import dev.warrener.kube.ObjectLimits;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiConnection.Body;
@@ -98,8 +99,9 @@ public final class ApiClient {
                 .with("tailLines", "300")
                 .with("limitBytes", "131072");
         return explained(request, Single.defer(() -> {
+            // The request limits the length of the response.
             ByteArrayOutputStream log = new ByteArrayOutputStream();
-            return exchange(request, head -> head.isSuccess() ? Bodies.bytes(log) : Bodies.failure(head))
+            return exchange(request, head -> head.isSuccess() ? log::writeBytes : Bodies.failure(head))
                     .toSingle(() -> log.toString(UTF_8));
         }));
     }
@@ -136,6 +138,16 @@ public final class ApiClient {
                     .ignoreElements()
                     .toSingle(() -> rest.stream().findFirst().orElseThrow(ApiClient::emptyResponse));
         }));
+    }
+
+    /** Like {@link #page}, for every page of a list. Gives the list's version. */
+    public Single<Long> pages(Request request, Kind kind, Consumer<Received> items) {
+        return page(request, kind, items).flatMap(rest -> {
+            String more = Json.text(rest, "/metadata/continue");
+            return more.isEmpty()
+                    ? Single.just(Meta.versionOf(rest.path("metadata")))
+                    : pages(request.with("continue", more), kind, items);
+        });
     }
 
     /** The events of a watch, after one that says that it is open. Disposing closes the connection. */

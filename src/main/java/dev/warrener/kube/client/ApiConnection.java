@@ -42,7 +42,7 @@ final class ApiConnection {
     interface Body {
         void feed(byte[] chunk);
 
-        void end();
+        default void end() {}
     }
 
     /** The next chunk is asked for only when the last has been taken in, so that none pile up. */
@@ -98,6 +98,7 @@ final class ApiConnection {
                     return Completable.fromCompletionStage(source.done());
                 })
                 .doOnComplete(emitter::onComplete)
+                // The error goes to the caller, unless that has cancelled the call.
                 .doOnError(emitter::tryOnError)
                 .onErrorComplete()
                 .subscribe();

@@ -64,7 +64,7 @@ public final class ApiException extends RuntimeException {
         return new ApiException(409, message, Duration.ZERO, List.of());
     }
 
-    /** A write that names the UID of an object since replaced is called invalid, though it is only late. */
+    /** The server calls a write invalid if it names the UID of an object that has been replaced. That is a conflict. */
     public static Throwable staleIfReplaced(Throwable error) {
         if (error instanceof ApiException failure
                 && (failure.code == 404 || failure.invalidFields.contains("metadata.uid"))) {
@@ -106,7 +106,7 @@ public final class ApiException extends RuntimeException {
         return retryAfter;
     }
 
-    /** Whether we acted on a view that is out of date, so that looking again is the cure. */
+    /** Whether we acted on a view that is out of date, so that a fresh read will help. */
     public boolean isStaleView() {
         return code == 409;
     }

@@ -6,7 +6,6 @@ import dev.warrener.limit.BoundedTree;
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonStream;
 import dev.warrener.limit.TooLargeException;
-import java.io.ByteArrayOutputStream;
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -34,19 +33,6 @@ final class Bodies {
         };
     }
 
-    /** For a response whose length the request has limited. */
-    static Body bytes(ByteArrayOutputStream into) {
-        return new Body() {
-            @Override
-            public void feed(byte[] chunk) {
-                into.writeBytes(chunk);
-            }
-
-            @Override
-            public void end() {}
-        };
-    }
-
     /** Ends the call with the server's code, and with its message if that can be read. */
     static Body failure(Head head) {
         BoundedTree status = new BoundedTree(FAILURE);
@@ -60,6 +46,7 @@ final class Bodies {
                 try {
                     stream.feed(chunk);
                 } catch (JacksonException | TooLargeException unreadable) {
+                    // The status code is the failure, and what was read of the message explains it.
                     fail.accept(status.tree());
                 }
             }

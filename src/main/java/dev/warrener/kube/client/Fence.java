@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** Whether this process may change anything right now. Every write asks first. */
 public interface Fence {
-    /** For a process that has no rival. */
+    /** For a process that runs without leader election. */
     Fence OPEN = () -> Optional.of(Request.TIMEOUT);
 
     /** How long a write that starts now may take; empty if none may start. */

@@ -1,6 +1,8 @@
 package dev.warrener.kube.client;
 
 import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.ObjectLimits;
 import dev.warrener.kube.RetainedFields;
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonSize;
@@ -11,6 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -18,6 +21,9 @@ import tools.jackson.databind.node.ObjectNode;
  * an object of any size takes little memory, and what follows it in the stream is read as usual.
  */
 public final class ObjectAssembler {
+    /** The first limit that an object is past, and the field at which it passes it. */
+    public record Excess(String limit, String field) {}
+
     private record Group(String prefix, ObjectNode members) {}
 
     /** A member of a group, while it is being read. */
@@ -46,18 +52,18 @@ public final class ObjectAssembler {
     private final JsonSize size;
     private final ObjectNode root = Json.object();
     private final Deque<Group> groups = new ArrayDeque<>();
-    private Optional<String> excess = Optional.empty();
+    private Optional<Excess> excess = Optional.empty();
     private String name = "";
     private long weightApart;
     private @Nullable Part part;
 
-    public ObjectAssembler(JsonLimits limits) {
+    ObjectAssembler(JsonLimits limits) {
         this.limits = limits;
         size = new JsonSize(limits);
     }
 
     /** Takes in the parser's token, of which the first must open an object. Says whether the object is complete. */
-    public boolean add(JsonParser parser) {
+    boolean add(JsonParser parser) {
         JsonToken token = parser.currentToken();
         if (part != null) {
             addTo(part, parser);
@@ -74,8 +80,21 @@ public final class ObjectAssembler {
         return groups.isEmpty();
     }
 
-    public Received result() {
-        return new Received(excess.isEmpty() ? root : RetainedFields.of(root), excess);
+    /** Why the operator would set this object aside, if it would. */
+    public static Optional<Excess> excessOf(Kind kind, ObjectNode object) {
+        ObjectAssembler assembler = new ObjectAssembler(ObjectLimits.of(kind));
+        try (JsonParser parser = object.traverse(ObjectReadContext.empty())) {
+            while (parser.nextToken() != null) {
+                assembler.add(parser);
+            }
+        }
+        return assembler.excess;
+    }
+
+    Received result() {
+        return new Received(
+                excess.isEmpty() ? root : RetainedFields.of(root),
+                excess.map(found -> found.limit() + ", at " + found.field()));
     }
 
     /** See {@link JsonSize#weight}. */
@@ -143,6 +162,6 @@ public final class ObjectAssembler {
 
     private void exceeded(String where, String limit) {
         String place = where.substring(0, Math.min(where.length(), LONGEST_PATH));
-        excess = excess.or(() -> Optional.of("the object %s, at %s".formatted(limit, place)));
+        excess = excess.or(() -> Optional.of(new Excess("the object " + limit, place)));
     }
 }

@@ -1,8 +1,6 @@
 package dev.warrener.kube.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLEncoder;
+import dev.warrener.kube.Ref;
 import java.time.Duration;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -59,7 +57,7 @@ public record Request(
                 .with("timeout", limit.toMillis() + "ms");
     }
 
-    /** As opposed to an informer's list or watch, or a write. */
+    /** False for a list, a watch or a write. */
     boolean readsOneObject() {
         return method.equals("GET") && !query.containsKey("limit") && !query.containsKey("watch");
     }
@@ -72,12 +70,8 @@ public record Request(
 
     String pathAndQuery() {
         StringJoiner parameters = new StringJoiner("&", "?", "").setEmptyValue("");
-        query.forEach((name, value) -> parameters.add(name + "=" + encode(value)));
+        query.forEach((name, value) -> parameters.add(name + "=" + Ref.encode(value)));
         return path + parameters;
-    }
-
-    public static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
     @Override

@@ -9,7 +9,6 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Fence;
-import dev.warrener.kube.client.Request;
 import dev.warrener.limit.Allowance;
 import io.fabric8.kubernetes.client.http.BufferUtil;
 import io.fabric8.kubernetes.client.http.WebSocket;
@@ -27,11 +26,11 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Runs a command in a container. The arguments land in the audit log, so they must hold no secret. */
-public final class Exec {
+public record Exec(ApiClient api, Fence fence, Scheduler loop) {
     /**
      * How a command ended.
      *
-     * @param failure the kubelet's word on it, or "" if the exit code was 0
+     * @param failure the kubelet's message, or "" if the exit code was 0
      */
     public record Result(String output, String errors, String failure) {
         public boolean succeeded() {
@@ -47,23 +46,11 @@ public final class Exec {
     private static final String PROTOCOL = "v4.channel.k8s.io";
     private static final int MOST_BYTES_KEPT = 256 * 1024;
 
-    private final ApiClient api;
-    private final Fence fence;
-    private final Scheduler loop;
-
-    public Exec(ApiClient api, Fence fence, Scheduler loop) {
-        this.api = api;
-        this.fence = fence;
-        this.loop = loop;
-    }
-
     /** The input is sent to the command's standard input, which then stays open: the protocol has no way to close it. */
     public Single<Result> run(Ref pod, String container, List<String> command, String input, Duration timeout) {
         String path = pod.path() + "/exec?stdout=true&stderr=true&stdin=" + !input.isEmpty() + "&container="
-                + Request.encode(container)
-                + command.stream()
-                        .map(word -> "&command=" + Request.encode(word))
-                        .collect(joining());
+                + Ref.encode(container)
+                + command.stream().map(word -> "&command=" + Ref.encode(word)).collect(joining());
         return Allowance.during(api.budget(), pod.namespace(), memory -> {
                     fence.require();
                     // The socket may call back on another thread than the budget's.
@@ -132,7 +119,7 @@ public final class Exec {
 
         @Override
         public void onError(WebSocket socket, Throwable error) {
-            // The kubelet may drop the connection without ceremony once it has sent the status.
+            // The kubelet may drop the connection with no close frame once it has sent the status.
             onClose(socket, 0, "");
         }
     }

@@ -2,6 +2,7 @@ package dev.warrener.kube.lease;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
@@ -99,6 +100,7 @@ public final class LeaderElection implements Fence {
                 })
                 .ignoreElement()
                 .retry(2, error -> ApiException.hasCode(error, 409))
+                .doOnError(error -> LOG.info("{} is left to expire: {}", lease, Failures.cause(error)))
                 .onErrorComplete();
     }
 
@@ -172,6 +174,7 @@ public final class LeaderElection implements Fence {
         Single<ObjectNode> write = current.path("metadata").has("resourceVersion")
                 ? send("PUT", lease.path(), current)
                 : send("POST", Kind.LEASE.path(lease.namespace()), current);
+        // A conflict means that another process wrote first. The next read finds out who leads.
         return write.doOnSuccess(written -> renewed(written, sentAt))
                 .ignoreElement()
                 .onErrorComplete(error -> ApiException.hasCode(error, 409));

@@ -12,9 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Fails when a committed file differs from what the records give. {@code scripts/generate} has it write them first. */
+/** Fails when a committed file differs from what the records give. {@code scripts/generate} rewrites them. */
 class GeneratedFilesTest {
-    private static final String HEADER = "# Written by scripts/generate from the records in dev.warrener.api.\n";
     private static final int ANNOTATION_LIMIT = 256 * 1024;
 
     static List<Named<Kind>> kinds() {
@@ -24,7 +23,7 @@ class GeneratedFilesTest {
     @ParameterizedTest
     @MethodSource("kinds")
     void theCrdIsCurrent(Kind kind) throws IOException {
-        assertCurrent(kind.file(), HEADER + Trees.YAML.writeValueAsString(kind.definition()));
+        assertCurrent(kind.file(), Generator.crd(kind));
         // YAML with few quotes could turn a string into a number or a boolean.
         assertThat(Trees.YAML.readTree(kind.file()))
                 .hasToString(kind.definition().toString());
@@ -38,15 +37,12 @@ class GeneratedFilesTest {
 
     @Test
     void theFieldReferenceIsCurrent() throws IOException {
-        assertCurrent(Path.of("docs/fields.md"), FieldReference.ofCluster(Kinds.CLUSTER));
-        assertCurrent(Path.of("docs/topology-fields.md"), FieldReference.ofTopology(Kinds.TOPOLOGY));
+        for (var file : Generator.fieldReferences().entrySet()) {
+            assertCurrent(file.getKey(), file.getValue());
+        }
     }
 
     private static void assertCurrent(Path file, String content) throws IOException {
-        if (Boolean.getBoolean("generate")) {
-            Files.createDirectories(file.getParent());
-            Files.writeString(file, content);
-        }
         assertThat(Files.readString(file))
                 .withFailMessage("%s is stale: run scripts/generate", file)
                 .isEqualTo(content);
