@@ -44,7 +44,7 @@ record HttpEndpoints(
             return;
         }
         response.putHeader("Content-Type", "application/json");
-        response.end(Json.tree(found.get()).put("version", Main.Release.version()) + "\n");
+        response.end(Json.tree(found.get()).put("version", Main.version()) + "\n");
     }
 
     private void serve(HttpServerRequest request, boolean servesHealth, boolean servesMetrics) {

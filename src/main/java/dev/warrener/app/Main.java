@@ -17,13 +17,14 @@ import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** The command line: the operator, unless it names one of the commands of {@link Cli}. */
 @Command(
         name = "warrener",
         description = "Runs the RabbitMQ operator, in a pod or against the cluster in KUBECONFIG.",
         mixinStandardHelpOptions = true,
-        versionProvider = Main.Release.class,
         sortOptions = false,
         usageHelpAutoWidth = true,
         showDefaultValues = true,
@@ -44,7 +45,7 @@ public final class Main implements Callable<Integer> {
         Logging.silence();
         PrintWriter out = new PrintWriter(System.out, false, UTF_8);
         PrintWriter err = new PrintWriter(System.err, false, UTF_8);
-        return Cli.run(arguments, new Cli.Context(Release.version(), Main::settingsOf, System.in, out, err));
+        return Cli.run(arguments, new Cli.Context(version(), Main::settingsOf, System.in, out, err));
     }
 
     /** The cluster settings of an operator that has these flags and no variables. */
@@ -66,8 +67,12 @@ public final class Main implements Callable<Integer> {
     static CommandLine commandLine(Object command, Map<String, String> environment) {
         Environment variables = new Environment(environment);
         CommandLine commandLine = new CommandLine(command);
-        commandLine.getCommandSpec().usageMessage().footer(Cli.summaries());
-        UpstreamSettings.addTo(commandLine.getCommandSpec());
+        CommandSpec spec = commandLine.getCommandSpec().version("warrener " + version());
+        spec.usageMessage().footer(Cli.summaries());
+        for (OptionSpec option : List.copyOf(spec.options())) {
+            spec.remove(option).addOption(withConventions(option));
+        }
+        UpstreamSettings.addTo(spec);
         return commandLine
                 .registerConverter(boolean.class, Main::parseBoolean)
                 .registerConverter(Boolean.class, Main::parseBoolean)
@@ -81,6 +86,17 @@ public final class Main implements Callable<Integer> {
                     error.getCommandLine().getErr().println("warrener: " + variables.explain(error));
                     return CommandLine.ExitCode.USAGE;
                 });
+    }
+
+    /** A switch may be given a value, and a list holds names that commas or white space part. */
+    private static OptionSpec withConventions(OptionSpec option) {
+        OptionSpec.Builder builder = option.toBuilder();
+        if (option.type() == boolean.class && !option.usageHelp() && !option.versionHelp()) {
+            builder.arity("0..1").fallbackValue("true").paramLabel("BOOL");
+        } else if (option.type() == List.class) {
+            builder.splitRegex("[\\s,]+").splitRegexSynopsisLabel(",").paramLabel("NAME");
+        }
+        return builder.build();
     }
 
     /** The spellings that the upstream operators take. */
@@ -103,14 +119,7 @@ public final class Main implements Callable<Integer> {
         return Operator.run(settings);
     }
 
-    static final class Release implements CommandLine.IVersionProvider {
-        static String version() {
-            return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev");
-        }
-
-        @Override
-        public String[] getVersion() {
-            return new String[] {"warrener " + version()};
-        }
+    static String version() {
+        return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev");
     }
 }

@@ -80,12 +80,10 @@ final class Operator {
         this.settings = settings;
         this.warmedUp = warmedUp;
         // One event loop: all state is confined to it, and needs no locks.
-        Vertx vertx = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(1)
-                .setMaxEventLoopExecuteTime(LONGEST_TICK.toNanos())
-                .setFileSystemOptions(new FileSystemOptions()
-                        .setClassPathResolvingEnabled(false)
-                        .setFileCachingEnabled(false)));
+        FileSystemOptions files =
+                new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
+        VertxOptions options = new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(files);
+        Vertx vertx = Vertx.vertx(options.setMaxEventLoopExecuteTime(LONGEST_TICK.toNanos()));
         loop = RxHelper.scheduler(vertx.getOrCreateContext());
         PrometheusMeterRegistry metrics = metrics(leading);
         MemoryBudget budget = budget(metrics);
@@ -123,8 +121,7 @@ final class Operator {
                 CompletableFuture.runAsync(() -> WarmUp.run(settings.clusterSettings())));
         Operator operator;
         try {
-            operator = new Operator(
-                    settings, KubeConfigs.load(settings.kubeconfig, null, Main.Release.version()), warmedUp);
+            operator = new Operator(settings, KubeConfigs.load(settings.kubeconfig, null, Main.version()), warmedUp);
         } catch (IOException e) {
             LOG.error("Cannot start: {}", e.getMessage());
             return 1;
@@ -162,7 +159,7 @@ final class Operator {
         String scope = namespaces.isEmpty() ? "all namespaces" : String.join(", ", namespaces);
         Shard shard = settings.shard();
         String share = shard.isEverything() ? "" : ", for the clusters with " + shard.selector();
-        LOG.info("Warrener {} serves {}{}", Main.Release.version(), scope, share);
+        LOG.info("Warrener {} serves {}{}", Main.version(), scope, share);
         return endpoints
                 .listen(settings.healthAddress, settings.metricsAddress)
                 .andThen(Completable.defer(() -> informers.start().mergeWith(handover.watch())))

@@ -18,10 +18,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Every setting. Each is a flag and a variable of the same name, and the variables are the upstream operator's. */
+/** Every setting. Each is a flag and a variable of the same name, and the variables are the upstream operator's.
+ * {@link Main#commandLine} gives all switches and all lists their syntax.
+ */
 final class Settings {
     private static final String LEASE = "warrener-leader";
-    private static final String COMMAS = "[\\s,]+";
+
     private static final String NAMESPACE = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
     private static final String SECRET = "[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?";
     private static final String IMAGE = "[\\w\\[][\\w.:/@\\[\\]-]*";
@@ -40,12 +42,7 @@ final class Settings {
     @Nullable
     String operatorNamespace;
 
-    @Option(
-            names = "--operator-scope-namespace",
-            paramLabel = "NAME",
-            split = COMMAS,
-            splitSynopsisLabel = ",",
-            description = "The namespaces to serve; by default all.")
+    @Option(names = "--operator-scope-namespace", description = "The namespaces to serve; by default all.")
     private List<String> scope = List.of();
 
     @Option(
@@ -66,27 +63,16 @@ final class Settings {
             description = "Serves /healthz and /readyz; 0 for off.")
     BindAddress healthAddress = BindAddress.parse(":8081");
 
-    @Option(
-            names = "--leader-elect",
-            arity = "0..1",
-            fallbackValue = "true",
-            paramLabel = "BOOL",
-            description = "Act only while holding the Lease.")
+    @Option(names = "--leader-elect", description = "Act only while holding the Lease.")
     boolean leaderElect = true;
 
     @Option(
             names = "--beside-upstream",
-            arity = "0..1",
-            fallbackValue = "true",
-            paramLabel = "BOOL",
             description = "Work although an upstream operator runs, because that one serves other namespaces.")
     boolean besideUpstream;
 
     @Option(
             names = "--upstream-namespaces",
-            paramLabel = "NAME",
-            split = COMMAS,
-            splitSynopsisLabel = ",",
             description = "Where an upstream operator's Lease stands for every namespace, whatever is bound there.")
     private List<String> upstreamNamespaces = List.of(UpstreamDetector.USUAL_NAMESPACE);
 
@@ -123,36 +109,18 @@ final class Settings {
             description = "The Vault sidecar, for new clusters that name none.")
     private String userUpdaterImage = "ghcr.io/rabbitmq/default-user-credential-updater:1.0.14";
 
-    @Option(
-            names = "--default-image-pull-secrets",
-            paramLabel = "NAME",
-            split = COMMAS,
-            splitSynopsisLabel = ",",
-            description = "For new clusters that name none.")
+    @Option(names = "--default-image-pull-secrets", description = "For new clusters that name none.")
     private List<String> imagePullSecrets = List.of();
 
     @Option(
             names = "--control-rabbitmq-image",
-            arity = "0..1",
-            fallbackValue = "true",
-            paramLabel = "BOOL",
             description = "Run every cluster on the default images, whatever it names.")
     private boolean controlImages;
 
-    @Option(
-            names = "--openshift",
-            arity = "0..1",
-            fallbackValue = "true",
-            paramLabel = "BOOL",
-            description = "New clusters' pods name no user or group ID.")
+    @Option(names = "--openshift", description = "New clusters' pods name no user or group ID.")
     private boolean openshift;
 
-    @Option(
-            names = "--allowed-privileged-overrides",
-            paramLabel = "NAME",
-            split = COMMAS,
-            splitSynopsisLabel = ",",
-            description = "What overrides may ask for, such as hostPath.")
+    @Option(names = "--allowed-privileged-overrides", description = "What overrides may ask for, such as hostPath.")
     private List<String> allowedPrivileges = List.of();
 
     @Option(
@@ -219,11 +187,9 @@ final class Settings {
         requireForm("DEFAULT_USER_UPDATER_IMAGE", List.of(userUpdaterImage), IMAGE, "an image's name");
         List<String> known =
                 Stream.of(Privilege.values()).map(Privilege::toString).toList();
-        requireForm(
-                "ALLOWED_PRIVILEGED_OVERRIDES",
-                withoutBlanks(allowedPrivileges),
-                "(?i)" + String.join("|", known),
-                "one of " + String.join(", ", known));
+        String anyKnown = "(?i)" + String.join("|", known);
+        String choices = "one of " + String.join(", ", known);
+        requireForm("ALLOWED_PRIVILEGED_OVERRIDES", withoutBlanks(allowedPrivileges), anyKnown, choices);
         UpstreamSettings.check(command);
     }
 
@@ -256,15 +222,12 @@ final class Settings {
     }
 
     ClusterSettings clusterSettings() {
-        return new ClusterSettings(
-                new ClusterSettings.Defaults(
-                        rabbitmqImage, withoutBlanks(imagePullSecrets), userUpdaterImage, openshift),
-                controlImages,
-                privileges(),
-                Duration.ofSeconds(pollInterval),
-                Duration.ofSeconds(deprecationsInterval),
-                disableDeprecatedFeaturesCheck == null,
-                mostRollsAtOnce);
+        List<String> pullSecrets = withoutBlanks(imagePullSecrets);
+        var defaults = new ClusterSettings.Defaults(rabbitmqImage, pullSecrets, userUpdaterImage, openshift);
+        Duration poll = Duration.ofSeconds(pollInterval);
+        Duration deprecations = Duration.ofSeconds(deprecationsInterval);
+        boolean checks = disableDeprecatedFeaturesCheck == null;
+        return new ClusterSettings(defaults, controlImages, privileges(), poll, deprecations, checks, mostRollsAtOnce);
     }
 
     private Set<Privilege> privileges() {
@@ -274,11 +237,8 @@ final class Settings {
     }
 
     private static List<String> withoutBlanks(List<String> items) {
-        return items.stream()
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .distinct()
-                .toList();
+        Stream<String> stripped = items.stream().map(String::strip);
+        return stripped.filter(item -> !item.isEmpty()).distinct().toList();
     }
 
     private void requireForm(String variable, List<String> values, String form, String expected) {

@@ -23,9 +23,6 @@ final class TopologyOptions {
 
     @Option(
             names = {"--topology", "--enable-topology"},
-            arity = "0..1",
-            fallbackValue = "true",
-            paramLabel = "BOOL",
             description = "Serve Queues, Users and the other topology kinds.")
     private boolean enabled = true;
 
@@ -44,9 +41,6 @@ final class TopologyOptions {
 
     @Option(
             names = "--connect-using-plain-http",
-            arity = "0..1",
-            fallbackValue = "true",
-            paramLabel = "BOOL",
             description = "Declare over plain HTTP where a cluster with TLS offers that too.")
     private boolean plainHttp;
 
@@ -83,14 +77,9 @@ final class TopologyOptions {
 
     /** Empty if topology is off. */
     Optional<TopologySettings> settings() {
+        Optional<Path> authority = Optional.ofNullable(vaultAuthority);
         VaultSettings vault = new VaultSettings(
-                vaultAddress,
-                Optional.ofNullable(vaultAuthority),
-                vaultNamespace,
-                vaultAuthPath,
-                vaultRole,
-                vaultTokenFile,
-                vaultPaths);
+                vaultAddress, authority, vaultNamespace, vaultAuthPath, vaultRole, vaultTokenFile, vaultPaths);
         return enabled
                 ? Optional.of(new TopologySettings(syncPeriod, new AccessSettings(domain, plainHttp, vault)))
                 : Optional.empty();

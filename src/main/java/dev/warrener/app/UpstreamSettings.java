@@ -49,11 +49,7 @@ final class UpstreamSettings {
     }
 
     private static OptionSpec hidden(String name, Class<?> type) {
-        return OptionSpec.builder(name)
-                .type(type)
-                .arity("0..1")
-                .fallbackValue("true")
-                .hidden(true)
-                .build();
+        OptionSpec.Builder option = OptionSpec.builder(name).type(type).hidden(true);
+        return option.arity("0..1").fallbackValue("true").build();
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds in a broker's log why it did not boot. The log quotes values, which may be secret, so no text is passed on:
@@ -44,10 +45,8 @@ public final class BootLog {
     private BootLog() {}
 
     public static Optional<String> cause(String log) {
-        return RULES.stream()
-                .flatMap(rule -> rule.apply(log).stream())
-                .findFirst()
-                .or(() -> errorNames(log));
+        Stream<String> known = RULES.stream().flatMap(rule -> rule.apply(log).stream());
+        return known.findFirst().or(() -> errorNames(log));
     }
 
     private static Optional<String> errorNames(String log) {
@@ -56,13 +55,9 @@ public final class BootLog {
             return Optional.empty();
         }
         String error = log.substring(start, Math.min(log.length(), start + LONGEST_ERROR));
-        String names = ERROR_NAME
-                .matcher(QUOTED.matcher(error).replaceAll(""))
-                .results()
-                .map(MatchResult::group)
-                .distinct()
-                .limit(MOST_NAMES)
-                .collect(joining(", "));
+        String unquoted = QUOTED.matcher(error).replaceAll("");
+        Stream<String> atoms = ERROR_NAME.matcher(unquoted).results().map(MatchResult::group);
+        String names = atoms.distinct().limit(MOST_NAMES).collect(joining(", "));
         return names.isEmpty() ? Optional.empty() : Optional.of("its boot fails with " + names);
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 
 /** Counts the calls to the management API that went wrong. */
 record BrokerErrors(MeterRegistry registry) {
-    private static final List<String> HEALTH_CHECKS = List.of("health", "checks");
 
     BrokerErrors {
         // Each series starts at zero, so that a rate sees its first error.
@@ -19,15 +18,12 @@ record BrokerErrors(MeterRegistry registry) {
 
     /** A 404, or a health check that does not pass, is no error. */
     void answered(Call call, int status) {
-        if (status < 400 || status == 404 || (status == 503 && isHealthCheck(call.path()))) {
+        boolean isHealthCheck = call.path().stream().limit(2).toList().equals(List.of("health", "checks"));
+        if (status < 400 || status == 404 || (status == 503 && isHealthCheck)) {
             return;
         }
         String refusal = status == 401 || status == 403 ? "unauthorized" : "rejected";
         counter(registry, status < 500 ? refusal : "server_error").increment();
-    }
-
-    private static boolean isHealthCheck(List<String> path) {
-        return path.stream().limit(HEALTH_CHECKS.size()).toList().equals(HEALTH_CHECKS);
     }
 
     private static Counter counter(MeterRegistry registry, String cause) {

@@ -160,10 +160,8 @@ final class HttpExchange implements BodyCodec<Void>, BodyStream<Void> {
     /** An error of the step fails the call. */
     private void attempt(Action step) {
         if (!reply.isDisposed()) {
-            Completable.fromAction(step)
-                    .doOnError(reply::tryOnError)
-                    .onErrorComplete()
-                    .subscribe();
+            Completable attempt = Completable.fromAction(step).doOnError(reply::tryOnError);
+            attempt.onErrorComplete().subscribe();
         }
     }
 }

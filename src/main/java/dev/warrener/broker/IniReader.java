@@ -35,11 +35,8 @@ final class IniReader {
     }
 
     static boolean needsNoQuotes(String value) {
-        return !value.isEmpty()
-                && value.equals(stripped(value))
-                && !value.startsWith("'")
-                && !value.contains("#")
-                && !value.contains("\n");
+        boolean isMisread = value.startsWith("'") || value.contains("#") || value.contains("\n");
+        return !value.isEmpty() && value.equals(stripped(value)) && !isMisread;
     }
 
     String asConf() {

@@ -22,19 +22,11 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Calls RabbitMQ's management API, over pooled connections and with a deadline. Use it on the event loop only. */
-public final class ManagementClient {
+public record ManagementClient(Transport transport, BrokerErrors errors) {
     public static final Duration DEADLINE = Duration.ofSeconds(10);
 
-    private final Transport transport;
-    private final BrokerErrors errors;
-
     public ManagementClient(Vertx vertx, Scheduler loop, MeterRegistry metrics, MemoryBudget budget) {
-        this.transport = new Transport(vertx, loop, budget);
-        this.errors = new BrokerErrors(metrics);
-    }
-
-    public Transport transport() {
-        return transport;
+        this(new Transport(vertx, loop, budget), new BrokerErrors(metrics));
     }
 
     public Single<Reply> get(Endpoint endpoint, String... path) {
@@ -79,12 +71,8 @@ public final class ManagementClient {
         }
         boolean answered = error instanceof TooLargeException || error instanceof JacksonException;
         String what = answered ? "cannot read the answer of the broker at " : "cannot reach the broker at ";
-        return new BrokerException(faultOf(error), what + endpoint + ": " + Failures.cause(error));
-    }
-
-    private static BrokerException.Fault faultOf(Throwable error) {
-        return error instanceof ConnectException && !(error instanceof ConnectTimeoutException)
-                ? BrokerException.Fault.NOT_LISTENING
-                : BrokerException.Fault.OTHER;
+        boolean refused = error instanceof ConnectException && !(error instanceof ConnectTimeoutException);
+        BrokerException.Fault fault = refused ? BrokerException.Fault.NOT_LISTENING : BrokerException.Fault.OTHER;
+        return new BrokerException(fault, what + endpoint + ": " + Failures.cause(error));
     }
 }

@@ -22,11 +22,10 @@ public record Members(List<Member> all) {
                     .filter(alarm -> node.path(alarm.getValue()).asBoolean(false))
                     .map(Map.Entry::getKey)
                     .toList();
-            return new Member(
-                    Json.text(node, "/name"),
-                    node.path("running").asBoolean(false),
-                    !node.path("partitions").isEmpty(),
-                    Optional.of(alarms).filter(unused -> node.has("mem_alarm") || !alarms.isEmpty()));
+            boolean running = node.path("running").asBoolean(false);
+            boolean partitioned = !node.path("partitions").isEmpty();
+            Optional<List<String>> known = Optional.of(alarms).filter(any -> node.has("mem_alarm") || !any.isEmpty());
+            return new Member(Json.text(node, "/name"), running, partitioned, known);
         }
     }
 

@@ -6,6 +6,7 @@ import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** The management calls that concern a node or its whole cluster, not what is declared in it. */
@@ -128,17 +129,12 @@ public record NodeApi(ManagementClient client, Endpoint node) {
         Members.Member self = members.find(Json.text(overview, "/node")::equals)
                 .orElseThrow(() -> new BrokerException("the broker does not list itself among the nodes"));
         Single<List<String>> alarms = self.alarms().map(Single::just).orElseGet(this::localAlarms);
-        return alarms.map(shortOf -> new NodeReport(
-                true,
-                Json.text(overview, "/rabbitmq_version"),
-                Json.text(overview, "/erlang_version"),
-                members.names(),
-                members.runningNames(),
-                self.partitioned(),
-                shortOf,
-                critical,
-                NodeReport.Flags.of(flags),
-                data));
+        String version = Json.text(overview, "/rabbitmq_version");
+        String erlang = Json.text(overview, "/erlang_version");
+        NodeReport.Flags features = NodeReport.Flags.of(flags);
+        Set<String> running = members.runningNames();
+        return alarms.map(raised -> new NodeReport(
+                true, version, erlang, members.names(), running, self.partitioned(), raised, critical, features, data));
     }
 
     private Single<List<String>> localAlarms() {

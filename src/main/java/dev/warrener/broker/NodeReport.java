@@ -52,12 +52,9 @@ public record NodeReport(
 
     /** How many names and descriptions it holds. */
     public int entries() {
-        return members.size()
-                + runningMembers.size()
-                + alarms.size()
-                + critical.map(List::size).orElse(0)
-                + flags.disabledStable().size()
-                + data.unmirrored().map(List::size).orElse(0);
+        int examples = critical.map(List::size).orElse(0)
+                + data.unmirrored.map(List::size).orElse(0);
+        return members.size() + runningMembers.size() + alarms.size() + flags.disabledStable.size() + examples;
     }
 
     /**

@@ -121,11 +121,8 @@ public record NodeShell(Exec exec, Ref pod) {
 
     /** Makes these the only plugins that run. */
     public Completable setPlugins(List<String> plugins) {
-        return run(
-                        Stream.concat(Stream.of("rabbitmq-plugins", "set"), plugins.stream())
-                                .toList(),
-                        SLOW)
-                .ignoreElement();
+        Stream<String> words = Stream.concat(Stream.of("rabbitmq-plugins", "set"), plugins.stream());
+        return command(words.toArray(String[]::new));
     }
 
     /** This cannot be undone. */
@@ -185,8 +182,8 @@ public record NodeShell(Exec exec, Ref pod) {
     }
 
     private Single<Contents> contents(boolean close) {
-        return evaluate("contents", Json.object().put("close", close), SLOW)
-                .map(answer -> Json.bind(answer, Contents.class));
+        ObjectNode arguments = Json.object().put("close", close);
+        return evaluate("contents", arguments, SLOW).map(answer -> Json.bind(answer, Contents.class));
     }
 
     private Completable command(String... words) {

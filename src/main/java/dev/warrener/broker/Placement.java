@@ -151,11 +151,10 @@ public record Placement(Set<String> members, List<Queue> queues, List<Queue> int
 
     /** How many nodes, queues and members it holds. */
     public int entries() {
+        Stream<Queue> all = Stream.concat(internal.stream(), queues.stream());
         return members.size()
                 + outside.size()
-                + Stream.concat(internal.stream(), queues.stream())
-                        .mapToInt(queue -> 1 + queue.replicas().size())
-                        .sum();
+                + all.mapToInt(queue -> 1 + queue.replicas.size()).sum();
     }
 
     public boolean hasQueueOn(String node) {

@@ -117,9 +117,8 @@ public final class Cli {
     }
 
     private static int report(CommandException failure, Context context) {
-        context.err()
-                .println("warrener: "
-                        + Printer.printable(String.valueOf(failure.getMessage()).replaceAll("\\s+", " ")));
+        String line = String.valueOf(failure.getMessage()).replaceAll("\\s+", " ");
+        context.err().println("warrener: " + Printer.printable(line));
         return failure.exitCode;
     }
 }

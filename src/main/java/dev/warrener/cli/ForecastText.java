@@ -7,6 +7,7 @@ import dev.warrener.cli.forecast.Forecast.Effect;
 import dev.warrener.cli.forecast.Forecast.ObjectChange;
 import dev.warrener.kube.Kind;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectWriter;
@@ -25,11 +26,9 @@ record ForecastText(Printer printer, boolean showObjects) {
             if (forecast.objects().isEmpty()) {
                 printer.line(1, "No child object is written.");
             }
-            printer.line(
-                    1,
-                    forecast.restart()
-                            .map(restart -> (restart.held() ? "Restart held: " : "RESTART: ") + restart.reason())
-                            .orElse("No pod restarts."));
+            Optional<String> restart =
+                    forecast.restart().map(found -> (found.held() ? "Restart held: " : "RESTART: ") + found.reason());
+            printer.line(1, restart.orElse("No pod restarts."));
         }
         printer.labelled(1, "Deferred", forecast.deferred().stream().toList());
         for (Refusal refusal : forecast.refusals()) {

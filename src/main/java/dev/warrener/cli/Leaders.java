@@ -32,6 +32,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -55,7 +56,7 @@ final class Leaders {
     private final Set<String> failures = new LinkedHashSet<>();
     private @Nullable List<Leader> reachable;
 
-    Leaders(Inspector server, OperatorOptions options) {
+    Leaders(Inspector server, Options options) {
         this.server = server;
         namespace = options.namespace;
         url = options.url();
@@ -164,9 +165,9 @@ final class Leaders {
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
         return new Leader(base.toString(), path -> {
             try {
-                HttpResponse<byte[]> response = http.sendAsync(
-                                HttpRequest.newBuilder(URI.create(base + path)).build(),
-                                HttpResponse.BodyHandlers.ofByteArray())
+                HttpRequest request =
+                        HttpRequest.newBuilder(URI.create(base + path)).build();
+                HttpResponse<byte[]> response = http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
                         .orTimeout(TIMEOUT.toMillis(), MILLISECONDS)
                         .join();
                 return response.statusCode() == 404 ? Json.object() : Json.parse(response.body());
@@ -174,5 +175,31 @@ final class Leaders {
                 throw new UncheckedIOException(new IOException("it does not answer"));
             }
         });
+    }
+
+    /** Where the running operator is. */
+    static final class Options {
+        @Option(
+                names = "--operator-namespace",
+                paramLabel = "NAME",
+                description = "Where the operator's Lease is. By default all namespaces are searched.")
+        String namespace = "";
+
+        @Option(
+                names = "--operator-url",
+                paramLabel = "URL",
+                description =
+                        "The leader's metrics port, such as a port-forward's, in place of the API server's proxy.")
+        private String url = "";
+
+        Optional<URI> url() {
+            if (url.isEmpty()) {
+                return Optional.empty();
+            }
+            if (!url.matches("https?://([A-Za-z0-9][-.A-Za-z0-9]*|\\[[\\p{XDigit}:]+])(:\\d{1,5})?(/[-\\w./:]*)?")) {
+                throw CommandException.usage("--operator-url must be of the form http://HOST:PORT");
+            }
+            return Optional.of(URI.create(url.replaceFirst("/(metrics)?$", "")));
+        }
     }
 }

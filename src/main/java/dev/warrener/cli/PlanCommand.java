@@ -67,7 +67,7 @@ final class PlanCommand implements Callable<Integer> {
     private boolean forceConflicts;
 
     @Mixin
-    private final PlanningOptions options = new PlanningOptions();
+    private final OperatorLookup.Options options = new OperatorLookup.Options();
 
     private final Cli.Context context;
 
@@ -98,15 +98,18 @@ final class PlanCommand implements Callable<Integer> {
                 requireNonNullElse(fieldManager, serverSide ? "kubectl" : "kubectl-client-side-apply"),
                 forceConflicts);
         ConflictCheck conflicts = new ConflictCheck(server, input);
-        TopologyCheck topology = new TopologyCheck(server, input);
-        List<Planned> planned = input.resources().stream()
-                .map(resource -> new Planned(
-                        resource.document().file(),
-                        resource.document().lineOf(""),
-                        forecaster
-                                .ofManifest(resource, input, apply)
-                                .withWarnings(warningsAbout(resource, conflicts, topology))))
-                .toList();
+        TopologyCheck topology = new TopologyCheck(server, Optional.of(input));
+        List<Planned> planned = new ArrayList<>();
+        for (Input.Resource resource : input.resources()) {
+            Forecast forecast = forecaster.ofManifest(resource, input, apply);
+            List<String> warnings = Stream.of(
+                            resource.warnings(), conflicts.warningsAbout(resource), topology.warningsAbout(resource))
+                    .flatMap(List::stream)
+                    .map(Mistake::toString)
+                    .toList();
+            Document document = resource.document();
+            planned.add(new Planned(document.file(), document.lineOf(""), forecast.withWarnings(warnings)));
+        }
         List<String> notes = Stream.concat(input.warnings().stream().map(Mistake::toString), operators.notes.stream())
                 .toList();
         Report report = new Report(planned, input.mistakes(), input.others(), notes);
@@ -118,21 +121,10 @@ final class PlanCommand implements Callable<Integer> {
         return objectionable || !input.mistakes().isEmpty() ? 1 : 0;
     }
 
-    private static List<String> warningsAbout(
-            Input.Resource resource, ConflictCheck conflicts, TopologyCheck topology) {
-        return Stream.of(resource.warnings(), conflicts.warningsAbout(resource), topology.warningsAbout(resource))
-                .flatMap(List::stream)
-                .map(Mistake::toString)
-                .toList();
-    }
-
     private Input read(String namespace) {
         try {
-            return Input.read(
-                    sources,
-                    recursive,
-                    context.in(),
-                    new Input.Namespace(namespace, options.kubectl.namespace().isPresent()));
+            boolean askedFor = options.kubectl.namespace().isPresent();
+            return Input.read(sources, recursive, context.in(), new Input.Namespace(namespace, askedFor));
         } catch (IOException e) {
             throw CommandException.usage(String.valueOf(e.getMessage()));
         }

@@ -40,7 +40,7 @@ final class TakeoverCommand implements Callable<Integer> {
     private boolean allNamespaces;
 
     @Mixin
-    private final PlanningOptions options = new PlanningOptions();
+    private final OperatorLookup.Options options = new OperatorLookup.Options();
 
     private final Cli.Context context;
 
@@ -70,10 +70,10 @@ final class TakeoverCommand implements Callable<Integer> {
         if (clusters.isEmpty() && setAside.isEmpty() && !allNamespaces) {
             notes.add("Namespace " + connection.namespace() + " has no RabbitmqCluster. -A looks in all of them");
         }
-        notes.addAll(new TopologyCheck(server).notesOnStored(namespace));
+        notes.addAll(new TopologyCheck(Optional.of(server), Optional.empty()).notesOnStored(namespace));
         UpstreamDetector detector = server.detector(connection.namespace());
         List<String> running = Stream.of(Upstream.values())
-                .flatMap(upstream -> detector.running(upstream).blockingGet().stream())
+                .flatMap(operator -> detector.running(operator).blockingGet().stream())
                 .map(UpstreamDetector.Running::advice)
                 .toList();
         Stream<String> webhooks = detector.webhooks().blockingGet().stream().map(UpstreamDetector.Webhooks::advice);
@@ -81,11 +81,8 @@ final class TakeoverCommand implements Callable<Integer> {
             notes.add(
                     "Without the right to list all Leases and webhook configurations, an upstream operator may be missed");
         }
-        Report report = new Report(
-                clusters,
-                !running.isEmpty(),
-                Stream.concat(running.stream(), webhooks).toList(),
-                notes);
+        List<String> upstream = Stream.concat(running.stream(), webhooks).toList();
+        Report report = new Report(clusters, !running.isEmpty(), upstream, notes);
 
         options.kubectl.print(context.out(), report, printer -> print(printer, report));
         boolean isSmooth = clusters.stream()

@@ -27,7 +27,7 @@ final class WhyCommand implements Callable<Integer> {
     private final KubectlOptions kubectl = new KubectlOptions();
 
     @Mixin
-    private final OperatorOptions operator = new OperatorOptions();
+    private final Leaders.Options operator = new Leaders.Options();
 
     private final Cli.Context context;
 

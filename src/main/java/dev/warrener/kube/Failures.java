@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.limit.Excerpt;
-import java.util.Arrays;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 
 /** Says in a few words why a call failed. */
@@ -16,12 +16,11 @@ public final class Failures {
 
     /** For a fault of our own: what was thrown and where, without the message, which may quote a secret. */
     public static String origin(Throwable error) {
-        return error.getClass().getName()
-                + Arrays.stream(error.getStackTrace())
-                        .filter(frame -> frame.getClassName().startsWith("dev.warrener."))
-                        .limit(4)
-                        .map(frame -> " at " + frame)
-                        .collect(joining());
+        Stream<StackTraceElement> ours = Stream.of(error.getStackTrace())
+                .filter(frame -> frame.getClassName().startsWith("dev.warrener."));
+        return ours.limit(4)
+                .map(frame -> " at " + frame)
+                .collect(joining("", error.getClass().getName(), ""));
     }
 
     public static String cause(Throwable error) {

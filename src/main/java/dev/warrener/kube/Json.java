@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
@@ -70,13 +71,9 @@ public final class Json {
 
     /** The entries of an array that are objects; none if it is no array. */
     public static List<ObjectNode> objects(JsonNode array) {
-        if (!array.isArray()) {
-            return List.of();
-        }
-        return array.valueStream()
-                .filter(JsonNode::isObject)
-                .map(ObjectNode.class::cast)
-                .toList();
+
+        Stream<JsonNode> objects = array.valueStream().filter(JsonNode::isObject);
+        return array.isArray() ? objects.map(ObjectNode.class::cast).toList() : List.of();
     }
 
     /** The entry of an array that has this {@code name}. */

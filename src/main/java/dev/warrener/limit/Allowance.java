@@ -5,13 +5,7 @@ import io.reactivex.rxjava3.subjects.SingleSubject;
 import java.util.function.Function;
 
 /** The memory of one piece of work. If the budget revokes it, the work is cancelled with a {@link TooLargeException}. */
-public final class Allowance {
-    private final Reservation reservation;
-
-    private Allowance(Reservation reservation) {
-        this.reservation = reservation;
-    }
-
+public record Allowance(Reservation reservation) {
     /** The memory is released when the work ends in any way. */
     public static <T> Single<T> during(MemoryBudget budget, String namespace, Function<Allowance, Single<T>> work) {
         return Single.defer(() -> {

@@ -21,13 +21,8 @@ public record Pacing(
         int concurrency) {
 
     public static Pacing standard(Duration timeout, int concurrency) {
+        Backoff backoff = new Backoff(Duration.ofMillis(500), Duration.ofMinutes(2));
         return new Pacing(
-                Duration.ofMillis(20),
-                Duration.ofMillis(250),
-                3,
-                Duration.ofSeconds(1),
-                new Backoff(Duration.ofMillis(500), Duration.ofMinutes(2)),
-                timeout,
-                concurrency);
+                Duration.ofMillis(20), Duration.ofMillis(250), 3, Duration.ofSeconds(1), backoff, timeout, concurrency);
     }
 }

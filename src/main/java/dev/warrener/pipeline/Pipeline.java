@@ -101,11 +101,12 @@ public final class Pipeline<K> {
             BiFunction<C, List<K>, Optional<Cause>> filter) {
         Function<C, Observable<Event<K>>> eventsOf = change -> Single.fromCallable(() -> keysOf.apply(change))
                 .filter(keys -> !keys.isEmpty())
-                .mapOptional(keys -> filter.apply(change, keys).map(cause -> eventsFor(keys, cause)))
+                .mapOptional(keys ->
+                        filter.apply(change, keys).map(cause -> keys.stream().map(key -> new Event<>(key, cause))))
                 .doOnComplete(() -> metrics.filtered(kindOf.apply(change)))
                 .doOnError(error -> logFault("A change of a " + kindOf.apply(change), error))
                 .onErrorComplete()
-                .flatMapObservable(keyed -> keyed);
+                .flattenStreamAsObservable(keyed -> keyed);
         return changes.flatMap(eventsOf::apply)
                 .subscribe(events::onNext, error -> logFault("A source of changes", error));
     }
@@ -207,16 +208,10 @@ public final class Pipeline<K> {
         state.add(trigger, urgency, now());
     }
 
-    private Observable<Event<K>> eventsFor(List<K> keys, Cause cause) {
-        return Observable.fromIterable(keys).map(key -> new Event<>(key, cause));
-    }
-
     private void logFailure(K key, Throwable error) {
         if (error instanceof TimeoutException) {
-            LOG.warn(
-                    "{}: cancelled after {} s; will retry",
-                    key,
-                    pacing.timeout().toSeconds());
+            long seconds = pacing.timeout().toSeconds();
+            LOG.warn("{}: cancelled after {} s; will retry", key, seconds);
         } else {
             LOG.error("{}: failed unexpectedly; will retry", key, error);
         }

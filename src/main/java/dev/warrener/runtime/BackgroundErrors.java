@@ -4,6 +4,7 @@ import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.NodeApi;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.client.ApiException;
+import dev.warrener.limit.TooLargeException;
 import io.reactivex.rxjava3.exceptions.OnErrorNotImplementedException;
 import io.vertx.core.http.HttpClosedException;
 import java.io.IOException;
@@ -22,6 +23,7 @@ public final class BackgroundErrors {
             IOException.class,
             HttpClosedException.class,
             TimeoutException.class,
+            TooLargeException.class,
             ApiException.class,
             BrokerException.class,
             NodeApi.LockedOutException.class);

@@ -1,5 +1,6 @@
 package dev.warrener.upstream;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * Works out where the service accounts of a namespace may do an upstream operator's work. Anybody can write a Lease, but
@@ -87,24 +89,22 @@ final class ReachFinder {
     private Completable examine(Kind kind, Map<String, Set<String>> reached) {
         RoleBindings bindings = new RoleBindings(reached.keySet());
         Map<Ref, Single<Boolean>> roles = new HashMap<>();
+        BiConsumer<String, Set<String>> open = (namespace, homes) ->
+                homes.forEach(home -> requireNonNull(reached.get(home)).add(namespace));
         Request request = Request.get(kind.path(ALL)).with("limit", PAGE_SIZE);
         Completable listed =
                 api.pages(request, kind, item -> bindings.add(item.json())).ignoreElement();
         return listed.andThen(Completable.defer(() -> {
-            bindings.unexamined().forEach((namespace, homes) -> open(namespace, homes, reached));
+            bindings.unexamined().forEach(open);
             return Observable.fromIterable(bindings.holders().entrySet()).concatMapCompletable(held -> {
                 Grant grant = held.getKey();
                 return roles.computeIfAbsent(grant.role(), role -> allows(role).cache())
                         .onErrorResumeNext(error -> assumeAllowed(error, grant))
                         .filter(allowed -> allowed)
-                        .doOnSuccess(allowed -> open(grant.namespace(), held.getValue(), reached))
+                        .doOnSuccess(allowed -> open.accept(grant.namespace(), held.getValue()))
                         .ignoreElement();
             });
         }));
-    }
-
-    private static void open(String namespace, Set<String> homes, Map<String, Set<String>> reached) {
-        homes.forEach(home -> reached.getOrDefault(home, new HashSet<>()).add(namespace));
     }
 
     /** A role that cannot be read may allow anything, and that must trouble only the namespace which binds it. */

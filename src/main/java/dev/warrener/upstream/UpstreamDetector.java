@@ -9,6 +9,7 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.ApiException;
+import dev.warrener.kube.client.Received;
 import dev.warrener.kube.client.Request;
 import dev.warrener.runtime.Upstream;
 import io.reactivex.rxjava3.core.Completable;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -188,18 +190,12 @@ public final class UpstreamDetector {
 
     /** Empty if we have no right to it. */
     private <T> Maybe<Listed<T>> list(Request request, Kind kind, Function<ObjectNode, Optional<T>> reader) {
-        return Maybe.<Listed<T>>defer(() -> {
-                    if (forbidden.contains(request)) {
-                        return Maybe.empty();
-                    }
-                    List<T> found = new ArrayList<>();
-                    return api.page(
-                                    request,
-                                    kind,
-                                    item -> reader.apply(item.json()).ifPresent(found::add))
-                            .map(rest -> new Listed<>(found, Json.text(rest, "/metadata/resourceVersion")))
-                            .toMaybe();
-                })
+        Single<Listed<T>> listed = Single.defer(() -> {
+            List<T> found = new ArrayList<>();
+            Consumer<Received> read = item -> reader.apply(item.json()).ifPresent(found::add);
+            return api.pages(request, kind, read).map(version -> new Listed<>(found, version.toString()));
+        });
+        return Maybe.defer(() -> forbidden.contains(request) ? Maybe.empty() : listed.toMaybe())
                 .onErrorResumeNext(error -> {
                     if (!ApiException.hasCode(error, 403)) {
                         return Maybe.error(error);

@@ -76,12 +76,9 @@ public final class UpstreamHandover {
         if (!checksLeases) {
             return Completable.complete();
         }
+        Completable again = Completable.defer(this::pause).andThen(poll()).onErrorComplete();
         return poll().retryWhen(errors -> errors.delay(POLL_WHILE_HELD.toMillis(), MILLISECONDS, loop))
-                .doOnComplete(() -> polling = Completable.defer(this::pause)
-                        .andThen(poll())
-                        .onErrorComplete()
-                        .repeat()
-                        .subscribe());
+                .doOnComplete(() -> polling = again.repeat().subscribe());
     }
 
     public void lead() {

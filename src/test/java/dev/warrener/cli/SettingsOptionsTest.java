@@ -8,13 +8,14 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
 
 class SettingsOptionsTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aFlagWinsOverTheRunningOperatorAndLeavesItsOtherSettings(boolean openshift) {
         var options = new SettingsOptions();
-        options.openshift(Boolean.toString(openshift));
+        new CommandLine(options).parseArgs("--openshift=" + openshift);
 
         assertThat(options.overlay(settings("default", openshift), settings("running", !openshift)))
                 .isEqualTo(settings("running", openshift));

@@ -55,7 +55,7 @@ class PipelineTest {
     }
 
     @Test
-    void aBacklogStartsOneRunInEachTurnAndAnEditOvertakesIt() {
+    void aBacklogStartsOneRunInEachTickAndAnEditOvertakesIt() {
         IntStream.range(0, 100).forEach(key -> simulation.submit("swept " + key, Urgency.SWEEP));
         simulation.advance(10);
         simulation.submit("edited", Urgency.EDIT);

@@ -47,12 +47,12 @@ final class ClusterForecast {
     private final Ref cluster;
     private final Names names;
     private final Overlay overlay;
-    private final OperatorState operator;
+    private final Forecaster.OperatorState operator;
     private final OverlayBackend backend;
     private final PlanLoop.End end;
     private final ClusterStatus status;
 
-    ClusterForecast(Ref cluster, ObjectNode resource, Overlay overlay, OperatorState operator) {
+    ClusterForecast(Ref cluster, ObjectNode resource, Overlay overlay, Forecaster.OperatorState operator) {
         this.cluster = cluster;
         this.overlay = overlay;
         this.operator = operator;

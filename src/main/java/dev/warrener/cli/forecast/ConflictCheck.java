@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Compares a topology resource with the others in the input and its namespace, and looks for its cluster. */
@@ -49,15 +50,12 @@ public final class ConflictCheck {
     }
 
     private Optional<Mistake> missingCluster(Input.Resource resource) {
-        return Resource.brokerIn(
-                        resource.completed().at("/spec/rabbitmqClusterReference"),
-                        resource.ref().namespace())
+        JsonNode reference = resource.completed().at("/spec/rabbitmqClusterReference");
+        String waits = " is neither stored nor planned here, so this resource would wait for it";
+        return Resource.brokerIn(reference, resource.ref().namespace())
                 .filter(broker -> broker.kind().equals(Kind.RABBITMQ_CLUSTER) && !inInput.containsKey(broker))
                 .filter(cluster -> missing.computeIfAbsent(cluster, this::isMissing))
-                .map(cluster -> resource.document()
-                        .mistake(
-                                "spec.rabbitmqClusterReference",
-                                cluster + " is neither stored nor planned here, so this resource would wait for it"));
+                .map(cluster -> resource.document().mistake("spec.rabbitmqClusterReference", cluster + waits));
     }
 
     private boolean isMissing(Ref cluster) {
@@ -72,26 +70,19 @@ public final class ConflictCheck {
             return Optional.empty();
         }
         addStored(resource.ref().kind(), resource.ref().namespace());
+        String differs = " declares the same object with another value. Only one of the two can be applied";
         return bySubject.getOrDefault(own.subject(), List.of()).stream()
                 .limit(MOST_COMPARED)
                 .flatMap(other -> own.differenceFrom(other).stream()
-                        .map(field -> resource.document()
-                                .mistake(
-                                        field,
-                                        "%s declares the same object with another value. Only one of the two can be applied"
-                                                .formatted(placeOf(other.resource())))))
+                        .map(field -> resource.document().mistake(field, placeOf(other.resource()) + differs)))
                 .findFirst();
     }
 
     private String placeOf(Ref other) {
-        Input.Resource resource = inInput.get(other);
-        return resource == null
-                ? "the stored " + other
-                : "%s at %s:%d"
-                        .formatted(
-                                other,
-                                resource.document().file(),
-                                resource.document().lineOf(""));
+        return Optional.ofNullable(inInput.get(other))
+                .map(Input.Resource::document)
+                .map(document -> other + " at " + document.file() + ":" + document.lineOf(""))
+                .orElse("the stored " + other);
     }
 
     private void addStored(Kind kind, String namespace) {

@@ -44,10 +44,8 @@ record DryRuns(Overlay overlay) {
                     .blockingAwait());
             result = create.object().deepCopy();
         } else if (proposal instanceof Proposal.GrowClaim grow) {
-            result = writer.orElseThrow()
-                    .patch(grow.claim(), grow.patch())
-                    .blockingGet()
-                    .tree();
+            Writer to = writer.orElseThrow();
+            result = to.patch(grow.claim(), grow.patch()).blockingGet().tree();
         } else {
             throw new IllegalArgumentException("unknown proposal " + proposal.getClass());
         }

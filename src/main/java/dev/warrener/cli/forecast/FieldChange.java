@@ -89,12 +89,8 @@ public record FieldChange(
         List<String> before = namesIn(from);
         List<String> after = namesIn(to);
         for (String name : union(before, after)) {
-            compare(
-                    path + "[" + name + "]",
-                    position.then(name),
-                    from.path(before.indexOf(name)),
-                    to.path(after.indexOf(name)),
-                    changes);
+            JsonNode old = from.path(before.indexOf(name));
+            compare(path + "[" + name + "]", position.then(name), old, to.path(after.indexOf(name)), changes);
         }
         if (!before.stream()
                 .filter(after::contains)
@@ -145,11 +141,9 @@ public record FieldChange(
     }
 
     private static String nameOf(JsonNode entry) {
-        return Stream.of("/mountPath", "/name", "/metadata/name")
-                .map(pointer -> Json.text(entry, pointer))
-                .filter(name -> !name.isEmpty())
-                .findFirst()
-                .orElse("");
+        Stream<String> names =
+                Stream.of("/mountPath", "/name", "/metadata/name").map(at -> Json.text(entry, at));
+        return names.filter(name -> !name.isEmpty()).findFirst().orElse("");
     }
 
     private static List<String> union(Collection<String> one, Collection<String> other) {

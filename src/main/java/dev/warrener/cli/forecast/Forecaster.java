@@ -5,7 +5,9 @@ import dev.warrener.cli.forecast.Forecast.Effect;
 import dev.warrener.cli.input.ExceededLimit;
 import dev.warrener.cli.input.Input;
 import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cluster.Diagnostics;
 import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
@@ -47,7 +49,7 @@ public record Forecaster(Optional<Inspector> server, Function<Ref, OperatorState
         static Stored in(Overlay overlay, Ref ref) {
             try {
                 return new Stored(overlay.stored(ref), Optional.empty());
-            } catch (SetAsideException setAside) {
+            } catch (Overlay.SetAsideException setAside) {
                 return new Stored(Optional.empty(), Optional.of(setAside.object));
             }
         }
@@ -86,12 +88,8 @@ public record Forecaster(Optional<Inspector> server, Function<Ref, OperatorState
         }
         Optional<String> pruned = firstPruned("spec", manifest.path("spec"), applied.path("spec"));
         if (pruned.isPresent()) {
-            return rejected(
-                    ref,
-                    new Refusal(
-                            pruned.get(),
-                            RefusalReasons.REJECTED,
-                            "the CRD that is installed does not have this field. Install the CRDs of this release"));
+            String message = "the CRD that is installed does not have this field. Install the CRDs of this release";
+            return rejected(ref, pruned.get(), message);
         }
         // What is stored already, and kubectl's copy of the manifest, count towards the limits too.
         Optional<ExceededLimit> excess = ExceededLimit.of(ref.kind(), applied);
@@ -112,8 +110,7 @@ public record Forecaster(Optional<Inspector> server, Function<Ref, OperatorState
             throw answer;
         }
         String message = "the API server would not store this: " + Redaction.message(answer.getMessage());
-        return rejected(
-                ref, new Refusal(answer.firstInvalidField().orElse("metadata.name"), RefusalReasons.REJECTED, message));
+        return rejected(ref, answer.firstInvalidField().orElse("metadata.name"), message);
     }
 
     private static Forecast tooLarge(Ref ref, Stored stored, ExceededLimit excess) {
@@ -127,11 +124,10 @@ public record Forecaster(Optional<Inspector> server, Function<Ref, OperatorState
     private static List<String> notesOn(
             Stored stored, Input.Resource resource, ObjectNode applied, KubectlApply apply) {
         if (stored.setAside().isPresent()) {
-            return List.of(
-                    "The stored resource is past a limit and set aside, so the fields that change are not listed."
-                            + (apply.serverSide()
-                                    ? ""
-                                    : " This plan takes the file's spec to replace all of the stored one"));
+            String note =
+                    "The stored resource is past a limit and set aside, so the fields that change are not listed.";
+            String replaces = " This plan takes the file's spec to replace all of the stored one";
+            return List.of(apply.serverSide() ? note : note + replaces);
         }
         boolean keepsMore = stored.whole().filter(apply::removesNothingFrom).isPresent()
                 && !applied.path("spec").equals(resource.completed().path("spec"));
@@ -164,7 +160,7 @@ public record Forecaster(Optional<Inspector> server, Function<Ref, OperatorState
         }
         try {
             return new ClusterForecast(ref, resource, overlay, operators.apply(ref)).forecast(effect, fields, notes);
-        } catch (SetAsideException setAside) {
+        } catch (Overlay.SetAsideException setAside) {
             return Forecast.withoutChildren(ref, effect, fields, List.of(setAside.refusal), notes);
         }
     }
@@ -203,7 +199,15 @@ public record Forecaster(Optional<Inspector> server, Function<Ref, OperatorState
                 : Set.of("", "null", "0", "false").contains(value.asString(""));
     }
 
-    private static Forecast rejected(Ref ref, Refusal refusal) {
+    private static Forecast rejected(Ref ref, String field, String message) {
+        Refusal refusal = new Refusal(field, RefusalReasons.REJECTED, message);
         return Forecast.withoutChildren(ref, Effect.REJECT, List.of(), List.of(refusal), List.of());
     }
+
+    /**
+     * What a cluster's plan depends on besides Kubernetes objects.
+     *
+     * @param brokers by pod name; empty if no operator could say
+     */
+    public record OperatorState(ClusterSettings settings, Map<String, Diagnostics.Broker> brokers) {}
 }

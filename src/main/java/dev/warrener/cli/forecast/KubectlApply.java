@@ -9,6 +9,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.MergePatch;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
+import dev.warrener.kube.client.Request;
 import dev.warrener.limit.TooLargeException;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +25,8 @@ public record KubectlApply(boolean serverSide, String fieldManager, boolean forc
     /** Has the API server say, in a dry run. */
     ObjectNode tryOut(Inspector server, Ref ref, ObjectNode manifest, Optional<ObjectNode> live) {
         if (serverSide) {
-            return server.tryApply(ref, placed(ref, manifest), fieldManager, forceConflicts);
+            Request apply = Request.patch(ref.path(), "apply-patch+yaml", placed(ref, manifest));
+            return server.tryOut(apply.with("force", forceConflicts ? "true" : ""), fieldManager);
         }
         ObjectNode wanted = placed(ref, manifest);
         ObjectNode annotations = wanted.withObject("/metadata/annotations");
@@ -32,9 +34,10 @@ public record KubectlApply(boolean serverSide, String fieldManager, boolean forc
         annotations.put(LAST_APPLIED, wanted.toString());
         if (live.isEmpty()) {
             wanted.withObjectProperty("metadata").remove("resourceVersion");
-            return server.tryCreate(ref, wanted, fieldManager);
+            return server.tryOut(Request.write("POST", ref.kind().path(ref.namespace()), wanted), fieldManager);
         }
-        return server.tryMergePatch(ref, MergePatch.threeWay(lastApplied(live.get()), wanted), fieldManager);
+        ObjectNode patch = MergePatch.threeWay(lastApplied(live.get()), wanted);
+        return server.tryOut(Request.patch(ref.path(), "merge-patch+json", patch), fieldManager);
     }
 
     /** Too little is known of a stored object that is set aside to merge with it, so the file's spec replaces its own. */
@@ -50,12 +53,9 @@ public record KubectlApply(boolean serverSide, String fieldManager, boolean forc
             wanted.at(marks).forEachEntry(merged::set);
             operations.addObject().put("op", "add").put("path", marks).set("value", merged.removeNulls());
         }
-        operations
-                .addObject()
-                .put("op", "add")
-                .put("path", "/spec")
-                .set("value", wanted.hasNonNull("spec") ? wanted.path("spec") : Json.object());
-        return server.tryJsonPatch(ref, operations, fieldManager);
+        JsonNode spec = wanted.hasNonNull("spec") ? wanted.path("spec") : Json.object();
+        operations.addObject().put("op", "add").put("path", "/spec").set("value", spec);
+        return server.tryOut(Request.patch(ref.path(), "json-patch+json", operations), fieldManager);
     }
 
     /** Worked out here, so that a Secret's new values are sent nowhere. */

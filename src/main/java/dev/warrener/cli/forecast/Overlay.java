@@ -1,10 +1,12 @@
 package dev.warrener.cli.forecast;
 
+import dev.warrener.api.Refusal;
 import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.SetAside;
 import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.client.ApiException;
 import java.util.ArrayList;
@@ -108,5 +110,20 @@ final class Overlay {
             refs.add(ref);
         }
         return refs;
+    }
+
+    /** An object that a forecast rests on is set aside, so the operator would change nothing. */
+    static final class SetAsideException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        final transient KubeObject object;
+        final transient Refusal refusal;
+
+        SetAsideException(KubeObject object) {
+            super(object.toString(), null, false, false);
+            this.object = object;
+            SetAside why = object.setAside().orElseThrow();
+            refusal = new Refusal("spec", why.reason(), "nothing is applied while " + why.about(object.ref()));
+        }
     }
 }

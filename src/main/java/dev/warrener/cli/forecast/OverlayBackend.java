@@ -42,7 +42,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Runs the operator's own plan loop, with writes that go no further than an {@link Overlay}. */
@@ -86,22 +85,13 @@ final class OverlayBackend implements Backend {
                         Optional.empty(),
                         broker.flags(),
                         NodeReport.Data.UNKNOWN)));
-        List<String> inUse = overlay.whole(cluster)
-                .orElseThrow()
-                .at("/status/deprecatedFeaturesUsed")
-                .valueStream()
-                .map(JsonNode::asString)
-                .toList();
+        List<String> inUse =
+                StoredStatus.of(overlay.get(cluster).orElseThrow()).value().deprecatedFeaturesUsed();
         Optional<NodeStatuses.Deprecations> deprecations = Optional.of(new NodeStatuses.Deprecations(inUse, now));
+        NodeStatuses.Scope noPods = NodeStatuses.Scope.NONE;
+        LogCheck logs = new LogCheck.NotNeeded();
         NodeStatuses statuses = new NodeStatuses(
-                NodeStatuses.Scope.NONE,
-                now,
-                reports,
-                NodeStatuses.QUORUM_UNKNOWN,
-                false,
-                Optional.empty(),
-                deprecations,
-                new LogCheck.NotNeeded());
+                noPods, now, reports, NodeStatuses.QUORUM_UNKNOWN, false, Optional.empty(), deprecations, logs);
         memory.brokers().setStatuses(statuses);
         memory.brokers().assumeAllPlugins();
     }
@@ -128,24 +118,15 @@ final class OverlayBackend implements Backend {
                 .toList();
         List<KubeObject> budgets = list(Kind.DISRUPTION_BUDGET, "");
         overlay.setAside().filter(this::isPlannedFrom).findFirst().ifPresent(object -> {
-            throw new SetAsideException(object);
+            throw new Overlay.SetAsideException(object);
         });
         ObjectNode resource = overlay.whole(cluster).orElseThrow();
         // With no generation observed, the planner gives a status even if the stored one is right.
         resource.withObjectProperty("status").remove("observedGeneration");
         KubeObject object = KubeObject.of(cluster.kind(), resource);
+        StoredStatus status = StoredStatus.of(object);
         return Optional.of(new Snapshot(
-                object,
-                StoredStatus.of(object),
-                children,
-                pods,
-                List.of(),
-                budgets,
-                true,
-                lookups,
-                memory,
-                generated,
-                now));
+                object, status, children, pods, List.of(), budgets, true, lookups, memory, generated, now));
     }
 
     private boolean isPlannedFrom(KubeObject object) {

@@ -9,6 +9,7 @@ import dev.warrener.kube.Kind;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -83,10 +84,9 @@ public final class Redaction {
             return value;
         }
         if (position.isSettingsFile()) {
+            Function<ConfFile.Setting, String> line = setting -> setting.key() + " = " + setting(setting) + "\n";
             return text(settingsIn(value)
-                    .map(file -> file.settings()
-                            .map(setting -> setting.key() + " = " + setting(setting) + "\n")
-                            .collect(joining()))
+                    .map(file -> file.settings().map(line).collect(joining()))
                     .orElse(HIDDEN));
         }
         if (value.isObject()) {
@@ -132,11 +132,8 @@ public final class Redaction {
     }
 
     private static String freeText(String text) {
-        return text.strip().contains("\n")
-                        || text.startsWith(GZIP_IN_BASE64)
-                        || ASSIGNS_A_SECRET.matcher(text).find()
-                ? HIDDEN
-                : withoutUriSecrets(text);
+        boolean isOpaque = text.strip().contains("\n") || text.startsWith(GZIP_IN_BASE64);
+        return isOpaque || ASSIGNS_A_SECRET.matcher(text).find() ? HIDDEN : withoutUriSecrets(text);
     }
 
     static String withoutUriSecrets(String text) {

@@ -19,12 +19,8 @@ record Revisions(Overlay overlay, Names names) {
         Optional<ObjectNode> stored = overlay.stored(names.statefulSet());
         String revision =
                 stored.flatMap(old -> revisionOf(statefulSet.at(TEMPLATE), old)).orElse("planned");
-        statefulSet
-                .putObject("status")
-                .put(
-                        "observedGeneration",
-                        statefulSet.at("/metadata/generation").asLong(0))
-                .put("updateRevision", revision);
+        long generation = statefulSet.at("/metadata/generation").asLong(0);
+        statefulSet.putObject("status").put("observedGeneration", generation).put("updateRevision", revision);
         String oldUid = stored.map(old -> Json.text(old, "/metadata/uid")).orElse("");
         for (ObjectNode pod : labelled(Kind.POD)) {
             Json.objects(pod.at("/metadata/ownerReferences")).stream()

@@ -25,14 +25,10 @@ public final class TopologyCheck {
     private final Map<Ref, ObjectNode> inInput = new HashMap<>();
     private final Map<Ref, Optional<KubeObject>> found = new HashMap<>();
 
-    public TopologyCheck(Inspector server) {
-        this.server = Optional.of(server);
-    }
-
-    public TopologyCheck(Optional<Inspector> server, Input input) {
+    public TopologyCheck(Optional<Inspector> server, Optional<Input> input) {
         this.server = server;
-        inInput.putAll(input.relatedObjects());
-        input.resources().forEach(resource -> inInput.put(resource.ref(), resource.completed()));
+        input.map(Input::relatedObjects).ifPresent(inInput::putAll);
+        input.ifPresent(given -> given.resources().forEach(own -> inInput.put(own.ref(), own.completed())));
     }
 
     public List<Mistake> warningsAbout(Input.Resource resource) {

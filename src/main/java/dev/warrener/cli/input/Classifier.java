@@ -137,11 +137,7 @@ final class Classifier {
                 String field = section + "." + entry.getKey();
                 JsonNode value = entry.getValue();
                 if (!entry.getKey().matches("[-.\\w]+")) {
-                    mistakes.add(new Mistake(
-                            secret.file(),
-                            secret.lineOf(field),
-                            section,
-                            "the key on this line is not one that a Secret may have"));
+                    mistakes.add(secret.badKey(section, entry.getKey(), "is not one that a Secret may have"));
                 } else if (!value.isString() && !value.isNull()) {
                     mistakes.add(secret.mistake(field, "must be text. Put it in quotes"));
                 } else if (section.equals("data") && !isBase64(value.asString(""))) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One object of the input. */
-public record Document(String file, ObjectNode object, Place place) {
+public record Document(String file, ObjectNode object, Parsed.Place place) {
 
     /** A copy of the object, as it was written. */
     @Override
@@ -30,5 +30,10 @@ public record Document(String file, ObjectNode object, Place place) {
 
     public Mistake mistake(String field, String message) {
         return new Mistake(file, lineOf(field), field, message);
+    }
+
+    /** For a key that may be a slipped line with a secret in it, and so is not shown. */
+    Mistake badKey(String map, String key, String fault) {
+        return new Mistake(file, lineOf(map.isEmpty() ? key : map + "." + key), map, "the key on this line " + fault);
     }
 }

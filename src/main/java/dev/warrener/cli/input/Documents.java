@@ -96,7 +96,7 @@ final class Documents {
             try {
                 new JsonDocuments(text, budget, repeatedKey).parse().forEach(document -> add(file, document));
             } catch (ParseFailure e) {
-                note(file, e);
+                mistakes.add(e.in(file));
             }
             return;
         }
@@ -109,15 +109,11 @@ final class Documents {
                 budget.spend(new InputBudget.Size(10, 0)); // Starting a parser costs about as much.
                 new YamlDocument(part, line, budget, repeatedKey).parse().ifPresent(document -> add(file, document));
             } catch (ParseFailure e) {
-                note(file, e);
+                mistakes.add(e.in(file));
             }
             line += (int) part.chars().filter(c -> c == '\n').count() + 1;
             start = more ? separator.end() : text.length();
         }
-    }
-
-    private void note(String file, ParseFailure error) {
-        mistakes.add(error.in(file));
     }
 
     private void add(String file, Parsed parsed) {
@@ -125,7 +121,8 @@ final class Documents {
             return;
         }
         if (!(parsed.value() instanceof ObjectNode object)) {
-            note(file, new ParseFailure(parsed.place().line(), "this is not an object with an apiVersion and a kind"));
+            String message = "this is not an object with an apiVersion and a kind";
+            mistakes.add(new Mistake(file, parsed.place().line(), "", message));
         } else if (Json.text(object, "/kind").endsWith("List")
                 && object.path("items").isArray()) {
             parsed.get("items").items().forEach(item -> add(file, typed(item, object)));

@@ -14,7 +14,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /** JSON values, one after another. */
-final class JsonDocuments {
+record JsonDocuments(JsonParser parser, InputBudget budget, IntConsumer repeatedKey) {
     /** A long key is valid JSON, and is named later as past the operator's limit. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -25,14 +25,8 @@ final class JsonDocuments {
 
     private static final int LONGEST_NUMBER = 100;
 
-    private final JsonParser parser;
-    private final InputBudget budget;
-    private final IntConsumer repeatedKey;
-
     JsonDocuments(String text, InputBudget budget, IntConsumer repeatedKey) {
-        parser = FACTORY.createParser(ObjectReadContext.empty(), text);
-        this.budget = budget;
-        this.repeatedKey = repeatedKey;
+        this(FACTORY.createParser(ObjectReadContext.empty(), text), budget, repeatedKey);
     }
 
     List<Parsed> parse() throws IOException {

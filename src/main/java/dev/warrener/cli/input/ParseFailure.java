@@ -4,6 +4,7 @@ import dev.warrener.limit.JsonLimits;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A document cannot be parsed. A parser's own message is never passed on, since it quotes the line. */
 final class ParseFailure extends RuntimeException {
@@ -36,11 +37,8 @@ final class ParseFailure extends RuntimeException {
     }
 
     Mistake in(String file) {
-        String field = keys.stream()
-                .dropWhile("items"::equals)
-                .takeWhile(key -> key.matches("\\w{1,80}"))
-                .limit(2)
-                .collect(Collectors.joining("."));
+        Stream<String> shown = keys.stream().dropWhile("items"::equals).takeWhile(key -> key.matches("\\w{1,80}"));
+        String field = shown.limit(2).collect(Collectors.joining("."));
         return new Mistake(file, line, field, String.valueOf(getMessage()));
     }
 }

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -82,10 +83,9 @@ record SchemaCheck(Document document, JsonNode root, List<Mistake> mistakes) {
         for (Map.Entry<String, JsonNode> field : object.properties()) {
             String name = field.getKey();
             if (!keyForm.isEmpty() && !name.matches(keyForm)) {
-                badKey(
-                        path,
-                        name,
-                        "is not of the form NAME or DOMAIN/NAME, with up to 63 letters, digits, -, _ and . in the name");
+                String fault =
+                        "is not of the form NAME or DOMAIN/NAME, with up to 63 letters, digits, -, _ and . in the name";
+                mistakes.add(document.badKey(path, name, fault));
             } else if (known.has(name) || others.isObject()) {
                 check(within(path, name), field.getValue(), known.has(name) ? known.path(name) : others);
             } else if (!schema.has("x-kubernetes-preserve-unknown-fields")) {
@@ -103,7 +103,8 @@ record SchemaCheck(Document document, JsonNode root, List<Mistake> mistakes) {
 
     private void unknown(String path, String name, Collection<String> known) {
         if (!FIELD_NAME.matcher(name).matches()) {
-            badKey(path, name, "is not a field's name. Check its indentation, and for unusual characters");
+            String fault = "is not a field's name. Check its indentation, and for unusual characters";
+            mistakes.add(document.badKey(path, name, fault));
             return;
         }
         boolean worthAHint = mistakes.size() < MOST_WITH_HINTS;
@@ -115,11 +116,6 @@ record SchemaCheck(Document document, JsonNode root, List<Mistake> mistakes) {
                     .orElse("");
         }
         mistakes.add(document.mistake(within(path, name), "unknown field" + hint));
-    }
-
-    private void badKey(String path, String key, String fault) {
-        mistakes.add(new Mistake(
-                document.file(), document.lineOf(within(path, key)), path, "the key on this line " + fault));
     }
 
     /** Where else a field of that name is, for one that is indented wrongly. */
@@ -139,11 +135,9 @@ record SchemaCheck(Document document, JsonNode root, List<Mistake> mistakes) {
             JsonNode item = array.path(index);
             String itemPath = path + "[" + index + "]";
             check(itemPath, item, schema.path("items"));
+            Stream<JsonNode> keys = schema.path("x-kubernetes-list-map-keys").valueStream();
             List<JsonNode> identity = listType.equals("map")
-                    ? schema.path("x-kubernetes-list-map-keys")
-                            .valueStream()
-                            .map(key -> item.path(key.asString()))
-                            .toList()
+                    ? keys.map(key -> item.path(key.asString())).toList()
                     : List.of(item);
             require(
                     !Set.of("map", "set").contains(listType) || seen.add(identity),
@@ -166,14 +160,10 @@ record SchemaCheck(Document document, JsonNode root, List<Mistake> mistakes) {
         String pattern = Json.text(schema, "/pattern");
         if (require(length <= most, path, "may have at most " + most + " characters") && !pattern.isEmpty()) {
             // In Java, unlike Go, $ also matches before a final line end.
-            require(
-                    Pattern.compile(pattern.replaceFirst("\\$$", "\\\\z"))
-                            .matcher(text)
-                            .find(),
-                    path,
-                    schema.has("x-kubernetes-int-or-string")
-                            ? "must be a quantity, such as 500m or 10Gi"
-                            : "must match " + pattern);
+            Pattern form = Pattern.compile(pattern.replaceFirst("\\$$", "\\\\z"));
+            boolean isQuantity = schema.has("x-kubernetes-int-or-string");
+            String fault = isQuantity ? "must be a quantity, such as 500m or 10Gi" : "must match " + pattern;
+            require(form.matcher(text).find(), path, fault);
         }
     }
 
@@ -205,5 +195,38 @@ record SchemaCheck(Document document, JsonNode root, List<Mistake> mistakes) {
             case NUMBER -> value.isIntegralNumber() ? "a number" : "a fraction or a huge number";
             default -> "empty";
         };
+    }
+
+    /** The CRDs' CEL rules for a new object, by their text. A test sees to it that none is missing. */
+    static final class CrossFieldRules {
+        static final Map<String, Predicate<JsonNode>> BY_TEXT = Map.of(
+                "(has(self.name) && self.name != '') != (has(self.connectionSecret) && self.connectionSecret.name != '')",
+                self -> isSet(self, "/name") != isSet(self, "/connectionSecret/name"),
+                "(has(self.user) && self.user != '') != (has(self.userReference) && self.userReference.name != '')",
+                self -> isSet(self, "/user") != isSet(self, "/userReference/name"),
+                "!has(self.secretBackend) || !has(self.secretBackend.vault)"
+                        + " || (has(self.secretBackend.vault.secretPath) && has(self.endpoints))",
+                self -> !self.path("secretBackend").has("vault")
+                        || (self.at("/secretBackend/vault").has("secretPath") && self.has("endpoints")),
+                "!has(self.type) || self.type != 'quorum' || !has(self.durable) || self.durable",
+                self -> !Json.text(self, "/type").equals("quorum")
+                        || self.path("durable").asBoolean(true),
+                "!has(self.srcProtocol) || self.srcProtocol != 'amqp10' || has(self.srcAddress)",
+                self -> !Json.text(self, "/srcProtocol").equals("amqp10") || self.has("srcAddress"),
+                "!has(self.destProtocol) || self.destProtocol != 'amqp10' || has(self.destAddress)",
+                self -> !Json.text(self, "/destProtocol").equals("amqp10") || self.has("destAddress"),
+                "!(self.contains('`') || self.contains('$('))",
+                self -> !(self.asString().contains("`") || self.asString().contains("$(")));
+
+        private CrossFieldRules() {}
+
+        /** A rule that compares with the stored object is for the API server alone. */
+        static boolean isBroken(String rule, JsonNode self) {
+            return !BY_TEXT.getOrDefault(rule, any -> true).test(self);
+        }
+
+        private static boolean isSet(JsonNode self, String pointer) {
+            return !Json.text(self, pointer).isEmpty();
+        }
     }
 }

@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The API server for a command that must change nothing: all that it offers is reads and dry runs. Its calls block. */
@@ -42,9 +41,8 @@ public final class Inspector {
     private final Map<String, List<Kind>> served = new HashMap<>();
 
     public Inspector(Config config) {
-        Vertx vertx = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(1)
-                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        FileSystemOptions files = new FileSystemOptions().setClassPathResolvingEnabled(false);
+        Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(files));
         MeterRegistry metrics = new SimpleMeterRegistry();
         Scheduler loop = Schedulers.single();
         api = new ApiClient(config, vertx, loop, metrics, MemoryBudget.ofHeap());
@@ -99,25 +97,9 @@ public final class Inspector {
         return dryRun;
     }
 
-    public ObjectNode tryCreate(Ref ref, ObjectNode object, String manager) {
-        return tryOut(Request.write("POST", ref.kind().path(ref.namespace()), object), manager);
-    }
-
-    public ObjectNode tryMergePatch(Ref ref, ObjectNode patch, String manager) {
-        return tryOut(Request.patch(ref.path(), "merge-patch+json", patch), manager);
-    }
-
-    public ObjectNode tryJsonPatch(Ref ref, JsonNode operations, String manager) {
-        return tryOut(Request.patch(ref.path(), "json-patch+json", operations), manager);
-    }
-
-    public ObjectNode tryApply(Ref ref, ObjectNode object, String manager, boolean force) {
-        return tryOut(
-                Request.patch(ref.path(), "apply-patch+yaml", object).with("force", force ? "true" : ""), manager);
-    }
-
-    private ObjectNode tryOut(Request write, String manager) {
-        return api.send(write.with("dryRun", "All").with("fieldManager", manager))
-                .blockingGet();
+    /** Sends the write as a dry run, and gives what the server would store. */
+    public ObjectNode tryOut(Request write, String manager) {
+        Request dry = write.with("dryRun", "All").with("fieldManager", manager);
+        return api.send(dry).blockingGet();
     }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -62,11 +63,8 @@ public record Declared(Ref resource, Subject subject, ObjectNode settings) {
     /** A user's name is in a Secret, but the same Secret or the same User gives the same name. */
     private static Optional<List<String>> keyOf(Resource resource, JsonNode spec) {
         String source = Json.text(spec, "/importCredentialsSecret/name") + Json.text(spec, "/userReference/name");
-        List<String> indirect = List.of(
-                resource.ref().namespace(),
-                source,
-                Json.text(spec, "/vhost"),
-                Json.text(spec, "/permissions/exchange"));
+        String exchange = Json.text(spec, "/permissions/exchange");
+        List<String> indirect = List.of(resource.ref().namespace(), source, Json.text(spec, "/vhost"), exchange);
         return resource.named()
                 .map(identity -> identity.key())
                 .or(() -> Optional.of(indirect).filter(unused -> !source.isEmpty()));
@@ -90,8 +88,8 @@ public record Declared(Ref resource, Subject subject, ObjectNode settings) {
             patterns.removeIf(Declared::isEmptyText);
         }
         settings.properties()
-                .removeIf(field ->
-                        isEmptyText(field.getValue()) || (isFalse(field.getValue()) && !isOpen(kind, field.getKey())));
+                .removeIf(field -> isEmptyText(field.getValue())
+                        || (BooleanNode.FALSE.equals(field.getValue()) && !isOpen(kind, field.getKey())));
         return settings;
     }
 
@@ -101,9 +99,5 @@ public record Declared(Ref resource, Subject subject, ObjectNode settings) {
 
     private static boolean isEmptyText(JsonNode value) {
         return value.isString() && value.stringValue().isEmpty();
-    }
-
-    private static boolean isFalse(JsonNode value) {
-        return value.isBoolean() && !value.booleanValue();
     }
 }

@@ -1,5 +1,7 @@
 package dev.warrener.cli.lint;
 
+import static java.util.Map.entry;
+
 import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Map;
@@ -30,23 +32,15 @@ final class ExchangeRules {
                             "x-recent-history",
                             "x-rtopic"))
             .toList();
-    private static final Map<String, ValueRule> ARGUMENTS = Map.of(
-            "alternate-exchange",
-            ValueRule.TEXT,
-            "hash-header",
-            ValueRule.TEXT.advised(),
-            "hash-property",
-            ValueRule.TEXT.advised(),
-            DELAYED_TYPE,
-            ValueRule.TEXT.advised(),
-            "x-recent-history-length",
-            ValueRule.ANY,
-            "x-cache-size",
-            ValueRule.ANY,
-            "x-cache-ttl",
-            ValueRule.ANY,
-            "x-cache-persistence",
-            ValueRule.ANY);
+    private static final Map<String, ValueRule> ARGUMENTS = Map.ofEntries(
+            entry("alternate-exchange", ValueRule.TEXT),
+            entry("hash-header", ValueRule.TEXT.advised()),
+            entry("hash-property", ValueRule.TEXT.advised()),
+            entry(DELAYED_TYPE, ValueRule.TEXT.advised()),
+            entry("x-recent-history-length", ValueRule.ANY),
+            entry("x-cache-size", ValueRule.ANY),
+            entry("x-cache-ttl", ValueRule.ANY),
+            entry("x-cache-persistence", ValueRule.ANY));
     private static final Set<String> NAMES = new TreeSet<>(ARGUMENTS.keySet());
 
     private ExchangeRules() {}
@@ -71,10 +65,7 @@ final class ExchangeRules {
                     "spec.type",
                     "must be one of " + choices + ", or a plugin's type" + Spelling.hint(type, STANDARD_TYPES)));
         }
-        return Optional.of(Violation.warning(
-                "spec.type",
-                "is none of %s, so the broker refuses it unless a plugin adds it%s"
-                        .formatted(choices, Spelling.hint(type, TYPES))));
+        return Optional.of(Violation.unknownType("spec.type", choices, Spelling.hint(type, TYPES)));
     }
 
     private static Optional<Violation> argument(Setting setting) {

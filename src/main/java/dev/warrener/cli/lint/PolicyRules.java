@@ -84,10 +84,7 @@ final class PolicyRules {
             return setting.against(rule);
         }
         boolean typo = Spelling.isTypo(key, KEYS);
-        return Optional.of(new Violation(
-                typo,
-                setting.field(),
-                "RabbitMQ refuses a key that it does not know" + (typo ? "" : ", unless a plugin adds it")
-                        + Spelling.hint(key, KEYS)));
+        String message = "RabbitMQ refuses a key that it does not know" + (typo ? "" : ", unless a plugin adds it");
+        return Optional.of(new Violation(typo, setting.field(), message + Spelling.hint(key, KEYS)));
     }
 }

@@ -88,22 +88,16 @@ final class QueueRules {
             return Optional.empty();
         }
         if (TYPES.contains(type)) {
+            JsonNode other = spec.path("arguments").path(TYPE_ARGUMENT);
+            boolean differs = !other.isNull() && !other.asString(type).equals(type);
             return Optional.of(Violation.warning(argument, "is ignored, since spec.type names another type"))
-                    .filter(unused -> !spec.path("arguments")
-                            .path(TYPE_ARGUMENT)
-                            .asString(type)
-                            .equals(type))
-                    .filter(unused -> spec.path("arguments").hasNonNull(TYPE_ARGUMENT));
+                    .filter(unused -> differs);
         }
         String field = Json.text(spec, "/type").isEmpty() ? argument : "spec.type";
         String choices = String.join(", ", TYPES);
-        return Optional.of(
-                Spelling.isTypo(type, TYPES)
-                        ? Violation.mistake(field, "must be one of " + choices + Spelling.hint(type, TYPES))
-                        : Violation.warning(
-                                field,
-                                "is none of %s, so the broker refuses it unless a plugin adds it%s"
-                                        .formatted(choices, Spelling.hint(type, TYPES))));
+        String hint = Spelling.hint(type, TYPES);
+        Violation typo = Violation.mistake(field, "must be one of " + choices + hint);
+        return Optional.of(Spelling.isTypo(type, TYPES) ? typo : Violation.unknownType(field, choices, hint));
     }
 
     private static Stream<Violation> properties(JsonNode spec, String type) {
@@ -125,14 +119,10 @@ final class QueueRules {
             return setting.ifMisspelt(NAMES);
         }
         if (TYPES.contains(type) && !known.types().contains(type)) {
-            return Optional.of(new Violation(
-                    known.refusedByOthers(),
-                    setting.field(),
-                    "%s it for the type %s: it is for %s"
-                            .formatted(
-                                    known.refusedByOthers() ? "RabbitMQ refuses" : "RabbitMQ 4.3 refuses",
-                                    type,
-                                    String.join(" and ", known.types()))));
+            String who = known.refusedByOthers() ? "RabbitMQ" : "RabbitMQ 4.3";
+            String message =
+                    who + " refuses it for the type " + type + ": it is for " + String.join(" and ", known.types());
+            return Optional.of(new Violation(known.refusedByOthers(), setting.field(), message));
         }
         if (setting.key().equals(DEAD_LETTER_KEY) && !all.hasNonNull(DEAD_LETTER_EXCHANGE)) {
             return Optional.of(

@@ -17,4 +17,8 @@ public record Violation(boolean certain, String field, String message) {
     Violation asWarning() {
         return warning(field, message);
     }
+
+    static Violation unknownType(String field, String choices, String hint) {
+        return warning(field, "is none of " + choices + ", so the broker refuses it unless a plugin adds it" + hint);
+    }
 }

@@ -39,11 +39,10 @@ public final class Diff {
     /** The names of the members within which there is a difference. */
     public static List<String> differingMembers(ObjectNode wanted, ObjectNode live) {
         ObjectNode right = Canonical.withPlainQuantities(live);
-        return Canonical.withPlainQuantities(Canonical.pruned(wanted))
-                .propertyStream()
-                .filter(member -> compare("", member.getKey(), member.getValue(), right.path(member.getKey()))
-                        .isPresent())
-                .map(Map.Entry::getKey)
+        ObjectNode left = Canonical.withPlainQuantities(Canonical.pruned(wanted));
+        return left.propertyNames().stream()
+                .filter(name ->
+                        compare("", name, left.path(name), right.path(name)).isPresent())
                 .toList();
     }
 

@@ -89,11 +89,8 @@ public record Writer(Informers informers, Fence fence, MeterRegistry metrics, bo
     /** Replaces the whole status. */
     public Single<KubeObject> writeStatus(KubeObject target, JsonNode status) {
         ArrayNode operations = Json.array();
-        operations
-                .addObject()
-                .put("op", "test")
-                .put("path", "/metadata/uid")
-                .put("value", target.meta().uid());
+        String uid = target.meta().uid();
+        operations.addObject().put("op", "test").put("path", "/metadata/uid").put("value", uid);
         operations.addObject().put("op", "add").put("path", "/status").set("value", status);
         return send(target.ref().kind(), Request.patch(target.ref().path() + "/status", "json-patch+json", operations))
                 // A failed test is called invalid with no cause given, so only a read tells it from a rejection.
@@ -174,12 +171,10 @@ public record Writer(Informers informers, Fence fence, MeterRegistry metrics, bo
     }
 
     private Single<ObjectNode> reread(KubeObject live) {
-        return informers
-                .api()
-                .readWhole(live.ref())
-                .map(found -> found.filter(whole -> Json.text(whole, "/metadata/uid")
-                                .equals(live.meta().uid()))
-                        .orElseThrow(() -> ApiException.stale(live.ref() + " has been replaced")));
+        Single<Optional<ObjectNode>> read = informers.api().readWhole(live.ref());
+        return read.map(found -> found.filter(whole ->
+                        Json.text(whole, "/metadata/uid").equals(live.meta().uid()))
+                .orElseThrow(() -> ApiException.stale(live.ref() + " has been replaced")));
     }
 
     private Single<KubeObject> sendApply(Ref ref, ObjectNode body) {

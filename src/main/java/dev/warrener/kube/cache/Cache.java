@@ -46,7 +46,6 @@ public final class Cache {
     private final Set<String> deletedByUs = new HashSet<>();
     private final List<Consumer<Change>> listeners = new ArrayList<>();
     private final Evictions evictions;
-    private int setAside;
 
     Cache(Selection selection, Consumer<ObjectNode> trim, MemoryBudget budget) {
         this.selection = selection;
@@ -97,7 +96,8 @@ public final class Cache {
     }
 
     int setAsideCount() {
-        return setAside;
+        return Math.toIntExact(
+                all().stream().flatMap(object -> object.setAside().stream()).count());
     }
 
     Evictions evictions() {
@@ -188,17 +188,17 @@ public final class Cache {
             }
         }
         Change change = new Change(Optional.ofNullable(before).map(Entry::object), Optional.ofNullable(object));
-        countSetAside(change);
+        logSetAside(change);
         notifyListeners(change);
         if (after != null) {
             after.memory().resize(after.object().weight());
         }
     }
 
-    private void countSetAside(Change change) {
+    private void logSetAside(Change change) {
         Optional<SetAside> before = change.before().flatMap(KubeObject::setAside);
         Optional<SetAside> after = change.after().flatMap(KubeObject::setAside);
-        setAside += (after.isPresent() ? 1 : 0) - (before.isPresent() ? 1 : 0);
+
         // A lack of memory is logged once for the whole namespace.
         if (after.isPresent() && !after.equals(before) && !change.latest().isOverShare()) {
             LOG.warn("{} is set aside: {}", change.latest(), after.get().message());

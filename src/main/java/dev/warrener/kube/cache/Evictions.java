@@ -31,11 +31,8 @@ final class Evictions {
 
     void setAside(String namespace) {
         if (lastEviction.put(namespace, ++count) == null) {
-            LOG.warn(
-                    "Setting aside {} of the namespace {}: {}",
-                    kind.plural(),
-                    namespace,
-                    SetAside.OVER_SHARE.message());
+            String why = SetAside.OVER_SHARE.message();
+            LOG.warn("Setting aside {} of the namespace {}: {}", kind.plural(), namespace, why);
         }
     }
 

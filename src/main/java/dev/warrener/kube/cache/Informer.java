@@ -6,11 +6,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.cache.Sink.Listing;
+import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Request;
 import dev.warrener.kube.client.WatchEvent;
 import dev.warrener.pipeline.Backoff;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.subjects.CompletableSubject;
@@ -27,6 +29,9 @@ import org.slf4j.LoggerFactory;
  * does not tell a cache how far it has read, which reading our own writes depends on.
  */
 final class Informer {
+    /** What all informers of a process have in common. */
+    record Shared(ApiClient api, Scheduler loop, WatchHealth health, Duration silenceLimit) {}
+
     private enum Step {
         LIST,
         /** Follows a broken watch. After a restore of etcd, a watch from a version that is too new would hang. */
@@ -42,7 +47,7 @@ final class Informer {
     private static final long SECONDS_BETWEEN_REFILLS = 5;
     private static final String AS_METADATA = Request.JSON + ";g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
 
-    private final Informers shared;
+    private final Shared shared;
     private final Selection selection;
     private final String namespace;
     private final Sink sink;
@@ -56,7 +61,7 @@ final class Informer {
     /** After a silence, a watch that merely opens proves nothing: a proxy may hold back all but the headers. */
     private boolean wasSilent;
 
-    Informer(Informers shared, Selection selection, String namespace, Sink sink) {
+    Informer(Shared shared, Selection selection, String namespace, Sink sink) {
         this.shared = shared;
         this.selection = selection;
         this.namespace = namespace;
@@ -65,14 +70,12 @@ final class Informer {
 
     /** The stream never fails, since {@link #pauseAfter} reports each error and goes on. */
     Disposable start() {
-        return Completable.defer(() -> switch (next) {
-                    case LIST -> list();
-                    case COMPARE_VERSIONS -> compareVersions();
-                    case WATCH -> watch();
-                })
-                .onErrorResumeNext(this::pauseAfter)
-                .repeat()
-                .subscribe();
+        Completable step = Completable.defer(() -> switch (next) {
+            case LIST -> list();
+            case COMPARE_VERSIONS -> compareVersions();
+            case WATCH -> watch();
+        });
+        return step.onErrorResumeNext(this::pauseAfter).repeat().subscribe();
     }
 
     Completable synced() {

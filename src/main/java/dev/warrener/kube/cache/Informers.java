@@ -23,10 +23,10 @@ public final class Informers {
     public static final Duration SILENCE_LIMIT = Duration.ofSeconds(90);
 
     private final ApiClient api;
-    private final Scheduler loop;
+
     private final List<String> namespaces;
     private final Shard shard;
-    private final Duration silenceLimit;
+    private final Informer.Shared shared;
     private final List<Informer> informers = new ArrayList<>();
     private final Map<Selection, Cache> caches = new HashMap<>();
     private final WatchHealth health;
@@ -36,10 +36,10 @@ public final class Informers {
     public Informers(ApiClient api, Scheduler loop, List<String> namespaces, Shard shard, Duration silenceLimit) {
         this.shard = shard;
         this.api = api;
-        this.loop = loop;
+
         health = new WatchHealth(loop);
         this.namespaces = namespaces.isEmpty() ? List.of("") : namespaces;
-        this.silenceLimit = silenceLimit;
+        shared = new Informer.Shared(api, loop, health, silenceLimit);
     }
 
     /**
@@ -55,10 +55,9 @@ public final class Informers {
         namespaces.forEach(namespace -> add(selection, namespace, cache.feed(namespace)));
         caches.put(selection, cache);
         Kind kind = selection.kind();
-        gauge(
-                "warrener.objects.set.aside",
-                kind,
-                () -> cachesOf(kind).mapToInt(Cache::setAsideCount).sum());
+        Supplier<Number> setAside =
+                () -> cachesOf(kind).mapToInt(Cache::setAsideCount).sum();
+        gauge("warrener.objects.set.aside", kind, setAside);
         return cache;
     }
 
@@ -99,7 +98,9 @@ public final class Informers {
 
     /** The trouble, once a watch has made no progress for longer than the renewal of a healthy one can take. */
     public Optional<String> lastingTrouble() {
-        boolean lasts = health.longestStall(kind -> true).compareTo(silenceLimit.dividedBy(3)) > 0;
+        boolean lasts = health.longestStall(kind -> true)
+                        .compareTo(shared.silenceLimit().dividedBy(3))
+                > 0;
         return trouble().filter(cause -> lasts);
     }
 
@@ -112,31 +113,17 @@ public final class Informers {
         return caches.values().stream().filter(cache -> cache.kind().equals(kind));
     }
 
-    WatchHealth health() {
-        return health;
-    }
-
     public ApiClient api() {
         return api;
     }
 
-    Scheduler loop() {
-        return loop;
-    }
-
-    Duration silenceLimit() {
-        return silenceLimit;
-    }
-
     private void add(Selection selection, String namespace, Sink sink) {
-        Informer informer = new Informer(this, selection, namespace, sink);
+        Informer informer = new Informer(shared, selection, namespace, sink);
         informers.add(informer);
         health.expect(informer);
         Kind kind = selection.kind();
-        gauge(
-                "warrener.watch.stalled.seconds",
-                kind,
-                () -> health.longestStall(kind::equals).toSeconds());
+        Supplier<Number> stalled = () -> health.longestStall(kind::equals).toSeconds();
+        gauge("warrener.watch.stalled.seconds", kind, stalled);
     }
 
     private void gauge(String name, Kind kind, Supplier<Number> value) {

@@ -96,21 +96,8 @@ public final class References {
         return new Sink() {
             @Override
             public Listing list() {
-                return new Listing() {
-                    @Override
-                    public String namespace() {
-                        return "";
-                    }
-
-                    @Override
-                    public void item(Received object) {}
-
-                    @Override
-                    public void end(long version) {
-                        // The watch had a gap, in which anything may have changed.
-                        List.copyOf(entries.keySet()).forEach(References.this::forget);
-                    }
-                };
+                // The watch had a gap, in which anything may have changed.
+                return version -> List.copyOf(entries.keySet()).forEach(References.this::forget);
             }
 
             @Override

@@ -5,12 +5,14 @@ import java.util.Optional;
 
 /** Receives what an {@link Informer} reads, in order, on the event loop. */
 interface Sink {
-    /** Receives one list. If the list fails, it hears nothing more. */
+    /** Receives one list, and nothing more if the list fails. A watch of changes alone has lists with no items. */
     interface Listing {
         /** What is listed; "" for all namespaces. */
-        String namespace();
+        default String namespace() {
+            return "";
+        }
 
-        void item(Received object);
+        default void item(Received object) {}
 
         void end(long version);
     }

@@ -10,7 +10,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.ObjectLimits;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.client.ApiConnection.Body;
 import dev.warrener.kube.client.ApiConnection.Head;
 import dev.warrener.limit.Allowance;
 import dev.warrener.limit.JsonLimits;
@@ -31,22 +30,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Calls to the API server. Every response is read as it arrives, within {@link ObjectLimits} and the memory budget. */
-public final class ApiClient {
-    private final ApiConnection connection;
-    private final Scheduler loop;
-    private final MeterRegistry metrics;
-    private final MemoryBudget budget;
-
+public record ApiClient(ApiConnection connection, Scheduler loop, MeterRegistry metrics, MemoryBudget budget) {
     public ApiClient(Config config, Vertx vertx, Scheduler loop, MeterRegistry metrics, MemoryBudget budget) {
-        this.connection = new ApiConnection(config, vertx, loop);
-        this.loop = loop;
-        this.metrics = metrics;
-        this.budget = budget;
+        this(ApiConnection.of(config, vertx, loop), loop, metrics, budget);
     }
 
     /** Reads past every cache. Empty if there is no such object; a failure if it is past a limit. */
@@ -83,12 +73,10 @@ public final class ApiClient {
     /** The kinds of an API group's version, such as {@code apps/v1}; none if it is not installed. */
     public Single<List<Kind>> servedKinds(String apiVersion) {
         return send(Request.get("/apis/" + apiVersion))
-                .map(list -> list.path("resources")
-                        .valueStream()
-                        .map(served -> new Kind(apiVersion, Json.text(served, "/kind"), Json.text(served, "/name")))
-                        .toList())
-                .onErrorResumeNext(
-                        error -> ApiException.hasCode(error, 404) ? Single.just(List.of()) : Single.error(error));
+                .flattenAsObservable(list -> list.path("resources"))
+                .map(served -> new Kind(apiVersion, Json.text(served, "/kind"), Json.text(served, "/name")))
+                .onErrorComplete(error -> ApiException.hasCode(error, 404))
+                .toList();
     }
 
     /** The end of what a container wrote before it last ended. */
@@ -99,19 +87,11 @@ public final class ApiClient {
                 .with("tailLines", "300")
                 .with("limitBytes", "131072");
         return explained(request, Single.defer(() -> {
-            // The request limits the length of the response.
             ByteArrayOutputStream log = new ByteArrayOutputStream();
-            return exchange(request, head -> head.isSuccess() ? log::writeBytes : Bodies.failure(head))
+            BodyReader text = new BodyReader(log::writeBytes, () -> {});
+            return exchange(request, head -> head.isSuccess() ? text : BodyReader.failure(head))
                     .toSingle(() -> log.toString(UTF_8));
         }));
-    }
-
-    public MemoryBudget budget() {
-        return budget;
-    }
-
-    public MeterRegistry metrics() {
-        return metrics;
     }
 
     /** For a response that is one small document, such as a Lease. */
@@ -133,7 +113,7 @@ public final class ApiClient {
             List<JsonNode> rest = new ArrayList<>();
             JsonStream stream = JsonStream.ofOneValue(new ObjectSplitter(ObjectLimits.of(kind), items, rest::add));
             return connection
-                    .receive(request, ifJson(() -> Bodies.json(stream, () -> {})))
+                    .receive(request, ifJson(BodyReader.json(stream)))
                     .timeout(request.timeout().toMillis(), MILLISECONDS, loop)
                     .ignoreElements()
                     .toSingle(() -> rest.stream().findFirst().orElseThrow(ApiClient::emptyResponse));
@@ -155,10 +135,10 @@ public final class ApiClient {
         return Observable.<WatchEvent>create(emitter -> emitter.setDisposable(connection
                         .receive(request, head -> {
                             if (!head.isSuccess()) {
-                                return Bodies.failure(head);
+                                return BodyReader.failure(head);
                             }
                             emitter.onNext(WatchEvent.opened());
-                            return Bodies.json(WatchEvent.reader(ObjectLimits.of(kind), emitter::onNext), () -> {});
+                            return BodyReader.json(WatchEvent.reader(ObjectLimits.of(kind), emitter::onNext));
                         })
                         .ignoreElements()
                         .subscribe(emitter::onComplete, emitter::tryOnError)))
@@ -183,8 +163,9 @@ public final class ApiClient {
         Function<Allowance, Single<Received>> call = allowance -> {
             ObjectAssembler object = new ObjectAssembler(limits);
             JsonStream stream = JsonStream.ofOneValue(object::add);
-            Runnable account = () -> allowance.resize(object.weight() + stream.weight());
-            return exchange(request, ifJson(() -> Bodies.json(stream, account))).toSingle(object::result);
+            Consumer<byte[]> account = chunk -> allowance.resize(object.weight() + stream.weight());
+            BodyReader body = new BodyReader(BodyReader.json(stream).onChunk().andThen(account), stream::end);
+            return exchange(request, ifJson(body)).toSingle(object::result);
         };
         return explained(
                 request, Allowance.during(budget, request.namespace(), call).map(received -> {
@@ -195,15 +176,15 @@ public final class ApiClient {
                 }));
     }
 
-    private Completable exchange(Request request, Function<Head, Body> bodyFor) {
+    private Completable exchange(Request request, Function<Head, BodyReader> bodyFor) {
         return connection
                 .receive(request, bodyFor)
                 .ignoreElements()
                 .timeout(request.timeout().toMillis(), MILLISECONDS, loop);
     }
 
-    private static Function<Head, Body> ifJson(Supplier<Body> body) {
-        return head -> head.isSuccess() && head.isJson() ? body.get() : Bodies.failure(head);
+    private static Function<Head, BodyReader> ifJson(BodyReader body) {
+        return head -> head.isSuccess() && head.isJson() ? body : BodyReader.failure(head);
     }
 
     private static ApiException emptyResponse() {

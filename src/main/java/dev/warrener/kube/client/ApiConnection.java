@@ -22,6 +22,7 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -30,7 +31,7 @@ import tools.jackson.databind.JsonNode;
  * The adapter from fabric8's HTTP client, which brings credentials and TLS, to RxJava on the event loop. fabric8's DSL
  * is not used, because it blocks.
  */
-final class ApiConnection {
+record ApiConnection(HttpClient http, String server, Scheduler loop) {
     /** What a response says before its body. */
     record Head(int code, boolean isJson, Duration retryAfter) {
         boolean isSuccess() {
@@ -38,40 +39,31 @@ final class ApiConnection {
         }
     }
 
-    /** Takes in a response's body on the event loop. What it throws ends the call. */
-    interface Body {
-        void feed(byte[] chunk);
-
-        default void end() {}
-    }
-
     /** The next chunk is asked for only when the last has been taken in, so that none pile up. */
     private record Arrival(@Nullable Head head, List<ByteBuffer> chunk, AsyncBody source) {}
 
-    private final HttpClient http;
-    private final String server;
-    private final Scheduler loop;
-
-    ApiConnection(Config config, Vertx vertx, Scheduler loop) {
+    static ApiConnection of(Config config, Vertx vertx, Scheduler loop) {
         // fabric8's own retries repeat POSTs and ignore Retry-After: retrying is left to the callers.
         config.setRequestRetryBackoffLimit(0);
-        this.http = new Vertx5HttpClientFactory(vertx).newBuilder(config).build();
-        this.server = config.getMasterUrl().replaceAll("/$", "");
-        this.loop = loop;
-    }
-
-    String server() {
-        return server;
+        HttpClient http = new Vertx5HttpClientFactory(vertx).newBuilder(config).build();
+        return new ApiConnection(http, config.getMasterUrl().replaceAll("/$", ""), loop);
     }
 
     /** Emits once for each thing that arrives, so that the caller can time silences. Disposing ends the request. */
-    Observable<?> receive(Request request, Function<Head, Body> bodyFor) {
+    Observable<?> receive(Request request, Function<Head, BodyReader> bodyFor) {
         return Observable.defer(() -> {
-            Reception reception = new Reception(bodyFor);
+            AtomicReference<BodyReader> body = new AtomicReference<>();
             return Observable.<Arrival>create(emitter -> open(request, emitter))
                     .observeOn(loop, true)
-                    .doOnNext(reception::take)
-                    .doOnComplete(reception::end);
+                    .doOnNext(arrival -> {
+                        if (arrival.head() != null) {
+                            body.set(bodyFor.apply(arrival.head()));
+                        } else {
+                            requireNonNull(body.get()).onChunk().accept(BufferUtil.toArray(arrival.chunk()));
+                        }
+                        arrival.source().consume();
+                    })
+                    .doOnComplete(() -> requireNonNull(body.get()).onEnd().run());
         });
     }
 
@@ -124,28 +116,5 @@ final class ApiConnection {
                 response.code(),
                 requireNonNullElse(response.header("Content-Type"), "").startsWith(Request.JSON),
                 seconds.matches("\\d{1,4}") ? Duration.ofSeconds(Long.parseLong(seconds)) : Duration.ZERO);
-    }
-
-    private static final class Reception {
-        private final Function<Head, Body> bodyFor;
-        private @Nullable Body body;
-
-        Reception(Function<Head, Body> bodyFor) {
-            this.bodyFor = bodyFor;
-        }
-
-        void take(Arrival arrival) {
-            Head head = arrival.head();
-            if (head != null) {
-                body = bodyFor.apply(head);
-            } else {
-                requireNonNull(body).feed(BufferUtil.toArray(arrival.chunk()));
-            }
-            arrival.source().consume();
-        }
-
-        void end() {
-            requireNonNull(body).end();
-        }
     }
 }

@@ -41,11 +41,9 @@ public record Received(ObjectNode json, Optional<String> excess) {
     /** For a caller to whom a part of the object would be misleading. */
     public ObjectNode requireWhole() {
         if (excess.isPresent()) {
-            throw ApiException.unreadable("%s %s cannot be read: %s"
-                    .formatted(
-                            Json.text(json, "/kind"),
-                            Json.text(json, "/metadata/name"),
-                            SetAside.pastLimit(excess.get()).message()));
+            String object = Json.text(json, "/kind") + " " + Json.text(json, "/metadata/name");
+            SetAside why = SetAside.pastLimit(excess.get());
+            throw ApiException.unreadable(object + " cannot be read: " + why.message());
         }
         return json;
     }

@@ -198,7 +198,7 @@ class InputTest {
                 .map(rule -> rule.get("rule").asString())
                 .filter(rule -> !rule.contains("oldSelf"))
                 .collect(toSet());
-        assertThat(rules).isEqualTo(CrossFieldRules.BY_TEXT.keySet());
+        assertThat(rules).isEqualTo(SchemaCheck.CrossFieldRules.BY_TEXT.keySet());
     }
 
     @Test
