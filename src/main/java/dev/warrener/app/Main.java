@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.warrener.cli.Cli;
 import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.topology.access.VaultPaths;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,22 +17,18 @@ import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** The command line: the operator, unless it names one of the commands of {@link Cli}. */
 @Command(
         name = "warrener",
         description = "Runs the RabbitMQ operator, in a pod or against the cluster in KUBECONFIG.",
         mixinStandardHelpOptions = true,
-        versionProvider = Main.Release.class,
         sortOptions = false,
         usageHelpAutoWidth = true,
         showDefaultValues = true,
         footerHeading = "%nCommands, each with its own help:%n",
-        footer = {
-            "  plan       What applying manifests would change, refuse and restart",
-            "  why        What a cluster is waiting for, and why it last restarted",
-            "  takeover   What adopting the existing clusters would do"
-        },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:Asked to stop", "1:Could not start, or lost the Lease", "2:A bad flag or setting"})
 public final class Main implements Callable<Integer> {
@@ -47,15 +45,15 @@ public final class Main implements Callable<Integer> {
         Logging.silence();
         PrintWriter out = new PrintWriter(System.out, false, UTF_8);
         PrintWriter err = new PrintWriter(System.err, false, UTF_8);
-        return Cli.run(arguments, new Cli.Surroundings(Release.version(), Main::policyOf, System.in, out, err));
+        return Cli.run(arguments, new Cli.Context(version(), Main::settingsOf, System.in, out, err));
     }
 
-    /** What an operator with these flags, and no variables, would hold clusters to. */
-    static ClusterSettings policyOf(List<String> flags) {
+    /** The cluster settings of an operator that has these flags and no variables. */
+    static ClusterSettings settingsOf(List<String> flags) {
         Main operator = new Main();
         commandLine(operator, Map.of()).parseArgs(tidied(flags.toArray(String[]::new)));
         operator.settings.check();
-        return operator.settings.clusterPolicy();
+        return operator.settings.clusterSettings();
     }
 
     /** Templating tools leave line ends on values, and flags with no value where none is set. */
@@ -69,10 +67,18 @@ public final class Main implements Callable<Integer> {
     static CommandLine commandLine(Object command, Map<String, String> environment) {
         Environment variables = new Environment(environment);
         CommandLine commandLine = new CommandLine(command);
-        UpstreamSettings.addTo(commandLine.getCommandSpec());
+        CommandSpec spec = commandLine.getCommandSpec().version("warrener " + version());
+        spec.usageMessage().footer(Cli.summaries());
+        for (OptionSpec option : List.copyOf(spec.options())) {
+            spec.remove(option).addOption(withConventions(option));
+        }
+        UpstreamSettings.addTo(spec);
         return commandLine
                 .registerConverter(boolean.class, Main::parseBoolean)
                 .registerConverter(Boolean.class, Main::parseBoolean)
+                .registerConverter(BindAddress.class, BindAddress::parse)
+                .registerConverter(Duration.class, TopologyOptions::parsePeriod)
+                .registerConverter(VaultPaths.class, TopologyOptions::parseVaultPaths)
                 .setOverwrittenOptionsAllowed(true)
                 .setDefaultValueProvider(variables)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -80,6 +86,17 @@ public final class Main implements Callable<Integer> {
                     error.getCommandLine().getErr().println("warrener: " + variables.explain(error));
                     return CommandLine.ExitCode.USAGE;
                 });
+    }
+
+    /** A switch may be given a value, and a list holds names that commas or white space part. */
+    private static OptionSpec withConventions(OptionSpec option) {
+        OptionSpec.Builder builder = option.toBuilder();
+        if (option.type() == boolean.class && !option.usageHelp() && !option.versionHelp()) {
+            builder.arity("0..1").fallbackValue("true").paramLabel("BOOL");
+        } else if (option.type() == List.class) {
+            builder.splitRegex("[\\s,]+").splitRegexSynopsisLabel(",").paramLabel("NAME");
+        }
+        return builder.build();
     }
 
     /** The spellings that the upstream operators take. */
@@ -102,14 +119,7 @@ public final class Main implements Callable<Integer> {
         return Operator.run(settings);
     }
 
-    static final class Release implements CommandLine.IVersionProvider {
-        static String version() {
-            return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev");
-        }
-
-        @Override
-        public String[] getVersion() {
-            return new String[] {"warrener " + version()};
-        }
+    static String version() {
+        return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev");
     }
 }

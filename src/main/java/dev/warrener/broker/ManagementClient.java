@@ -22,19 +22,11 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Calls RabbitMQ's management API, over pooled connections and with a deadline. Use it on the event loop only. */
-public final class ManagementClient {
+public record ManagementClient(Transport transport, BrokerErrors errors) {
     public static final Duration DEADLINE = Duration.ofSeconds(10);
 
-    private final Transport transport;
-    private final BrokerErrors errors;
-
     public ManagementClient(Vertx vertx, Scheduler loop, MeterRegistry metrics, MemoryBudget budget) {
-        this.transport = new Transport(vertx, loop, budget);
-        this.errors = new BrokerErrors(metrics);
-    }
-
-    public Transport transport() {
-        return transport;
+        this(new Transport(vertx, loop, budget), new BrokerErrors(metrics));
     }
 
     public Single<Reply> get(Endpoint endpoint, String... path) {
@@ -42,7 +34,7 @@ public final class ManagementClient {
     }
 
     /**
-     * Fails with a {@link BrokerException} only if there is no answer.
+     * Fails with a {@link BrokerException} only if there is no response.
      *
      * @param path the segments after {@code /api}, not yet encoded
      */
@@ -50,12 +42,12 @@ public final class ManagementClient {
         return send(endpoint, new Call(method, path, "", body), DEADLINE);
     }
 
-    /** Fails with a {@link BrokerException} only if there is no answer that can be read. */
+    /** Fails with a {@link BrokerException} only if there is no response that can be read. */
     public Single<Reply> send(Endpoint endpoint, Call call, Duration deadline) {
         return send(endpoint, call, deadline, Optional.empty());
     }
 
-    /** Like {@link #send}, but if the answer is a listing, its rows are handed over as they arrive and are not kept. */
+    /** Like {@link #send}, but if the response is a listing, its rows are handed over as they arrive and are not kept. */
     public Single<Reply> sendForRows(Endpoint endpoint, Call call, Duration deadline, Rows rows) {
         return send(endpoint, call, deadline, Optional.of(rows));
     }
@@ -68,7 +60,7 @@ public final class ManagementClient {
                         endpoint,
                         new Transport.Request(call.method(), call.target(), headers, call.body(), deadline),
                         rows))
-                .doOnSuccess(answer -> errors.answered(call, answer.status()))
+                .doOnSuccess(response -> errors.answered(call, response.status()))
                 .doOnError(error -> errors.unanswered())
                 .onErrorResumeNext(error -> Single.error(explain(endpoint, error)));
     }
@@ -79,12 +71,8 @@ public final class ManagementClient {
         }
         boolean answered = error instanceof TooLargeException || error instanceof JacksonException;
         String what = answered ? "cannot read the answer of the broker at " : "cannot reach the broker at ";
-        return new BrokerException(faultOf(error), what + endpoint + ": " + Failures.cause(error));
-    }
-
-    private static BrokerException.Fault faultOf(Throwable error) {
-        return error instanceof ConnectException && !(error instanceof ConnectTimeoutException)
-                ? BrokerException.Fault.NOT_LISTENING
-                : BrokerException.Fault.OTHER;
+        boolean refused = error instanceof ConnectException && !(error instanceof ConnectTimeoutException);
+        BrokerException.Fault fault = refused ? BrokerException.Fault.NOT_LISTENING : BrokerException.Fault.OTHER;
+        return new BrokerException(fault, what + endpoint + ": " + Failures.cause(error));
     }
 }

@@ -6,10 +6,11 @@ import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** The management calls that concern a node or its whole cluster, not what is declared in it. */
-public final class NodeApi {
+public record NodeApi(ManagementClient client, Endpoint node) {
     /** The node does not let this user in. */
     public static final class LockedOutException extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -38,14 +39,6 @@ public final class NodeApi {
     private static final String QUEUE_COUNT = "/object_totals/queues";
     private static final int UNAUTHORIZED = 401;
     private static final int CHECK_FAILED = 503;
-
-    private final ManagementClient client;
-    private final Endpoint node;
-
-    public NodeApi(ManagementClient client, Endpoint node) {
-        this.client = client;
-        this.node = node;
-    }
 
     /** The first call goes alone, so that a wrong password costs one failed login. */
     public Single<NodeReport> report() {
@@ -90,7 +83,7 @@ public final class NodeApi {
                 .ignoreElement();
     }
 
-    /** Anything else would read as an empty list, which is the good answer to most questions. */
+    /** Any other body would read as an empty list, which mostly means that all is well. */
     private Single<JsonNode> readList(Call call) {
         return read(call).map(body -> {
             if (!body.isArray()) {
@@ -136,17 +129,12 @@ public final class NodeApi {
         Members.Member self = members.find(Json.text(overview, "/node")::equals)
                 .orElseThrow(() -> new BrokerException("the broker does not list itself among the nodes"));
         Single<List<String>> alarms = self.alarms().map(Single::just).orElseGet(this::localAlarms);
-        return alarms.map(shortOf -> new NodeReport(
-                true,
-                Json.text(overview, "/rabbitmq_version"),
-                Json.text(overview, "/erlang_version"),
-                members.names(),
-                members.runningNames(),
-                self.partitioned(),
-                shortOf,
-                critical,
-                NodeReport.Flags.of(flags),
-                data));
+        String version = Json.text(overview, "/rabbitmq_version");
+        String erlang = Json.text(overview, "/erlang_version");
+        NodeReport.Flags features = NodeReport.Flags.of(flags);
+        Set<String> running = members.runningNames();
+        return alarms.map(raised -> new NodeReport(
+                true, version, erlang, members.names(), running, self.partitioned(), raised, critical, features, data));
     }
 
     private Single<List<String>> localAlarms() {

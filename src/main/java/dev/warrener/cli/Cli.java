@@ -2,7 +2,9 @@ package dev.warrener.cli;
 
 import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.kube.Failures;
 import dev.warrener.kube.client.ApiException;
+import dev.warrener.runtime.BackgroundErrors;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import java.io.InputStream;
@@ -10,32 +12,44 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Chooses a command, runs it, and turns whatever stops it into one line and an exit code. */
 @Command(name = "warrener")
 public final class Cli {
-    private static final Set<String> COMMANDS = Set.of("plan", "why", "takeover");
+    private record Subcommand(String name, String summary, Function<Context, Callable<Integer>> create) {}
+
+    private static final List<Subcommand> COMMANDS = List.of(
+            new Subcommand("plan", "What applying manifests would change, refuse and restart", PlanCommand::new),
+            new Subcommand("why", "What a cluster is waiting for, and why it last restarted", WhyCommand::new),
+            new Subcommand("takeover", "What adopting the existing clusters would do", TakeoverCommand::new));
     private static final Pattern COMMON_FLAG = Pattern.compile("(-n|-o|--namespace|--output|--context|--kubeconfig)");
 
     /**
      * What the commands need of the process.
      *
-     * @param policyOf the operator's settings, given its flags
+     * @param settingsOf the operator's settings, given its flags
      */
-    public record Surroundings(
+    public record Context(
             String version,
-            Function<List<String>, ClusterSettings> policyOf,
+            Function<List<String>, ClusterSettings> settingsOf,
             InputStream in,
             PrintWriter out,
             PrintWriter err) {}
 
     private Cli() {}
+
+    /** One line for each command, for the operator's help. */
+    public static String[] summaries() {
+        return COMMANDS.stream()
+                .map(command -> "  %-10s %s".formatted(command.name(), command.summary()))
+                .toArray(String[]::new);
+    }
 
     /** The arguments with the command first, as kubectl's flags may stand before it; empty if they name none. */
     public static Optional<List<String>> commandIn(List<String> arguments) {
@@ -43,7 +57,7 @@ public final class Cli {
         while (at < arguments.size() && COMMON_FLAG.matcher(arguments.get(at)).lookingAt()) {
             at += COMMON_FLAG.matcher(arguments.get(at)).matches() ? 2 : 1;
         }
-        if (at >= arguments.size() || !COMMANDS.contains(arguments.get(at))) {
+        if (at >= arguments.size() || COMMANDS.stream().map(Subcommand::name).noneMatch(arguments.get(at)::equals)) {
             return Optional.empty();
         }
         List<String> ordered = new ArrayList<>(arguments);
@@ -52,50 +66,43 @@ public final class Cli {
     }
 
     /** Returns the exit code. */
-    public static int run(List<String> arguments, Surroundings surroundings) {
-        // A call that has timed out may still fail later, when nobody is listening any more.
-        RxJavaPlugins.setErrorHandler(error -> {});
-        CommandLine commandLine = new CommandLine(new Cli())
-                .addSubcommand(new PlanCommand(surroundings))
-                .addSubcommand(new WhyCommand(surroundings))
-                .addSubcommand(new TakeoverCommand(surroundings));
-        commandLine
-                .getSubcommands()
-                .values()
-                .forEach(command -> command.getCommandSpec()
-                        .mixinStandardHelpOptions(true)
-                        .version("warrener " + surroundings.version())
-                        .usageMessage()
-                        .sortOptions(false)
-                        .abbreviateSynopsis(true)
-                        .width(110)
-                        .exitCodeListHeading("%nExit codes:%n"));
+    public static int run(List<String> arguments, Context context) {
+        RxJavaPlugins.setErrorHandler(error -> BackgroundErrors.faultIn(error)
+                .ifPresent(fault -> context.err().println("warrener: internal error: " + fault)));
+        CommandLine commandLine = new CommandLine(new Cli());
+        for (Subcommand command : COMMANDS) {
+            CommandSpec spec = CommandSpec.forAnnotatedObject(command.create().apply(context));
+            spec.mixinStandardHelpOptions(true).version("warrener " + context.version());
+            spec.usageMessage().sortOptions(false).abbreviateSynopsis(true).width(110);
+            spec.usageMessage().exitCodeListHeading("%nExit codes:%n");
+            commandLine.addSubcommand(command.name(), spec);
+        }
         int code = commandLine
-                .setOut(surroundings.out())
-                .setErr(surroundings.err())
+                .setOut(context.out())
+                .setErr(context.err())
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(
-                        (error, args) -> report(Stop.usage(String.valueOf(error.getMessage())), surroundings))
-                .setExecutionExceptionHandler((error, command, parsed) -> report(explain(error), surroundings))
+                        (error, args) -> report(CommandException.usage(String.valueOf(error.getMessage())), context))
+                .setExecutionExceptionHandler((error, command, parsed) -> report(explain(error), context))
                 .execute(arguments.toArray(String[]::new));
-        surroundings.out().flush();
-        surroundings.err().flush();
+        context.out().flush();
+        context.err().flush();
         return code;
     }
 
-    private static Stop explain(Exception error) {
-        if (error instanceof Stop stop) {
-            return stop;
+    private static CommandException explain(Exception error) {
+        if (error instanceof CommandException failure) {
+            return failure;
         }
         if (error instanceof ApiException failure && failure.getMessage().contains("\"system:anonymous\"")) {
-            return Stop.unanswered(
+            return CommandException.failed(
                     "the kubeconfig gave no credentials. Its plugin may have failed or printed a warning,"
                             + " and a tokenFile is not read");
         }
         if (error instanceof ApiException failure) {
-            return Stop.unanswered(
+            return CommandException.failed(
                     switch (failure.code()) {
                         case 401 -> "the API server does not accept the kubeconfig's credentials. Log in again";
                         case 403 -> "a right is missing: " + Redaction.message(failure.getMessage());
@@ -104,22 +111,14 @@ public final class Cli {
                     });
         }
         if (error instanceof KubernetesClientException) {
-            return Stop.unanswered("the kubeconfig's keys or certificates are not usable");
+            return CommandException.failed("the kubeconfig's keys or certificates are not usable");
         }
-        // The message of an unforeseen error may quote a secret.
-        String place = Stream.of(error.getStackTrace())
-                .filter(frame -> frame.getClassName().startsWith("dev.warrener"))
-                .findFirst()
-                .map(frame -> " at " + frame)
-                .orElse("");
-        return Stop.unanswered("internal error: " + error.getClass().getName() + place);
+        return CommandException.failed("internal error: " + Failures.origin(error));
     }
 
-    private static int report(Stop stop, Surroundings surroundings) {
-        surroundings
-                .err()
-                .println("warrener: "
-                        + Page.printable(String.valueOf(stop.getMessage()).replaceAll("\\s+", " ")));
-        return stop.exitCode;
+    private static int report(CommandException failure, Context context) {
+        String line = String.valueOf(failure.getMessage()).replaceAll("\\s+", " ");
+        context.err().println("warrener: " + Printer.printable(line));
+        return failure.exitCode;
     }
 }

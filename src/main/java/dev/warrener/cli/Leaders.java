@@ -1,17 +1,19 @@
 package dev.warrener.cli;
 
+import static dev.warrener.upstream.UpstreamDetector.USUAL_NAMESPACE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.warrener.cli.forecast.Redaction;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -30,6 +32,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,61 +40,62 @@ import tools.jackson.databind.node.ObjectNode;
 /** Asks the running operator about a cluster. There is one leader for each shard, and each names its pod in a Lease. */
 final class Leaders {
     private static final String LEASE_PREFIX = "warrener-leader";
-    private static final String USUAL_NAMESPACE = "rabbitmq-system";
+
     private static final int USUAL_PORT = 8080;
     private static final int MOST_OF_A_NAMESPACE = 32;
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** What a leader says, and which one it is. */
-    record Answer(String leader, String version, Diagnostics insight) {}
+    record Response(String leader, String version, Diagnostics diagnostics) {}
 
     private record Leader(String name, Function<String, JsonNode> get) {}
 
     private final Inspector server;
     private final String namespace;
     private final Optional<URI> url;
-    private final Set<String> troubles = new LinkedHashSet<>();
+    private final Set<String> failures = new LinkedHashSet<>();
     private @Nullable List<Leader> reachable;
 
-    Leaders(Inspector server, OperatorOptions options) {
+    Leaders(Inspector server, Options options) {
         this.server = server;
         namespace = options.namespace;
         url = options.url();
     }
 
     /** From the leader that has the cluster, or else from one that serves its namespace. */
-    Optional<Answer> about(Ref cluster) {
+    Optional<Response> about(Ref cluster) {
         if (reachable == null) {
             reachable = new ArrayList<>(url.map(Leaders::at).map(List::of).orElseGet(this::fromLeases));
         }
-        List<Answer> answers = new ArrayList<>();
+        List<Response> responses = new ArrayList<>();
         for (Leader leader : List.copyOf(reachable)) {
             try {
                 JsonNode body = leader.get().apply(Diagnostics.PATH + cluster.namespace() + "/" + cluster.name());
                 if (body.path("leading").asBoolean(false)) {
-                    answers.add(
-                            new Answer(leader.name(), Json.text(body, "/version"), Json.bind(body, Diagnostics.class)));
+                    responses.add(new Response(
+                            leader.name(), Json.text(body, "/version"), Json.bind(body, Diagnostics.class)));
                     if (!Json.text(body, "/uid").isEmpty()) {
                         break;
                     }
                 } else {
-                    troubles.add(leader.name()
+                    failures.add(leader.name()
                             + (body.has("leading")
                                     ? " is not the leader"
                                     : " does not serve namespace " + cluster.namespace() + ", or is an older release"));
                 }
             } catch (ApiException | UncheckedIOException | JacksonException e) {
-                troubles.add(leader.name() + ": " + (e instanceof ApiException ? e.getMessage() : Failures.cause(e)));
+                failures.add(leader.name() + ": " + (e instanceof ApiException ? e.getMessage() : Failures.cause(e)));
                 reachable.remove(leader);
             }
         }
-        return answers.stream()
-                .min(Comparator.comparing(answer -> answer.insight().uid().isEmpty()));
+        return responses.stream()
+                .min(Comparator.comparing(
+                        response -> response.diagnostics().uid().isEmpty()));
     }
 
     /** Why there was no answer, in one line. */
-    String trouble() {
-        return Redaction.message(String.join("; ", troubles));
+    String failure() {
+        return Redaction.message(String.join("; ", failures));
     }
 
     private List<Leader> fromLeases() {
@@ -99,10 +103,10 @@ final class Leaders {
         try {
             holdersOf(leases()).forEach(pod -> leaders.add(in(pod)));
             if (leaders.isEmpty()) {
-                troubles.add("no Lease named " + LEASE_PREFIX + " is held");
+                failures.add("no Lease named " + LEASE_PREFIX + " is held");
             }
         } catch (ApiException e) {
-            troubles.add("its Lease was not found: " + e.getMessage() + ". Try --operator-namespace or --operator-url");
+            failures.add("its Lease was not found: " + e.getMessage() + ". Try --operator-namespace or --operator-url");
         }
         return leaders;
     }
@@ -125,12 +129,13 @@ final class Leaders {
 
     private List<ObjectNode> leases() {
         try {
-            return server.listReadable(Kind.LEASE, namespace, "metadata.namespace!=kube-node-lease", notOurs -> {});
+            Selection leases = Selection.withFields(Kind.LEASE, "metadata.namespace!=kube-node-lease");
+            return server.list(leases, namespace, notOurs -> {});
         } catch (ApiException e) {
             if (e.code() != 403 || !namespace.isEmpty()) {
                 throw e;
             }
-            return server.listReadable(Kind.LEASE, USUAL_NAMESPACE, "", notOurs -> {});
+            return server.list(Selection.all(Kind.LEASE), USUAL_NAMESPACE, notOurs -> {});
         }
     }
 
@@ -160,9 +165,9 @@ final class Leaders {
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
         return new Leader(base.toString(), path -> {
             try {
-                HttpResponse<byte[]> response = http.sendAsync(
-                                HttpRequest.newBuilder(URI.create(base + path)).build(),
-                                HttpResponse.BodyHandlers.ofByteArray())
+                HttpRequest request =
+                        HttpRequest.newBuilder(URI.create(base + path)).build();
+                HttpResponse<byte[]> response = http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
                         .orTimeout(TIMEOUT.toMillis(), MILLISECONDS)
                         .join();
                 return response.statusCode() == 404 ? Json.object() : Json.parse(response.body());
@@ -170,5 +175,31 @@ final class Leaders {
                 throw new UncheckedIOException(new IOException("it does not answer"));
             }
         });
+    }
+
+    /** Where the running operator is. */
+    static final class Options {
+        @Option(
+                names = "--operator-namespace",
+                paramLabel = "NAME",
+                description = "Where the operator's Lease is. By default all namespaces are searched.")
+        String namespace = "";
+
+        @Option(
+                names = "--operator-url",
+                paramLabel = "URL",
+                description =
+                        "The leader's metrics port, such as a port-forward's, in place of the API server's proxy.")
+        private String url = "";
+
+        Optional<URI> url() {
+            if (url.isEmpty()) {
+                return Optional.empty();
+            }
+            if (!url.matches("https?://([A-Za-z0-9][-.A-Za-z0-9]*|\\[[\\p{XDigit}:]+])(:\\d{1,5})?(/[-\\w./:]*)?")) {
+                throw CommandException.usage("--operator-url must be of the form http://HOST:PORT");
+            }
+            return Optional.of(URI.create(url.replaceFirst("/(metrics)?$", "")));
+        }
     }
 }

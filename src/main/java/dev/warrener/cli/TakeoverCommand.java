@@ -3,9 +3,11 @@ package dev.warrener.cli;
 import dev.warrener.cli.forecast.Forecast;
 import dev.warrener.cli.forecast.Forecaster;
 import dev.warrener.cli.forecast.TopologyCheck;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.inspect.Inspector;
+import dev.warrener.kube.cache.Selection;
+import dev.warrener.runtime.Upstream;
 import dev.warrener.upstream.UpstreamDetector;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,15 +17,15 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
-        name = "takeover",
         description = "Shows what adopting each existing RabbitmqCluster would do. It writes nothing.",
         exitCodeList = {
             "0:Every cluster would be adopted whole, with no restart",
             "1:A pod would restart, or something would be held",
-            Stop.USAGE_HELP,
-            Stop.UNANSWERED_HELP
+            CommandException.USAGE_HELP,
+            CommandException.FAILED_HELP
         })
 final class TakeoverCommand implements Callable<Integer> {
     /** @param upstream what is left of the upstream operators, and how to remove it */
@@ -38,72 +40,68 @@ final class TakeoverCommand implements Callable<Integer> {
     private boolean allNamespaces;
 
     @Mixin
-    private final PlanningOptions options = new PlanningOptions();
+    private final OperatorLookup.Options options = new OperatorLookup.Options();
 
-    private final Cli.Surroundings surroundings;
+    private final Cli.Context context;
 
-    TakeoverCommand(Cli.Surroundings surroundings) {
-        this.surroundings = surroundings;
+    TakeoverCommand(Cli.Context context) {
+        this.context = context;
     }
 
     @Override
     public Integer call() {
         if (!check) {
-            throw Stop.usage("takeover needs --check. It only reports: starting the operator is what takes over");
+            throw CommandException.usage(
+                    "takeover needs --check. It only reports: starting the operator is what takes over");
         }
-        KubectlOptions.Connection connection = options.kubectl.connect(surroundings.version());
+        KubectlOptions.Connection connection = options.kubectl.connect(context.version());
         Inspector server = connection.server();
-        Setups setups = options.setups(Optional.of(server), surroundings);
+        OperatorLookup operators = options.operators(Optional.of(server), context);
         connection.requireCrd(Kind.RABBITMQ_CLUSTER);
-        Forecaster forecaster = new Forecaster(Optional.of(server), setups::of);
+        Forecaster forecaster = new Forecaster(Optional.of(server), operators::of);
         List<KubeObject> setAside = new ArrayList<>();
-        List<Forecast> clusters = server
-                .listReadable(Kind.RABBITMQ_CLUSTER, allNamespaces ? "" : connection.namespace(), "", setAside::add)
-                .stream()
-                .map(forecaster::ofStored)
-                .toList();
-        List<String> notes = new ArrayList<>(setups.notes);
+        String namespace = allNamespaces ? "" : connection.namespace();
+        List<ObjectNode> stored = server.list(Selection.all(Kind.RABBITMQ_CLUSTER), namespace, setAside::add);
+        List<Forecast> clusters = stored.stream().map(forecaster::ofStored).toList();
+
+        List<String> notes = new ArrayList<>(operators.notes);
         setAside.forEach(cluster -> notes.add(cluster + " would be set aside: "
                 + cluster.setAside().orElseThrow().message()));
         if (clusters.isEmpty() && setAside.isEmpty() && !allNamespaces) {
             notes.add("Namespace " + connection.namespace() + " has no RabbitmqCluster. -A looks in all of them");
         }
-        notes.addAll(new TopologyCheck(server).notesOnStored(allNamespaces ? "" : connection.namespace()));
-        UpstreamDetector predecessors = server.detector(connection.namespace());
-        List<String> running = Stream.of(UpstreamDetector.Upstream.values())
-                .flatMap(upstream -> predecessors.running(upstream).blockingGet().stream())
+        notes.addAll(new TopologyCheck(Optional.of(server), Optional.empty()).notesOnStored(namespace));
+        UpstreamDetector detector = server.detector(connection.namespace());
+        List<String> running = Stream.of(Upstream.values())
+                .flatMap(operator -> detector.running(operator).blockingGet().stream())
                 .map(UpstreamDetector.Running::advice)
                 .toList();
-        Stream<String> webhooks = predecessors.webhooks().blockingGet().stream().map(UpstreamDetector.Webhooks::advice);
-        if (predecessors.wasKeptOut()) {
+        Stream<String> webhooks = detector.webhooks().blockingGet().stream().map(UpstreamDetector.Webhooks::advice);
+        if (detector.lackedRights()) {
             notes.add(
                     "Without the right to list all Leases and webhook configurations, an upstream operator may be missed");
         }
-        Report report = new Report(
-                clusters,
-                !running.isEmpty(),
-                Stream.concat(running.stream(), webhooks).toList(),
-                notes);
+        List<String> upstream = Stream.concat(running.stream(), webhooks).toList();
+        Report report = new Report(clusters, !running.isEmpty(), upstream, notes);
 
-        options.kubectl.print(surroundings.out(), report, page -> print(page, report));
-        return !setAside.isEmpty()
-                        || clusters.stream()
-                                .anyMatch(cluster -> cluster.restart().isPresent()
-                                        || !cluster.refusals().isEmpty())
-                ? 1
-                : 0;
+        options.kubectl.print(context.out(), report, printer -> print(printer, report));
+        boolean isSmooth = clusters.stream()
+                .allMatch(cluster ->
+                        cluster.restart().isEmpty() && cluster.refusals().isEmpty());
+        return isSmooth && setAside.isEmpty() ? 0 : 1;
     }
 
-    private static void print(Page page, Report report) {
-        ForecastText text = new ForecastText(page, false);
+    private static void print(Printer printer, Report report) {
+        ForecastText text = new ForecastText(printer, false);
         report.clusters().forEach(cluster -> text.print("", cluster, field -> ""));
         if (!report.upstreamRunning()) {
-            page.line(0, "No upstream operator was found holding its Lease.");
+            printer.line(0, "No upstream operator was found holding its Lease.");
         }
-        page.labelled(0, "Upstream", report.upstream());
-        page.labelled(0, "Note", report.notes());
-        page.line(
+        printer.labelled(0, "Upstream", report.upstream());
+        printer.labelled(0, "Note", report.notes());
+        printer.line(
                 0,
-                Page.count(report.clusters().size(), "cluster") + " checked: " + ForecastText.tally(report.clusters()));
+                Printer.count(report.clusters().size(), "cluster") + " checked: "
+                        + ForecastText.tally(report.clusters()));
     }
 }

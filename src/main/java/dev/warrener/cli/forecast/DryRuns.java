@@ -1,15 +1,16 @@
 package dev.warrener.cli.forecast;
 
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.render.Services;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.MergePatch;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Desired;
 import dev.warrener.kube.apply.Writer;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,14 +22,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out what a write of the operator's would make of an object: by a dry run, wherever the server can tell. */
-final class DryRuns {
+record DryRuns(Overlay overlay) {
     private static final String CLAIM_TEMPLATES = "volumeClaimTemplates";
-
-    private final Overlay overlay;
-
-    DryRuns(Overlay overlay) {
-        this.overlay = overlay;
-    }
 
     /** Throws what the server would answer, if that is no. */
     ObjectNode outcomeOf(Proposal proposal) {
@@ -49,10 +44,8 @@ final class DryRuns {
                     .blockingAwait());
             result = create.object().deepCopy();
         } else if (proposal instanceof Proposal.GrowClaim grow) {
-            result = writer.orElseThrow()
-                    .patch(grow.claim(), grow.patch())
-                    .blockingGet()
-                    .tree();
+            Writer to = writer.orElseThrow();
+            result = to.patch(grow.claim(), grow.patch()).blockingGet().tree();
         } else {
             throw new IllegalArgumentException("unknown proposal " + proposal.getClass());
         }

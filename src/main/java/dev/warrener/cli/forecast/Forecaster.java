@@ -2,14 +2,16 @@ package dev.warrener.cli.forecast;
 
 import dev.warrener.api.Refusal;
 import dev.warrener.cli.forecast.Forecast.Effect;
-import dev.warrener.cli.input.Excess;
+import dev.warrener.cli.input.ExceededLimit;
 import dev.warrener.cli.input.Input;
+import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cluster.Diagnostics;
 import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Standing;
@@ -25,8 +27,11 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes the forecast for a resource: first what the API server would store, then what the operator would do about it. */
-public final class Forecaster {
+/**
+ * Makes the forecast for a resource: first what the API server would store, then what the operator would do about it.
+ * With no server, every resource is taken to be new.
+ */
+public record Forecaster(Optional<Inspector> server, Function<Ref, OperatorState> operators) {
     /** What happens to the resource itself. */
     private record Edit(Effect effect, List<FieldChange> fields) {
         static final Edit NONE = new Edit(Effect.NONE, List.of());
@@ -44,23 +49,14 @@ public final class Forecaster {
         static Stored in(Overlay overlay, Ref ref) {
             try {
                 return new Stored(overlay.stored(ref), Optional.empty());
-            } catch (Withheld withheld) {
-                return new Stored(Optional.empty(), Optional.of(withheld.object));
+            } catch (Overlay.SetAsideException setAside) {
+                return new Stored(Optional.empty(), Optional.of(setAside.object));
             }
         }
 
         Edit unlistedEdit() {
             return whole.isEmpty() && setAside.isEmpty() ? Edit.CREATION : Edit.UNLISTED;
         }
-    }
-
-    private final Optional<Inspector> server;
-    private final Function<Ref, Setup> setups;
-
-    /** With no server, every resource is taken to be new. */
-    public Forecaster(Optional<Inspector> server, Function<Ref, Setup> setups) {
-        this.server = server;
-        this.setups = setups;
     }
 
     public Forecast ofStored(ObjectNode cluster) {
@@ -73,7 +69,7 @@ public final class Forecaster {
         if (server.isEmpty()) {
             return asNew(resource, input, List.of());
         }
-        Overlay overlay = new Overlay(server, input.surroundings());
+        Overlay overlay = new Overlay(server, input.relatedObjects());
         Stored stored = Stored.in(overlay, ref);
         ObjectNode manifest = resource.document().object();
         ObjectNode applied;
@@ -92,15 +88,11 @@ public final class Forecaster {
         }
         Optional<String> pruned = firstPruned("spec", manifest.path("spec"), applied.path("spec"));
         if (pruned.isPresent()) {
-            return rejected(
-                    ref,
-                    new Refusal(
-                            pruned.get(),
-                            RefusalReasons.REJECTED,
-                            "the CRD that is installed does not have this field. Install the CRDs of this release"));
+            String message = "the CRD that is installed does not have this field. Install the CRDs of this release";
+            return rejected(ref, pruned.get(), message);
         }
         // What is stored already, and kubectl's copy of the manifest, count towards the limits too.
-        Optional<Excess> excess = Excess.of(ref.kind(), applied);
+        Optional<ExceededLimit> excess = ExceededLimit.of(ref.kind(), applied);
         if (excess.isPresent()) {
             return tooLarge(ref, stored, excess.get());
         }
@@ -112,20 +104,19 @@ public final class Forecaster {
 
     private static Forecast withoutResult(Ref ref, Stored stored, ApiException answer) {
         if (answer.isUnreadable()) {
-            return tooLarge(ref, stored, new Excess("", answer.getMessage()));
+            return tooLarge(ref, stored, new ExceededLimit("", answer.getMessage()));
         }
         if (!answer.isRejection() && answer.code() != 404 && !answer.isStaleView()) {
             throw answer;
         }
         String message = "the API server would not store this: " + Redaction.message(answer.getMessage());
-        return rejected(
-                ref, new Refusal(answer.firstInvalidField().orElse("metadata.name"), RefusalReasons.REJECTED, message));
+        return rejected(ref, answer.firstInvalidField().orElse("metadata.name"), message);
     }
 
-    private static Forecast tooLarge(Ref ref, Stored stored, Excess excess) {
+    private static Forecast tooLarge(Ref ref, Stored stored, ExceededLimit excess) {
         Refusal refusal = new Refusal(
                 excess.field().isEmpty() ? "spec" : excess.field(),
-                Excess.REASON,
+                ExceededLimit.REASON,
                 "as it would be stored, " + excess.message());
         return Forecast.withoutChildren(ref, stored.unlistedEdit().effect(), List.of(), List.of(refusal), List.of());
     }
@@ -133,11 +124,10 @@ public final class Forecaster {
     private static List<String> notesOn(
             Stored stored, Input.Resource resource, ObjectNode applied, KubectlApply apply) {
         if (stored.setAside().isPresent()) {
-            return List.of(
-                    "The stored resource is past a limit and set aside, so the fields that change are not listed."
-                            + (apply.serverSide()
-                                    ? ""
-                                    : " This plan takes the file's spec to replace all of the stored one"));
+            String note =
+                    "The stored resource is past a limit and set aside, so the fields that change are not listed.";
+            String replaces = " This plan takes the file's spec to replace all of the stored one";
+            return List.of(apply.serverSide() ? note : note + replaces);
         }
         boolean keepsMore = stored.whole().filter(apply::removesNothingFrom).isPresent()
                 && !applied.path("spec").equals(resource.completed().path("spec"));
@@ -154,7 +144,7 @@ public final class Forecaster {
                 .put("uid", UUID.randomUUID().toString())
                 .put("generation", 1);
         return react(
-                resource.ref(), created, Edit.CREATION, new Overlay(Optional.empty(), input.surroundings()), notes);
+                resource.ref(), created, Edit.CREATION, new Overlay(Optional.empty(), input.relatedObjects()), notes);
     }
 
     private Forecast react(Ref ref, ObjectNode resource, Edit edit, Overlay overlay, List<String> notes) {
@@ -169,9 +159,9 @@ public final class Forecaster {
             return Forecast.withoutChildren(ref, effect, fields, flawsOf(object), notes);
         }
         try {
-            return new ClusterForecast(ref, resource, overlay, setups.apply(ref)).forecast(effect, fields, notes);
-        } catch (Withheld withheld) {
-            return Forecast.withoutChildren(ref, effect, fields, List.of(withheld.refusal), notes);
+            return new ClusterForecast(ref, resource, overlay, operators.apply(ref)).forecast(effect, fields, notes);
+        } catch (Overlay.SetAsideException setAside) {
+            return Forecast.withoutChildren(ref, effect, fields, List.of(setAside.refusal), notes);
         }
     }
 
@@ -209,7 +199,15 @@ public final class Forecaster {
                 : Set.of("", "null", "0", "false").contains(value.asString(""));
     }
 
-    private static Forecast rejected(Ref ref, Refusal refusal) {
+    private static Forecast rejected(Ref ref, String field, String message) {
+        Refusal refusal = new Refusal(field, RefusalReasons.REJECTED, message);
         return Forecast.withoutChildren(ref, Effect.REJECT, List.of(), List.of(refusal), List.of());
     }
+
+    /**
+     * What a cluster's plan depends on besides Kubernetes objects.
+     *
+     * @param brokers by pod name; empty if no operator could say
+     */
+    public record OperatorState(ClusterSettings settings, Map<String, Diagnostics.Broker> brokers) {}
 }

@@ -1,11 +1,14 @@
 package dev.warrener.cli.forecast;
 
+import dev.warrener.api.Refusal;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.SetAside;
+import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.inspect.Inspector;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -40,7 +43,7 @@ final class Overlay {
         return input.containsKey(ref);
     }
 
-    /** As the API server has it, read once. Throws {@link Withheld} if it is past a limit. */
+    /** As the API server has it, read once. Throws {@link SetAsideException} if it is past a limit. */
     Optional<ObjectNode> stored(Ref ref) {
         return stored.computeIfAbsent(ref, unused -> server.flatMap(api -> read(api, ref)));
     }
@@ -91,7 +94,7 @@ final class Overlay {
             if (!e.isUnreadable()) {
                 throw e;
             }
-            throw new Withheld(api.readOrSetAside(ref)
+            throw new SetAsideException(api.readOrSetAside(ref)
                     .filter(object -> object.setAside().isPresent())
                     .orElseThrow(() -> e));
         }
@@ -99,12 +102,28 @@ final class Overlay {
 
     private List<Ref> fetch(Kind kind, String namespace, String labelSelector) {
         List<Ref> refs = new ArrayList<>();
-        for (ObjectNode item : server.map(api -> api.listReadable(kind, namespace, labelSelector, "", setAside::add))
-                .orElse(List.of())) {
+        Selection selection = Selection.labelled(kind, labelSelector);
+        for (ObjectNode item :
+                server.map(api -> api.list(selection, namespace, setAside::add)).orElse(List.of())) {
             Ref ref = kind.ref(namespace, Json.text(item, "/metadata/name"));
             stored.putIfAbsent(ref, Optional.of(item));
             refs.add(ref);
         }
         return refs;
+    }
+
+    /** An object that a forecast rests on is set aside, so the operator would change nothing. */
+    static final class SetAsideException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        final transient KubeObject object;
+        final transient Refusal refusal;
+
+        SetAsideException(KubeObject object) {
+            super(object.toString(), null, false, false);
+            this.object = object;
+            SetAside why = object.setAside().orElseThrow();
+            refusal = new Refusal("spec", why.reason(), "nothing is applied while " + why.about(object.ref()));
+        }
     }
 }

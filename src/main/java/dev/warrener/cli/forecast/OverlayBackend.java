@@ -23,6 +23,7 @@ import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.MergePatch;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.kube.client.ApiException;
@@ -41,7 +42,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Runs the operator's own plan loop, with writes that go no further than an {@link Overlay}. */
@@ -53,17 +53,17 @@ final class OverlayBackend implements Backend {
     private final Ref cluster;
     private final Names names;
     private final Overlay overlay;
-    private final ClusterSettings policy;
+    private final ClusterSettings settings;
     private final ClusterMemory memory;
     private final DryRuns dryRuns;
 
     private final GeneratedCredentials generated = GeneratedCredentials.draw();
     private final Instant now = Instant.now();
 
-    OverlayBackend(Ref cluster, Overlay overlay, ClusterSettings policy) {
+    OverlayBackend(Ref cluster, Overlay overlay, ClusterSettings settings) {
         this.cluster = cluster;
         this.overlay = overlay;
-        this.policy = policy;
+        this.settings = settings;
         names = Names.of(cluster);
         memory = new ClusterMemory(overlay.get(cluster).orElseThrow().meta().uid());
         dryRuns = new DryRuns(overlay);
@@ -85,29 +85,20 @@ final class OverlayBackend implements Backend {
                         Optional.empty(),
                         broker.flags(),
                         NodeReport.Data.UNKNOWN)));
-        List<String> inUse = overlay.whole(cluster)
-                .orElseThrow()
-                .at("/status/deprecatedFeaturesUsed")
-                .valueStream()
-                .map(JsonNode::asString)
-                .toList();
+        List<String> inUse =
+                StoredStatus.of(overlay.get(cluster).orElseThrow()).value().deprecatedFeaturesUsed();
         Optional<NodeStatuses.Deprecations> deprecations = Optional.of(new NodeStatuses.Deprecations(inUse, now));
+        NodeStatuses.Scope noPods = NodeStatuses.Scope.NONE;
+        LogCheck logs = new LogCheck.NotNeeded();
         NodeStatuses statuses = new NodeStatuses(
-                NodeStatuses.Scope.NONE,
-                now,
-                reports,
-                NodeStatuses.QUORUM_UNKNOWN,
-                false,
-                Optional.empty(),
-                deprecations,
-                new LogCheck.NotNeeded());
+                noPods, now, reports, NodeStatuses.QUORUM_UNKNOWN, false, Optional.empty(), deprecations, logs);
         memory.brokers().setStatuses(statuses);
         memory.brokers().assumeAllPlugins();
     }
 
     PlanLoop.End run() {
         Function<Snapshot, Plan> planner =
-                snapshot -> Planner.plan(snapshot, policy).withoutWritesToPods();
+                snapshot -> Planner.plan(snapshot, settings).withoutWritesToPods();
         return new PlanLoop(planner, this, new LookupResults(), memory, Clock.fixed(now, ZoneOffset.UTC))
                 .run()
                 .toSingle()
@@ -127,24 +118,15 @@ final class OverlayBackend implements Backend {
                 .toList();
         List<KubeObject> budgets = list(Kind.DISRUPTION_BUDGET, "");
         overlay.setAside().filter(this::isPlannedFrom).findFirst().ifPresent(object -> {
-            throw new Withheld(object);
+            throw new Overlay.SetAsideException(object);
         });
         ObjectNode resource = overlay.whole(cluster).orElseThrow();
         // With no generation observed, the planner gives a status even if the stored one is right.
         resource.withObjectProperty("status").remove("observedGeneration");
         KubeObject object = KubeObject.of(cluster.kind(), resource);
+        StoredStatus status = StoredStatus.of(object);
         return Optional.of(new Snapshot(
-                object,
-                StoredStatus.of(object),
-                children,
-                pods,
-                List.of(),
-                budgets,
-                true,
-                lookups,
-                memory,
-                generated,
-                now));
+                object, status, children, pods, List.of(), budgets, true, lookups, memory, generated, now));
     }
 
     private boolean isPlannedFrom(KubeObject object) {

@@ -2,10 +2,11 @@ package dev.warrener.cli.forecast;
 
 import dev.warrener.cli.input.Input;
 import dev.warrener.cli.input.Mistake;
+import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.inspect.Inspector;
+import dev.warrener.kube.cache.Selection;
 import dev.warrener.topology.Cautions;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.TopologyKind;
@@ -24,14 +25,10 @@ public final class TopologyCheck {
     private final Map<Ref, ObjectNode> inInput = new HashMap<>();
     private final Map<Ref, Optional<KubeObject>> found = new HashMap<>();
 
-    public TopologyCheck(Inspector server) {
-        this.server = Optional.of(server);
-    }
-
-    public TopologyCheck(Optional<Inspector> server, Input input) {
+    public TopologyCheck(Optional<Inspector> server, Optional<Input> input) {
         this.server = server;
-        inInput.putAll(input.surroundings());
-        input.resources().forEach(resource -> inInput.put(resource.ref(), resource.completed()));
+        input.map(Input::relatedObjects).ifPresent(inInput::putAll);
+        input.ifPresent(given -> given.resources().forEach(own -> inInput.put(own.ref(), own.completed())));
     }
 
     public List<Mistake> warningsAbout(Input.Resource resource) {
@@ -51,7 +48,7 @@ public final class TopologyCheck {
         for (Kind kind : kinds) {
             List<KubeObject> resources = new ArrayList<>();
             Optional<List<ObjectNode>> stored =
-                    Neighbours.ifAllowed(() -> api.listReadable(kind, namespace, "", resources::add));
+                    ConflictCheck.ifAllowed(() -> api.list(Selection.all(kind), namespace, resources::add));
             if (stored.isEmpty()) {
                 return List.of("Without the right to list " + kind.plural() + ", topology resources are not checked");
             }
@@ -86,7 +83,7 @@ public final class TopologyCheck {
                 ref,
                 unused -> Optional.ofNullable(inInput.get(ref))
                         .map(object -> KubeObject.of(ref.kind(), KubectlApply.locally(ref, object, Optional.empty())))
-                        .or(() -> server.flatMap(api -> Neighbours.ifAllowed(() -> api.readOrSetAside(ref)))
+                        .or(() -> server.flatMap(api -> ConflictCheck.ifAllowed(() -> api.readOrSetAside(ref)))
                                 .flatMap(read -> read)));
     }
 }

@@ -6,30 +6,18 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One object of the input. */
-public final class Document {
-    private final String file;
-    private final ObjectNode object;
-    private final Place place;
-
-    Document(String file, ObjectNode object, Place place) {
-        this.file = file;
-        this.object = object;
-        this.place = place;
-    }
-
-    public String file() {
-        return file;
-    }
+public record Document(String file, ObjectNode object, Parsed.Place place) {
 
     /** A copy of the object, as it was written. */
+    @Override
     public ObjectNode object() {
         return object.deepCopy();
     }
 
     /** The API server drops a manifest's status, so that does not count. */
-    Optional<Excess> excessAs(Kind kind) {
+    Optional<ExceededLimit> excessAs(Kind kind) {
         ObjectNode shallow = Json.object().setAll(object);
-        return Excess.of(kind, shallow.without("status"));
+        return ExceededLimit.of(kind, shallow.without("status"));
     }
 
     public int lineOf(String field) {
@@ -42,5 +30,10 @@ public final class Document {
 
     public Mistake mistake(String field, String message) {
         return new Mistake(file, lineOf(field), field, message);
+    }
+
+    /** For a key that may be a slipped line with a secret in it, and so is not shown. */
+    Mistake badKey(String map, String key, String fault) {
+        return new Mistake(file, lineOf(map.isEmpty() ? key : map + "." + key), map, "the key on this line " + fault);
     }
 }

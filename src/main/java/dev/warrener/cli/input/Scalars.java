@@ -45,15 +45,16 @@ final class Scalars {
             long whole = value.longValueExact();
             return whole == (int) whole ? NODES.numberNode((int) whole) : NODES.numberNode(whole);
         } catch (ArithmeticException notWhole) {
+            // The number is a fraction, or too large for a long.
             return NODES.numberNode(value.doubleValue());
         }
     }
 
     private static Optional<BigDecimal> parseNumber(String digits) {
-        for (Map.Entry<Integer, Pattern> form : BY_RADIX.entrySet()) {
-            Matcher match = form.getValue().matcher(digits);
+        for (Map.Entry<Integer, Pattern> rule : BY_RADIX.entrySet()) {
+            Matcher match = rule.getValue().matcher(digits);
             if (match.matches()) {
-                return Optional.of(new BigDecimal(new BigInteger(match.group(1) + match.group(2), form.getKey())));
+                return Optional.of(new BigDecimal(new BigInteger(match.group(1) + match.group(2), rule.getKey())));
             }
         }
         return Optional.of(digits)

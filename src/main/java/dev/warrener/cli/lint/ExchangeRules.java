@@ -1,5 +1,7 @@
 package dev.warrener.cli.lint;
 
+import static java.util.Map.entry;
+
 import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Map;
@@ -30,36 +32,28 @@ final class ExchangeRules {
                             "x-recent-history",
                             "x-rtopic"))
             .toList();
-    private static final Map<String, Form> ARGUMENTS = Map.of(
-            "alternate-exchange",
-            Form.TEXT,
-            "hash-header",
-            Form.TEXT.advised(),
-            "hash-property",
-            Form.TEXT.advised(),
-            DELAYED_TYPE,
-            Form.TEXT.advised(),
-            "x-recent-history-length",
-            Form.ANY,
-            "x-cache-size",
-            Form.ANY,
-            "x-cache-ttl",
-            Form.ANY,
-            "x-cache-persistence",
-            Form.ANY);
+    private static final Map<String, ValueRule> ARGUMENTS = Map.ofEntries(
+            entry("alternate-exchange", ValueRule.TEXT),
+            entry("hash-header", ValueRule.TEXT.advised()),
+            entry("hash-property", ValueRule.TEXT.advised()),
+            entry(DELAYED_TYPE, ValueRule.TEXT.advised()),
+            entry("x-recent-history-length", ValueRule.ANY),
+            entry("x-cache-size", ValueRule.ANY),
+            entry("x-cache-ttl", ValueRule.ANY),
+            entry("x-cache-persistence", ValueRule.ANY));
     private static final Set<String> NAMES = new TreeSet<>(ARGUMENTS.keySet());
 
     private ExchangeRules() {}
 
-    static Stream<Finding> check(JsonNode spec) {
+    static Stream<Violation> check(JsonNode spec) {
         return Stream.concat(
                 type(spec).stream(), Setting.in(spec, "arguments").flatMap(setting -> argument(setting).stream()));
     }
 
-    private static Optional<Finding> type(JsonNode spec) {
+    private static Optional<Violation> type(JsonNode spec) {
         String type = Json.text(spec, "/type");
         if (type.equals(DELAYED) && !spec.path("arguments").hasNonNull(DELAYED_TYPE)) {
-            return Optional.of(Finding.warning("spec.type", "its plugin needs the argument " + DELAYED_TYPE));
+            return Optional.of(Violation.warning("spec.type", "its plugin needs the argument " + DELAYED_TYPE));
         }
         if (type.isEmpty() || TYPES.contains(type)) {
             return Optional.empty();
@@ -67,18 +61,15 @@ final class ExchangeRules {
         String choices = String.join(", ", STANDARD_TYPES);
         // AMQP keeps the names that start with x- for extensions.
         if (!type.startsWith("x-") && Spelling.isTypo(type, STANDARD_TYPES)) {
-            return Optional.of(Finding.mistake(
+            return Optional.of(Violation.mistake(
                     "spec.type",
                     "must be one of " + choices + ", or a plugin's type" + Spelling.hint(type, STANDARD_TYPES)));
         }
-        return Optional.of(Finding.warning(
-                "spec.type",
-                "is none of %s, so the broker refuses it unless a plugin adds it%s"
-                        .formatted(choices, Spelling.hint(type, TYPES))));
+        return Optional.of(Violation.unknownType("spec.type", choices, Spelling.hint(type, TYPES)));
     }
 
-    private static Optional<Finding> argument(Setting setting) {
-        Form form = ARGUMENTS.get(setting.key());
-        return form == null ? setting.ifMisspelt(NAMES) : setting.against(form);
+    private static Optional<Violation> argument(Setting setting) {
+        ValueRule rule = ARGUMENTS.get(setting.key());
+        return rule == null ? setting.ifMisspelt(NAMES) : setting.against(rule);
     }
 }

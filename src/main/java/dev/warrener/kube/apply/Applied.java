@@ -1,6 +1,7 @@
 package dev.warrener.kube.apply;
 
 import dev.warrener.kube.KubeObject;
+import dev.warrener.pipeline.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -15,13 +16,12 @@ import java.util.Optional;
  */
 public record Applied(String wanted, String got, Instant at, int repairs, String contested) {
     private static final int FREE_REPAIRS = 3;
-    private static final Duration FIRST_PAUSE = Duration.ofSeconds(10);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
-    private static final Duration TRUCE = Duration.ofMinutes(2);
+    private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(10), Duration.ofMinutes(10));
+    private static final Duration REPAIRS_COUNT_FOR = Duration.ofMinutes(2);
 
     public static Applied after(
             Optional<Applied> earlier, Desired desired, KubeObject result, Sync.Write write, Instant now) {
-        int repairs = earlier.filter(last -> now.isBefore(last.forgivenAt()))
+        int repairs = earlier.filter(last -> now.isBefore(last.repairsExpireAt()))
                 .map(Applied::repairs)
                 .orElse(0);
         String contested = write.repair()
@@ -30,21 +30,17 @@ public record Applied(String wanted, String got, Instant at, int repairs, String
         return new Applied(desired.digest(), result.digest(), now, write.repair() ? repairs + 1 : repairs, contested);
     }
 
-    /** Whether another writer has undone our work often enough, and lately enough, to call it a fight. */
-    public boolean isFight(Instant now) {
-        return repairs >= FREE_REPAIRS && now.isBefore(forgivenAt());
+    /** Whether another writer has recently undone our write several times. */
+    public boolean isContested(Instant now) {
+        return repairs >= FREE_REPAIRS && now.isBefore(repairsExpireAt());
     }
 
     /** When the repairs so far stop counting, if no other has been needed by then. */
-    public Instant forgivenAt() {
-        return nextRepairAt().plus(TRUCE);
+    public Instant repairsExpireAt() {
+        return nextRepairAt().plus(REPAIRS_COUNT_FOR);
     }
 
     Instant nextRepairAt() {
-        if (repairs < FREE_REPAIRS) {
-            return at;
-        }
-        Duration doubled = FIRST_PAUSE.multipliedBy(1L << Math.min(repairs - FREE_REPAIRS, 10));
-        return at.plus(doubled.compareTo(LONGEST_PAUSE) < 0 ? doubled : LONGEST_PAUSE);
+        return repairs < FREE_REPAIRS ? at : at.plus(BACKOFF.pauseAfter(repairs - FREE_REPAIRS + 1));
     }
 }

@@ -24,24 +24,12 @@ import tools.jackson.databind.node.ObjectNode;
  * Every write to Kubernetes but the Lease's. Each is fenced, counted and aimed at one UID, so that it cannot hit or
  * resurrect another object of the same name; and its response is in the caches before the caller goes on.
  */
-public final class Writer {
+public record Writer(Informers informers, Fence fence, MeterRegistry metrics, boolean isDryRun) {
     /** An apply creates what is absent whatever version it names, and no live object has this one. */
     private static final String ONLY_IF_ABSENT = "1";
 
-    private final Informers informers;
-    private final Fence fence;
-    private final MeterRegistry metrics;
-    private final boolean dryRun;
-
     public Writer(Informers informers, Fence fence, MeterRegistry metrics) {
         this(informers, fence, metrics, false);
-    }
-
-    private Writer(Informers informers, Fence fence, MeterRegistry metrics, boolean dryRun) {
-        this.informers = informers;
-        this.fence = fence;
-        this.metrics = metrics;
-        this.dryRun = dryRun;
     }
 
     /** A writer whose requests are validated and admitted, but not stored. */
@@ -70,7 +58,7 @@ public final class Writer {
                 return Single.error(error);
             }
             Single<KubeObject> overwritten = overwriteSpec(desired, live.get());
-            return dryRun ? overwritten : overwritten.flatMap(updated -> applyOver(desired, updated));
+            return isDryRun ? overwritten : overwritten.flatMap(updated -> applyOver(desired, updated));
         });
     }
 
@@ -101,11 +89,8 @@ public final class Writer {
     /** Replaces the whole status. */
     public Single<KubeObject> writeStatus(KubeObject target, JsonNode status) {
         ArrayNode operations = Json.array();
-        operations
-                .addObject()
-                .put("op", "test")
-                .put("path", "/metadata/uid")
-                .put("value", target.meta().uid());
+        String uid = target.meta().uid();
+        operations.addObject().put("op", "test").put("path", "/metadata/uid").put("value", uid);
         operations.addObject().put("op", "add").put("path", "/status").set("value", status);
         return send(target.ref().kind(), Request.patch(target.ref().path() + "/status", "json-patch+json", operations))
                 // A failed test is called invalid with no cause given, so only a read tells it from a rejection.
@@ -128,7 +113,7 @@ public final class Writer {
     private Completable delete(KubeObject target, String propagation) {
         ObjectNode options = Json.object().put("propagationPolicy", propagation);
         options.putObject("preconditions").put("uid", target.meta().uid()).put("resourceVersion", versionOf(target));
-        if (dryRun) {
+        if (isDryRun) {
             // With options in the body, the server ignores those in the query.
             options.putArray("dryRun").add("All");
         }
@@ -136,11 +121,11 @@ public final class Writer {
         return fenced(kind, Request.write("DELETE", target.ref().path(), options))
                 .ignoreElement()
                 .onErrorComplete(error -> ApiException.hasCode(error, 404))
-                .doOnComplete(() -> cachesToTell(kind).forEach(cache -> cache.deleted(target)));
+                .doOnComplete(() -> cachesToUpdate(kind).forEach(cache -> cache.deleted(target)));
     }
 
     private Single<KubeObject> applyOver(Desired desired, KubeObject live) {
-        Single<KubeObject> prunable = live.meta().needsFolding() && !dryRun ? foldOwnership(live) : Single.just(live);
+        Single<KubeObject> prunable = live.meta().needsFolding() && !isDryRun ? foldOwnership(live) : Single.just(live);
         return prunable.flatMap(current -> {
             ObjectNode body = desired.body();
             ObjectNode metadata = body.withObjectProperty("metadata")
@@ -186,12 +171,10 @@ public final class Writer {
     }
 
     private Single<ObjectNode> reread(KubeObject live) {
-        return informers
-                .api()
-                .readWhole(live.ref())
-                .map(found -> found.filter(whole -> Json.text(whole, "/metadata/uid")
-                                .equals(live.meta().uid()))
-                        .orElseThrow(() -> ApiException.stale(live.ref() + " has been replaced")));
+        Single<Optional<ObjectNode>> read = informers.api().readWhole(live.ref());
+        return read.map(found -> found.filter(whole ->
+                        Json.text(whole, "/metadata/uid").equals(live.meta().uid()))
+                .orElseThrow(() -> ApiException.stale(live.ref() + " has been replaced")));
     }
 
     private Single<KubeObject> sendApply(Ref ref, ObjectNode body) {
@@ -201,21 +184,21 @@ public final class Writer {
 
     private Single<KubeObject> send(Kind kind, Request request) {
         return fenced(kind, request.with("fieldManager", ManagedFields.MANAGER)).map(response -> {
-            cachesToTell(kind).forEach(cache -> cache.wrote(response));
+            cachesToUpdate(kind).forEach(cache -> cache.wrote(response));
             return response.as(kind);
         });
     }
 
     private Single<Received> fenced(Kind kind, Request request) {
         return Single.defer(() -> {
-            Request timed = request.with("dryRun", dryRun ? "All" : "").within(fence.require());
+            Request timed = request.with("dryRun", isDryRun ? "All" : "").within(fence.require());
             metrics.counter("warrener.writes.sent", "kind", kind.name()).increment();
             return informers.api().send(timed, kind);
         });
     }
 
-    private Stream<Cache> cachesToTell(Kind kind) {
-        return dryRun ? Stream.empty() : informers.cachesOf(kind);
+    private Stream<Cache> cachesToUpdate(Kind kind) {
+        return isDryRun ? Stream.empty() : informers.cachesOf(kind);
     }
 
     private static String versionOf(KubeObject object) {

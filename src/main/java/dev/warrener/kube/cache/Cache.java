@@ -3,10 +3,10 @@ package dev.warrener.kube.cache;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SetAside;
 import dev.warrener.kube.client.Received;
-import dev.warrener.kube.client.Selection;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.Reservation;
 import java.util.ArrayList;
@@ -45,15 +45,14 @@ public final class Cache {
     private final Map<String, Feed> feeds = new HashMap<>();
     private final Set<String> deletedByUs = new HashSet<>();
     private final List<Consumer<Change>> listeners = new ArrayList<>();
-    private final Shortages shortages;
-    private int setAside;
+    private final Evictions evictions;
 
     Cache(Selection selection, Consumer<ObjectNode> trim, MemoryBudget budget) {
         this.selection = selection;
         this.kind = selection.kind();
         this.trim = trim;
         this.budget = budget;
-        shortages = new Shortages(kind, budget);
+        evictions = new Evictions(kind, budget);
     }
 
     public Kind kind() {
@@ -93,15 +92,16 @@ public final class Cache {
 
     /** Whether objects of the namespace have been dropped for lack of memory. */
     public boolean isIncomplete(String namespace) {
-        return shortages.isIncomplete(namespace);
+        return evictions.isIncomplete(namespace);
     }
 
     int setAsideCount() {
-        return setAside;
+        return Math.toIntExact(
+                all().stream().flatMap(object -> object.setAside().stream()).count());
     }
 
-    Shortages shortages() {
-        return shortages;
+    Evictions evictions() {
+        return evictions;
     }
 
     /** What takes in the lists and the watch of one namespace, or of all for "". */
@@ -131,7 +131,7 @@ public final class Cache {
     void put(Received received) {
         KubeObject object = read(received);
         if (object.setAside().isEmpty() && staysAside(object)) {
-            shortages.setAside(object.ref().namespace());
+            evictions.setAside(object.ref().namespace());
             object = object.setAside(SetAside.OVER_SHARE);
         }
         replace(object.ref(), deletedByUs.contains(object.meta().uid()) ? object.asDeleting() : object);
@@ -155,25 +155,23 @@ public final class Cache {
         }
     }
 
-    /** Otherwise the status that says so would bring each object back, at the cost of another. */
+    /** Otherwise writing the status of an object that is set aside would bring it back, at the cost of another. */
     private boolean staysAside(KubeObject object) {
+        Meta meta = object.meta();
+        Optional<Meta> cached =
+                get(object.ref()).filter(KubeObject::isOverShare).map(KubeObject::meta);
         return !budget.hasRoomFor(object.ref().namespace())
-                && get(object.ref())
-                        .filter(KubeObject::isOverShare)
-                        .filter(cached ->
-                                cached.meta().uid().equals(object.meta().uid()))
-                        .filter(cached ->
-                                cached.meta().generation() == object.meta().generation())
+                && cached.filter(old -> old.uid().equals(meta.uid()) && old.generation() == meta.generation())
                         .isPresent();
     }
 
     private void revoked(KubeObject object) {
         Ref ref = object.ref();
         if (object.setAside().isEmpty()) {
-            shortages.setAside(ref.namespace());
+            evictions.setAside(ref.namespace());
             replace(ref, object.setAside(SetAside.OVER_SHARE));
         } else {
-            shortages.dropped(ref.namespace());
+            evictions.dropped(ref.namespace());
             remove(ref);
         }
     }
@@ -190,17 +188,17 @@ public final class Cache {
             }
         }
         Change change = new Change(Optional.ofNullable(before).map(Entry::object), Optional.ofNullable(object));
-        countSetAside(change);
-        tell(change);
+        logSetAside(change);
+        notifyListeners(change);
         if (after != null) {
             after.memory().resize(after.object().weight());
         }
     }
 
-    private void countSetAside(Change change) {
+    private void logSetAside(Change change) {
         Optional<SetAside> before = change.before().flatMap(KubeObject::setAside);
         Optional<SetAside> after = change.after().flatMap(KubeObject::setAside);
-        setAside += (after.isPresent() ? 1 : 0) - (before.isPresent() ? 1 : 0);
+
         // A lack of memory is logged once for the whole namespace.
         if (after.isPresent() && !after.equals(before) && !change.latest().isOverShare()) {
             LOG.warn("{} is set aside: {}", change.latest(), after.get().message());
@@ -208,7 +206,7 @@ public final class Cache {
     }
 
     /** A listener that fails on one object must not end the watch of all the others. */
-    private void tell(Change change) {
+    private void notifyListeners(Change change) {
         for (Consumer<Change> listener : listeners) {
             try {
                 listener.accept(change);

@@ -4,17 +4,19 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.warrener.kube.Failures;
-import dev.warrener.kube.Json;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.cache.Sink.Listing;
+import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Request;
-import dev.warrener.kube.client.Selection;
 import dev.warrener.kube.client.WatchEvent;
+import dev.warrener.pipeline.Backoff;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.subjects.CompletableSubject;
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
@@ -27,9 +29,12 @@ import org.slf4j.LoggerFactory;
  * does not tell a cache how far it has read, which reading our own writes depends on.
  */
 final class Informer {
+    /** What all informers of a process have in common. */
+    record Shared(ApiClient api, Scheduler loop, WatchHealth health, Duration silenceLimit) {}
+
     private enum Step {
         LIST,
-        /** After a break, since a server whose etcd was restored lets a watch from the future wait in silence. */
+        /** Follows a broken watch. After a restore of etcd, a watch from a version that is too new would hang. */
         COMPARE_VERSIONS,
         WATCH
     }
@@ -37,12 +42,12 @@ final class Informer {
     private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
     private static final int PAGE_SIZE = 100;
     private static final int SMALLEST_PAGE = 5;
-    private static final long LONGEST_PAUSE_MILLIS = 15_000;
+    private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(250), Duration.ofSeconds(15));
     private static final long SHORTEST_WATCH_SECONDS = 2;
     private static final long SECONDS_BETWEEN_REFILLS = 5;
     private static final String AS_METADATA = Request.JSON + ";g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
 
-    private final Informers shared;
+    private final Shared shared;
     private final Selection selection;
     private final String namespace;
     private final Sink sink;
@@ -56,22 +61,21 @@ final class Informer {
     /** After a silence, a watch that merely opens proves nothing: a proxy may hold back all but the headers. */
     private boolean wasSilent;
 
-    Informer(Informers shared, Selection selection, String namespace, Sink sink) {
+    Informer(Shared shared, Selection selection, String namespace, Sink sink) {
         this.shared = shared;
         this.selection = selection;
         this.namespace = namespace;
         this.sink = sink;
     }
 
+    /** The stream never fails, since {@link #pauseAfter} reports each error and goes on. */
     Disposable start() {
-        return Completable.defer(() -> switch (next) {
-                    case LIST -> list();
-                    case COMPARE_VERSIONS -> compareVersions();
-                    case WATCH -> watch();
-                })
-                .onErrorResumeNext(this::pauseAfter)
-                .repeat()
-                .subscribe();
+        Completable step = Completable.defer(() -> switch (next) {
+            case LIST -> list();
+            case COMPARE_VERSIONS -> compareVersions();
+            case WATCH -> watch();
+        });
+        return step.onErrorResumeNext(this::pauseAfter).repeat().subscribe();
     }
 
     Completable synced() {
@@ -80,7 +84,7 @@ final class Informer {
 
     private Completable list() {
         Listing listing = sink.list();
-        return (selection.changesOnly() ? currentVersion() : pages(listing, ""))
+        return (selection.changesOnly() ? currentVersion() : pages(listing))
                 .doOnSuccess(listed -> {
                     version = listed;
                     next = Step.WATCH;
@@ -92,18 +96,9 @@ final class Informer {
     }
 
     /** Gives the version of the list. */
-    private Single<Long> pages(Listing listing, String continueToken) {
-        Request request = selection
-                .request(listing.namespace())
-                .with("continue", continueToken)
-                .with("limit", Integer.toString(pageSize));
-        return shared.api()
-                .page(request, selection.kind(), listing::item)
-                .doOnError(this::shrinkPagesAfter)
-                .flatMap(rest -> {
-                    String more = Json.text(rest, "/metadata/continue");
-                    return more.isEmpty() ? Single.just(Meta.versionOf(rest.path("metadata"))) : pages(listing, more);
-                });
+    private Single<Long> pages(Listing listing) {
+        Request request = selection.request(listing.namespace()).with("limit", Integer.toString(pageSize));
+        return shared.api().pages(request, selection.kind(), listing::item).doOnError(this::shrinkPagesAfter);
     }
 
     /** A page of the largest objects can be more than the server will send in the time that it allows itself. */
@@ -151,7 +146,7 @@ final class Informer {
                 .doOnComplete(() -> {
                     if (shared.loop().now(SECONDS) >= expectedEnd - 1) {
                         next = Step.WATCH;
-                        works();
+                        markHealthy();
                     }
                 })
                 .ambWith(refills());
@@ -168,7 +163,7 @@ final class Informer {
             case BOOKMARK -> {}
         }
         version = event.object().version();
-        works();
+        markHealthy();
         return Completable.complete();
     }
 
@@ -179,11 +174,11 @@ final class Informer {
                     "the API server, or a proxy, ends the watch of " + WatchHealth.KINDS + " at once");
         }
         if (!wasSilent) {
-            works();
+            markHealthy();
         }
     }
 
-    private void works() {
+    private void markHealthy() {
         wasSilent = false;
         failures = 0;
         pageSize = PAGE_SIZE;
@@ -193,15 +188,17 @@ final class Informer {
     /** Never ends. A refill that fails is tried again, and does not disturb the watch. */
     private Completable refills() {
         Completable refill = Completable.defer(() -> sink.refill()
-                .map(listing -> pages(listing, "").doOnSuccess(listing::end).ignoreElement())
+                .map(listing -> pages(listing).doOnSuccess(listing::end).ignoreElement())
                 .orElse(Completable.complete()));
         return Completable.timer(SECONDS_BETWEEN_REFILLS, SECONDS, shared.loop())
-                .andThen(refill.onErrorComplete())
+                .andThen(refill.doOnError(error ->
+                                LOG.debug("A refill of {} failed: {}", selection.kind(), Failures.cause(error)))
+                        .onErrorComplete())
                 .repeat();
     }
 
     private Completable pauseAfter(Throwable error) {
-        long pause = Math.min(LONGEST_PAUSE_MILLIS, 250L << Math.min(failures++, 10));
+        long pause = BACKOFF.pauseAfter(++failures).toMillis();
         if (error instanceof ApiException failure) {
             pause = Math.max(pause, failure.retryAfter().toMillis());
             if (failure.code() != 0 && failure.code() != 429) {

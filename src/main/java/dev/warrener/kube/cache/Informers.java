@@ -2,7 +2,6 @@ package dev.warrener.kube.cache;
 
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.client.ApiClient;
-import dev.warrener.kube.client.Selection;
 import io.micrometer.core.instrument.Gauge;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Scheduler;
@@ -24,27 +23,23 @@ public final class Informers {
     public static final Duration SILENCE_LIMIT = Duration.ofSeconds(90);
 
     private final ApiClient api;
-    private final Scheduler loop;
+
     private final List<String> namespaces;
     private final Shard shard;
-    private final Duration silenceLimit;
+    private final Informer.Shared shared;
     private final List<Informer> informers = new ArrayList<>();
     private final Map<Selection, Cache> caches = new HashMap<>();
     private final WatchHealth health;
     private final CompositeDisposable running = new CompositeDisposable();
 
-    public Informers(ApiClient api, Scheduler loop, List<String> namespaces, Duration silenceLimit) {
-        this(api, loop, namespaces, Shard.EVERYTHING, silenceLimit);
-    }
-
     /** Looks in the given namespaces, or everywhere if there are none. */
     public Informers(ApiClient api, Scheduler loop, List<String> namespaces, Shard shard, Duration silenceLimit) {
         this.shard = shard;
         this.api = api;
-        this.loop = loop;
+
         health = new WatchHealth(loop);
         this.namespaces = namespaces.isEmpty() ? List.of("") : namespaces;
-        this.silenceLimit = silenceLimit;
+        shared = new Informer.Shared(api, loop, health, silenceLimit);
     }
 
     /**
@@ -60,10 +55,9 @@ public final class Informers {
         namespaces.forEach(namespace -> add(selection, namespace, cache.feed(namespace)));
         caches.put(selection, cache);
         Kind kind = selection.kind();
-        gauge(
-                "warrener.objects.set.aside",
-                kind,
-                () -> cachesOf(kind).mapToInt(Cache::setAsideCount).sum());
+        Supplier<Number> setAside =
+                () -> cachesOf(kind).mapToInt(Cache::setAsideCount).sum();
+        gauge("warrener.objects.set.aside", kind, setAside);
         return cache;
     }
 
@@ -104,44 +98,32 @@ public final class Informers {
 
     /** The trouble, once a watch has made no progress for longer than the renewal of a healthy one can take. */
     public Optional<String> lastingTrouble() {
-        boolean lasts = health.longestStall(kind -> true).compareTo(silenceLimit.dividedBy(3)) > 0;
+        boolean lasts = health.longestStall(kind -> true)
+                        .compareTo(shared.silenceLimit().dividedBy(3))
+                > 0;
         return trouble().filter(cause -> lasts);
     }
 
     /** The namespaces of which a cache lacks objects for want of memory, so that not finding one proves nothing. */
     public Stream<String> incompleteNamespaces() {
-        return caches.values().stream().flatMap(cache -> cache.shortages().incomplete());
+        return caches.values().stream().flatMap(cache -> cache.evictions().incomplete());
     }
 
     public Stream<Cache> cachesOf(Kind kind) {
         return caches.values().stream().filter(cache -> cache.kind().equals(kind));
     }
 
-    WatchHealth health() {
-        return health;
-    }
-
     public ApiClient api() {
         return api;
     }
 
-    Scheduler loop() {
-        return loop;
-    }
-
-    Duration silenceLimit() {
-        return silenceLimit;
-    }
-
     private void add(Selection selection, String namespace, Sink sink) {
-        Informer informer = new Informer(this, selection, namespace, sink);
+        Informer informer = new Informer(shared, selection, namespace, sink);
         informers.add(informer);
         health.expect(informer);
         Kind kind = selection.kind();
-        gauge(
-                "warrener.watch.stalled.seconds",
-                kind,
-                () -> health.longestStall(kind::equals).toSeconds());
+        Supplier<Number> stalled = () -> health.longestStall(kind::equals).toSeconds();
+        gauge("warrener.watch.stalled.seconds", kind, stalled);
     }
 
     private void gauge(String name, Kind kind, Supplier<Number> value) {

@@ -7,9 +7,9 @@ import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import dev.warrener.kube.ObjectLimits;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.client.ApiConnection.Body;
 import dev.warrener.kube.client.ApiConnection.Head;
 import dev.warrener.limit.Allowance;
 import dev.warrener.limit.JsonLimits;
@@ -30,22 +30,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Calls to the API server. Every response is read as it arrives, within {@link ObjectLimits} and the memory budget. */
-public final class ApiClient {
-    private final ApiConnection connection;
-    private final Scheduler loop;
-    private final MeterRegistry metrics;
-    private final MemoryBudget budget;
-
+public record ApiClient(ApiConnection connection, Scheduler loop, MeterRegistry metrics, MemoryBudget budget) {
     public ApiClient(Config config, Vertx vertx, Scheduler loop, MeterRegistry metrics, MemoryBudget budget) {
-        this.connection = new ApiConnection(config, vertx, loop);
-        this.loop = loop;
-        this.metrics = metrics;
-        this.budget = budget;
+        this(ApiConnection.of(config, vertx, loop), loop, metrics, budget);
     }
 
     /** Reads past every cache. Empty if there is no such object; a failure if it is past a limit. */
@@ -82,12 +73,10 @@ public final class ApiClient {
     /** The kinds of an API group's version, such as {@code apps/v1}; none if it is not installed. */
     public Single<List<Kind>> servedKinds(String apiVersion) {
         return send(Request.get("/apis/" + apiVersion))
-                .map(list -> list.path("resources")
-                        .valueStream()
-                        .map(served -> new Kind(apiVersion, Json.text(served, "/kind"), Json.text(served, "/name")))
-                        .toList())
-                .onErrorResumeNext(
-                        error -> ApiException.hasCode(error, 404) ? Single.just(List.of()) : Single.error(error));
+                .flattenAsObservable(list -> list.path("resources"))
+                .map(served -> new Kind(apiVersion, Json.text(served, "/kind"), Json.text(served, "/name")))
+                .onErrorComplete(error -> ApiException.hasCode(error, 404))
+                .toList();
     }
 
     /** The end of what a container wrote before it last ended. */
@@ -99,17 +88,10 @@ public final class ApiClient {
                 .with("limitBytes", "131072");
         return explained(request, Single.defer(() -> {
             ByteArrayOutputStream log = new ByteArrayOutputStream();
-            return exchange(request, head -> head.isSuccess() ? Bodies.bytes(log) : Bodies.failure(head))
+            BodyReader text = new BodyReader(log::writeBytes, () -> {});
+            return exchange(request, head -> head.isSuccess() ? text : BodyReader.failure(head))
                     .toSingle(() -> log.toString(UTF_8));
         }));
-    }
-
-    public MemoryBudget budget() {
-        return budget;
-    }
-
-    public MeterRegistry metrics() {
-        return metrics;
     }
 
     /** For a response that is one small document, such as a Lease. */
@@ -129,13 +111,23 @@ public final class ApiClient {
     public Single<JsonNode> page(Request request, Kind kind, Consumer<Received> items) {
         return explained(request, Single.defer(() -> {
             List<JsonNode> rest = new ArrayList<>();
-            JsonStream stream = JsonStream.ofOneValue(new Envelopes(ObjectLimits.of(kind), items, rest::add));
+            JsonStream stream = JsonStream.ofOneValue(new ObjectSplitter(ObjectLimits.of(kind), items, rest::add));
             return connection
-                    .receive(request, ifJson(() -> Bodies.json(stream, () -> {})))
+                    .receive(request, ifJson(BodyReader.json(stream)))
                     .timeout(request.timeout().toMillis(), MILLISECONDS, loop)
                     .ignoreElements()
                     .toSingle(() -> rest.stream().findFirst().orElseThrow(ApiClient::emptyResponse));
         }));
+    }
+
+    /** Like {@link #page}, for every page of a list. Gives the list's version. */
+    public Single<Long> pages(Request request, Kind kind, Consumer<Received> items) {
+        return page(request, kind, items).flatMap(rest -> {
+            String more = Json.text(rest, "/metadata/continue");
+            return more.isEmpty()
+                    ? Single.just(Meta.versionOf(rest.path("metadata")))
+                    : pages(request.with("continue", more), kind, items);
+        });
     }
 
     /** The events of a watch, after one that says that it is open. Disposing closes the connection. */
@@ -143,10 +135,10 @@ public final class ApiClient {
         return Observable.<WatchEvent>create(emitter -> emitter.setDisposable(connection
                         .receive(request, head -> {
                             if (!head.isSuccess()) {
-                                return Bodies.failure(head);
+                                return BodyReader.failure(head);
                             }
                             emitter.onNext(WatchEvent.opened());
-                            return Bodies.json(WatchEvent.reader(ObjectLimits.of(kind), emitter::onNext), () -> {});
+                            return BodyReader.json(WatchEvent.reader(ObjectLimits.of(kind), emitter::onNext));
                         })
                         .ignoreElements()
                         .subscribe(emitter::onComplete, emitter::tryOnError)))
@@ -171,8 +163,9 @@ public final class ApiClient {
         Function<Allowance, Single<Received>> call = allowance -> {
             ObjectAssembler object = new ObjectAssembler(limits);
             JsonStream stream = JsonStream.ofOneValue(object::add);
-            Runnable account = () -> allowance.resize(object.weight() + stream.weight());
-            return exchange(request, ifJson(() -> Bodies.json(stream, account))).toSingle(object::result);
+            Consumer<byte[]> account = chunk -> allowance.resize(object.weight() + stream.weight());
+            BodyReader body = new BodyReader(BodyReader.json(stream).onChunk().andThen(account), stream::end);
+            return exchange(request, ifJson(body)).toSingle(object::result);
         };
         return explained(
                 request, Allowance.during(budget, request.namespace(), call).map(received -> {
@@ -183,15 +176,15 @@ public final class ApiClient {
                 }));
     }
 
-    private Completable exchange(Request request, Function<Head, Body> bodyFor) {
+    private Completable exchange(Request request, Function<Head, BodyReader> bodyFor) {
         return connection
                 .receive(request, bodyFor)
                 .ignoreElements()
                 .timeout(request.timeout().toMillis(), MILLISECONDS, loop);
     }
 
-    private static Function<Head, Body> ifJson(Supplier<Body> body) {
-        return head -> head.isSuccess() && head.isJson() ? body.get() : Bodies.failure(head);
+    private static Function<Head, BodyReader> ifJson(BodyReader body) {
+        return head -> head.isSuccess() && head.isJson() ? body : BodyReader.failure(head);
     }
 
     private static ApiException emptyResponse() {
@@ -210,8 +203,8 @@ public final class ApiClient {
                 ? known
                 : ApiException.noAnswer(
                         "cannot reach the API server at " + connection.server() + ": " + Failures.cause(error));
-        boolean answersAQuestion = request.readsOneObject() && failure.code() == 404;
-        if (!answersAQuestion) {
+        boolean isOrdinaryAbsence = request.readsOneObject() && failure.code() == 404;
+        if (!isOrdinaryAbsence) {
             metrics.counter("warrener.api.errors", "code", Integer.toString(failure.code()))
                     .increment();
         }

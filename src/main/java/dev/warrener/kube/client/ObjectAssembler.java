@@ -1,7 +1,9 @@
 package dev.warrener.kube.client;
 
-import dev.warrener.kube.Essentials;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.ObjectLimits;
+import dev.warrener.kube.RetainedFields;
 import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonSize;
 import dev.warrener.limit.TreeBuilder;
@@ -11,13 +13,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Builds one Kubernetes object from tokens. From the token that passes a limit it builds only the {@link Essentials}, so
+ * Builds one Kubernetes object from tokens. From the token that passes a limit it builds only the {@link RetainedFields}, so
  * an object of any size takes little memory, and what follows it in the stream is read as usual.
  */
 public final class ObjectAssembler {
+    /** The first limit that an object is past, and the field at which it passes it. */
+    public record Excess(String limit, String field) {}
+
     private record Group(String prefix, ObjectNode members) {}
 
     /** A member of a group, while it is being read. */
@@ -46,18 +52,18 @@ public final class ObjectAssembler {
     private final JsonSize size;
     private final ObjectNode root = Json.object();
     private final Deque<Group> groups = new ArrayDeque<>();
-    private Optional<String> excess = Optional.empty();
+    private Optional<Excess> excess = Optional.empty();
     private String name = "";
     private long weightApart;
     private @Nullable Part part;
 
-    public ObjectAssembler(JsonLimits limits) {
+    ObjectAssembler(JsonLimits limits) {
         this.limits = limits;
         size = new JsonSize(limits);
     }
 
     /** Takes in the parser's token, of which the first must open an object. Says whether the object is complete. */
-    public boolean add(JsonParser parser) {
+    boolean add(JsonParser parser) {
         JsonToken token = parser.currentToken();
         if (part != null) {
             addTo(part, parser);
@@ -74,8 +80,21 @@ public final class ObjectAssembler {
         return groups.isEmpty();
     }
 
-    public Received result() {
-        return new Received(excess.isEmpty() ? root : Essentials.of(root), excess);
+    /** Why the operator would set this object aside, if it would. */
+    public static Optional<Excess> excessOf(Kind kind, ObjectNode object) {
+        ObjectAssembler assembler = new ObjectAssembler(ObjectLimits.of(kind));
+        try (JsonParser parser = object.traverse(ObjectReadContext.empty())) {
+            while (parser.nextToken() != null) {
+                assembler.add(parser);
+            }
+        }
+        return assembler.excess;
+    }
+
+    Received result() {
+        return new Received(
+                excess.isEmpty() ? root : RetainedFields.of(root),
+                excess.map(found -> found.limit() + ", at " + found.field()));
     }
 
     /** See {@link JsonSize#weight}. */
@@ -86,18 +105,18 @@ public final class ObjectAssembler {
     private void startMember(JsonParser parser) {
         Group group = groups.element();
         String path = group.prefix() + name;
-        if (parser.currentToken() == JsonToken.START_OBJECT && Essentials.isGroup(path)) {
+        if (parser.currentToken() == JsonToken.START_OBJECT && RetainedFields.isGroup(path)) {
             groups.push(new Group(path + ".", group.members().putObject(name)));
             return;
         }
-        part = new Part(name, path, sizeFor(path), excess.isEmpty() || Essentials.include(path));
+        part = new Part(name, path, sizeFor(path), excess.isEmpty() || RetainedFields.include(path));
         addTo(part, parser);
     }
 
     /** What the server and the operator add is counted apart, so that it never takes a manifest past a limit. */
     private JsonSize sizeFor(String path) {
         if (excess.isPresent()) {
-            return new JsonSize(Essentials.EACH);
+            return new JsonSize(RetainedFields.EACH);
         }
         return path.equals("status") || path.equals(MANAGED_FIELDS) ? new JsonSize(limits) : size;
     }
@@ -126,8 +145,8 @@ public final class ObjectAssembler {
         if (!member.path.equals(MANAGED_FIELDS)) {
             exceeded(member.path, limit);
         }
-        if (wholeIsFull && Essentials.include(member.path)) {
-            member.size = new JsonSize(Essentials.EACH);
+        if (wholeIsFull && RetainedFields.include(member.path)) {
+            member.size = new JsonSize(RetainedFields.EACH);
         } else {
             member.builder = null;
         }
@@ -143,6 +162,6 @@ public final class ObjectAssembler {
 
     private void exceeded(String where, String limit) {
         String place = where.substring(0, Math.min(where.length(), LONGEST_PATH));
-        excess = excess.or(() -> Optional.of("the object %s, at %s".formatted(limit, place)));
+        excess = excess.or(() -> Optional.of(new Excess("the object " + limit, place)));
     }
 }

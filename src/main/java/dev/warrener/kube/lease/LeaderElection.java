@@ -2,6 +2,7 @@ package dev.warrener.kube.lease;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
@@ -58,7 +59,7 @@ public final class LeaderElection implements Fence {
     private boolean sawRival;
     private volatile long renewedAt;
     private volatile boolean leading;
-    private String lastNews = "";
+    private String lastLogged = "";
 
     public LeaderElection(ApiClient api, Scheduler loop, Ref lease, String identity, Timing timing) {
         this.api = api;
@@ -71,7 +72,7 @@ public final class LeaderElection implements Fence {
     /** Completes when this process has become the leader. */
     public Completable campaign() {
         campaign = Completable.defer(this::attempt)
-                .doOnError(error -> tell(Level.WARN, "Cannot take or renew " + lease + ": " + error.getMessage()))
+                .doOnError(error -> logIfNew(Level.WARN, "Cannot take or renew " + lease + ": " + error.getMessage()))
                 .onErrorComplete()
                 .andThen(Completable.timer(timing.retryPeriod().toMillis(), MILLISECONDS, loop))
                 .repeat()
@@ -99,6 +100,7 @@ public final class LeaderElection implements Fence {
                 })
                 .ignoreElement()
                 .retry(2, error -> ApiException.hasCode(error, 409))
+                .doOnError(error -> LOG.info("{} is left to expire: {}", lease, Failures.cause(error)))
                 .onErrorComplete();
     }
 
@@ -143,7 +145,7 @@ public final class LeaderElection implements Fence {
                 lose();
                 return Completable.complete();
             }
-            tell(Level.INFO, "Standing by: " + holder + " holds " + lease);
+            logIfNew(Level.INFO, "Standing by: " + holder + " holds " + lease);
             boolean expired = since(lastSeenChangeAt).toSeconds()
                     >= spec.path("leaseDurationSeconds").asLong(0);
             return expired ? claim(current) : Completable.complete();
@@ -172,6 +174,7 @@ public final class LeaderElection implements Fence {
         Single<ObjectNode> write = current.path("metadata").has("resourceVersion")
                 ? send("PUT", lease.path(), current)
                 : send("POST", Kind.LEASE.path(lease.namespace()), current);
+        // A conflict means that another process wrote first. The next read finds out who leads.
         return write.doOnSuccess(written -> renewed(written, sentAt))
                 .ignoreElement()
                 .onErrorComplete(error -> ApiException.hasCode(error, 409));
@@ -184,7 +187,7 @@ public final class LeaderElection implements Fence {
         deadline.dispose();
         deadline = loop.scheduleDirect(
                 this::lose, timing.renewDeadline().minus(since(sentAt)).toMillis(), MILLISECONDS);
-        tell(Level.INFO, "Leading as " + identity);
+        logIfNew(Level.INFO, "Leading as " + identity);
         elected.onComplete();
     }
 
@@ -212,10 +215,10 @@ public final class LeaderElection implements Fence {
         return Json.text(current, "/spec/holderIdentity").equals(identity);
     }
 
-    private void tell(Level level, String news) {
-        if (!news.equals(lastNews)) {
-            lastNews = news;
-            LOG.atLevel(level).log("{}", news);
+    private void logIfNew(Level level, String line) {
+        if (!line.equals(lastLogged)) {
+            lastLogged = line;
+            LOG.atLevel(level).log("{}", line);
         }
     }
 
