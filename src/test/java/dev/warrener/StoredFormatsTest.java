@@ -31,9 +31,9 @@ class StoredFormatsTest {
             cluster.ReconcileHistory$Entry            | at times triggers writes failed
             cluster.ReconcileHistory$Restart          | at pod reason
             cluster.validate.ClusterSettings          | defaults controlImages allowedPrivileges pollInterval deprecationsInterval checkDeprecatedFeatures mostRollsAtOnce
-            topology.model.Identity                   | table key
-            topology.model.Footprint$Stored           | uid kind namespace name since keys heldSince run inherited passwordFrom
-            topology.model.Footprint$Run              | generation confirmed
+            topology.model.ObjectKey                  | table key
+            topology.model.ManagedObjects$Stored      | uid kind namespace name since keys heldSince run inherited passwordFrom
+            topology.model.ManagedObjects$Run         | generation confirmed
             """)
     void aRecordThatIsWrittenAsJsonKeepsItsFields(String type, String fields) throws Exception {
         assertThat(Class.forName("dev.warrener." + type).getRecordComponents())
@@ -44,7 +44,7 @@ class StoredFormatsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             cluster.rollout.RolloutState$Phase | NONE DUE PAUSED HELD AWAITING_TURN DELEGATED
-            topology.model.Table               | VHOSTS VHOST_LIMITS USERS GLOBAL_PARAMETERS PERMISSIONS TOPIC_PERMISSIONS POLICIES OPERATOR_POLICIES EXCHANGES QUEUES BINDINGS UPSTREAMS SHOVELS
+            topology.model.ObjectType          | VHOSTS VHOST_LIMITS USERS GLOBAL_PARAMETERS PERMISSIONS TOPIC_PERMISSIONS POLICIES OPERATOR_POLICIES EXCHANGES QUEUES BINDINGS UPSTREAMS SHOVELS
             """)
     void anEnumThatIsWrittenKeepsItsNames(String type, String names) throws Exception {
         assertThat(Stream.of(Class.forName("dev.warrener." + type).getEnumConstants())

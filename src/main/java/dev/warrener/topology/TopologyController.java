@@ -10,14 +10,14 @@ import dev.warrener.kube.client.Selection;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
-import dev.warrener.topology.access.Locator;
+import dev.warrener.topology.access.BrokerResolver;
 import dev.warrener.topology.access.VaultClient;
-import dev.warrener.topology.engine.Engine;
-import dev.warrener.topology.engine.Tools;
 import dev.warrener.topology.kinds.TopologyKinds;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
-import dev.warrener.topology.stream.SuperStreams;
+import dev.warrener.topology.reconcile.Dependencies;
+import dev.warrener.topology.schedule.BrokerScheduler;
+import dev.warrener.topology.stream.SuperStreamController;
 import io.reactivex.rxjava3.core.Completable;
 import java.util.List;
 import java.util.Map;
@@ -26,25 +26,26 @@ import java.util.function.Function;
 
 /** Connects the watches of the topology kinds to the engine. */
 final class TopologyController implements Controller {
-    private final Engine engine;
-    private final SuperStreams superStreams;
+    private final BrokerScheduler engine;
+    private final SuperStreamController superStreams;
 
     TopologyController(ControllerContext context, ManagementClient client, TopologySettings settings) {
         Informers informers = context.informers();
         Events events = new Events(context.writer(), context.clock(), "warrener");
         VaultClient vault = new VaultClient(settings.access().vault(), client.transport());
-        Locator locator = new Locator(context, settings.access(), vault);
+        BrokerResolver resolver = new BrokerResolver(context, settings.access(), vault);
         Cache users = informers.cache(Selection.all(TopologyKinds.USER.kind()));
         Cache streams = informers.cache(Selection.all(TopologyKinds.SUPER_STREAM));
-        engine = new Engine(new Tools(context, events, client, locator, vault, users, streams, settings.syncPeriod()));
-        superStreams = new SuperStreams(context, events, locator);
+        engine = new BrokerScheduler(
+                new Dependencies(context, events, client, resolver, vault, users, streams, settings.syncPeriod()));
+        superStreams = new SuperStreamController(context, events, resolver);
 
-        locator.onChange(engine::brokerChanged);
+        resolver.onChange(engine::brokerChanged);
         context.secrets().onChange(engine::inputChanged);
         for (TopologyKind<?> kind : TopologyKinds.ALL) {
             Cache cache = informers.cache(Selection.all(kind.kind()));
             cache.onChange(change -> engine.resourceChanged(kind, change));
-            if (kind.table() == Table.PERMISSIONS || kind.table() == Table.TOPIC_PERMISSIONS) {
+            if (kind.table() == ObjectType.PERMISSIONS || kind.table() == ObjectType.TOPIC_PERMISSIONS) {
                 followUsers(cache, users);
             }
         }

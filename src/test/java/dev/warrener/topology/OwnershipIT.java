@@ -11,7 +11,7 @@ import dev.warrener.testing.Manifests;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-import dev.warrener.topology.model.Footprint;
+import dev.warrener.topology.model.ManagedObjects;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -53,10 +53,10 @@ class OwnershipIT {
             scene.namespace.patchStatus("Policy", name, "status: {claims: null}");
             scene.namespace.edit("Policy", name, policy -> {
                 ObjectNode annotations = policy.withObject("/metadata/annotations");
-                ObjectNode footprint =
-                        Manifests.parseOne(annotations.get(Footprint.ANNOTATION).asString());
-                footprint.retain("uid", "kind", "namespace", "name", "since", "keys");
-                annotations.put(Footprint.ANNOTATION, footprint.toString());
+                ObjectNode managed = Manifests.parseOne(
+                        annotations.get(ManagedObjects.ANNOTATION).asString());
+                managed.retain("uid", "kind", "namespace", "name", "since", "keys");
+                annotations.put(ManagedObjects.ANNOTATION, managed.toString());
             });
         }
 

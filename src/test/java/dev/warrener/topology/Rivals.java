@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.kube.Json;
 import dev.warrener.testing.TestNamespace;
-import dev.warrener.topology.model.Footprint;
+import dev.warrener.topology.model.ManagedObjects;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Map;
@@ -97,14 +97,14 @@ final class Rivals implements AutoCloseable {
         rival.namespace.apply(manifest);
         rival.namespace.edit(kind, name, live -> {
             JsonNode reference = live.at("/spec/rabbitmqClusterReference");
-            ObjectNode footprint = Json.object()
+            ObjectNode managed = Json.object()
                     .put("uid", Json.text(live, "/metadata/uid"))
                     .put("kind", "Secret")
                     .put("namespace", reference.path("namespace").asString(rival.namespace.name()))
                     .put("name", Json.text(reference, "/connectionSecret/name"))
                     .put("since", 1);
-            footprint.putArray("keys").addArray().add(owner.vhost).add(owner.fill(object));
-            live.withObject("/metadata/annotations").put(Footprint.ANNOTATION, footprint.toString());
+            managed.putArray("keys").addArray().add(owner.vhost).add(owner.fill(object));
+            live.withObject("/metadata/annotations").put(ManagedObjects.ANNOTATION, managed.toString());
         });
     }
 

@@ -63,7 +63,7 @@ public final class Samples {
                     }
 
                     @Override
-                    public Single<Optional<KubeObject>> findSecret(String name) {
+                    public Single<Optional<KubeObject>> followSecret(String name) {
                         return Single.just(Optional.of(object));
                     }
 

@@ -11,9 +11,9 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.inspect.Inspector;
 import dev.warrener.topology.kinds.TopologyKinds;
+import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.model.Standing;
-import dev.warrener.topology.stream.SuperStreams;
+import dev.warrener.topology.stream.SuperStreamController;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -177,8 +177,8 @@ public final class Forecaster {
 
     /** What the operator refuses of a topology resource before it has asked a broker. */
     static List<Refusal> flawsOf(KubeObject object) {
-        Stream<Standing> flaws = object.ref().kind().equals(TopologyKinds.SUPER_STREAM)
-                ? SuperStreams.flawOf(object).stream()
+        Stream<ReadyState> flaws = object.ref().kind().equals(TopologyKinds.SUPER_STREAM)
+                ? SuperStreamController.flawOf(object).stream()
                 : TopologyKinds.ALL.stream()
                         .filter(kind -> kind.kind().equals(object.ref().kind()))
                         .flatMap(kind -> Resource.of(kind, object).flaw().stream());

@@ -13,7 +13,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.SecretData;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Statuses;
 import java.util.List;
 import java.util.Map;
@@ -36,13 +36,13 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
     static ClusterAccess of(KubeObject cluster) {
         ClusterAccess access = new ClusterAccess(cluster, cluster.tree());
         if (access.tree.at("/spec/replicas").asInt(1) == 0) {
-            throw new Problem(Standing.waiting("ClusterScaledToZero", cluster + " is scaled to zero replicas"));
+            throw new Problem(ReadyState.waiting("ClusterScaledToZero", cluster + " is scaled to zero replicas"));
         }
         return access;
     }
 
     /** All that topology depends on, so that other changes wake nothing. */
-    static List<Object> essence(KubeObject cluster) {
+    static List<Object> relevantFields(KubeObject cluster) {
         JsonNode tree = cluster.tree();
         Meta meta = cluster.meta();
         return List.of(
@@ -98,7 +98,7 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
         if (explicit.isPresent()) {
             return HttpUri.parse(
                             explicit.get(),
-                            fault -> new Problem(Standing.refused(
+                            fault -> new Problem(ReadyState.refused(
                                     "InvalidAnnotation", "%s of %s %s".formatted(EXPLICIT_URI, object, fault))))
                     .endpoint(object.ref().namespace(), trusted, login, own);
         }
@@ -162,13 +162,13 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
     private SecretData required(Map<String, SecretData> secrets, String name) {
         SecretData secret = secrets.get(name);
         if (secret == null) {
-            throw new Problem(Standing.waiting(
+            throw new Problem(ReadyState.waiting(
                     "SecretMissing", "waiting for Secret %s of %s, which does not exist".formatted(name, object)));
         }
         return secret;
     }
 
     private Problem notReady(String what) {
-        return new Problem(Standing.waiting("ClusterNotReady", "waiting for " + object + " " + what));
+        return new Problem(ReadyState.waiting("ClusterNotReady", "waiting for " + object + " " + what));
     }
 }

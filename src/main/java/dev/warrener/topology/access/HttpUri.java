@@ -70,7 +70,7 @@ record HttpUri(boolean tls, String host, int port, String pathPrefix, Optional<C
      *
      * @param domains what may follow {@code .svc}; under any other domain the name may be anybody's
      */
-    String site(Set<String> domains) {
+    String brokerId(Set<String> domains) {
         Matcher service = SERVICE.matcher(host);
         boolean isService = service.matches()
                 && (service.group(2) == null

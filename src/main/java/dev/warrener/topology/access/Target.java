@@ -2,7 +2,7 @@ package dev.warrener.topology.access;
 
 import dev.warrener.kube.KubeObject;
 import dev.warrener.topology.model.CommaList;
-import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.ReadyState;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,19 +11,19 @@ public sealed interface Target {
     String ALLOWED_NAMESPACES = "rabbitmq.com/topology-allowed-namespaces";
 
     /** Why a resource in that namespace cannot use it, if it cannot. */
-    Optional<Barrier> barrierFor(String namespace);
+    Optional<Denial> denialFor(String namespace);
 
     /**
      * What stands between a resource and its broker.
      *
-     * @param brokerRemains whether the broker, and what was made in it, may still be there
+     * @param brokerMayExist whether the broker, and what was made in it, may still be there
      */
-    record Barrier(Standing standing, boolean brokerRemains) {}
+    record Denial(ReadyState state, boolean brokerMayExist) {}
 
     /** A RabbitmqCluster or a connection Secret. */
     record Present(KubeObject object) implements Target {
         @Override
-        public Optional<Barrier> barrierFor(String namespace) {
+        public Optional<Denial> denialFor(String namespace) {
             List<String> allowed =
                     CommaList.of(object.meta().annotation(ALLOWED_NAMESPACES).orElse(""));
             if (object.ref().namespace().equals(namespace) || allowed.contains(namespace) || allowed.contains("*")) {
@@ -31,14 +31,14 @@ public sealed interface Target {
             }
             String message = "%s does not list namespace %s in its annotation %s"
                     .formatted(object, namespace, ALLOWED_NAMESPACES);
-            return Optional.of(new Barrier(Standing.refused("NamespaceNotAllowed", message), true));
+            return Optional.of(new Denial(ReadyState.refused("NamespaceNotAllowed", message), true));
         }
     }
 
-    record Absent(Barrier barrier) implements Target {
+    record Absent(Denial denial) implements Target {
         @Override
-        public Optional<Barrier> barrierFor(String namespace) {
-            return Optional.of(barrier);
+        public Optional<Denial> denialFor(String namespace) {
+            return Optional.of(denial);
         }
     }
 }

@@ -10,7 +10,7 @@ import dev.warrener.broker.Transport;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.ReadyState;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.http.HttpMethod;
 import java.util.HashMap;
@@ -133,10 +133,10 @@ public final class VaultClient {
     }
 
     private static Problem refused(String message) {
-        return new Problem(Standing.refused("VaultRefused", message));
+        return new Problem(ReadyState.refused("VaultRefused", message));
     }
 
     private static Problem failing(String message) {
-        return new Problem(Standing.failing("VaultUnavailable", message));
+        return new Problem(ReadyState.failing("VaultUnavailable", message));
     }
 }

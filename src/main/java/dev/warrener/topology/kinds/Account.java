@@ -7,7 +7,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.SecretData;
 import dev.warrener.topology.model.Inputs;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.ReadyState;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.HashMap;
@@ -52,7 +52,7 @@ record Account(String username, Password password, String secretName, String sec
         if (secretName.isEmpty() || inputs.resource().deleting()) {
             return Maybe.just(name);
         }
-        return inputs.findSecret(secretName)
+        return inputs.followSecret(secretName)
                 .map(found -> found.flatMap(secret -> SecretData.of(secret).get(USERNAME))
                         .orElse(name))
                 .filter(name::equals);
@@ -60,9 +60,9 @@ record Account(String username, Password password, String secretName, String sec
 
     private static Single<Account> generated(Optional<String> given, Inputs inputs) {
         String name = inputs.resource().ref().name() + "-user-credentials";
-        return inputs.findSecret(name).flatMap(existing -> {
-            if (existing.isEmpty() && given.isPresent() && inputs.resource().isAsInherited()) {
-                throw new Problem(Standing.refused(
+        return inputs.followSecret(name).flatMap(existing -> {
+            if (existing.isEmpty() && given.isPresent() && inputs.resource().isUneditedSinceTakeover()) {
+                throw new Problem(ReadyState.refused(
                         "InvalidSecret",
                         "the imported Secret has no password, and the user may have one that is in use;"
                                 + " add it, or edit this spec to have a new one generated"));

@@ -3,12 +3,12 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.BindingSpec;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
-import dev.warrener.topology.model.Correction;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.Inputs;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Single;
@@ -19,16 +19,16 @@ import tools.jackson.databind.node.ObjectNode;
 /** A binding is nothing but its identity: an edit makes another, and the engine then removes the old one. */
 final class Bindings extends TopologyKind<BindingSpec> {
     Bindings() {
-        super("Binding", "bindings", BindingSpec.class, Table.BINDINGS);
+        super("Binding", "bindings", BindingSpec.class, ObjectType.BINDINGS);
     }
 
     @Override
-    protected Optional<Identity> identity(BindingSpec spec) {
+    protected Optional<ObjectKey> key(BindingSpec spec) {
         if (spec.source().isEmpty() || spec.destination().isEmpty()) {
             throw Problem.invalidSpec(
                     "spec.source and spec.destination are both needed; the default exchange takes no bindings");
         }
-        return Optional.of(table().identify(body(spec)
+        return Optional.of(table().keyOf(body(spec)
                 .put("vhost", spec.vhost())
                 .put("source", spec.source())
                 .put("destination_type", destinations(spec).noun())
@@ -42,11 +42,10 @@ final class Bindings extends TopologyKind<BindingSpec> {
 
     @Override
     protected Single<Declaration> declare(BindingSpec spec, Inputs inputs) {
-        Identity binding = identity(spec).orElseThrow();
+        ObjectKey binding = key(spec).orElseThrow();
         Call bind = Call.post(binding.path(), body(spec));
-        return Single.just(Declaration.of(
-                        binding, observed -> Correction.of(observed.row(binding), row -> List.of(), bind))
-                .needing(Table.EXCHANGES.of(spec.vhost(), spec.source()))
+        return Single.just(Declaration.of(binding, observed -> Drift.of(observed.row(binding), row -> List.of(), bind))
+                .needing(ObjectType.EXCHANGES.of(spec.vhost(), spec.source()))
                 .needing(destinations(spec).of(spec.vhost(), spec.destination())));
     }
 
@@ -56,7 +55,7 @@ final class Bindings extends TopologyKind<BindingSpec> {
                 .set("arguments", Values.withoutNulls(spec.arguments()));
     }
 
-    private static Table destinations(BindingSpec spec) {
-        return spec.destinationType() == BindingSpec.DestinationType.QUEUE ? Table.QUEUES : Table.EXCHANGES;
+    private static ObjectType destinations(BindingSpec spec) {
+        return spec.destinationType() == BindingSpec.DestinationType.QUEUE ? ObjectType.QUEUES : ObjectType.EXCHANGES;
     }
 }

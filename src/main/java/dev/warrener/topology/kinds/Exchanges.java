@@ -3,9 +3,9 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.ExchangeSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Single;
@@ -15,11 +15,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 final class Exchanges extends TopologyKind<ExchangeSpec> {
     Exchanges() {
-        super("Exchange", "exchanges", ExchangeSpec.class, Table.EXCHANGES);
+        super("Exchange", "exchanges", ExchangeSpec.class, ObjectType.EXCHANGES);
     }
 
     @Override
-    protected Optional<Identity> identity(ExchangeSpec spec) {
+    protected Optional<ObjectKey> key(ExchangeSpec spec) {
         return Optional.of(table().of(spec.vhost(), spec.name()));
     }
 
@@ -31,7 +31,7 @@ final class Exchanges extends TopologyKind<ExchangeSpec> {
                 .put("auto_delete", spec.autoDelete());
         ObjectNode arguments = Values.withoutNulls(spec.arguments());
         return Single.just(Declaration.put(
-                identity(spec).orElseThrow(),
+                key(spec).orElseThrow(),
                 fields.deepCopy().set("arguments", arguments),
                 row -> Arguments.differences(fields, arguments, Set.of("alternate-exchange"), row)));
     }

@@ -3,10 +3,10 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.FederationSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
@@ -20,11 +20,11 @@ final class Federations extends TopologyKind<FederationSpec> {
     private static final List<String> HARMFUL_AT_ZERO = List.of("expires", "message-ttl");
 
     Federations() {
-        super("Federation", "federations", FederationSpec.class, Table.UPSTREAMS);
+        super("Federation", "federations", FederationSpec.class, ObjectType.UPSTREAMS);
     }
 
     @Override
-    protected Optional<Identity> identity(FederationSpec spec) {
+    protected Optional<ObjectKey> key(FederationSpec spec) {
         return Optional.of(table().of(spec.vhost(), spec.name()));
     }
 
@@ -43,10 +43,10 @@ final class Federations extends TopologyKind<FederationSpec> {
                     .remove(HARMFUL_AT_ZERO)
                     .set("uri", Parameters.untrimmed(secret.get("uri")));
             // Upstream's operator sends it unasked too. It is dropped at the next edit.
-            if (!value.has(DELAY) && (resource.isAsInherited() || resource.declared())) {
+            if (!value.has(DELAY) && (resource.isUneditedSinceTakeover() || resource.declared())) {
                 tolerated.put(DELAY, 0);
             }
-            return Parameters.declaration(identity(spec).orElseThrow(), value, uris, tolerated);
+            return Parameters.declaration(key(spec).orElseThrow(), value, uris, tolerated);
         });
     }
 }

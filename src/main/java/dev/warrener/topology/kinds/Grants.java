@@ -6,11 +6,11 @@ import dev.warrener.api.topology.LocalName;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Standing;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
@@ -43,30 +43,30 @@ abstract class Grants<S> extends TopologyKind<S> {
             String why = owner.isEmpty() ? "does not exist" : "is not ready";
             return owner.map(found -> Json.text(found.tree(), "/status/username"))
                     .filter(name -> !name.isEmpty())
-                    .orElseThrow(() -> new Problem(Standing.waiting(
+                    .orElseThrow(() -> new Problem(ReadyState.waiting(
                             "DependencyMissing",
                             "waiting for User " + requireNonNull(reference).name() + ", which " + why)));
         }
     }
 
-    Grants(String name, String plural, Class<S> specType, Table table) {
+    Grants(String name, String plural, Class<S> specType, ObjectType table) {
         super(name, plural, specType, table);
     }
 
     abstract Grantee grantee(S spec);
 
-    abstract Identity permissionOf(S spec, String user);
+    abstract ObjectKey permissionOf(S spec, String user);
 
     /** @param forOperator whether the user is the one that the operator logs in as */
-    abstract Declaration grant(S spec, Identity permission, boolean forOperator);
+    abstract Declaration grant(S spec, ObjectKey permission, boolean forOperator);
 
     @Override
-    protected final Optional<Identity> identity(S spec) {
+    protected final Optional<ObjectKey> key(S spec) {
         return grantee(spec).named().map(user -> permissionOf(spec, user));
     }
 
     @Override
-    protected final Maybe<Identity> inherited(S spec, Inputs inputs) {
+    protected final Maybe<ObjectKey> inherited(S spec, Inputs inputs) {
         Grantee grantee = grantee(spec);
         return grantee.owner(inputs)
                 .map(owner -> Account.inheritedName(owner.tree().path("status"), inputs))
@@ -84,7 +84,7 @@ abstract class Grants<S> extends TopologyKind<S> {
         Grantee grantee = grantee(spec);
         String user = grantee.presentName(inputs);
         return Single.just(grant(spec, permissionOf(spec, user), user.equals(inputs.login()))
-                .needing(Table.USERS.of(user))
+                .needing(ObjectType.USERS.of(user))
                 .ownedBy(grantee.owner(inputs)));
     }
 }

@@ -2,7 +2,7 @@ package dev.warrener.topology.kinds;
 
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
-import dev.warrener.topology.model.Correction;
+import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ final class Limits {
     private Limits() {}
 
     /** @param wanted every limit that the spec has a field for, with null where that is absent */
-    static Correction correction(List<String> path, ObjectNode wanted, JsonNode live) {
+    static Drift drift(List<String> path, ObjectNode wanted, JsonNode live) {
         List<Call> calls = new ArrayList<>();
         wanted.forEachEntry((limit, value) -> {
             List<String> target = Stream.concat(path.stream(), Stream.of(limit)).toList();
@@ -26,6 +26,6 @@ final class Limits {
                                 : Call.put(target, Json.object().set("value", value)));
             }
         });
-        return new Correction(Values.differences(wanted, live), calls);
+        return new Drift(Values.differences(wanted, live), calls);
     }
 }

@@ -2,9 +2,9 @@ package dev.warrener.topology.kinds;
 
 import dev.warrener.api.topology.OperatorPolicySpec;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Optional;
@@ -12,17 +12,17 @@ import tools.jackson.databind.node.ObjectNode;
 
 final class OperatorPolicies extends TopologyKind<OperatorPolicySpec> {
     OperatorPolicies() {
-        super("OperatorPolicy", "operatorpolicies", OperatorPolicySpec.class, Table.OPERATOR_POLICIES);
+        super("OperatorPolicy", "operatorpolicies", OperatorPolicySpec.class, ObjectType.OPERATOR_POLICIES);
     }
 
     @Override
-    protected Optional<Identity> identity(OperatorPolicySpec spec) {
+    protected Optional<ObjectKey> key(OperatorPolicySpec spec) {
         return Optional.of(table().of(spec.vhost(), spec.name()));
     }
 
     @Override
     protected Single<Declaration> declare(OperatorPolicySpec spec, Inputs inputs) {
         ObjectNode body = Policies.body(spec.pattern(), spec.applyTo(), spec.priority(), spec.definition());
-        return Single.just(Declaration.put(identity(spec).orElseThrow(), body));
+        return Single.just(Declaration.put(key(spec).orElseThrow(), body));
     }
 }

@@ -3,7 +3,7 @@ package dev.warrener.topology.kinds;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.SecretData;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Values;
@@ -90,17 +90,16 @@ final class Parameters {
     }
 
     /** @param tolerated values that an earlier operator has sent, and that may stay, since a write restarts the links */
-    static Declaration declaration(Identity identity, ObjectNode value, List<String> secrets, ObjectNode tolerated) {
+    static Declaration declaration(ObjectKey key, ObjectNode value, List<String> secrets, ObjectNode tolerated) {
         Function<JsonNode, List<String>> compare = row -> Values.differingKeys(value, row.path("value")).stream()
-                .filter(key -> {
-                    JsonNode live = row.path("value").path(key);
-                    boolean idle = !value.has(key) && isUnset(live);
-                    return !idle && !(tolerated.has(key) && Values.same(live, tolerated.path(key)));
+                .filter(field -> {
+                    JsonNode live = row.path("value").path(field);
+                    boolean idle = !value.has(field) && isUnset(live);
+                    return !idle && !(tolerated.has(field) && Values.same(live, tolerated.path(field)));
                 })
-                .map(key -> key + " differs")
+                .map(field -> field + " differs")
                 .toList();
-        return Declaration.put(identity, Json.object().set("value", value), compare)
-                .hiding(secrets);
+        return Declaration.put(key, Json.object().set("value", value), compare).hiding(secrets);
     }
 
     private static boolean isUnset(JsonNode value) {

@@ -3,17 +3,17 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.PermissionSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Standing;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Values;
 import java.util.stream.Stream;
 
 final class Permissions extends Grants<PermissionSpec> {
 
     Permissions() {
-        super("Permission", "permissions", PermissionSpec.class, Table.PERMISSIONS);
+        super("Permission", "permissions", PermissionSpec.class, ObjectType.PERMISSIONS);
     }
 
     @Override
@@ -22,18 +22,18 @@ final class Permissions extends Grants<PermissionSpec> {
     }
 
     @Override
-    Identity permissionOf(PermissionSpec spec, String user) {
+    ObjectKey permissionOf(PermissionSpec spec, String user) {
         return table().of(spec.vhost(), user);
     }
 
     @Override
-    Declaration grant(PermissionSpec spec, Identity permission, boolean forOperator) {
+    Declaration grant(PermissionSpec spec, ObjectKey permission, boolean forOperator) {
         // Granting everything is how the operator gets into a vhost that someone else made.
         PermissionSpec.Patterns patterns = spec.permissions();
         if (forOperator
                 && !Stream.of(patterns.configure(), patterns.write(), patterns.read())
                         .allMatch(Values::matchesEveryName)) {
-            throw new Problem(Standing.refused(
+            throw new Problem(ReadyState.refused(
                     "OperatorUser", "the operator logs in as this user, so its permissions cannot be less than .*"));
         }
         return Declaration.put(permission, Json.tree(spec.permissions()));

@@ -3,9 +3,9 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.PolicySpec;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Single;
@@ -15,18 +15,18 @@ import tools.jackson.databind.node.ObjectNode;
 
 final class Policies extends TopologyKind<PolicySpec> {
     Policies() {
-        super("Policy", "policies", PolicySpec.class, Table.POLICIES);
+        super("Policy", "policies", PolicySpec.class, ObjectType.POLICIES);
     }
 
     @Override
-    protected Optional<Identity> identity(PolicySpec spec) {
+    protected Optional<ObjectKey> key(PolicySpec spec) {
         return Optional.of(table().of(spec.vhost(), spec.name()));
     }
 
     @Override
     protected Single<Declaration> declare(PolicySpec spec, Inputs inputs) {
         ObjectNode body = body(spec.pattern(), spec.applyTo(), spec.priority(), spec.definition());
-        return Single.just(Declaration.put(identity(spec).orElseThrow(), body));
+        return Single.just(Declaration.put(key(spec).orElseThrow(), body));
     }
 
     static ObjectNode body(String pattern, Enum<?> applyTo, long priority, ObjectNode definition) {

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.warrener.api.topology.QueueSpec;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
-import dev.warrener.topology.model.Correction;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Single;
@@ -32,21 +32,21 @@ final class Queues extends TopologyKind<QueueSpec> {
             "x-single-active-consumer");
 
     Queues() {
-        super("Queue", "queues", QueueSpec.class, Table.QUEUES);
+        super("Queue", "queues", QueueSpec.class, ObjectType.QUEUES);
     }
 
     @Override
-    protected Optional<Identity> identity(QueueSpec spec) {
+    protected Optional<ObjectKey> key(QueueSpec spec) {
         return Optional.of(table().of(spec.vhost(), spec.name()));
     }
 
     @Override
     protected Single<Declaration> declare(QueueSpec spec, Inputs inputs) {
-        Identity queue = identity(spec).orElseThrow();
-        return Single.just(Declaration.of(queue, observed -> correction(spec, queue, observed.row(queue))));
+        ObjectKey queue = key(spec).orElseThrow();
+        return Single.just(Declaration.of(queue, observed -> drift(spec, queue, observed.row(queue))));
     }
 
-    private static Correction correction(QueueSpec spec, Identity queue, Optional<JsonNode> row) {
+    private static Drift drift(QueueSpec spec, ObjectKey queue, Optional<JsonNode> row) {
         JsonNode live = row.orElse(Json.object());
         ObjectNode arguments = Values.withoutNulls(spec.arguments());
         // Compared as the queue's type, since older classic queues have no such argument.
@@ -63,7 +63,7 @@ final class Queues extends TopologyKind<QueueSpec> {
             fields.put("type", type);
             body.withObjectProperty("arguments").put(TYPE, type);
         }
-        return Correction.of(
+        return Drift.of(
                 row,
                 found -> Arguments.differences(fields, arguments, BINDING_ARGUMENTS, found),
                 Call.put(queue.path(), body));

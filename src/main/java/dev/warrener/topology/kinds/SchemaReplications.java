@@ -8,10 +8,10 @@ import dev.warrener.broker.Credentials;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.CommaList;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Table;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
@@ -20,14 +20,14 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 final class SchemaReplications extends TopologyKind<SchemaReplicationSpec> {
-    private static final Identity PARAMETER = Table.GLOBAL_PARAMETERS.of("schema_definition_sync_upstream");
+    private static final ObjectKey PARAMETER = ObjectType.GLOBAL_PARAMETERS.of("schema_definition_sync_upstream");
 
     SchemaReplications() {
-        super("SchemaReplication", "schemareplications", SchemaReplicationSpec.class, Table.GLOBAL_PARAMETERS);
+        super("SchemaReplication", "schemareplications", SchemaReplicationSpec.class, ObjectType.GLOBAL_PARAMETERS);
     }
 
     @Override
-    protected Optional<Identity> identity(SchemaReplicationSpec spec) {
+    protected Optional<ObjectKey> key(SchemaReplicationSpec spec) {
         return Optional.of(PARAMETER);
     }
 

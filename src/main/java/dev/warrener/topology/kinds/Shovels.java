@@ -3,9 +3,9 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.ShovelSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
@@ -17,11 +17,11 @@ final class Shovels extends TopologyKind<ShovelSpec> {
     private static final List<String> DELETE_AFTER = List.of("delete-after", "src-delete-after");
 
     Shovels() {
-        super("Shovel", "shovels", ShovelSpec.class, Table.SHOVELS);
+        super("Shovel", "shovels", ShovelSpec.class, ObjectType.SHOVELS);
     }
 
     @Override
-    protected Optional<Identity> identity(ShovelSpec spec) {
+    protected Optional<ObjectKey> key(ShovelSpec spec) {
         return Optional.of(table().of(spec.vhost(), spec.name()));
     }
 
@@ -49,7 +49,7 @@ final class Shovels extends TopologyKind<ShovelSpec> {
                 }
             }
             return Parameters.declaration(
-                    identity(spec).orElseThrow(),
+                    key(spec).orElseThrow(),
                     value,
                     Stream.concat(sources.stream(), destinations.stream()).toList(),
                     Parameters.earlierZeros(spec, inputs.resource())

@@ -3,18 +3,18 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.TopicPermissionSpec;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
-import dev.warrener.topology.model.Correction;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Drift;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Standing;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Values;
 import tools.jackson.databind.node.ObjectNode;
 
 final class TopicPermissions extends Grants<TopicPermissionSpec> {
     TopicPermissions() {
-        super("TopicPermission", "topicpermissions", TopicPermissionSpec.class, Table.TOPIC_PERMISSIONS);
+        super("TopicPermission", "topicpermissions", TopicPermissionSpec.class, ObjectType.TOPIC_PERMISSIONS);
     }
 
     @Override
@@ -23,25 +23,26 @@ final class TopicPermissions extends Grants<TopicPermissionSpec> {
     }
 
     @Override
-    Identity permissionOf(TopicPermissionSpec spec, String user) {
+    ObjectKey permissionOf(TopicPermissionSpec spec, String user) {
         return table().of(spec.vhost(), user, spec.permissions().exchange());
     }
 
     @Override
-    Declaration grant(TopicPermissionSpec spec, Identity permission, boolean forOperator) {
+    Declaration grant(TopicPermissionSpec spec, ObjectKey permission, boolean forOperator) {
         // The operator binds, which takes the right to read. It never publishes.
         if (forOperator && !Values.matchesEveryName(spec.permissions().read())) {
-            throw new Problem(Standing.refused(
+            throw new Problem(ReadyState.refused(
                     "OperatorUser",
                     "the operator logs in as this user, so spec.permissions.read cannot be less than .*"));
         }
         ObjectNode body = Json.tree(spec.permissions());
         Call put = Call.put(permission.read().path(), body);
         // From RabbitMQ 4.3.2 it is refused until the exchange exists, whose creation then wakes it.
-        Identity exchange = Table.EXCHANGES.of(spec.vhost(), spec.permissions().exchange());
+        ObjectKey exchange =
+                ObjectType.EXCHANGES.of(spec.vhost(), spec.permissions().exchange());
         return Declaration.of(
                         permission,
-                        observed -> Correction.of(observed.row(permission), row -> Values.differences(body, row), put))
+                        observed -> Drift.of(observed.row(permission), row -> Values.differences(body, row), put))
                 .reading(exchange);
     }
 }

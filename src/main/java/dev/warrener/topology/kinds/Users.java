@@ -3,14 +3,14 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.UserSpec;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
-import dev.warrener.topology.model.Correction;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.Inputs;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Observed;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Standing;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Maybe;
@@ -24,16 +24,16 @@ import tools.jackson.databind.node.ObjectNode;
 
 final class Users extends TopologyKind<UserSpec> {
     Users() {
-        super("User", "users", UserSpec.class, Table.USERS);
+        super("User", "users", UserSpec.class, ObjectType.USERS);
     }
 
     @Override
-    protected Optional<Identity> identity(UserSpec spec) {
+    protected Optional<ObjectKey> key(UserSpec spec) {
         return Optional.empty();
     }
 
     @Override
-    protected Maybe<Identity> inherited(UserSpec spec, Inputs inputs) {
+    protected Maybe<ObjectKey> inherited(UserSpec spec, Inputs inputs) {
         return Account.inheritedName(inputs.resource().status(), inputs).map(table()::of);
     }
 
@@ -45,14 +45,13 @@ final class Users extends TopologyKind<UserSpec> {
     @Override
     protected Single<Declaration> declare(UserSpec spec, Inputs inputs) {
         return Account.of(spec, inputs).map(account -> {
-            Identity user = table().of(account.username());
+            ObjectKey user = table().of(account.username());
             ObjectNode status = Json.object().put("username", account.username());
             status.putObject("credentials").put("name", account.secretName());
-            Function<Observed, Correction> correction = account.username().equals(inputs.login())
+            Function<Observed, Drift> drift = account.username().equals(inputs.login())
                     ? observed -> ofOperator(spec, account.password(), user, observed.row(user), inputs)
-                    : observed ->
-                            correction(spec, account.password(), user, observed.row(user), observed.knowsPassword());
-            return Declaration.of(user, correction)
+                    : observed -> drift(spec, account.password(), user, observed.row(user), observed.knowsPassword());
+            return Declaration.of(user, drift)
                     .hiding(List.of(account.password().secret()))
                     .withPasswordFrom(account.secretVersion())
                     .reporting(status);
@@ -60,8 +59,8 @@ final class Users extends TopologyKind<UserSpec> {
     }
 
     /** A resource may stand for the operator's own user, but may change nothing that could lock the operator out. */
-    private static Correction ofOperator(
-            UserSpec spec, Password password, Identity user, Optional<JsonNode> row, Inputs inputs) {
+    private static Drift ofOperator(
+            UserSpec spec, Password password, ObjectKey user, Optional<JsonNode> row, Inputs inputs) {
         JsonNode live = row.orElseThrow(() -> operatorUser("no resource may create it"));
         boolean isLogin = password instanceof Password.Plain && inputs.isLoginPassword(password.secret());
         if (passwordDifference(password, live, isLogin).isPresent()) {
@@ -71,23 +70,23 @@ final class Users extends TopologyKind<UserSpec> {
         if (tags.difference(live).isPresent() && !tags.names().contains("administrator")) {
             throw operatorUser("spec.tags must include administrator");
         }
-        return correction(spec, password, user, row, isLogin);
+        return drift(spec, password, user, row, isLogin);
     }
 
     private static Problem operatorUser(String consequence) {
-        return new Problem(Standing.refused("OperatorUser", "the operator logs in as this user, so " + consequence));
+        return new Problem(ReadyState.refused("OperatorUser", "the operator logs in as this user, so " + consequence));
     }
 
     /** @param known whether the user is known to have the password, should the row not show its hash */
     private static Optional<String> passwordDifference(Password password, JsonNode row, boolean known) {
         if (!Values.showsPassword(row)) {
-            return known ? Optional.empty() : Optional.of(Correction.PASSWORD_HIDDEN);
+            return known ? Optional.empty() : Optional.of(Drift.PASSWORD_HIDDEN);
         }
-        return password.matches(row) ? Optional.empty() : Optional.of(Correction.PASSWORD_DIFFERS);
+        return password.matches(row) ? Optional.empty() : Optional.of(Drift.PASSWORD_DIFFERS);
     }
 
-    private static Correction correction(
-            UserSpec spec, Password password, Identity user, Optional<JsonNode> row, boolean known) {
+    private static Drift drift(
+            UserSpec spec, Password password, ObjectKey user, Optional<JsonNode> row, boolean known) {
         Tags tags = Tags.of(spec.tags());
         // A PUT without a hash erases the password, so one that is right is sent back as it is.
         ObjectNode body = row.filter(live -> Values.showsPassword(live) && password.matches(live))
@@ -102,8 +101,8 @@ final class Users extends TopologyKind<UserSpec> {
         ObjectNode limits = Json.object()
                 .put("max-connections", spec.limits().connections())
                 .put("max-channels", spec.limits().channels());
-        return Correction.of(row, compare, Call.put(user.path(), body))
-                .and(Limits.correction(
+        return Drift.of(row, compare, Call.put(user.path(), body))
+                .and(Limits.drift(
                         List.of("user-limits", user.name()),
                         limits,
                         row.orElse(Json.object()).path("limits")));

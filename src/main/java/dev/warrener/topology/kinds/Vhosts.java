@@ -3,11 +3,11 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.VhostSpec;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
-import dev.warrener.topology.model.Correction;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Single;
@@ -22,18 +22,18 @@ final class Vhosts extends TopologyKind<VhostSpec> {
     private static final String QUEUE_TYPE = "default_queue_type";
 
     Vhosts() {
-        super("Vhost", "vhosts", VhostSpec.class, Table.VHOSTS);
+        super("Vhost", "vhosts", VhostSpec.class, ObjectType.VHOSTS);
     }
 
     @Override
-    protected Optional<Identity> identity(VhostSpec spec) {
+    protected Optional<ObjectKey> key(VhostSpec spec) {
         return Optional.of(table().of(spec.name()));
     }
 
     @Override
     protected Single<Declaration> declare(VhostSpec spec, Inputs inputs) {
-        Identity vhost = identity(spec).orElseThrow();
-        Identity limits = Table.VHOST_LIMITS.of(spec.name());
+        ObjectKey vhost = key(spec).orElseThrow();
+        ObjectKey limits = ObjectType.VHOST_LIMITS.of(spec.name());
         ObjectNode wantedLimits = Json.object()
                 .put("max-connections", spec.limits().connections())
                 .put("max-queues", spec.limits().queues());
@@ -41,12 +41,12 @@ final class Vhosts extends TopologyKind<VhostSpec> {
                     JsonNode liveLimits =
                             observed.row(limits).orElse(Json.object()).path("value");
                     return settings(spec, vhost, observed.row(vhost))
-                            .and(Limits.correction(limits.path(), wantedLimits, liveLimits));
+                            .and(Limits.drift(limits.path(), wantedLimits, liveLimits));
                 })
                 .reading(limits));
     }
 
-    private static Correction settings(VhostSpec spec, Identity vhost, Optional<JsonNode> row) {
+    private static Drift settings(VhostSpec spec, ObjectKey vhost, Optional<JsonNode> row) {
         ObjectNode wanted = Json.object().put("tracing", spec.tracing());
         if (spec.defaultQueueType() != null) {
             wanted.put(QUEUE_TYPE, spec.defaultQueueType().name().toLowerCase(Locale.ROOT));
@@ -61,7 +61,7 @@ final class Vhosts extends TopologyKind<VhostSpec> {
             }
         });
         body.setAll(wanted);
-        return Correction.of(
+        return Drift.of(
                 row,
                 live -> Stream.concat(Values.differences(wanted, live).stream(), tags.difference(live).stream())
                         .toList(),

@@ -22,10 +22,10 @@ import tools.jackson.databind.node.ObjectNode;
  * @param owner the resource that this one is to be deleted with
  */
 public record Declaration(
-        Identity identity,
-        List<Identity> needs,
-        List<Identity> reads,
-        Function<Observed, Correction> correction,
+        ObjectKey key,
+        List<ObjectKey> needs,
+        List<ObjectKey> reads,
+        Function<Observed, Drift> drift,
         List<String> secrets,
         Optional<String> passwordFrom,
         ObjectNode status,
@@ -33,12 +33,12 @@ public record Declaration(
 
     private static final int COPIES_OF_A_SECRET = 3;
 
-    public static Declaration of(Identity identity, Function<Observed, Correction> correction) {
+    public static Declaration of(ObjectKey key, Function<Observed, Drift> drift) {
         return new Declaration(
-                identity,
-                identity.vhost().stream().toList(),
-                List.of(identity),
-                correction,
+                key,
+                key.vhost().stream().toList(),
+                List.of(key),
+                drift,
                 List.of(),
                 Optional.empty(),
                 Json.object(),
@@ -46,48 +46,47 @@ public record Declaration(
     }
 
     /** An object that is made and mended by one PUT. */
-    public static Declaration put(Identity identity, ObjectNode body, Function<JsonNode, List<String>> compare) {
-        return of(
-                identity, observed -> Correction.of(observed.row(identity), compare, Call.put(identity.path(), body)));
+    public static Declaration put(ObjectKey key, ObjectNode body, Function<JsonNode, List<String>> compare) {
+        return of(key, observed -> Drift.of(observed.row(key), compare, Call.put(key.path(), body)));
     }
 
     /** The same, for one that reads back as it was sent. */
-    public static Declaration put(Identity identity, ObjectNode body) {
-        return put(identity, body, row -> Values.differences(body, row));
+    public static Declaration put(ObjectKey key, ObjectNode body) {
+        return put(key, body, row -> Values.differences(body, row));
     }
 
-    public Declaration needing(Identity other) {
-        return new Declaration(identity, plus(needs, other), reads, correction, secrets, passwordFrom, status, owner);
+    public Declaration needing(ObjectKey other) {
+        return new Declaration(key, plus(needs, other), reads, drift, secrets, passwordFrom, status, owner);
     }
 
-    public Declaration reading(Identity other) {
-        return new Declaration(identity, needs, plus(reads, other), correction, secrets, passwordFrom, status, owner);
+    public Declaration reading(ObjectKey other) {
+        return new Declaration(key, needs, plus(reads, other), drift, secrets, passwordFrom, status, owner);
     }
 
     public Declaration hiding(List<String> values) {
-        return new Declaration(identity, needs, reads, correction, values, passwordFrom, status, owner);
+        return new Declaration(key, needs, reads, drift, values, passwordFrom, status, owner);
     }
 
     public Declaration withPasswordFrom(String version) {
-        return new Declaration(identity, needs, reads, correction, secrets, Optional.of(version), status, owner);
+        return new Declaration(key, needs, reads, drift, secrets, Optional.of(version), status, owner);
     }
 
     public Declaration reporting(ObjectNode fields) {
-        return new Declaration(identity, needs, reads, correction, secrets, passwordFrom, fields, owner);
+        return new Declaration(key, needs, reads, drift, secrets, passwordFrom, fields, owner);
     }
 
     public Declaration ownedBy(Optional<KubeObject> resource) {
-        return new Declaration(identity, needs, reads, correction, secrets, passwordFrom, status, resource);
+        return new Declaration(key, needs, reads, drift, secrets, passwordFrom, status, resource);
     }
 
     /** Everything that must be read to judge it. */
-    public List<Identity> touches() {
+    public List<ObjectKey> touches() {
         return Stream.concat(needs.stream(), reads.stream()).toList();
     }
 
     /** Changes with whatever it takes from outside the spec. For memory only: it covers secret values. */
     public String inputs() {
-        return Json.digest(Json.trees(secrets).add(Json.trees(identity.key())));
+        return Json.digest(Json.trees(secrets).add(Json.trees(key.key())));
     }
 
     /** About how many bytes of the heap its copies of Secrets' values take, in all their forms. */
@@ -96,12 +95,12 @@ public record Declaration(
                 * secrets.stream().mapToLong(JsonSize::weightOf).sum();
     }
 
-    private static List<Identity> plus(List<Identity> list, Identity one) {
+    private static List<ObjectKey> plus(List<ObjectKey> list, ObjectKey one) {
         return Stream.concat(list.stream(), Stream.of(one)).toList();
     }
 
     @Override
     public String toString() {
-        return identity.toString();
+        return key.toString();
     }
 }

@@ -16,7 +16,7 @@ public interface Inputs {
     /** Whether the operator logs in with this password. */
     boolean isLoginPassword(String password);
 
-    Single<Optional<KubeObject>> findSecret(String name);
+    Single<Optional<KubeObject>> followSecret(String name);
 
     /** Creates the Secret, owned by the resource, or sets these keys in the one that exists. */
     Single<KubeObject> writeSecret(String name, Optional<KubeObject> existing, SecretData data);
@@ -33,7 +33,8 @@ public interface Inputs {
         if (name.isEmpty()) {
             return Single.error(Problem.invalidSpec("the reference to a Secret has no name"));
         }
-        Standing missing = Standing.waiting("SecretMissing", "waiting for Secret " + name + ", which does not exist");
-        return findSecret(name).map(found -> found.orElseThrow(() -> new Problem(missing)));
+        ReadyState missing =
+                ReadyState.waiting("SecretMissing", "waiting for Secret " + name + ", which does not exist");
+        return followSecret(name).map(found -> found.orElseThrow(() -> new Problem(missing)));
     }
 }

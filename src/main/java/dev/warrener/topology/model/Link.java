@@ -50,7 +50,7 @@ public record Link(State state, String message) {
     }
 
     /** The broker keeps trying by itself, and does not say whether that can work, so a link is never {@code Stalled}. */
-    public Standing standing() {
-        return state.keepsFromReady() ? Standing.waiting(state.reason, message) : Standing.ready("");
+    public ReadyState readyState() {
+        return state.keepsFromReady() ? ReadyState.waiting(state.reason, message) : ReadyState.ready("");
     }
 }

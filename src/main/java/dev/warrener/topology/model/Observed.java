@@ -6,7 +6,7 @@ import tools.jackson.databind.JsonNode;
 /** What has been read from a broker. */
 public interface Observed {
     /** The object's row, or nothing if it does not exist. Throws a {@link Problem} if that could not be found out. */
-    Optional<JsonNode> row(Identity identity);
+    Optional<JsonNode> row(ObjectKey key);
 
     /** Whether the user is known to have the declared password, for a broker that does not show its hash. */
     default boolean knowsPassword() {
@@ -18,8 +18,8 @@ public interface Observed {
         Observed rows = this;
         return new Observed() {
             @Override
-            public Optional<JsonNode> row(Identity identity) {
-                return rows.row(identity);
+            public Optional<JsonNode> row(ObjectKey key) {
+                return rows.row(key);
             }
 
             @Override

@@ -12,15 +12,15 @@ import dev.warrener.limit.TooLargeException;
 public final class Problem extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final transient Standing standing;
+    private final transient ReadyState state;
 
-    public Problem(Standing standing) {
-        super(standing.message(), null, false, false);
-        this.standing = standing;
+    public Problem(ReadyState state) {
+        super(state.message(), null, false, false);
+        this.state = state;
     }
 
     public static Problem invalidSpec(String message) {
-        return new Problem(Standing.refused("InvalidSpec", message));
+        return new Problem(ReadyState.refused("InvalidSpec", message));
     }
 
     public static Problem invalidName(Ref ref) {
@@ -28,39 +28,39 @@ public final class Problem extends RuntimeException {
     }
 
     public static Problem invalidSecret(String name, String fault) {
-        return new Problem(Standing.refused("InvalidSecret", "Secret " + name + " " + fault));
+        return new Problem(ReadyState.refused("InvalidSecret", "Secret " + name + " " + fault));
     }
 
     /** Throws if the object has been set aside, since what is left of it would mislead. */
     public static void requireWhole(KubeObject object) {
         object.setAside().ifPresent(why -> {
-            throw new Problem(Standing.refused(why.reason(), why.about(object.ref())));
+            throw new Problem(ReadyState.refused(why.reason(), why.about(object.ref())));
         });
     }
 
     /** For work that must know of every resource in the namespace. */
     public static Problem incomplete(String namespace) {
-        return new Problem(Standing.failing(
+        return new Problem(ReadyState.failing(
                 SetAside.OVER_SHARE.reason(),
                 "not every resource of the namespace %s is known: %s"
                         .formatted(namespace, SetAside.OVER_SHARE.message())));
     }
 
     /** What a status can say of any failure. Only our own messages are known to hold no secret. */
-    public static Standing standingOf(Throwable error) {
+    public static ReadyState stateOf(Throwable error) {
         if (error instanceof Problem problem) {
-            return problem.standing;
+            return problem.state;
         }
         if (error instanceof BrokerException) {
-            return Standing.failing("BrokerUnavailable", Failures.cause(error));
+            return ReadyState.failing("BrokerUnavailable", Failures.cause(error));
         }
         if (error instanceof TooLargeException) {
-            return Standing.failing(SetAside.OVER_SHARE.reason(), Failures.cause(error));
+            return ReadyState.failing(SetAside.OVER_SHARE.reason(), Failures.cause(error));
         }
         if (error instanceof ApiException) {
-            return Standing.failing("KubernetesError", Failures.cause(error));
+            return ReadyState.failing("KubernetesError", Failures.cause(error));
         }
-        return Standing.failing(
+        return ReadyState.failing(
                 "InternalError", "the operator failed with " + error.getClass().getSimpleName());
     }
 }

@@ -26,10 +26,10 @@ public record Resource(
         TopologyKind<?> kind,
         KubeObject object,
         Ref broker,
-        Optional<Identity> named,
-        Optional<Footprint> footprint,
-        Ownership ownership,
-        Optional<Standing> flaw,
+        Optional<ObjectKey> named,
+        Optional<ManagedObjects> managed,
+        RecordedClaims claims,
+        Optional<ReadyState> flaw,
         boolean redirected,
         boolean retains,
         Guard guard,
@@ -40,7 +40,7 @@ public record Resource(
     /** Creation times are in whole seconds, so the order of first sight settles a tie. */
     public static final Comparator<Resource> OLDEST_FIRST = Comparator.<Resource, Instant>comparing(
                     resource -> resource.object.meta().createdAt())
-            .thenComparingLong(Resource::seniority)
+            .thenComparingLong(Resource::firstVersion)
             .thenComparing(resource -> resource.ref().toString());
 
     /** Whatever deletion needs is read from the tree, so that it works even when the spec does not bind. */
@@ -50,39 +50,39 @@ public record Resource(
         JsonNode status = tree.path("status");
         Optional<Ref> referenced =
                 brokerIn(spec.path("rabbitmqClusterReference"), object.ref().namespace());
-        Optional<Footprint> footprint = Footprint.of(object, kind.table())
+        Optional<ManagedObjects> managed = ManagedObjects.of(object, kind.table())
                 .map(stored -> referenced
                         .filter(other -> stored.objects().isEmpty() && !other.equals(stored.broker()))
                         .map(stored::emptiedFor)
                         .orElse(stored));
-        Ownership ownership = Ownership.of(status, object.meta().uid());
-        Optional<Identity> named = Optional.empty();
-        Optional<Standing> flaw = Optional.empty();
+        RecordedClaims claims = RecordedClaims.of(status, object.meta().uid());
+        Optional<ObjectKey> named = Optional.empty();
+        Optional<ReadyState> flaw = Optional.empty();
         Optional<String> redirection = Optional.empty();
         try {
             Problem.requireWhole(object);
-            Optional<Identity> wanted = checked(kind.identityOf(spec), referenced);
-            redirection = footprint.flatMap(made -> redirection(kind, made, wanted, referenced.orElseThrow()));
+            Optional<ObjectKey> wanted = checked(kind.keyOf(spec), referenced);
+            redirection = managed.flatMap(made -> redirection(kind, made, wanted, referenced.orElseThrow()));
             if (redirection.isPresent()) {
                 throw Problem.invalidSpec(redirection.get());
             }
-            if (footprint.isEmpty()
+            if (managed.isEmpty()
                     && !kind.moves()
-                    && wanted.filter(ownership::provesOnlyOthersThan).isPresent()) {
+                    && wanted.filter(claims::provesOnlyOthersThan).isPresent()) {
                 throw renamedByReplacement(kind.table());
             }
             named = wanted;
         } catch (Problem problem) {
-            flaw = Optional.of(Problem.standingOf(problem));
+            flaw = Optional.of(Problem.stateOf(problem));
         }
         boolean observed = Statuses.isFor(status, object.meta().generation());
         return new Resource(
                 kind,
                 object,
-                footprint.map(Footprint::broker).or(() -> referenced).orElse(object.ref()),
+                managed.map(ManagedObjects::broker).or(() -> referenced).orElse(object.ref()),
                 named,
-                footprint,
-                ownership,
+                managed,
+                claims,
                 flaw,
                 redirection.isPresent(),
                 Json.text(spec, "/deletionPolicy").equals("retain"),
@@ -95,11 +95,11 @@ public record Resource(
     }
 
     /** What our CRDs check on admission, again: upstream's check none of it without their webhook. */
-    private static Optional<Identity> checked(Optional<Identity> named, Optional<Ref> referenced) {
+    private static Optional<ObjectKey> checked(Optional<ObjectKey> named, Optional<Ref> referenced) {
         if (referenced.isEmpty()) {
             throw Problem.invalidSpec("spec.rabbitmqClusterReference needs exactly one of name and connectionSecret");
         }
-        named.flatMap(Identity::flaw).ifPresent(flaw -> {
+        named.flatMap(ObjectKey::flaw).ifPresent(flaw -> {
             throw Problem.invalidSpec(flaw);
         });
         return named;
@@ -107,31 +107,31 @@ public record Resource(
 
     /** Why the edit is refused, if the spec no longer names what the resource holds. */
     private static Optional<String> redirection(
-            TopologyKind<?> kind, Footprint made, Optional<Identity> named, Ref referenced) {
+            TopologyKind<?> kind, ManagedObjects made, Optional<ObjectKey> named, Ref referenced) {
         if (made.objects().isEmpty()) {
             return Optional.empty();
         }
-        Identity held = made.objects().get(0);
+        ObjectKey held = made.objects().get(0);
         if (!made.broker().equals(referenced)) {
             return Optional.of("spec.rabbitmqClusterReference cannot be changed while %s exists: set it back to %s, %s"
-                    .formatted(held, made.broker(), wayOut(held)));
+                    .formatted(held, made.broker(), remedy(held)));
         }
         return kind.moves() || named.equals(Optional.of(held))
                 ? Optional.empty()
                 : Optional.of("this resource stands for %s, and cannot be renamed while that exists: set it back, %s"
-                        .formatted(held, wayOut(held)));
+                        .formatted(held, remedy(held)));
     }
 
     /** A replacement drops the annotation and keeps the status, which has only a hash of the old name. */
-    private static Problem renamedByReplacement(Table table) {
+    private static Problem renamedByReplacement(ObjectType table) {
         return Problem.invalidSpec(
                 ("this resource stands for a %1$s with another name or vhost, and was replaced without its"
                                 + " annotation %2$s: set it back. To leave that %1$s in the broker, delete this resource and create it again")
-                        .formatted(table.noun(), Footprint.ANNOTATION));
+                        .formatted(table.noun(), ManagedObjects.ANNOTATION));
     }
 
     /** How a message ends that refuses an edit of a live object. */
-    public static String wayOut(Identity held) {
+    public static String remedy(ObjectKey held) {
         return "and declare another with a new resource. Do not force a replacement: that deletes the "
                 + held.table().noun();
     }
@@ -178,19 +178,19 @@ public record Resource(
     }
 
     /** The objects that it may have made. */
-    public List<Identity> held() {
-        return footprint.map(Footprint::objects).orElse(List.of());
+    public List<ObjectKey> held() {
+        return managed.map(ManagedObjects::objects).orElse(List.of());
     }
 
     /** The objects that it holds or wants. */
-    public List<Identity> claimed() {
+    public List<ObjectKey> claimed() {
         return Stream.concat(held().stream(), named.stream()).distinct().toList();
     }
 
     /** Whether nothing in a broker can be from this resource. */
     public boolean neverReachedBroker() {
         // Another operator's finalizer or status may stand for an object that is not recorded yet.
-        return footprint.map(made -> made.objects().isEmpty()).orElse(!hasFinalizer() && !declared);
+        return managed.map(made -> made.objects().isEmpty()).orElse(!hasFinalizer() && !declared);
     }
 
     /**
@@ -198,47 +198,45 @@ public record Resource(
      * from deletion, since a lost message is worse than an object too many.
      */
     public boolean keepsWithoutProof() {
-        return ownership.unrecorded() && hasFinalizer() && !kind.table().isAboutUsers() && !neverReachedBroker();
+        return claims.unrecorded() && hasFinalizer() && !kind.table().isAboutUsers() && !neverReachedBroker();
     }
 
     /** Whether it counts wherever its reference leads, since its status does not say where its claims are. */
     public boolean claimsByReference() {
-        return ownership.hasRead() || keepsWithoutProof();
+        return claims.hasRead() || keepsWithoutProof();
     }
 
     /** Whether it has lost its annotation, and has a proved claim on something other than this object at that broker. */
-    public boolean hasLostTrackOfOtherThan(Identity wanted, String site) {
-        return footprint.isEmpty()
-                && (ownership.provesOnlyOthersThan(wanted)
-                        || ownership
-                                .on(wanted)
-                                .filter(claim -> !claim.appliesAt(site))
+    public boolean hasLostTrackOfOtherThan(ObjectKey wanted, String brokerId) {
+        return managed.isEmpty()
+                && (claims.provesOnlyOthersThan(wanted)
+                        || claims.on(wanted)
+                                .filter(claim -> !claim.appliesAt(brokerId))
                                 .isPresent());
     }
 
     /** Since when it has held the object at that broker. Its annotation counts only while its status has no record. */
-    public Optional<Instant> heldSince(Identity held, String site) {
-        if (ownership.claims().isPresent()) {
-            return ownership.on(held).filter(claim -> claim.appliesAt(site)).map(Ownership.Claim::since);
+    public Optional<Instant> heldSince(ObjectKey held, String brokerId) {
+        if (claims.claims().isPresent()) {
+            return claims.on(held).filter(claim -> claim.appliesAt(brokerId)).map(RecordedClaims.Claim::since);
         }
         Instant created = object.meta().createdAt();
-        return footprint
-                .filter(made -> made.objects().contains(held))
+        return managed.filter(made -> made.objects().contains(held))
                 .map(made -> Collections.max(List.of(created, made.heldSince().getOrDefault(held, created))));
     }
 
-    public long seniority() {
-        return footprint.map(Footprint::since).orElse(object.meta().resourceVersion());
+    public long firstVersion() {
+        return managed.map(ManagedObjects::since).orElse(object.meta().resourceVersion());
     }
 
     /** For a shovel that deletes itself, the start of this generation's run. */
-    public Optional<Footprint.Run> currentRun() {
-        return footprint.flatMap(Footprint::run).filter(run -> run.generation() == generation());
+    public Optional<ManagedObjects.Run> currentRun() {
+        return managed.flatMap(ManagedObjects::run).filter(run -> run.generation() == generation());
     }
 
     /** Whether it has not been edited since it was taken over. Until then it means what it meant to the other operator. */
-    public boolean isAsInherited() {
-        return footprint.flatMap(Footprint::inherited).equals(Optional.of(generation()));
+    public boolean isUneditedSinceTakeover() {
+        return managed.flatMap(ManagedObjects::inherited).equals(Optional.of(generation()));
     }
 
     public boolean protects() {

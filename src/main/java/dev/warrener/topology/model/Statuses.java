@@ -56,31 +56,29 @@ public final class Statuses {
      *
      * @param fields what the kind adds; other fields keep their values
      */
-    public static ObjectNode next(KubeObject resource, Standing standing, ObjectNode fields, Instant now) {
-        return next(resource, standing, Optional.empty(), fields, now);
+    public static ObjectNode next(KubeObject resource, ReadyState state, ObjectNode fields, Instant now) {
+        return next(resource, state, Optional.empty(), fields, now);
     }
 
-    static ObjectNode next(
-            KubeObject resource, Standing standing, Optional<Link> link, ObjectNode fields, Instant now) {
+    static ObjectNode next(KubeObject resource, ReadyState state, Optional<Link> link, ObjectNode fields, Instant now) {
         JsonNode before = resource.status();
         ObjectNode status = before instanceof ObjectNode kept ? kept.deepCopy() : Json.object();
         status.setAll(fields);
         status.put("observedGeneration", resource.meta().generation());
-        String message =
-                standing.message().substring(0, Math.min(standing.message().length(), LONGEST_MESSAGE));
+        String message = state.message().substring(0, Math.min(state.message().length(), LONGEST_MESSAGE));
         List<Condition> conditions = new ArrayList<>();
         if (resource.ref().kind().name().equals("User")) {
             // Upstream's CRD requires the field.
             status.put("username", Json.text(status, "/username"));
-            if (standing.isReady()) {
+            if (state.isReady()) {
                 conditions.add(condition(before, "PasswordSynced", true, "SuccessfulPasswordSync", "", now));
             }
         }
-        String reason = standing.isReady() ? "SuccessfulCreateOrUpdate" : "FailedCreateOrUpdate";
-        conditions.add(condition(before, READY, standing.isReady(), reason, message, now));
-        if (!standing.isReady()) {
-            String type = standing.state() == Standing.State.REFUSED ? "Stalled" : "Reconciling";
-            conditions.add(condition(before, type, true, standing.cause(), message, now));
+        String reason = state.isReady() ? "SuccessfulCreateOrUpdate" : "FailedCreateOrUpdate";
+        conditions.add(condition(before, READY, state.isReady(), reason, message, now));
+        if (!state.isReady()) {
+            String type = state.phase() == ReadyState.Phase.REFUSED ? "Stalled" : "Reconciling";
+            conditions.add(condition(before, type, true, state.cause(), message, now));
         }
         link.ifPresent(known -> conditions.add(condition(
                 before, Link.CONDITION, known.state().status(), known.state().reason(), known.message(), now)));

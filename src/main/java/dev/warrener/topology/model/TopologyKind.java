@@ -17,22 +17,22 @@ public abstract class TopologyKind<S> {
 
     private final Kind kind;
     private final Class<S> specType;
-    private final Table table;
+    private final ObjectType table;
 
-    protected TopologyKind(String name, String plural, Class<S> specType, Table table) {
+    protected TopologyKind(String name, String plural, Class<S> specType, ObjectType table) {
         this.kind = new Kind(API_VERSION, name, plural);
         this.specType = specType;
         this.table = table;
     }
 
     /** The object that the spec names, if that takes nothing but the spec. */
-    protected abstract Optional<Identity> identity(S spec);
+    protected abstract Optional<ObjectKey> key(S spec);
 
     protected abstract Single<Declaration> declare(S spec, Inputs inputs);
 
     /** The object that an earlier operator made for the resource. */
-    protected Maybe<Identity> inherited(S spec, Inputs inputs) {
-        return Maybe.fromOptional(identity(spec));
+    protected Maybe<ObjectKey> inherited(S spec, Inputs inputs) {
+        return Maybe.fromOptional(key(spec));
     }
 
     /** Whether the object deletes itself when its work is done. */
@@ -49,7 +49,7 @@ public abstract class TopologyKind<S> {
         return kind;
     }
 
-    public final Table table() {
+    public final ObjectType table() {
         return table;
     }
 
@@ -74,8 +74,8 @@ public abstract class TopologyKind<S> {
         }
     }
 
-    final Optional<Identity> identityOf(JsonNode spec) {
-        return identity(bind(spec, specType));
+    final Optional<ObjectKey> keyOf(JsonNode spec) {
+        return key(bind(spec, specType));
     }
 
     final boolean isOneShot(JsonNode spec) {
@@ -86,7 +86,7 @@ public abstract class TopologyKind<S> {
         return Single.defer(() -> declare(bind(inputs.resource().spec(), specType), inputs));
     }
 
-    public final Maybe<Identity> inheritedBy(Inputs inputs) {
+    public final Maybe<ObjectKey> inheritedBy(Inputs inputs) {
         return inherited(bind(inputs.resource().spec(), specType), inputs);
     }
 }

@@ -12,9 +12,9 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Reporter;
+import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.ResourceWriter;
 import dev.warrener.topology.model.TopologyKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +85,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
     }
 
     static Problem shrunk(String partition) {
-        return new Problem(Standing.refused(
+        return new Problem(ReadyState.refused(
                 SHRUNK,
                 "partitions can only be added to, and the spec no longer has %s: set it back, and declare another"
                                 .formatted(partition)
@@ -216,7 +216,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
                 .set("spec", partSpec);
         ObjectNode metadata =
                 manifest.putObject("metadata").put("name", ref.name()).put("namespace", ref.namespace());
-        metadata.putArray("ownerReferences").add(Reporter.controlledBy(stream));
+        metadata.putArray("ownerReferences").add(ResourceWriter.controlledBy(stream));
         if (ref.equals(exchangeOf(stream.ref()))) {
             metadata.putObject("annotations").put(MADE_FOR, spec.name());
         }

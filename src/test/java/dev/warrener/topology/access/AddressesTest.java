@@ -62,8 +62,8 @@ class AddressesTest {
         "mq.shop.svc.example.test:15672, mq.shop.svc.example.test:15672",
         "mq.example.test:1/a, mq.example.test:1/a"
     })
-    void theNamesOfOneServiceAreOneSite(String uri, String site) {
-        assertThat(parse(uri).site(Set.of(".cluster.local"))).isEqualTo(site);
+    void theNamesOfOneServiceAreOneSite(String uri, String brokerId) {
+        assertThat(parse(uri).brokerId(Set.of(".cluster.local"))).isEqualTo(brokerId);
     }
 
     @ParameterizedTest

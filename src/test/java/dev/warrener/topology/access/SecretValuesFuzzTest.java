@@ -113,7 +113,7 @@ class SecretValuesFuzzTest extends Fuzzing {
         try {
             reader.run();
         } catch (Problem refusal) {
-            assertThat(Problem.standingOf(refusal).message()).isNotBlank().doesNotContain(PASSWORD);
+            assertThat(Problem.stateOf(refusal).message()).isNotBlank().doesNotContain(PASSWORD);
         }
     }
 }

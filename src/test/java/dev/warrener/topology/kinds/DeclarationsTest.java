@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warrener.testing.Manifests;
 import dev.warrener.topology.Samples;
-import dev.warrener.topology.model.Correction;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.Drift;
+import dev.warrener.topology.model.ObjectType;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -86,11 +86,11 @@ class DeclarationsTest {
         JsonNode live = sent(kind, spec, secret).deepCopy();
         live.withObject("/value").put(key, 0);
 
-        Correction correction = Samples.declare(Samples.resource(kind, "", spec, status), secret)
-                .correction()
+        Drift drift = Samples.declare(Samples.resource(kind, "", spec, status), secret)
+                .drift()
                 .apply(object -> Optional.of(live));
 
-        assertThat(correction.calls().isEmpty()).isEqualTo(stays);
+        assertThat(drift.calls().isEmpty()).isEqualTo(stays);
     }
 
     /** A pattern that starts afresh at each character would not end on these. */
@@ -125,7 +125,7 @@ class DeclarationsTest {
         if (showsHash) {
             live.put("password_hash", "kI3GCqW5JLMJa4iX1lo7X4D6XbYqlLgxIs30+P6tENUV2POR");
         }
-        Supplier<Correction> judged = () -> correction(
+        Supplier<Drift> judged = () -> drift(
                 "User", USER + ", tags: [" + tags + "]", Map.of("username", "operator", "password", password), live);
 
         if (refusal == null) {
@@ -165,7 +165,7 @@ class DeclarationsTest {
         ObjectNode live =
                 Manifests.parseOne("{durable: true, auto_delete: false}").setAll(Manifests.parseOne("{" + row + "}"));
 
-        assertThat(correction("Queue", spec, Map.of(), live).differences())
+        assertThat(drift("Queue", spec, Map.of(), live).differences())
                 .isEqualTo(Stream.ofNullable(difference).toList());
     }
 
@@ -186,16 +186,16 @@ class DeclarationsTest {
         ObjectNode live = Manifests.parseOne("{tags: [], hashing_algorithm: rabbit_password_hashing_sha256}")
                 .put("password_hash", hash);
 
-        assertThat(correction("User", USER, Map.of("username", "u", "password", "test12\r\n"), live)
+        assertThat(drift("User", USER, Map.of("username", "u", "password", "test12\r\n"), live)
                         .calls())
                 .isEmpty();
-        assertThat(correction("User", USER, Map.of("username", "u", "passwordHash", hash + "\n"), live)
+        assertThat(drift("User", USER, Map.of("username", "u", "passwordHash", hash + "\n"), live)
                         .calls())
                 .isEmpty();
-        assertThat(correction("User", USER, Map.of("username", "u", "password", "test13"), live)
+        assertThat(drift("User", USER, Map.of("username", "u", "password", "test13"), live)
                         .differences())
                 .containsExactly("the password differs");
-        assertThat(correction("User", USER + ", tags: [a]", Map.of("username", "u", "password", "test12"), live)
+        assertThat(drift("User", USER + ", tags: [a]", Map.of("username", "u", "password", "test12"), live)
                         .calls()
                         .get(0)
                         .body()
@@ -229,8 +229,8 @@ class DeclarationsTest {
     void aTopicPermissionIsWokenByItsExchangeButDoesNotWaitForIt() {
         Declaration declaration = declare("TopicPermission", "vhost: v, user: u, permissions: {exchange: e}", Map.of());
 
-        assertThat(declaration.touches()).contains(Table.EXCHANGES.of("v", "e"));
-        assertThat(declaration.needs()).containsExactly(Table.VHOSTS.of("v"), Table.USERS.of("u"));
+        assertThat(declaration.touches()).contains(ObjectType.EXCHANGES.of("v", "e"));
+        assertThat(declaration.needs()).containsExactly(ObjectType.VHOSTS.of("v"), ObjectType.USERS.of("u"));
     }
 
     @ParameterizedTest
@@ -247,11 +247,11 @@ class DeclarationsTest {
     }
 
     private static JsonNode sent(String kind, String spec, Map<String, String> secret) {
-        return correction(kind, spec, secret, null).calls().get(0).body();
+        return drift(kind, spec, secret, null).calls().get(0).body();
     }
 
-    private static Correction correction(String kind, String spec, Map<String, String> secret, JsonNode live) {
-        return declare(kind, spec, secret).correction().apply(object -> Optional.ofNullable(live));
+    private static Drift drift(String kind, String spec, Map<String, String> secret, JsonNode live) {
+        return declare(kind, spec, secret).drift().apply(object -> Optional.ofNullable(live));
     }
 
     private static Declaration declare(String kind, String spec, Map<String, String> secret) {

@@ -35,7 +35,7 @@ class ResourceTest {
         Resource resource = Samples.resource("Queue", HOLDS_Q, spec);
 
         assertThat(resource.flaw().orElseThrow().message()).contains(message);
-        assertThat(resource.claimed()).containsExactly(Table.QUEUES.of("/", "q"));
+        assertThat(resource.claimed()).containsExactly(ObjectType.QUEUES.of("/", "q"));
         assertThat(resource.broker()).isEqualTo(Kind.RABBITMQ_CLUSTER.ref("shop", "mq"));
     }
 
@@ -46,7 +46,7 @@ class ResourceTest {
 
         assertThat(resource.flaw()).isEmpty();
         assertThat(resource.broker()).isEqualTo(Kind.RABBITMQ_CLUSTER.ref("shop", "other"));
-        assertThat(resource.footprint().orElseThrow().broker()).isEqualTo(resource.broker());
+        assertThat(resource.managed().orElseThrow().broker()).isEqualTo(resource.broker());
     }
 
     @Test
@@ -54,8 +54,8 @@ class ResourceTest {
         String keys = IntStream.range(0, 5000).mapToObj("[\"u%d\"]"::formatted).collect(joining(","));
         Resource resource = Samples.resource("User", FOOTPRINT.formatted("u", keys), "");
 
-        assertThat(resource.held()).hasSize(Footprint.MOST_OBJECTS);
-        assertThatThrownBy(() -> resource.footprint().orElseThrow().with(Table.USERS.of("more"), Instant.EPOCH))
+        assertThat(resource.held()).hasSize(ManagedObjects.MOST_OBJECTS);
+        assertThatThrownBy(() -> resource.managed().orElseThrow().with(ObjectType.USERS.of("more"), Instant.EPOCH))
                 .hasMessageContaining("Set it back to user \"u0\"");
     }
 
@@ -73,19 +73,19 @@ class ResourceTest {
 
     @Test
     void aNameIsMeasuredInBytes() {
-        assertThat(Table.QUEUES.of("/", "é".repeat(127)).flaw()).isEmpty();
-        assertThat(Table.QUEUES.of("/", "é".repeat(128)).flaw()).isPresent();
+        assertThat(ObjectType.QUEUES.of("/", "é".repeat(127)).flaw()).isEmpty();
+        assertThat(ObjectType.QUEUES.of("/", "é".repeat(128)).flaw()).isPresent();
     }
 
     @Test
     void theTransitionTimeMovesOnlyWithTheStatus() {
         KubeObject queue = Samples.resource("Queue", "", "name: q").object();
-        ObjectNode waiting = Statuses.next(queue, Standing.waiting("A", "one"), Json.object(), Instant.EPOCH);
+        ObjectNode waiting = Statuses.next(queue, ReadyState.waiting("A", "one"), Json.object(), Instant.EPOCH);
         KubeObject stored = KubeObject.of(queue.ref().kind(), queue.tree().set("status", waiting));
         Instant later = Instant.EPOCH.plusSeconds(60);
 
-        ObjectNode refused = Statuses.next(stored, Standing.refused("B", "two"), Json.object(), later);
-        ObjectNode ready = Statuses.next(stored, Standing.ready(""), Json.object(), later);
+        ObjectNode refused = Statuses.next(stored, ReadyState.refused("B", "two"), Json.object(), later);
+        ObjectNode ready = Statuses.next(stored, ReadyState.ready(""), Json.object(), later);
 
         assertThat(refused.findValuesAsString("type")).containsExactly("Ready", "Stalled");
         assertThat(refused.findValuesAsString("lastTransitionTime"))

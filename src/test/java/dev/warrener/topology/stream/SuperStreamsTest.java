@@ -6,7 +6,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.testing.Manifests;
 import dev.warrener.topology.Samples;
 import dev.warrener.topology.kinds.TopologyKinds;
-import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.ReadyState;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -66,11 +66,11 @@ class SuperStreamsTest {
         return KubeObject.of(TopologyKinds.SUPER_STREAM, Manifests.parseOne(manifest));
     }
 
-    private static Optional<Standing> flawOf(String spec) {
+    private static Optional<ReadyState> flawOf(String spec) {
         String manifest = """
                 metadata: {name: orders, namespace: shop}
                 spec: {name: orders, rabbitmqClusterReference: {name: mq}, %s}
                 """.formatted(spec);
-        return SuperStreams.flawOf(KubeObject.of(TopologyKinds.SUPER_STREAM, Manifests.parseOne(manifest)));
+        return SuperStreamController.flawOf(KubeObject.of(TopologyKinds.SUPER_STREAM, Manifests.parseOne(manifest)));
     }
 }

@@ -1,0 +1,228 @@
+package dev.warrener.topology.access;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.warrener.broker.Endpoint;
+import dev.warrener.kube.Failures;
+import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
+import dev.warrener.kube.SecretData;
+import dev.warrener.kube.cache.Cache;
+import dev.warrener.kube.client.ApiException;
+import dev.warrener.kube.client.Selection;
+import dev.warrener.runtime.ControllerContext;
+import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.ReadyState;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Single;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/** Finds brokers and logins, from the caches. Whatever it consults for a broker is followed on that broker's behalf. */
+public final class BrokerResolver {
+
+    // The cluster controller follows Secrets too, under the cluster's own name.
+    private static final Kind CLUSTER_FOLLOWER = new Kind("", "ClusterBroker", "");
+    private static final Kind SECRET_FOLLOWER = new Kind("", "SecretBroker", "");
+
+    private final ControllerContext context;
+    private final Cache clusters;
+    private final Cache services;
+    private final AccessSettings settings;
+    private final VaultClient vault;
+
+    public BrokerResolver(ControllerContext context, AccessSettings settings, VaultClient vault) {
+        this.context = context;
+        this.settings = settings;
+        this.vault = vault;
+        clusters = context.informers().cache(Selection.all(Kind.RABBITMQ_CLUSTER));
+        services = context.informers().cache(Selection.labelled(Kind.SERVICE, "app.kubernetes.io/part-of=rabbitmq"));
+    }
+
+    /** The listener gets a broker whose whereabouts, login or availability may have changed, and the cause. */
+    public void onChange(BiConsumer<Ref, Ref> listener) {
+        Function<KubeObject, List<Object>> relevantFields = cluster -> List.of(
+                ClusterAccess.relevantFields(cluster),
+                cluster.setAside(),
+                context.informers().shard().includes(cluster));
+        clusters.onChange(change -> {
+            if (!change.before().map(relevantFields).equals(change.after().map(relevantFields))) {
+                listener.accept(change.latest().ref(), change.latest().ref());
+            }
+        });
+        services.onChange(change -> {
+            Ref service = change.latest().ref();
+            Function<KubeObject, JsonNode> spec = object -> object.tree().path("spec");
+            if (!change.before().map(spec).equals(change.after().map(spec))) {
+                listener.accept(Kind.RABBITMQ_CLUSTER.ref(service.namespace(), service.name()), service);
+            }
+        });
+        context.secrets().onChange((follower, secret) -> {
+            if (follower.kind().equals(CLUSTER_FOLLOWER)) {
+                listener.accept(Kind.RABBITMQ_CLUSTER.ref(follower.namespace(), follower.name()), secret);
+            } else if (follower.kind().equals(SECRET_FOLLOWER)) {
+                listener.accept(secret, secret);
+            }
+        });
+    }
+
+    public void forget(Ref broker) {
+        context.secrets().keepOnly(follower(broker), Set.of());
+    }
+
+    /**
+     * Looks a reference up.
+     *
+     * @param fresh whether to read past the caches, as a deletion must
+     */
+    public Single<Target> find(Ref broker, boolean fresh) {
+        if (!broker.isValid()) {
+            return Single.just(absent(Problem.stateOf(Problem.invalidName(broker)), true));
+        }
+        if (!context.informers().watches(broker.namespace())) {
+            return Single.just(absent(
+                    ReadyState.refused(
+                            "NamespaceNotWatched", broker + " is outside the namespaces that the operator watches"),
+                    true));
+        }
+        if (broker.kind().equals(Kind.SECRET)) {
+            ReadyState missing = ReadyState.waiting("SecretMissing", "the connection " + broker + " does not exist");
+            return context.secrets()
+                    .follow(follower(broker), broker)
+                    .flatMap(cached -> fresh ? context.api().read(broker) : Single.just(cached))
+                    .map(found -> found.<Target>map(Target.Present::new).orElse(absent(missing, true)))
+                    .onErrorResumeNext(error -> error instanceof ApiException failure && failure.isUnreadable()
+                            ? Single.just(absent(ReadyState.refused("TooLarge", Failures.cause(error)), true))
+                            : Single.error(error));
+        }
+        if (!broker.kind().equals(Kind.RABBITMQ_CLUSTER)) {
+            return Single.just(absent(
+                    ReadyState.refused(
+                            "InvalidSpec",
+                            "spec.rabbitmqClusterReference needs exactly one of name and connectionSecret"),
+                    true));
+        }
+        return fresh
+                ? Single.zip(
+                        context.api().readOrSetAside(broker),
+                        isBeingDeleted(broker.namespace()),
+                        (found, doomed) -> cluster(broker, found, doomed))
+                : Single.just(cluster(broker, clusters.get(broker), false));
+    }
+
+    /**
+     * A resource goes with its broker, so that one process decides all that is made in it. A broker that is absent has
+     * no labels and is every shard's, or its resources could never be deleted.
+     */
+    public boolean isInOurShard(Target target) {
+        return !(target instanceof Target.Present present)
+                || context.informers().shard().includes(present.object());
+    }
+
+    public Single<Boolean> isInOurShard(Ref broker) {
+        return context.informers().shard().isEverything()
+                ? Single.just(true)
+                : find(broker, false).map(this::isInOurShard);
+    }
+
+    /** Fails with a {@link Problem} that says what is lacking. */
+    public Single<Endpoint> endpoint(KubeObject target) {
+        return Single.defer(() -> {
+            if (target.ref().kind().equals(Kind.SECRET)) {
+                return Single.just(ConnectionSecret.of(target).endpoint());
+            }
+            Problem.requireWhole(target);
+            ClusterAccess cluster = ClusterAccess.of(target);
+            Ref follower = follower(target.ref());
+            Set<Ref> needed = cluster.secretNames().stream()
+                    .map(name -> Kind.SECRET.ref(target.ref().namespace(), name))
+                    .filter(Ref::isValid)
+                    .collect(toSet());
+            context.secrets().keepOnly(follower, needed);
+            return Flowable.fromIterable(needed)
+                    .flatMapSingle(secret -> context.secrets().follow(follower, secret))
+                    .mapOptional(found -> found)
+                    .toMap(KubeObject::name, SecretData::of)
+                    .flatMap(secrets -> endpoint(cluster, secrets));
+        });
+    }
+
+    /** A short name that is equal for references that are known to lead to one broker; "" if this one leads nowhere. */
+    public String brokerId(Ref broker, Target target) {
+        if (broker.kind().equals(Kind.RABBITMQ_CLUSTER)) {
+            return brokerIdOf(broker);
+        }
+        try {
+            return target instanceof Target.Present present
+                    ? hash(ConnectionSecret.of(present.object()).uri().brokerId(settings.clusterDomains()))
+                    : "";
+        } catch (Problem unusable) {
+            return "";
+        }
+    }
+
+    public static String brokerIdOf(Ref cluster) {
+        return hash(cluster.name() + "." + cluster.namespace());
+    }
+
+    /** Whether the cluster exists and lets the namespace in, as far as the cache knows. */
+    public boolean allows(Ref cluster, String namespace) {
+        return clusters.get(cluster)
+                .filter(found -> new Target.Present(found).denialFor(namespace).isEmpty())
+                .isPresent();
+    }
+
+    private static String hash(String brokerId) {
+        return Json.digest(Json.array().add(brokerId));
+    }
+
+    /** Whether the cluster itself says that no node is ready. */
+    public static boolean isKnownToBeDown(KubeObject target) {
+        return target.ref().kind().equals(Kind.RABBITMQ_CLUSTER)
+                && ClusterAccess.availability(target.tree()).equals("False");
+    }
+
+    private Single<Endpoint> endpoint(ClusterAccess cluster, Map<String, SecretData> secrets) {
+        Ref ref = cluster.object().ref();
+        Optional<KubeObject> service = services.get(Kind.SERVICE.ref(ref.namespace(), ref.name()));
+        service.ifPresent(Problem::requireWhole);
+        return cluster.vaultPath()
+                .map(path -> vault.credentials(ref.namespace(), path))
+                .orElseGet(() -> Single.just(cluster.credentials(secrets)))
+                .map(login -> cluster.endpoint(service, secrets, login, settings));
+    }
+
+    /** An operator that is confined to some namespaces may lack the right to ask. The cluster's deletion then tells. */
+    private Single<Boolean> isBeingDeleted(String namespace) {
+        return context.api()
+                .readOrSetAside(Kind.NAMESPACE.ref("", namespace))
+                .map(found -> found.map(object -> object.meta().deleting()).orElse(true))
+                .onErrorResumeNext(
+                        error -> ApiException.hasCode(error, 403) ? Single.just(false) : Single.error(error));
+    }
+
+    private static Target cluster(Ref ref, Optional<KubeObject> found, boolean namespaceDeleted) {
+        if (found.isEmpty()) {
+            return absent(ReadyState.waiting("ClusterMissing", "waiting for " + ref + ", which does not exist"), false);
+        }
+        return namespaceDeleted || found.get().meta().deleting()
+                ? absent(ReadyState.waiting("ClusterMissing", ref + " is being deleted"), false)
+                : new Target.Present(found.get());
+    }
+
+    private static Target absent(ReadyState state, boolean brokerMayExist) {
+        return new Target.Absent(new Target.Denial(state, brokerMayExist));
+    }
+
+    private static Ref follower(Ref broker) {
+        return (broker.kind().equals(Kind.SECRET) ? SECRET_FOLLOWER : CLUSTER_FOLLOWER)
+                .ref(broker.namespace(), broker.name());
+    }
+}

@@ -1,0 +1,86 @@
+package dev.warrener.topology.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warrener.broker.Call;
+import dev.warrener.kube.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One object in a broker. */
+public record ObjectKey(ObjectType table, List<String> key) {
+    private static final int LONGEST_AMQP_NAME = 255;
+    private static final int BINDING_ENDS = 4;
+
+    public ObjectKey {
+        if (key.size() != table.keySize()) {
+            throw new IllegalArgumentException("not the key of a " + table.noun());
+        }
+        key = List.copyOf(key);
+    }
+
+    /** The vhost that it is in, and goes with. */
+    public Optional<ObjectKey> vhost() {
+        return table.keyFields().get(0).equals("vhost")
+                ? Optional.of(ObjectType.VHOSTS.of(key.get(0)))
+                : Optional.empty();
+    }
+
+    /** Its own name; for a permission, the user's; for a binding, the source's. */
+    public String name() {
+        return key.get(Math.min(1, key.size() - 1));
+    }
+
+    /** A short stand-in for its names, which may be long. */
+    public String hash() {
+        return Json.digest(Json.trees(key));
+    }
+
+    /** Where it is in the management API. Bindings between the same two ends share one path. */
+    public List<String> path() {
+        List<String> segments = table == ObjectType.BINDINGS
+                ? List.of(key.get(0), "e", key.get(1), key.get(2).equals("queue") ? "q" : "e", key.get(3))
+                : key;
+        return Stream.concat(table.path().stream(), segments.stream()).toList();
+    }
+
+    /** Reads it, perhaps along with its like. */
+    public Call read() {
+        List<String> path = path();
+        return Call.get(table == ObjectType.TOPIC_PERMISSIONS ? path.subList(0, path.size() - 1) : path, table.query());
+    }
+
+    /** Why no request can name exactly this object. */
+    public Optional<String> flaw() {
+        for (String name : table == ObjectType.BINDINGS ? key.subList(0, BINDING_ENDS) : key) {
+            if (!Call.canAddress(name)) {
+                return Optional.of(
+                        name.isEmpty() ? "a name is empty" : "the name \"" + name + "\" cannot be part of a URL");
+            }
+            // The broker keeps the line end of a user's name, which another operator may have taken from a Secret.
+            String checked = table.isAboutUsers() && name.equals(name()) ? name.stripTrailing() : name;
+            if (checked.chars().anyMatch(Character::isISOControl)) {
+                return Optional.of("a name holds a line break or another control character, which the broker may drop");
+            }
+        }
+        boolean tooLong = key.stream().anyMatch(name -> name.getBytes(UTF_8).length > LONGEST_AMQP_NAME);
+        return tooLong && !table.isEditable()
+                ? Optional.of("a name or key is longer than AMQP's " + LONGEST_AMQP_NAME + " bytes")
+                : Optional.empty();
+    }
+
+    /** As a message names it. */
+    @Override
+    public String toString() {
+        String what = switch (table) {
+            case BINDINGS ->
+                "binding from \"%s\" to %s \"%s\" with key \"%s\""
+                        .formatted(key.get(1), key.get(2), key.get(3), key.get(4));
+            case PERMISSIONS -> "permission of user \"%s\"".formatted(name());
+            case TOPIC_PERMISSIONS -> "permission of user \"%s\" on exchange \"%s\"".formatted(name(), key.get(2));
+            default -> "%s \"%s\"".formatted(table.noun(), name());
+        };
+        return what + vhost().map(vhost -> " in " + vhost).orElse("");
+    }
+}
