@@ -7,6 +7,12 @@ import java.util.random.RandomGenerator;
 public record Backoff(Duration first, Duration longest) {
     private static final int MOST_DOUBLINGS = 20;
 
+    /** The pause without its random part, after one failure or more. */
+    public Duration pauseAfter(int failures) {
+        return Duration.ofMillis(
+                Math.min(first.toMillis() << Math.min(failures - 1, MOST_DOUBLINGS), longest.toMillis()));
+    }
+
     public long millisAfter(int failures, RandomGenerator random) {
         long doubled = first.toMillis() << Math.min(failures - 1, MOST_DOUBLINGS);
         long full = Math.min(doubled, longest.toMillis());

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import tools.jackson.core.JacksonException;
@@ -25,6 +26,19 @@ public final class AnnotationCodec {
     /** Empty if the text is not plain JSON of that type. */
     public static <T> Optional<T> parse(String text, Class<T> type) {
         return bind(text.getBytes(UTF_8), type);
+    }
+
+    /** Parses the text and converts the result. Empty if either fails: a forged value can be wrong in any way. */
+    public static <T, R> Optional<R> parse(String text, Class<T> type, Function<T, R> convert) {
+        try {
+            return parse(text, type).map(convert);
+        } catch (RuntimeException invalid) {
+            return Optional.empty();
+        }
+    }
+
+    public static String format(Object value) {
+        return Json.tree(value).toString();
     }
 
     /** Compresses the JSON, because a spec's files may be larger than all annotations together. */

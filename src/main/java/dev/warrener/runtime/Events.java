@@ -99,6 +99,14 @@ public final class Events {
         });
     }
 
+    /** Logs the notice too, since a namespace that is being deleted takes no events. Only warnings are recorded without limit. */
+    public Completable logAndRecord(KubeObject subject, Notice notice) {
+        return Completable.defer(() -> {
+            (notice.warning() ? LOG.atWarn() : LOG.atInfo()).log("{}: {}", subject, notice.message());
+            return notice.warning() ? record(subject, notice) : recordUnlessFlooding(subject, notice);
+        });
+    }
+
     private void forgetOld(Instant now) {
         Iterator<Instant> oldestFirst = recent.values().iterator();
         while (oldestFirst.hasNext()) {

@@ -31,8 +31,7 @@ public final class Cautions {
      */
     public static List<String> of(KubeObject resource, Function<Ref, Optional<KubeObject>> find) {
         JsonNode spec = resource.tree().path("spec");
-        Optional<Ref> cluster = Resource.brokerIn(
-                        spec.path("rabbitmqClusterReference"), resource.ref().namespace())
+        Optional<Ref> cluster = Resource.brokerIn(spec, resource.ref().namespace())
                 .filter(broker -> broker.kind().equals(Kind.RABBITMQ_CLUSTER) && broker.isValid());
         Stream<String> own = switch (resource.ref().kind().name()) {
             case "SuperStream" -> ofSuperStream(resource, spec);
@@ -94,8 +93,7 @@ public final class Cautions {
 
     private static Stream<String> ofOperatorsPermission(
             KubeObject permission, JsonNode spec, Optional<Ref> cluster, Function<Ref, Optional<KubeObject>> find) {
-        Ref user = TopologyKinds.USER.kind().ref(permission.ref().namespace(), Json.text(spec, "/userReference/name"));
-        boolean forOperator = Optional.of(user)
+        boolean forOperator = TopologyKinds.userOf(permission)
                 .filter(Ref::isValid)
                 .flatMap(find)
                 .filter(found -> importsLogin(found, cluster))

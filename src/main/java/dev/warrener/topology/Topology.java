@@ -1,28 +1,31 @@
 package dev.warrener.topology;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.joining;
 
 import dev.warrener.broker.ManagementClient;
+import dev.warrener.kube.Failures;
 import dev.warrener.kube.Kind;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
+import dev.warrener.topology.access.Crds;
 import dev.warrener.topology.kinds.TopologyKinds;
-import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Completable;
-import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.disposables.Disposable;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Messaging topology, for as soon as its CRDs are installed. Its watches start on their own, so that neither missing
- * CRDs nor missing rights keep the operator from serving clusters.
+ * Turns on each topology kind as soon as its CRD is installed. The watches start apart from those of clusters, so that
+ * neither missing CRDs nor missing rights keep the operator from serving clusters.
  */
 public final class Topology implements Controller {
     private static final Logger LOG = LoggerFactory.getLogger(Topology.class);
@@ -31,6 +34,7 @@ public final class Topology implements Controller {
     private final ControllerContext context;
     private final ManagementClient client;
     private final TopologySettings settings;
+    private final Set<Kind> missing = new LinkedHashSet<>(TopologyKinds.CRDS);
     private Disposable arrival = Disposable.disposed();
     private Optional<Controller> controller = Optional.empty();
     private Map<String, String> leftAlone = Map.of();
@@ -43,19 +47,17 @@ public final class Topology implements Controller {
         this.settings = settings;
     }
 
-    /** Begins to fill its caches. Call it once the other informers run. */
+    /** Begins to fill the caches. Call this once the other informers run. */
     public void watch() {
-        arrival = Single.defer(this::missingKinds)
-                .doOnSuccess(this::warnOnce)
-                .filter(List::isEmpty)
+        TopologyController created = new TopologyController(context, client, settings);
+        arrival = Single.defer(() -> Crds.installed(context.api(), missing))
+                .doOnError(
+                        error -> LOG.debug("The topology CRDs cannot be listed; will retry: {}", Failures.cause(error)))
                 .onErrorComplete()
-                .repeatWhen(ended -> ended.delay(RECHECK.toMillis(), MILLISECONDS, context.loop()))
-                .firstOrError()
-                .flatMap(none -> {
-                    Controller made = new TopologyController(context, client, settings);
-                    return context.informers().start().toSingleDefault(made);
-                })
-                .subscribe(this::arrived, error -> LOG.error("Messaging topology cannot start", error));
+                .flatMapCompletable(kinds -> turnOn(created, kinds))
+                .repeatWhen(ended -> ended.takeWhile(unused -> !missing.isEmpty())
+                        .delay(RECHECK.toMillis(), MILLISECONDS, context.loop()))
+                .subscribe(() -> {}, error -> LOG.error("Messaging topology cannot start", error));
     }
 
     @Override
@@ -76,37 +78,31 @@ public final class Topology implements Controller {
         return controller.map(Controller::stop).orElse(Completable.complete());
     }
 
-    private void arrived(Controller synced) {
-        if (warned) {
-            LOG.info("The topology CRDs are installed now, and messaging topology is on");
-        }
-        controller = Optional.of(synced);
-        synced.leaveAlone(leftAlone);
-        if (leading) {
-            synced.start();
-        }
-    }
-
-    private Single<List<String>> missingKinds() {
-        List<Kind> needed = Stream.concat(
-                        TopologyKinds.ALL.stream().map(TopologyKind::kind), Stream.of(TopologyKinds.SUPER_STREAM))
-                .toList();
-        return Flowable.fromStream(needed.stream().map(Kind::apiVersion).distinct())
-                .concatMapSingle(context.api()::servedKinds)
-                .<Kind>flatMapIterable(kinds -> kinds)
-                .toList()
-                .map(served -> needed.stream()
-                        .filter(kind -> !served.contains(kind))
-                        .map(Kind::name)
-                        .toList());
-    }
-
-    private void warnOnce(List<String> missing) {
-        if (!missing.isEmpty() && !warned) {
+    private Completable turnOn(TopologyController created, List<Kind> kinds) {
+        kinds.forEach(missing::remove);
+        if (warned && !kinds.isEmpty()) {
+            LOG.info("The CRDs of {} are installed now", names(kinds));
+        } else if (!warned && !missing.isEmpty()) {
             warned = true;
             LOG.warn(
-                    "Messaging topology waits for the CRDs of {}: apply k8s/crds, or pass --topology=false. Clusters are served meanwhile",
-                    String.join(", ", missing));
+                    "Messaging topology waits for the CRDs of {}: apply k8s/crds, or pass --topology=false. Clusters and the"
+                            + " other kinds are served meanwhile, but SuperStream needs Exchange, Queue and Binding",
+                    names(missing));
         }
+        return kinds.isEmpty() ? Completable.complete() : created.turnOn(kinds).doOnComplete(() -> arrived(created));
+    }
+
+    private void arrived(Controller synced) {
+        if (controller.isEmpty()) {
+            controller = Optional.of(synced);
+            synced.leaveAlone(leftAlone);
+            if (leading) {
+                synced.start();
+            }
+        }
+    }
+
+    private static String names(Collection<Kind> kinds) {
+        return kinds.stream().map(Kind::name).collect(joining(", "));
     }
 }

@@ -1,9 +1,7 @@
 package dev.warrener.topology;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.partitioningBy;
-
 import dev.warrener.broker.BrokerException;
+import dev.warrener.broker.Endpoint;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.limit.Allowance;
@@ -24,225 +22,197 @@ import dev.warrener.topology.reconcile.BrokerSnapshot;
 import dev.warrener.topology.reconcile.Dependencies;
 import dev.warrener.topology.reconcile.ReconcileContext;
 import dev.warrener.topology.schedule.Batch;
-import dev.warrener.topology.schedule.BrokerScheduler;
 import dev.warrener.topology.schedule.BrokerWorkQueue;
 import dev.warrener.topology.schedule.Task;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run for one broker: first all that can be settled without it, then declarations, then deletions. */
-public final class TopologyReconciler {
+/**
+ * One reconcile of the pending resources of one RabbitmqCluster or connection Secret. In order, it
+ *
+ * <ol>
+ *   <li>resolves the reference;
+ *   <li>records on each Vhost what is retained or guarded in it ({@link ProtectionRecorder});
+ *   <li>finishes the deletions that need no broker ({@link OfflineDeleteStep});
+ *   <li>connects, creates and updates objects ({@link ApplyStep}), and deletes objects ({@link DeleteStep});
+ *   <li>reports on the resources that may not use the broker.
+ * </ol>
+ */
+record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, ProtectionRecorder protections) {
     private static final Logger LOG = LoggerFactory.getLogger(TopologyReconciler.class);
-    private static final Duration WHILE_STARTING = Duration.ofSeconds(5);
+    private static final Duration POLL_WHILE_STARTING = Duration.ofSeconds(5);
 
-    /** Few, since whoever may use the broker waits for the next pass meanwhile. */
-    private static final int BARRED_PER_PASS = 8;
+    /** Few, because the resources that may use the broker wait for the next reconcile meanwhile. */
+    private static final int MOST_DENIED = 8;
 
-    private final Dependencies tools;
-    private final BrokerScheduler engine;
-    private final BrokerWorkQueue broker;
-    private final boolean sweep;
-
-    public TopologyReconciler(Dependencies tools, BrokerScheduler engine, BrokerWorkQueue broker) {
-        this.tools = tools;
-        this.engine = engine;
-        this.broker = broker;
-        sweep = broker.markDue(tools.now(), tools.syncPeriod());
-    }
-
-    public Single<Outcome> run(Triggers triggers) {
-        // Only deletions that were known before the fresh reads may rest on them.
-        List<Task> leaving = broker.take(Resource::deleting).stream()
-                .filter(task -> task.resource().leaving())
-                .toList();
-        if (!broker.clearQueues.isEmpty() && broker.resources().stream().noneMatch(Resource::leaving)) {
-            broker.clearQueues.clear();
+    static Single<Outcome> reconcile(Dependencies dependencies, BrokerWorkQueue queue, Triggers triggers) {
+        boolean sweep = queue.enqueueDue(dependencies.now(), dependencies.syncPeriod());
+        // A deletion rests on a fresh read of the reference, so it must be taken before that read.
+        List<Task> deletions = queue.takeDeletions();
+        if (deletions.isEmpty() && !queue.hasPending(resource -> true)) {
+            return Single.just(queue.requeue(dependencies.now()));
         }
-        if (leaving.isEmpty() && !broker.hasPending()) {
-            return Single.just(rest());
-        }
-        LOG.debug("{}: topology pass for {}", broker.ref(), triggers);
-        return tools.resolver()
-                .find(broker.ref(), !leaving.isEmpty())
-                .flatMap(target -> tools.resolver().isInOurShard(target)
-                        ? run(new ReconcileContext(tools, engine, broker, target), target, leaving)
-                        : Single.just(leaveToItsShard()))
-                // Whatever was taken and not finished is found again by a sweep.
-                .doOnDispose(broker::sweepSoon)
-                .doOnError(error -> broker.sweepSoon())
+        LOG.debug("{}: reconciling topology for {}", queue.ref(), triggers);
+        BrokerResolver resolver = dependencies.resolver();
+        return resolver.resolve(queue.ref(), !deletions.isEmpty())
+                .flatMap(target -> {
+                    if (!resolver.isInOurShard(target)) {
+                        // If the broker comes back to this shard, that change starts a sweep.
+                        queue.reset();
+                        return Single.just(Outcome.DONE);
+                    }
+                    String brokerId = resolver.brokerId(queue.ref(), target);
+                    queue.resources().resolvedTo(brokerId);
+                    ReconcileContext context = new ReconcileContext(dependencies, queue, target, brokerId, sweep);
+                    return new TopologyReconciler(context, queue, new ProtectionRecorder(context)).run(deletions);
+                })
+                // A sweep finds again whatever was taken from the queue and not finished.
+                .doOnDispose(queue::sweepSoon)
+                .doOnError(error -> queue.sweepSoon())
                 .onErrorResumeNext(error -> {
                     if (!(error instanceof ApiException failure)) {
                         return Single.error(error);
                     }
-                    LOG.warn("{}: {}; will retry", broker.ref(), failure.getMessage());
+                    LOG.warn("{}: {}; will retry", queue.ref(), failure.getMessage());
                     return Single.just(new Outcome.Failed(failure.retryAfter()));
                 });
     }
 
-    /** Should the broker come back to this shard, that starts a sweep. */
-    private Outcome leaveToItsShard() {
-        broker.handOver();
-        return Outcome.DONE;
-    }
-
-    private Single<Outcome> run(ReconcileContext work, Target target, List<Task> leaving) {
-        ProtectionRecorder ledger = new ProtectionRecorder(work);
-        if (hasAnyAdmitted(work)) {
-            broker.agreedTo();
+    private Single<Outcome> run(List<Task> deletions) {
+        if (allowsAny()) {
+            queue.chargeBrokersNamespace();
         }
-        // Those that may not use the broker come last, so that no number of them delays one that may.
-        return ledger.record()
-                .andThen(Single.defer(() -> new OfflineDeleteStep(work, ledger).run(withFewBarred(work, leaving))))
-                .flatMap(removals ->
-                        target instanceof Target.Present present && (hasWorkOnBroker(work) || !removals.isEmpty())
-                                ? online(work, ledger, present.object(), removals)
-                                : Single.just(rest()))
-                .flatMap(outcome -> reportBarred(work).toSingle(() -> after(outcome)));
+        OfflineDeleteStep offline = new OfflineDeleteStep(context, protections);
+        // Denied resources come last, so that no number of them delays an allowed one.
+        return protections
+                .record()
+                .andThen(Single.defer(() -> offline.run(postponeMostDenied(deletions))))
+                .flatMap(this::syncIfNeeded)
+                .flatMap(outcome -> reportDenied().toSingle(() -> queue.downSince.isEmpty() ? requeue() : outcome));
     }
 
-    private boolean hasWorkOnBroker(ReconcileContext work) {
-        return broker.hasPending(resource -> !resource.deleting() && work.admits(resource));
-    }
-
-    /** What has been reported or put off since the outcome was chosen may bring the next pass forward. */
-    private Outcome after(Outcome outcome) {
-        return broker.downSince.isEmpty() ? rest() : outcome;
-    }
-
-    /** Leaves the other deletions of those that may not use the broker to later passes. */
-    private List<Task> withFewBarred(ReconcileContext work, List<Task> leaving) {
-        Map<Boolean, List<Task>> byAdmission =
-                leaving.stream().collect(partitioningBy(task -> work.admits(task.resource())));
-        List<Task> barred = requireNonNull(byAdmission.get(false));
-        int most = mostBarred(work);
-        barred.stream().skip(most).forEach(task -> broker.mark(task.resource().ref(), task.urgency()));
-        return Stream.concat(
-                        requireNonNull(byAdmission.get(true)).stream(),
-                        barred.stream().limit(most))
-                .toList();
-    }
-
-    private int mostBarred(ReconcileContext work) {
-        return broker.downSince.isEmpty() && hasAnyAdmitted(work) ? BARRED_PER_PASS : Integer.MAX_VALUE;
-    }
-
-    private Completable reportBarred(ReconcileContext work) {
-        List<Task> barred = broker.take(
-                resource -> !resource.deleting() && !work.admits(resource),
-                new Batch(mostBarred(work), Long.MAX_VALUE));
-        return work.each(barred, resource -> {
-            Target.Denial denial = work.denial(resource).orElseThrow();
-            if (resource.redirected() && !denial.brokerMayExist()) {
-                // What it held has gone with its cluster.
-                return work.release(resource);
-            }
-            ReadyState state = denial.state();
-            return work.report(
-                    resource, state, state.phase() == ReadyState.Phase.WAITING ? "" : "FailedCreateOrUpdate");
-        });
-    }
-
-    private boolean hasAnyAdmitted(ReconcileContext work) {
-        return broker.resources().stream().anyMatch(work::admits);
-    }
-
-    private Single<Outcome> online(
-            ReconcileContext work, ProtectionRecorder ledger, KubeObject target, List<Task> removals) {
-        return Allowance.during(
-                        tools.budget(),
-                        broker.ref().namespace(),
-                        memory -> online(work, ledger, target, removals, memory))
+    private Single<Outcome> syncIfNeeded(List<Task> deletions) {
+        boolean hasWork = !deletions.isEmpty() || queue.hasPending(this::isToApply);
+        if (!(hasWork && context.target instanceof Target.Present present)) {
+            return Single.just(requeue());
+        }
+        KubeObject broker = present.object();
+        return Allowance.during(context.budget(), queue.ref().namespace(), memory -> connect(broker, deletions, memory))
                 .onErrorResumeNext(error -> error instanceof TooLargeException
-                        ? unavailable(work, target, Problem.stateOf(error), removals)
+                        ? reportUnavailable(broker, Problem.stateOf(error), deletions)
                         : Single.error(error));
     }
 
-    private Single<Outcome> online(
-            ReconcileContext work,
-            ProtectionRecorder ledger,
-            KubeObject target,
-            List<Task> removals,
-            Allowance memory) {
-        return tools.resolver()
-                .endpoint(target)
-                .flatMap(endpoint -> {
-                    BrokerApi api = new BrokerApi(tools, endpoint);
-                    BrokerSnapshot view = new BrokerSnapshot(api, broker, sweep, memory);
-                    return view.probe().toSingle(() -> Single.defer(() -> converge(work, ledger, api, view, removals)));
-                })
-                .onErrorResumeNext(error -> error instanceof Problem || error instanceof BrokerException
-                        ? Single.just(unavailable(work, target, Problem.stateOf(error), removals))
-                        : Single.error(error))
-                .flatMap(remainder -> remainder);
+    private Single<Outcome> connect(KubeObject broker, List<Task> deletions, Allowance memory) {
+        Single<Endpoint> endpoint = context.dependencies.resolver().endpoint(broker);
+        return endpoint.map(found -> new BrokerSnapshot(context, new BrokerApi(context.dependencies, found), memory))
+                .flatMap(snapshot -> snapshot.probe().toSingleDefault(snapshot))
+                .flatMap(
+                        snapshot -> sync(snapshot, deletions),
+                        error -> error instanceof Problem || error instanceof BrokerException
+                                ? reportUnavailable(broker, Problem.stateOf(error), deletions)
+                                : Single.error(error));
     }
 
-    private Single<Outcome> converge(
-            ReconcileContext work, ProtectionRecorder ledger, BrokerApi api, BrokerSnapshot view, List<Task> removals) {
-        if (broker.downSince.isPresent()) {
-            LOG.info("{}: the management API answers", broker.ref());
-            broker.downSince = Optional.empty();
+    private Single<Outcome> sync(BrokerSnapshot snapshot, List<Task> deletions) {
+        if (queue.downSince.isPresent()) {
+            LOG.info("{}: the management API answers", queue.ref());
+            queue.downSince = Optional.empty();
         }
-        broker.brokerId = Optional.of(work.brokerId());
-        DeleteStep remover = new DeleteStep(work, api);
-        return new ApplyStep(work, api, view, remover)
+        queue.resources().loggedInAt(context.brokerId);
+        return new ApplyStep(context, snapshot)
                 .run()
-                .andThen(Completable.defer(() -> sweep ? ledger.prune(view) : Completable.complete()))
-                .andThen(Completable.defer(() -> remover.run(removals)))
+                .andThen(Completable.defer(() -> context.sweep ? protections.prune(snapshot) : Completable.complete()))
+                .andThen(new DeleteStep(context, snapshot.api).run(deletions))
                 .toSingle(() -> {
-                    if (sweep) {
-                        tools.count("sweeps");
+                    if (context.sweep) {
+                        context.dependencies.counter("sweeps").increment();
                     }
-                    return rest();
+                    return requeue();
                 });
     }
 
-    /** A failure is tried again. Any other cause lies in Kubernetes, where its end will be seen. */
-    private Single<Outcome> unavailable(
-            ReconcileContext work, KubeObject target, ReadyState state, List<Task> removals) {
-        boolean failing = state.phase() == ReadyState.Phase.FAILING;
-        boolean expected = BrokerResolver.isKnownToBeDown(target);
-        Instant now = tools.now();
-        if (failing && broker.downSince.isEmpty()) {
-            (expected ? LOG.atDebug() : LOG.atWarn()).log("{}: {}; will retry", broker.ref(), state.message());
-            broker.downSince = Optional.of(now);
+    /** A failed call is retried. Any other cause lies in Kubernetes, where a watch will show its end. */
+    private Single<Outcome> reportUnavailable(KubeObject broker, ReadyState state, List<Task> deletions) {
+        boolean expected = BrokerResolver.isKnownToBeDown(broker);
+        Instant now = context.now();
+        if (state.isFailing() && queue.downSince.isEmpty()) {
+            (expected ? LOG.atDebug() : LOG.atWarn()).log("{}: {}; will retry", queue.ref(), state.message());
+            queue.downSince = Optional.of(now);
         }
-        boolean brief = failing && now.isBefore(broker.downSince.orElse(now).plus(tools.grace()));
-        List<Task> affected = Stream.concat(
-                        removals.stream(),
-                        broker.take(resource -> !resource.deleting() && work.admits(resource)).stream())
-                .filter(task -> !(brief && task.resource().declared()))
-                .toList();
-        return work.each(affected, resource -> work.report(resource, state, warning(state)))
-                .toSingle(() -> {
-                    boolean unfinished = broker.hasPending(work::admits);
-                    if (!failing) {
-                        return rest();
-                    }
-                    broker.sweepSoon();
-                    if (unfinished) {
-                        return rest();
-                    }
-                    // Backing off while a cluster starts would only delay the first pass after it has.
-                    return expected ? new Outcome.Again(WHILE_STARTING) : new Outcome.Failed(Duration.ZERO);
-                });
+        Instant endOfGrace = queue.downSince.orElse(now).plus(context.dependencies.grace());
+        List<Task> affected = new ArrayList<>(deletions);
+        affected.addAll(queue.take(this::isToApply, Batch.UNLIMITED));
+        if (state.isFailing() && now.isBefore(endOfGrace)) {
+            affected.removeIf(task -> task.resource().declared());
+        }
+        Completable reported =
+                context.forEach(affected, resource -> context.report(resource, state, warningFor(state)));
+        return reported.toSingle(() -> {
+            if (!state.isFailing()) {
+                return requeue();
+            }
+            queue.sweepSoon();
+            if (queue.hasPending(context::allows)) {
+                return requeue();
+            }
+            // Backing off while a cluster starts would only delay the first reconcile after it has started.
+            return expected ? new Outcome.Again(POLL_WHILE_STARTING) : new Outcome.Failed(Duration.ZERO);
+        });
     }
 
-    private static String warning(ReadyState state) {
+    private static String warningFor(ReadyState state) {
         if (state.cause().equals("ClusterScaledToZero")) {
             return state.cause();
         }
-        return state.phase() == ReadyState.Phase.REFUSED ? "FailedCreateOrUpdate" : "";
+        return state.isRefused() ? "FailedCreateOrUpdate" : "";
     }
 
-    private Outcome rest() {
-        return new Outcome.Again(broker.untilDue(tools.now()));
+    private Completable reportDenied() {
+        Batch batch = new Batch(mostDenied(), Long.MAX_VALUE);
+        List<Task> denied = queue.take(resource -> !resource.deleting() && !context.allows(resource), batch);
+        return context.forEach(denied, resource -> {
+            Target.Denial denial = context.denial(resource.namespace()).orElseThrow();
+            if (resource.redirected() && !denial.brokerMayExist()) {
+                // The resource's objects have gone with its cluster.
+                return context.writer.release(resource);
+            }
+            return context.report(resource, denial.state(), denial.state().isWaiting() ? "" : "FailedCreateOrUpdate");
+        });
+    }
+
+    /** Returns the deletions of allowed resources, then a few of denied ones. The others go back into the queue. */
+    private List<Task> postponeMostDenied(List<Task> deletions) {
+        List<Task> denied = deletions.stream()
+                .filter(task -> !context.allows(task.resource()))
+                .toList();
+        int most = mostDenied();
+        denied.stream().skip(most).forEach(task -> queue.enqueue(task.resource().ref(), task.urgency()));
+        Stream<Task> allowed = deletions.stream().filter(task -> context.allows(task.resource()));
+        return Stream.concat(allowed, denied.stream().limit(most)).toList();
+    }
+
+    private int mostDenied() {
+        return queue.downSince.isEmpty() && allowsAny() ? MOST_DENIED : Integer.MAX_VALUE;
+    }
+
+    private boolean allowsAny() {
+        return queue.resources().all().stream().anyMatch(context::allows);
+    }
+
+    private boolean isToApply(Resource resource) {
+        return !resource.deleting() && context.allows(resource);
+    }
+
+    private Outcome requeue() {
+        return queue.requeue(context.now());
     }
 }

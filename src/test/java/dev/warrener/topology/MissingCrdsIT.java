@@ -6,6 +6,9 @@ import dev.warrener.testing.Manifests;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -13,13 +16,12 @@ import org.junit.jupiter.api.parallel.Isolated;
 @OnApiServer
 @Isolated("removes a CRD")
 class MissingCrdsIT {
+
     @Test
-    void clustersAreServedUntilTheCrdsArrive(TestNamespace namespace) {
-        String crd = Manifests.read(Path.of("k8s/crds/rabbitmq.com_schemareplications.yaml"));
+    void aMissingCrdTurnsOffOnlyItsKindUntilItArrives(TestNamespace namespace) {
         var scene = new Scene(namespace, namespace);
         try {
-            namespace.delete("CustomResourceDefinition", "schemareplications.rabbitmq.com");
-            namespace.awaitGone("CustomResourceDefinition", "schemareplications.rabbitmq.com");
+            remove(namespace, "schemareplications");
             scene.start();
             namespace.apply(SharedBroker.cluster(0, ""));
             scene.apply("Queue", "q", "name: q");
@@ -27,11 +29,92 @@ class MissingCrdsIT {
             Wait.until(
                     "it says what is missing",
                     () -> scene.operator().log().contains("waits for the CRDs of SchemaReplication:"));
+            scene.awaitSaying("Queue", "q", "scaled to zero");
         } finally {
-            namespace.apply(crd);
+            install(namespace, "schemareplications");
         }
 
-        scene.awaitSaying("Queue", "q", "scaled to zero");
+        scene.apply("SchemaReplication", "late", "upstreamSecret: {name: upstream}");
+        scene.awaitSaying("SchemaReplication", "late", "scaled to zero");
         assertThat(scene.operator().log()).containsOnlyOnce("waits for the CRDs");
+    }
+
+    @Test
+    void aSuperStreamWaitsForTheKindsOfItsPartsAndAPermissionDoesNotNeedUsers(TestNamespace namespace) {
+        var scene = new Scene(namespace, namespace);
+        try {
+            remove(namespace, "users");
+            remove(namespace, "bindings");
+            namespace.apply(SharedBroker.cluster(0, ""));
+            scene.apply("SuperStream", "orders", "name: orders, partitions: 1");
+            scene.start();
+            scene.apply("Permission", "p", "vhost: /, userReference: {name: app}, permissions: {read: a}");
+            scene.awaitSaying("Permission", "p", "scaled to zero");
+            assertThat(scene.operator().log()).contains("waits for the CRDs of User, Binding:");
+            assertThat(namespace.list("Exchange")).isEmpty();
+
+            install(namespace, "bindings");
+            scene.awaitSaying("SuperStream", "orders", "scaled to zero");
+            scene.awaitSaying("Binding", "orders-binding-0", "scaled to zero");
+        } finally {
+            install(namespace, "users");
+            install(namespace, "bindings");
+        }
+
+        scene.apply("User", "app", "");
+        scene.awaitSaying("User", "app", "scaled to zero");
+        assertThat(scene.operator().log())
+                .containsOnlyOnce("waits for the CRDs")
+                .doesNotContain("ERROR");
+        scene.deleteAndAwait("SuperStream", "orders");
+    }
+
+    @Test
+    void aDeletionGoesAheadWhileACrdIsMissing(TestNamespace namespace) {
+        var scene = new Scene(namespace, namespace);
+        try {
+            remove(namespace, "vhosts");
+            namespace.apply(SharedBroker.cluster(0, ""));
+            scene.start();
+            scene.apply("Queue", "q", "name: q, deletionPolicy: retain");
+            scene.awaitSaying("Queue", "q", "scaled to zero");
+            namespace.patch("Queue", "q", "metadata: {finalizers: [deletion.finalizers.queues.rabbitmq.com]}");
+
+            scene.deleteAndAwait("Queue", "q");
+        } finally {
+            install(namespace, "vhosts");
+        }
+    }
+
+    private static void remove(TestNamespace namespace, String plural) {
+        // Other tests may have left resources whose finalizers nobody removes, and those would keep the CRD.
+        var type = new ResourceDefinitionContext.Builder()
+                .withGroup("rabbitmq.com")
+                .withVersion("v1beta1")
+                .withPlural(plural)
+                .withNamespaced(true)
+                .build();
+        var resources = namespace.client().genericKubernetesResources(type);
+        for (var left : resources.inAnyNamespace().list().getItems()) {
+            if (!left.getFinalizers().isEmpty()) {
+                resources
+                        .resource(left)
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\": {\"finalizers\": null}}");
+            }
+        }
+        namespace.delete("CustomResourceDefinition", plural + ".rabbitmq.com");
+        namespace.awaitGone("CustomResourceDefinition", plural + ".rabbitmq.com");
+    }
+
+    private static void install(TestNamespace namespace, String plural) {
+        namespace.apply(Manifests.read(Path.of("k8s/crds/rabbitmq.com_" + plural + ".yaml")));
+        namespace.await(
+                "CustomResourceDefinition",
+                plural + ".rabbitmq.com",
+                "is established",
+                crd -> TestNamespace.condition(crd, "Established")
+                        .path("status")
+                        .asString("")
+                        .equals("True"));
     }
 }

@@ -53,13 +53,8 @@ public final class Samples {
                     }
 
                     @Override
-                    public String login() {
-                        return "operator";
-                    }
-
-                    @Override
-                    public boolean isLoginPassword(String password) {
-                        return password.equals("test12");
+                    public Credentials login() {
+                        return new Credentials("operator", "test12");
                     }
 
                     @Override

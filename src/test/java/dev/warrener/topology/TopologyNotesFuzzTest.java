@@ -20,6 +20,7 @@ import dev.warrener.topology.ownership.Protections;
 import dev.warrener.topology.stream.SuperStreamController;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -109,7 +110,8 @@ class TopologyNotesFuzzTest extends Fuzzing {
             Resource resource = Resource.of(valid.kind(), object);
             resource.claimed().forEach(TopologyNotesFuzzTest::use);
             resource.managed().ifPresent(managed -> managed.text("u"));
-            ObjectNode status = Statuses.next(object, ReadyState.ready(""), Json.object(), Instant.EPOCH);
+            ObjectNode status =
+                    Statuses.next(object, ReadyState.ready(""), Optional.empty(), Json.object(), Instant.EPOCH);
             assertThat(Statuses.isReady(status, 1)).isTrue();
             assertThat(resource.named().isPresent() || resource.flaw().isPresent())
                     .as("it names an object or a flaw")

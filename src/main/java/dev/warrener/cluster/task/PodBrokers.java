@@ -1,7 +1,7 @@
 package dev.warrener.cluster.task;
 
+import dev.warrener.broker.BrokerConnector;
 import dev.warrener.broker.BrokerException;
-import dev.warrener.broker.Certificates;
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.Endpoint;
 import dev.warrener.broker.ManagementClient;
@@ -14,6 +14,7 @@ import dev.warrener.runtime.ControllerContext;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Instant;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,23 +45,13 @@ public record PodBrokers(ControllerContext context, ManagementClient management)
                         .read(PodLifecycle.USER_FILE)
                         .map(text -> Credentials.fromConf(text)
                                 .orElseThrow(() -> new BrokerException(PodLifecycle.USER_FILE + " holds no user"))));
-        Single<String> certificates = access.tls() && access.certificates().isEmpty()
-                ? shell(pod).read(BrokerSettings.TLS_DIRECTORY + "tls.crt")
-                : Single.just(access.certificates());
-        return Single.zip(credentials, certificates, (user, trusted) -> {
-            String host =
-                    access.tls() ? Certificates.validName(trusted, pod.name()).orElse(pod.name()) : pod.name();
-            return new NodeApi(
-                    management,
-                    new Endpoint(
-                            pod.ref().namespace(),
-                            pod.address(),
-                            access.port(),
-                            host,
-                            access.pathPrefix(),
-                            access.tls(),
-                            trusted,
-                            user));
+        BrokerConnector known = access.connector();
+        Single<BrokerConnector> connector = known.tls() && known.served().isEmpty()
+                ? shell(pod).read(BrokerSettings.TLS_DIRECTORY + "tls.crt").map(known::serving)
+                : Single.just(known);
+        return Single.zip(credentials, connector, (user, complete) -> {
+            Endpoint endpoint = complete.endpoint(pod.ref(), pod.address(), pod.name(), user, Optional.empty());
+            return new NodeApi(management, endpoint);
         });
     }
 }

@@ -2,6 +2,7 @@ package dev.warrener.topology.access;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.warrener.api.Condition;
 import dev.warrener.broker.Endpoint;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
@@ -12,9 +13,11 @@ import dev.warrener.kube.SecretData;
 import dev.warrener.kube.cache.Cache;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Selection;
+import dev.warrener.runtime.Conditions;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.ReadyState;
+import dev.warrener.topology.model.Resource;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
@@ -25,7 +28,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
-/** Finds brokers and logins, from the caches. Whatever it consults for a broker is followed on that broker's behalf. */
+/** Resolves a reference to a broker and its login, from the caches. It follows the Secrets that it reads for a broker. */
 public final class BrokerResolver {
 
     // The cluster controller follows Secrets too, under the cluster's own name.
@@ -46,7 +49,7 @@ public final class BrokerResolver {
         services = context.informers().cache(Selection.labelled(Kind.SERVICE, "app.kubernetes.io/part-of=rabbitmq"));
     }
 
-    /** The listener gets a broker whose whereabouts, login or availability may have changed, and the cause. */
+    /** The listener gets a broker whose address, login or availability may have changed, and the cause. */
     public void onChange(BiConsumer<Ref, Ref> listener) {
         Function<KubeObject, List<Object>> relevantFields = cluster -> List.of(
                 ClusterAccess.relevantFields(cluster),
@@ -78,19 +81,17 @@ public final class BrokerResolver {
     }
 
     /**
-     * Looks a reference up.
+     * Looks a reference up, and starts to follow it if it is a Secret.
      *
      * @param fresh whether to read past the caches, as a deletion must
      */
-    public Single<Target> find(Ref broker, boolean fresh) {
+    public Single<Target> resolve(Ref broker, boolean fresh) {
         if (!broker.isValid()) {
             return Single.just(absent(Problem.stateOf(Problem.invalidName(broker)), true));
         }
         if (!context.informers().watches(broker.namespace())) {
-            return Single.just(absent(
-                    ReadyState.refused(
-                            "NamespaceNotWatched", broker + " is outside the namespaces that the operator watches"),
-                    true));
+            String message = broker + " is outside the namespaces that the operator watches";
+            return Single.just(absent(ReadyState.refused("NamespaceNotWatched", message), true));
         }
         if (broker.kind().equals(Kind.SECRET)) {
             ReadyState missing = ReadyState.waiting("SecretMissing", "the connection " + broker + " does not exist");
@@ -103,23 +104,18 @@ public final class BrokerResolver {
                             : Single.error(error));
         }
         if (!broker.kind().equals(Kind.RABBITMQ_CLUSTER)) {
-            return Single.just(absent(
-                    ReadyState.refused(
-                            "InvalidSpec",
-                            "spec.rabbitmqClusterReference needs exactly one of name and connectionSecret"),
-                    true));
+            return Single.just(absent(ReadyState.refused("InvalidSpec", Resource.BAD_REFERENCE), true));
         }
-        return fresh
-                ? Single.zip(
-                        context.api().readOrSetAside(broker),
-                        isBeingDeleted(broker.namespace()),
-                        (found, doomed) -> cluster(broker, found, doomed))
-                : Single.just(cluster(broker, clusters.get(broker), false));
+        if (!fresh) {
+            return Single.just(cluster(broker, clusters.get(broker), false));
+        }
+        Single<Optional<KubeObject>> read = context.api().readOrSetAside(broker);
+        return read.zipWith(isBeingDeleted(broker.namespace()), (found, deleted) -> cluster(broker, found, deleted));
     }
 
     /**
-     * A resource goes with its broker, so that one process decides all that is made in it. A broker that is absent has
-     * no labels and is every shard's, or its resources could never be deleted.
+     * A resource belongs to the shard of its broker, so that one process decides everything in that broker. An absent broker
+     * has no labels and belongs to every shard, or its resources could never be deleted.
      */
     public boolean isInOurShard(Target target) {
         return !(target instanceof Target.Present present)
@@ -129,7 +125,7 @@ public final class BrokerResolver {
     public Single<Boolean> isInOurShard(Ref broker) {
         return context.informers().shard().isEverything()
                 ? Single.just(true)
-                : find(broker, false).map(this::isInOurShard);
+                : resolve(broker, false).map(this::isInOurShard);
     }
 
     /** Fails with a {@link Problem} that says what is lacking. */
@@ -154,7 +150,7 @@ public final class BrokerResolver {
         });
     }
 
-    /** A short name that is equal for references that are known to lead to one broker; "" if this one leads nowhere. */
+    /** A hash that is equal for all references that are known to lead to one broker; "" if this one leads nowhere. */
     public String brokerId(Ref broker, Target target) {
         if (broker.kind().equals(Kind.RABBITMQ_CLUSTER)) {
             return brokerIdOf(broker);
@@ -164,6 +160,7 @@ public final class BrokerResolver {
                     ? hash(ConnectionSecret.of(present.object()).uri().brokerId(settings.clusterDomains()))
                     : "";
         } catch (Problem unusable) {
+            // The same problem is reported when the endpoint is needed.
             return "";
         }
     }
@@ -186,7 +183,7 @@ public final class BrokerResolver {
     /** Whether the cluster itself says that no node is ready. */
     public static boolean isKnownToBeDown(KubeObject target) {
         return target.ref().kind().equals(Kind.RABBITMQ_CLUSTER)
-                && ClusterAccess.availability(target.tree()).equals("False");
+                && Conditions.has(target.status(), ClusterAccess.AVAILABLE, Condition.Status.False);
     }
 
     private Single<Endpoint> endpoint(ClusterAccess cluster, Map<String, SecretData> secrets) {
@@ -199,7 +196,7 @@ public final class BrokerResolver {
                 .map(login -> cluster.endpoint(service, secrets, login, settings));
     }
 
-    /** An operator that is confined to some namespaces may lack the right to ask. The cluster's deletion then tells. */
+    /** An operator that is confined to some namespaces may not read them. It then relies on the cluster's own deletion. */
     private Single<Boolean> isBeingDeleted(String namespace) {
         return context.api()
                 .readOrSetAside(Kind.NAMESPACE.ref("", namespace))

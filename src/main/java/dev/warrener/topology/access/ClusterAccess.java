@@ -2,8 +2,9 @@ package dev.warrener.topology.access;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.warrener.api.Condition;
 import dev.warrener.broker.AdditionalConfig;
-import dev.warrener.broker.Certificates;
+import dev.warrener.broker.BrokerConnector;
 import dev.warrener.broker.ConfFile;
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.Endpoint;
@@ -12,9 +13,8 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.SecretData;
+import dev.warrener.runtime.Conditions;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
-import dev.warrener.topology.model.Statuses;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,12 +23,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * How to get into a RabbitmqCluster. Its spec may hold values that were refused, so the Service's ports decide scheme
+ * Finds a RabbitmqCluster's endpoint and login. Its spec may hold values that were refused, so the Service's ports decide scheme
  * and port, and the status names the credentials.
  */
 record ClusterAccess(KubeObject object, JsonNode tree) {
     private static final String EXPLICIT_URI = "rabbitmq.com/operator-connection-uri";
     private static final String CLIENT_CERTIFICATE = "warrener.dev/client-certificate-secret";
+    static final String AVAILABLE = "ClusterAvailable";
+
     private static final String LOGIN_SECRET = "/status/binding/name";
     private static final String TLS_SECRET = "/spec/tls/secretName";
     private static final String CA_SECRET = "/spec/tls/caSecretName";
@@ -36,12 +38,12 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
     static ClusterAccess of(KubeObject cluster) {
         ClusterAccess access = new ClusterAccess(cluster, cluster.tree());
         if (access.tree.at("/spec/replicas").asInt(1) == 0) {
-            throw new Problem(ReadyState.waiting("ClusterScaledToZero", cluster + " is scaled to zero replicas"));
+            throw Problem.waiting("ClusterScaledToZero", cluster + " is scaled to zero replicas");
         }
         return access;
     }
 
-    /** All that topology depends on, so that other changes wake nothing. */
+    /** The fields that topology depends on. A change of any other field causes no reconcile. */
     static List<Object> relevantFields(KubeObject cluster) {
         JsonNode tree = cluster.tree();
         Meta meta = cluster.meta();
@@ -54,11 +56,7 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
                 meta.annotation(Target.ALLOWED_NAMESPACES),
                 Json.text(tree, LOGIN_SECRET),
                 Json.text(tree, "/status/readyReplicas"),
-                availability(tree));
-    }
-
-    static String availability(JsonNode cluster) {
-        return Json.text(Statuses.condition(cluster.path("status"), "ClusterAvailable"), "/status");
+                Conditions.in(tree.path("status"), AVAILABLE).map(Condition::status));
     }
 
     List<String> secretNames() {
@@ -85,22 +83,20 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
 
     Endpoint endpoint(
             Optional<KubeObject> service, Map<String, SecretData> secrets, Credentials login, AccessSettings settings) {
-        String served = value(secrets, TLS_SECRET, "tls.crt");
-        // The served chain too, for a certificate whose authority is in no Secret.
-        String trusted = String.join(
-                        "\n", value(secrets, CA_SECRET, "ca.crt"), value(secrets, TLS_SECRET, "ca.crt"), served)
-                .strip();
+        Optional<SecretData> tlsSecret = Optional.ofNullable(secrets.get(Json.text(tree, TLS_SECRET)));
+        Optional<SecretData> caSecret = Optional.ofNullable(secrets.get(Json.text(tree, CA_SECRET)));
         Optional<Endpoint.ClientCertificate> own = object.meta()
                 .annotation(CLIENT_CERTIFICATE)
                 .map(name -> ConnectionSecret.certificateIn(required(secrets, name))
                         .orElseThrow(() -> Problem.invalidSecret(name, "needs tls.crt and tls.key")));
         Optional<String> explicit = object.meta().annotation(EXPLICIT_URI).filter(uri -> !uri.isBlank());
         if (explicit.isPresent()) {
-            return HttpUri.parse(
-                            explicit.get(),
-                            fault -> new Problem(ReadyState.refused(
-                                    "InvalidAnnotation", "%s of %s %s".formatted(EXPLICIT_URI, object, fault))))
-                    .endpoint(object.ref().namespace(), trusted, login, own);
+            String subject = EXPLICIT_URI + " of " + object;
+            HttpUri uri =
+                    HttpUri.parse(explicit.get(), fault -> Problem.refused("InvalidAnnotation", subject + " " + fault));
+            BrokerConnector connector =
+                    BrokerConnector.of(uri.port(), uri.tls(), uri.pathPrefix(), tlsSecret, caSecret);
+            return uri.endpoint(object.ref().namespace(), connector.trustedPem(), login, own);
         }
         // The credentials must not go to a Service that merely has the right name.
         JsonNode spec = service.filter(found -> found.meta().isControlledBy(object))
@@ -117,18 +113,8 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
         String serviceName = "%s.%s.svc%s".formatted(object.name(), object.ref().namespace(), settings.domain());
         String clusterIp = Json.text(spec, "/clusterIP");
         String address = clusterIp.isEmpty() || clusterIp.equals("None") ? serviceName : clusterIp;
-        String hostName = secure.flatMap(unused -> Certificates.validName(served, object.name()))
-                .orElse(serviceName);
-        return new Endpoint(
-                object.ref().namespace(),
-                address,
-                port,
-                hostName,
-                pathPrefix(),
-                secure.isPresent(),
-                trusted,
-                login,
-                own);
+        return BrokerConnector.of(port, secure.isPresent(), pathPrefix(), tlsSecret, caSecret)
+                .endpoint(object.ref(), address, serviceName, login, own);
     }
 
     /** A mistake in another line holds back the cluster's configuration, but must not move the management API. */
@@ -140,6 +126,7 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
         try {
             return PathPrefix.of(AdditionalConfig.parse(lines).file(), tree.path("spec"));
         } catch (ConfFile.SyntaxException e) {
+            // The cluster's own status reports the mistake.
             return PathPrefix.of(ConfFile.EMPTY, tree.path("spec"));
         }
     }
@@ -153,22 +140,16 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
                         .findFirst());
     }
 
-    private String value(Map<String, SecretData> secrets, String namePointer, String key) {
-        return Optional.ofNullable(secrets.get(Json.text(tree, namePointer)))
-                .flatMap(secret -> secret.get(key))
-                .orElse("");
-    }
-
     private SecretData required(Map<String, SecretData> secrets, String name) {
         SecretData secret = secrets.get(name);
         if (secret == null) {
-            throw new Problem(ReadyState.waiting(
-                    "SecretMissing", "waiting for Secret %s of %s, which does not exist".formatted(name, object)));
+            throw Problem.waiting(
+                    "SecretMissing", "waiting for Secret %s of %s, which does not exist".formatted(name, object));
         }
         return secret;
     }
 
     private Problem notReady(String what) {
-        return new Problem(ReadyState.waiting("ClusterNotReady", "waiting for " + object + " " + what));
+        return Problem.waiting("ClusterNotReady", "waiting for " + object + " " + what);
     }
 }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * The address of an HTTP API, as somebody typed it or copied it from a browser.
  *
  * @param pathPrefix as {@code /prefix}, or ""
- * @param login what it had before an {@code @}
+ * @param login what the text had before an {@code @}
  */
 record HttpUri(boolean tls, String host, int port, String pathPrefix, Optional<Credentials> login) {
     private static final int HIGHEST_PORT = 65_535;
@@ -38,7 +38,7 @@ record HttpUri(boolean tls, String host, int port, String pathPrefix, Optional<C
             throw refusal.apply("must start with http:// or https://"
                     + (scheme.startsWith("amqp") ? ": it is the management API's address, not AMQP's" : ""));
         }
-        // An unescaped password is what usually brings these about, and part of it would be taken for the host.
+        // An unescaped password usually causes these, and part of it would be taken for the host.
         boolean spills = uri.getRawQuery() != null
                 || uri.getRawFragment() != null
                 || uri.getRawPath().contains("@");
@@ -66,7 +66,7 @@ record HttpUri(boolean tls, String host, int port, String pathPrefix, Optional<C
     }
 
     /**
-     * The same for all the usual ways of naming one broker: a Service's longer names and its two ports.
+     * A name that is equal for the usual ways of naming one broker: a Service's longer names and its two ports.
      *
      * @param domains what may follow {@code .svc}; under any other domain the name may be anybody's
      */

@@ -10,13 +10,13 @@ import java.util.Optional;
 public sealed interface Target {
     String ALLOWED_NAMESPACES = "rabbitmq.com/topology-allowed-namespaces";
 
-    /** Why a resource in that namespace cannot use it, if it cannot. */
+    /** Why a resource in that namespace may not use the target, if it may not. */
     Optional<Denial> denialFor(String namespace);
 
     /**
-     * What stands between a resource and its broker.
+     * Why a resource may not use its broker.
      *
-     * @param brokerMayExist whether the broker, and what was made in it, may still be there
+     * @param brokerMayExist whether the broker, and what was created in it, may still be there
      */
     record Denial(ReadyState state, boolean brokerMayExist) {}
 

@@ -10,7 +10,6 @@ import dev.warrener.broker.Transport;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.http.HttpMethod;
 import java.util.HashMap;
@@ -27,7 +26,7 @@ public final class VaultClient {
     private final VaultSettings settings;
     private final Transport transport;
 
-    /** Shared by all reads. Forgotten when the login fails, or when Vault no longer takes the token. */
+    /** All reads share the session. It is dropped when the login fails, or when Vault no longer takes the token. */
     private @Nullable Single<Session> session;
 
     private record Session(Endpoint server, String token) {
@@ -133,10 +132,10 @@ public final class VaultClient {
     }
 
     private static Problem refused(String message) {
-        return new Problem(ReadyState.refused("VaultRefused", message));
+        return Problem.refused("VaultRefused", message);
     }
 
     private static Problem failing(String message) {
-        return new Problem(ReadyState.failing("VaultUnavailable", message));
+        return Problem.failing("VaultUnavailable", message);
     }
 }

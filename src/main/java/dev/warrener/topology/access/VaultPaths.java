@@ -4,14 +4,14 @@ import dev.warrener.broker.Call;
 import dev.warrener.topology.model.CommaList;
 import java.util.List;
 
-/** Which Vault paths each namespace may have the operator read. Its author also picks the broker that gets the secret. */
+/** Which Vault paths each namespace may have the operator read. A resource's author also picks the broker that gets the secret. */
 public record VaultPaths(List<Rule> rules) {
     private static final String ANY = "*";
     private static final String OWN = "{namespace}";
 
     public record Rule(String namespace, List<String> prefix) {}
 
-    /** From a comma list such as {@code shop=secret/data/shop, *=secret/data/teams/{namespace}}. */
+    /** Parses a comma list such as {@code shop=secret/data/shop, *=secret/data/teams/{namespace}}. */
     public static VaultPaths parse(String typed) {
         return new VaultPaths(CommaList.of(typed).stream().map(VaultPaths::rule).toList());
     }
@@ -24,7 +24,7 @@ public record VaultPaths(List<Rule> rules) {
         return new Rule(parts[0].strip(), segments(parts[1]));
     }
 
-    /** None if any of them could lead elsewhere. */
+    /** The path's segments, or none if one of them could lead out of the path. */
     static List<String> segments(String path) {
         List<String> segments =
                 List.of(path.strip().replaceAll("^/++|(?<!/)/++$", "").split("/", -1));

@@ -1,4 +1,4 @@
-/** From a resource's reference to an address and a login, and who may use them. */
+/** Resolves a resource's reference to an address and a login, and decides who may use them. */
 @NullMarked
 package dev.warrener.topology.access;
 

@@ -1,6 +1,7 @@
 package dev.warrener.topology.apply;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 
 import dev.warrener.kube.Ref;
 import dev.warrener.limit.Allowance;
@@ -9,12 +10,13 @@ import dev.warrener.topology.delete.DeleteStep;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.ObjectKey;
-import dev.warrener.topology.model.ObjectType;
-import dev.warrener.topology.model.Problem;
+import dev.warrener.topology.model.Observed;
 import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.RecordedClaims;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.model.Statuses;
+import dev.warrener.topology.model.TopologyKind;
+import dev.warrener.topology.model.TopologyKind.Trait;
+import dev.warrener.topology.ownership.BrokerResources;
 import dev.warrener.topology.ownership.ObjectOwners;
 import dev.warrener.topology.reconcile.BrokerApi;
 import dev.warrener.topology.reconcile.BrokerSnapshot;
@@ -33,95 +35,82 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes the broker agree with the resources of one stage after another. */
+/**
+ * Creates and updates objects, for one stage of kinds after another. A stage resolves each resource into a declaration,
+ * reads the objects, makes a {@link Decision} for each resource, carries it out, and reports the result.
+ */
 public final class ApplyStep {
     private static final int STAGES_THAT_FIT_THE_BUDGET = 12;
+    private static final String COMPLETED =
+            "the shovel has done its work and deleted itself; edit the spec to run it again";
 
-    private final ReconcileContext work;
+    private final ReconcileContext context;
+    private final BrokerSnapshot snapshot;
     private final BrokerApi api;
-    private final BrokerSnapshot view;
-    private final DeleteStep remover;
+    private final DeleteStep deleteStep;
     private final LinkReporter links;
     private final Map<Ref, Declaration> declarations = new HashMap<>();
-    private final List<Task> renamedUsers = new ArrayList<>();
-    private final Map<Ref, ObjectKey> newUserNames = new HashMap<>();
 
-    public ApplyStep(ReconcileContext work, BrokerApi api, BrokerSnapshot view, DeleteStep remover) {
-        this.work = work;
-        this.api = api;
-        this.view = view;
-        this.remover = remover;
-        links = new LinkReporter(work, api);
+    /** The resources whose old objects are deleted after the last stage, and the new object of each. */
+    private final List<Task> replacing = new ArrayList<>();
+
+    private final Map<Ref, ObjectKey> replacements = new HashMap<>();
+
+    public ApplyStep(ReconcileContext context, BrokerSnapshot snapshot) {
+        this.context = context;
+        this.snapshot = snapshot;
+        api = snapshot.api;
+        deleteStep = new DeleteStep(context, api);
+        links = new LinkReporter(context, api);
     }
 
-    /** A stage takes its resources only when it starts, so that it has those which the stages before it have woken. */
     public Completable run() {
-        Batch batch = new Batch(
-                ReconcileContext.NEW_RESOURCES_PER_PASS, work.tools().budget().limit() / STAGES_THAT_FIT_THE_BUDGET);
+        Function<Resource, Completable> deleteReplaced =
+                resource -> deleteStep.deleteReplaced(resource, requireNonNull(replacements.get(resource.ref())));
         return Flowable.fromIterable(TopologyKinds.STAGES)
-                .concatMapCompletable(kinds -> stage(work.broker()
-                        .take(
-                                resource -> !resource.deleting()
-                                        && kinds.contains(resource.kind())
-                                        && work.admits(resource),
-                                batch)))
-                .andThen(Completable.defer(() -> work.each(
-                        renamedUsers, user -> removeReplaced(user, requireNonNull(newUserNames.get(user.ref()))))));
+                .concatMapCompletable(this::runStage)
+                .andThen(Completable.defer(() -> context.forEach(replacing, deleteReplaced)));
     }
 
-    private Completable stage(List<Task> tasks) {
+    /** A stage takes its resources only when it starts, so that it includes those which earlier stages have enqueued. */
+    private Completable runStage(List<TopologyKind<?>> kinds) {
+        Batch batch =
+                new Batch(ReconcileContext.MOST_NEW_RESOURCES, context.budget().limit() / STAGES_THAT_FIT_THE_BUDGET);
+        List<Task> tasks = context.queue.take(
+                resource -> !resource.deleting() && kinds.contains(resource.kind()) && context.allows(resource), batch);
         if (tasks.isEmpty()) {
             return Completable.complete();
         }
-        return Allowance.during(work.tools().budget(), work.broker().ref().namespace(), memory -> {
+        Single<Boolean> stage =
+                Allowance.during(context.budget(), context.queue.ref().namespace(), memory -> {
                     memory.resize(tasks.stream().mapToLong(Batch::weightOf).sum());
-                    return Completable.defer(() -> declare(tasks, memory)).toSingleDefault(true);
-                })
-                .ignoreElement()
-                .doOnComplete(declarations::clear);
+                    return context.forEach(tasks, resource -> resolve(resource, memory))
+                            .andThen(Completable.defer(() -> applyResolved(tasks)))
+                            .toSingleDefault(true);
+                });
+        return stage.ignoreElement().doOnComplete(declarations::clear);
     }
 
-    private Completable declare(List<Task> tasks, Allowance memory) {
-        return work.each(tasks, resource -> resolve(resource, memory)).andThen(Completable.defer(() -> {
-            List<Task> resolved = tasks.stream()
-                    .filter(task -> declarations.containsKey(task.resource().ref()))
-                    .toList();
-            ObjectOwners claims = work.claims();
-            resolved.forEach(task ->
-                    claims.add(task.resource(), declaration(task.resource()).key()));
-            Map<Boolean, List<Task>> byRank = resolved.stream()
-                    .collect(Collectors.partitioningBy(
-                            task -> primaryOwner(task.resource(), claims).isEmpty()));
-            // The younger claimants are judged by what the oldest have made.
-            return Flowable.just(true, false)
-                    .concatMapCompletable(oldest -> converge(requireNonNull(byRank.get(oldest)), claims));
-        }));
-    }
-
+    /** Turns the resource's spec and Secrets into its declaration. */
     private Completable resolve(Resource resource, Allowance memory) {
-        if (resource.redirected()) {
-            return redirect(resource);
-        }
         if (resource.flaw().isPresent()) {
-            return work.hold(resource, resource.flaw().get());
+            ReadyState flaw = resource.flaw().get();
+            return resource.redirected() ? redirect(resource, flaw) : context.reportBlocked(resource, flaw);
         }
-        ResourceInputs inputs = new ResourceInputs(work.tools(), resource, api.credentials());
-        return work.timed(resource.kind()
+        ResourceInputs inputs = new ResourceInputs(context.dependencies, resource, api.login());
+        BrokerResources resources = context.queue.resources();
+        return context.timed(resource.kind()
                 .declarationOf(inputs)
                 .doOnEvent((declaration, error) ->
-                        inputs.done(work.broker().get(resource.ref()).isPresent()))
+                        inputs.unfollowUnused(resources.get(resource.ref()).isPresent()))
                 .doOnSuccess(declaration -> {
-                    declaration.touches().stream()
-                            .flatMap(object -> object.flaw().stream())
-                            .findFirst()
-                            .ifPresent(flaw -> {
-                                throw Problem.invalidSpec(flaw);
-                            });
-                    work.broker().needs(resource.ref(), declaration.touches());
+                    declaration.objectsToRead().forEach(ObjectKey::validate);
+                    context.queue.setDependencies(resource.ref(), declaration.objectsToRead());
                     declarations.put(resource.ref(), declaration);
                     memory.add(declaration.secretsWeight());
                 })
@@ -129,141 +118,147 @@ public final class ApplyStep {
     }
 
     /**
-     * An object is recorded before it is sent, so only the broker knows whether it was made. If it is not there, or is
-     * an older claimant's, the resource lets go of it, and is taken up again with its new spec.
+     * Handles a spec that names another object than the resource holds. An object is recorded before it is sent, so only
+     * the broker knows whether it was created. If it was not, or has an older owner, the resource releases it, and is
+     * reconciled again with its new spec.
      */
-    private Completable redirect(Resource resource) {
-        ObjectOwners claims = work.claims();
-        return work.timed(Flowable.fromIterable(resource.held())
-                .filter(object -> claims.primaryOwner(resource, object).isEmpty())
+    private Completable redirect(Resource resource, ReadyState refusal) {
+        ObjectOwners owners = context.ownerLookup.owners();
+        return context.timed(Flowable.fromIterable(resource.held())
+                .filter(object -> owners.primaryOwner(resource, object).isEmpty())
                 .concatMapSingle(api::read)
                 .all(Optional::isEmpty)
-                .flatMapCompletable(absent -> absent
-                        ? work.release(resource)
-                        : work.hold(resource, resource.flaw().orElseThrow())));
+                .flatMapCompletable(absent ->
+                        absent ? context.writer.release(resource) : context.reportBlocked(resource, refusal)));
     }
 
-    private Completable converge(List<Task> tasks, ObjectOwners claims) {
+    /** The primary owners go first, so that the other owners are compared with what those have written. */
+    private Completable applyResolved(List<Task> tasks) {
+        ObjectOwners owners = context.ownerLookup.owners();
+        List<Task> resolved = tasks.stream()
+                .filter(task -> declarations.containsKey(task.resource().ref()))
+                .toList();
+        resolved.forEach(
+                task -> owners.add(task.resource(), declaration(task.resource()).key()));
+        Map<Boolean, List<Task>> byRank = resolved.stream()
+                .collect(partitioningBy(
+                        task -> primaryOwner(task.resource(), owners).isEmpty()));
+        return Flowable.just(true, false)
+                .concatMapCompletable(isPrimary -> readAndApply(requireNonNull(byRank.get(isPrimary)), owners));
+    }
+
+    private Completable readAndApply(List<Task> tasks, ObjectOwners owners) {
         int writesBefore = api.writes();
-        return view.load(tasks.stream()
-                        .filter(task -> !work.hasDoneItsShare(task.urgency()))
-                        .flatMap(task -> declaration(task.resource()).touches().stream()))
-                .andThen(work.each(
-                        tasks,
-                        resource -> work.timed(view.confirmAbsences(doubtful(resource)))
-                                .andThen(Completable.defer(() -> judge(resource, claims)))))
-                .doOnComplete(() -> {
-                    if (api.writes() != writesBefore) {
-                        view.clear();
-                    }
-                });
-    }
-
-    /** The objects whose absence would be news, or would have us reset settings that we did not see. */
-    private List<ObjectKey> doubtful(Resource resource) {
-        Declaration declaration = declaration(resource);
-        if (resource.currentRun().isPresent()) {
-            return Statuses.message(resource.status()).equals(Decision.COMPLETED) ? List.of() : declaration.touches();
-        }
-        return resource.declared() || resource.kind().table() == ObjectType.VHOSTS ? declaration.touches() : List.of();
-    }
-
-    private Completable judge(Resource resource, ObjectOwners claims) {
-        Declaration declaration = declaration(resource);
-        Optional<ReadyState> unread = view.failureAmong(declaration.touches());
-        if (unread.isPresent()) {
-            return bearWith(resource, unread.get());
-        }
-        work.broker().memo(resource).unreadSince = Optional.empty();
-        ObjectKey object = declaration.key();
-        Optional<Resource> primaryOwner = primaryOwner(resource, claims);
-        Optional<PasswordFingerprint> password = PasswordFingerprint.of(declaration, work.brokerId(), primaryOwner);
-        boolean passwordIsKnown =
-                password.filter(note -> note.holdsFor(resource, work.owners())).isPresent();
-        Decision verdict =
-                Decision.of(resource, declaration, passwordIsKnown ? view.knowingPassword() : view, primaryOwner);
-        if (verdict instanceof Decision.Write write) {
-            if (work.owners().awaitsSecretFor(object)) {
-                // With no status, or each start of the operator would write two.
-                work.retryIn(resource, Duration.ofSeconds(1));
-                return Completable.complete();
+        Stream<ObjectKey> objects = tasks.stream()
+                .filter(task -> !context.isOverLimit(task.urgency()))
+                .flatMap(task -> declaration(task.resource()).objectsToRead().stream());
+        Function<Resource, Completable> step = resource -> context.timed(snapshot.confirmAbsences(toConfirm(resource)))
+                .andThen(Completable.defer(() -> apply(resource, owners)));
+        return snapshot.load(objects).andThen(context.forEach(tasks, step)).doOnComplete(() -> {
+            if (api.writes() != writesBefore) {
+                snapshot.clear();
             }
-            if (write.exists() && object.table().isEditable()) {
-                work.owners().requireAllKnown(object);
-            }
-        }
-        Optional<JsonNode> row = view.row(object);
-        ObjectWriter convergence = new ObjectWriter(
-                work,
-                api,
-                declaration,
-                row.isPresent() && !resource.held().contains(object),
-                claims.others(resource, object).findAny().isPresent(),
-                password.filter(note -> PasswordFingerprint.isWorthStoring(resource, verdict, row))
-                        .map(PasswordFingerprint::stored));
-        return convergence.carryOut(resource, verdict).flatMapCompletable(agreed -> {
-            work.broker().memo(agreed).password = password.map(PasswordFingerprint::remembered);
-            return finish(agreed, verdict);
         });
     }
 
-    private Completable bearWith(Resource resource, ReadyState failure) {
-        ResourceHistory memo = work.broker().memo(resource);
-        Instant now = work.tools().now();
-        memo.unreadSince = memo.unreadSince.or(() -> Optional.of(now));
-        if (resource.declared()
-                && now.isBefore(memo.unreadSince.orElseThrow().plus(work.tools().grace()))) {
-            work.retryLater(resource);
+    /** The objects to read by name if a listing lacks them, because their absence would be reported or would do harm. */
+    private List<ObjectKey> toConfirm(Resource resource) {
+        boolean confirms = resource.currentRun().isPresent()
+                ? !resource.currentRun().equals(context.queue.history(resource).completedRun)
+                : resource.declared() || resource.kind().has(Trait.RESETS_UNSTATED_SETTINGS);
+        return confirms ? declaration(resource).objectsToRead() : List.of();
+    }
+
+    private Completable apply(Resource resource, ObjectOwners owners) {
+        Declaration declaration = declaration(resource);
+        ResourceHistory history = context.queue.history(resource);
+        Optional<ReadyState> readFailure = snapshot.failureAmong(declaration.objectsToRead());
+        if (readFailure.isPresent()) {
+            return reportAfterGrace(resource, history, readFailure.get());
+        }
+        history.unreadableSince = Optional.empty();
+        ObjectKey object = declaration.key();
+        Optional<Resource> primaryOwner = primaryOwner(resource, owners);
+        Optional<PasswordFingerprint> password = PasswordFingerprint.of(declaration, context.brokerId, primaryOwner);
+        boolean knowsPassword = password.isPresent()
+                && (password.get().matches(resource, history, object) || hasSynced(primaryOwner, declaration));
+        Observed observed = knowsPassword ? new Observed.WithKnownPassword(snapshot) : snapshot;
+        Decision decision = Decision.of(resource, declaration, observed, primaryOwner);
+        if (decision instanceof Decision.Write write) {
+            if (context.ownerLookup.awaitsSecretFor(object)) {
+                // This short wait gets no status. Otherwise each start of the operator would write two.
+                context.retryIn(resource, Duration.ofSeconds(1));
+                return Completable.complete();
+            }
+            if (write.exists() && object.type().isEditable()) {
+                context.ownerLookup.requireAllKnown(object);
+            }
+        }
+        Optional<JsonNode> row = snapshot.row(object);
+        boolean adopts = row.isPresent() && !resource.held().contains(object);
+        boolean shared = owners.others(resource, object).findAny().isPresent();
+        boolean storesPassword = PasswordFingerprint.isWorthStoring(resource, decision, row);
+        Optional<String> toStore = storesPassword ? password.map(PasswordFingerprint::stored) : Optional.empty();
+        ObjectWriter writer = new ObjectWriter(context, api, declaration, adopts, shared, toStore);
+        return writer.execute(resource, decision).flatMapCompletable(synced -> {
+            history.password = password.map(PasswordFingerprint::remembered);
+            return finish(synced, decision, history);
+        });
+    }
+
+    /** Whether the owner's object was last in sync with the same inputs, and so with the same password. */
+    private boolean hasSynced(Optional<Resource> owner, Declaration declaration) {
+        Optional<ResourceHistory> history = owner.flatMap(context.dependencies.scheduler()::historyOf);
+        return history.isPresent() && history.get().syncedInputs.equals(Optional.of(declaration.inputs()));
+    }
+
+    /** A Ready resource stays Ready for a while if its object cannot be read. */
+    private Completable reportAfterGrace(Resource resource, ResourceHistory history, ReadyState failure) {
+        Instant since = history.unreadableSince.orElse(context.now());
+        history.unreadableSince = Optional.of(since);
+        if (resource.declared() && context.now().isBefore(since.plus(context.dependencies.grace()))) {
+            context.retryLater(resource);
             return Completable.complete();
         }
-        return work.hold(resource, failure);
+        return context.reportBlocked(resource, failure);
     }
 
-    private Completable finish(Resource resource, Decision verdict) {
+    /** Deletes the objects that the resource's object replaces, and reports that it is in sync. */
+    private Completable finish(Resource resource, Decision decision, ResourceHistory history) {
         Declaration declaration = declaration(resource);
-        boolean moved = resource.held().size() > 1;
-        // An old user goes only once the permissions, which follow the status, have moved to the new one.
-        boolean later = resource.kind().table() == ObjectType.USERS;
-        Completable replaced = moved && !later ? removeReplaced(resource, declaration.key()) : Completable.complete();
-        return replaced.andThen(Single.defer(() -> report(resource, verdict)))
-                .doOnSuccess(reported -> {
-                    ResourceHistory memo = work.broker().memo(resource);
-                    memo.succeeded();
-                    if (moved && later) {
-                        renamedUsers.add(new Task(resource, Urgency.SWEEP));
-                        newUserNames.put(resource.ref(), declaration.key());
-                    }
-                    memo.forgetRefusal();
-                    memo.agreedInputs = Optional.of(declaration.inputs());
-                    if (reported && !resource.declared()) {
-                        work.changed(declaration.key(), resource);
-                    }
-                })
-                .ignoreElement();
+        boolean replaces = resource.held().size() > 1;
+        boolean later = resource.kind().has(Trait.DELETES_REPLACED_LAST);
+        Completable deleted =
+                replaces && !later ? deleteStep.deleteReplaced(resource, declaration.key()) : Completable.complete();
+        return deleted.andThen(Single.defer(() -> report(resource, decision))).flatMapCompletable(reported -> {
+            history.synced(declaration);
+            history.completedRun = resource.currentRun().filter(run -> decision instanceof Decision.Completed);
+            if (replaces && later) {
+                replacing.add(new Task(resource, Urgency.SWEEP));
+                replacements.put(resource.ref(), declaration.key());
+            }
+            if (reported && !resource.declared()) {
+                context.objectChanged(declaration.key(), resource);
+            }
+            return Completable.complete();
+        });
     }
 
-    /** Gives false if the conditions are left as they are for now, since a link is only just starting. */
-    private Single<Boolean> report(Resource resource, Decision verdict) {
+    /** Returns false if the conditions are left as they are for now, because a link is only just starting. */
+    private Single<Boolean> report(Resource resource, Decision decision) {
         Declaration declaration = declaration(resource);
-        ObjectNode claims = work.claimUpdate(resource).only(declaration.key());
+        ObjectNode claims = context.claimUpdate(resource).only(declaration.key());
+        boolean completed = decision instanceof Decision.Completed;
+        if (resource.kind().has(Trait.HAS_LINKS) && !completed) {
+            return links.report(resource, declaration, decision instanceof Decision.Write, claims);
+        }
         ObjectNode fields = declaration.status().deepCopy().set(RecordedClaims.FIELD, claims);
-        String message = verdict instanceof Decision.Agrees agrees ? agrees.message() : "";
-        return LinkReporter.hasLinks(resource.kind().table()) && !message.equals(Decision.COMPLETED)
-                ? links.report(resource, declaration, verdict instanceof Decision.Write, claims)
-                : work.writer()
-                        .report(resource.object(), ReadyState.ready(message), fields, "")
-                        .toSingleDefault(true);
+        ReadyState ready = ReadyState.ready(completed ? COMPLETED : "");
+        return context.writer.report(resource.object(), ready, fields, "").toSingleDefault(true);
     }
 
-    private Completable removeReplaced(Resource resource, ObjectKey current) {
-        return remover.removeReplaced(resource, current)
-                .andThen(Single.defer(() ->
-                        work.record(resource, resource.managed().orElseThrow().only(current))))
-                .ignoreElement();
-    }
-
-    private Optional<Resource> primaryOwner(Resource resource, ObjectOwners claims) {
-        return claims.primaryOwner(resource, declaration(resource).key());
+    private Optional<Resource> primaryOwner(Resource resource, ObjectOwners owners) {
+        return owners.primaryOwner(resource, declaration(resource).key());
     }
 
     private Declaration declaration(Resource resource) {

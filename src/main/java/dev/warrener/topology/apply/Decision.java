@@ -10,11 +10,12 @@ import dev.warrener.topology.model.Resource;
 import java.util.Optional;
 
 /** What to do about one declaration, given what the broker has. */
-public sealed interface Decision {
-    String COMPLETED = "the shovel has done its work and deleted itself; edit the spec to run it again";
+sealed interface Decision {
+    /** The object is as the resource declares it. */
+    record InSync() implements Decision {}
 
-    /** The broker is as the resource wants it. */
-    record Agrees(String message) implements Decision {}
+    /** A self-deleting shovel has run and is gone. */
+    record Completed() implements Decision {}
 
     /**
      * Nothing can be sent.
@@ -25,47 +26,40 @@ public sealed interface Decision {
 
     record Write(Drift drift, boolean exists) implements Decision {}
 
-    /**
-     * Decides from its arguments alone.
-     *
-     * @param primaryOwner the resource with an older claim on the same object; only the oldest writes
-     */
+    /** @param primaryOwner another resource with an older claim on the object; only the oldest claim may write */
     static Decision of(Resource resource, Declaration declaration, Observed observed, Optional<Resource> primaryOwner) {
         ObjectKey object = declaration.key();
         boolean exists = observed.row(object).isPresent();
         Optional<ManagedObjects.Run> run = resource.currentRun();
         if (!exists && run.isPresent()) {
+            String message =
+                    "the shovel was sent with no answer and is not there now, so it may have run; edit the spec to run it again";
             return run.get().confirmed()
-                    ? new Agrees(COMPLETED)
-                    : new Blocked(
-                            ReadyState.refused(
-                                    "OutcomeUnknown",
-                                    "the shovel was sent with no answer and is not there now, so it may have run; edit the spec to run it again"),
-                            false);
+                    ? new Completed()
+                    : new Blocked(ReadyState.refused("OutcomeUnknown", message), false);
         }
         for (ObjectKey needed : declaration.needs()) {
             if (observed.row(needed).isEmpty()) {
-                return new Blocked(ReadyState.waiting("DependencyMissing", "waiting for " + needed), false);
+                return waitingFor(needed.toString());
             }
         }
         Drift drift = declaration.drift().apply(observed);
         if (drift.calls().isEmpty()) {
-            return new Agrees("");
+            return new InSync();
         }
         if (primaryOwner.isEmpty()) {
             return new Write(drift, exists);
         }
+        Resource owner = primaryOwner.get();
         if (!exists) {
-            return new Blocked(
-                    ReadyState.waiting(
-                            "DependencyMissing",
-                            "waiting for %s, which is older, to declare %s".formatted(primaryOwner.get(), object)),
-                    false);
+            return waitingFor("%s, which is older, to declare %s".formatted(owner, object));
         }
-        String message = "%s is older and declares %s otherwise: %s"
-                .formatted(primaryOwner.get(), object, String.join("; ", drift.differences()));
-        // Sharing would let this resource, if it is the last, delete what the elder meant to keep.
-        return new Blocked(
-                ReadyState.refused("Conflict", message), !primaryOwner.get().protects());
+        String message = "%s is older and declares %s otherwise: %s".formatted(owner, object, drift.summary());
+        // Sharing would let this resource, if it is the last, delete an object that the primary owner protects.
+        return new Blocked(ReadyState.refused("Conflict", message), !owner.protects());
+    }
+
+    private static Decision waitingFor(String what) {
+        return new Blocked(ReadyState.waiting("DependencyMissing", "waiting for " + what), false);
     }
 }

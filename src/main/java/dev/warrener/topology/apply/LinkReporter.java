@@ -2,16 +2,15 @@ package dev.warrener.topology.apply;
 
 import dev.warrener.broker.Call;
 import dev.warrener.broker.Reply;
-import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Link;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
-import dev.warrener.topology.model.RecordedClaims;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.reconcile.BrokerApi;
 import dev.warrener.topology.reconcile.ReconcileContext;
 import dev.warrener.topology.schedule.LinkHistory;
+import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -22,96 +21,81 @@ import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reports how a broker's shovels and federation links are. It lists each of the two at most once in a pass. */
-final class LinkReporter {
+/** Reports the state of shovels and federation links. It lists each of the two at most once in a reconcile. */
+record LinkReporter(ReconcileContext context, BrokerApi api, Map<ObjectType, Single<Listing>> listings) {
     /** @param failure why the broker gave no listing */
-    private record Listing(Map<ObjectKey, LinkRows.Worst> links, Optional<Link> failure) {
+    record Listing(Map<ObjectKey, LinkRows.Worst> links, Optional<Link> failure) {
         static Listing failed(Link.State state, String message) {
             return new Listing(Map.of(), Optional.of(new Link(state, message)));
         }
+
+        Link linkOf(Declaration declaration) {
+            Optional<LinkRows.Worst> listed = Optional.ofNullable(links.get(declaration.key()));
+            return failure.orElseGet(() -> LinkRows.describe(declaration.key().type(), listed, declaration.secrets()));
+        }
     }
 
-    private final ReconcileContext work;
-    private final BrokerApi api;
-    private final Map<ObjectType, Single<Listing>> listings = new EnumMap<>(ObjectType.class);
-
-    LinkReporter(ReconcileContext work, BrokerApi api) {
-        this.work = work;
-        this.api = api;
-    }
-
-    static boolean hasLinks(ObjectType table) {
-        return table == ObjectType.SHOVELS || table == ObjectType.UPSTREAMS;
+    LinkReporter(ReconcileContext context, BrokerApi api) {
+        this(context, api, new EnumMap<>(ObjectType.class));
     }
 
     /**
-     * Gives false if it writes only the claims, since the link is just starting.
+     * Returns false if it writes only the claims, because the link is just starting.
      *
      * @param restarted whether the object has just been written
      */
     Single<Boolean> report(Resource resource, Declaration declaration, boolean restarted, ObjectNode claims) {
-        LinkHistory history = work.broker().memo(resource).link;
+        LinkHistory history = context.queue.history(resource).link;
         if (restarted) {
-            history.restarted(work.tools().now());
+            history.restarted(context.now());
+            return report(resource, history, Optional.empty(), claims);
         }
-        Single<Optional<Link>> settled = restarted
-                ? Single.just(Optional.empty())
-                : stateOf(declaration)
-                        .map(seen -> history.settle(
-                                seen,
-                                Link.in(resource.status()),
-                                work.tools().now(),
-                                work.tools().grace()));
-        return settled.flatMap(link -> {
-            history.nextLook().ifPresent(pause -> work.retryIn(resource, pause));
-            ObjectNode fields = Json.object().set(RecordedClaims.FIELD, claims);
-            return link.map(known -> work.writer().report(resource.object(), known, fields))
-                    .orElseGet(() -> work.writer().reportClaims(resource.object(), claims))
-                    .toSingleDefault(link.isPresent());
-        });
+        Optional<Link> reported = Link.in(resource.status());
+        return listings.computeIfAbsent(
+                        declaration.key().type(), type -> list(type).cache())
+                .map(listing -> listing.linkOf(declaration))
+                .map(seen -> history.record(seen, reported, context.now(), context.dependencies.grace()))
+                .flatMap(link -> report(resource, history, link, claims));
     }
 
-    /** Never fails: a state that cannot be read is unknown. */
-    private Single<Link> stateOf(Declaration declaration) {
-        ObjectKey object = declaration.key();
-        return listings.computeIfAbsent(object.table(), table -> read(table).cache())
-                .map(listing -> listing.failure()
-                        .orElseGet(() -> LinkRows.describe(
-                                object.table(),
-                                Optional.ofNullable(listing.links().get(object)),
-                                declaration.secrets())));
+    private Single<Boolean> report(Resource resource, LinkHistory history, Optional<Link> link, ObjectNode claims) {
+        history.countPoll().ifPresent(pause -> context.retryIn(resource, pause));
+        Completable written = link.isPresent()
+                ? context.writer.reportLink(resource.object(), link.get(), claims)
+                : context.writer.reportClaims(resource.object(), claims);
+        return written.toSingleDefault(link.isPresent());
     }
 
-    private Single<Listing> read(ObjectType table) {
+    /** Never fails: if the listing cannot be read, the status says that the state of the link is unknown. */
+    private Single<Listing> list(ObjectType type) {
         Map<ObjectKey, LinkRows.Worst> links = new HashMap<>();
         Consumer<JsonNode> reader = row -> {
-            ObjectKey object = LinkRows.keyOf(table, row);
-            if (work.broker().concerns(object)) {
-                links.merge(object, LinkRows.read(table, row), LinkRows.Worst::or);
+            ObjectKey object = LinkRows.keyOf(type, row);
+            if (context.queue.isUsed(object)) {
+                links.merge(object, LinkRows.read(type, row), LinkRows.Worst::or);
             }
         };
-        Call call = table == ObjectType.SHOVELS
+        Call call = type == ObjectType.SHOVELS
                 ? Call.get(List.of("shovels"), "columns=vhost,name,state,reason")
                 : Call.get(List.of("federation-links"), "columns=vhost,upstream,exchange,queue,status,error");
         return api.listOfPlugin(call, reader)
                 .map(reply -> reply.status() == 200 && reply.body().isArray()
                         ? new Listing(links, Optional.empty())
-                        : refused(table, reply))
+                        : refused(type, reply))
                 .onErrorReturnItem(
                         Listing.failed(Link.State.NOT_REPORTED, "the broker's list of links cannot be read"));
     }
 
-    private static Listing refused(ObjectType table, Reply reply) {
+    private static Listing refused(ObjectType type, Reply reply) {
         if (reply.status() == 404 || reply.status() == 406) {
             String plugin =
-                    table == ObjectType.SHOVELS ? "rabbitmq_shovel_management" : "rabbitmq_federation_management";
+                    type == ObjectType.SHOVELS ? "rabbitmq_shovel_management" : "rabbitmq_federation_management";
             return Listing.failed(
                     Link.State.PLUGIN_OFF, "the broker shows whether a link runs only with the plugin " + plugin);
         }
-        return Listing.failed(
-                Link.State.NOT_REPORTED,
-                reply.isAccessRefused()
-                        ? "the broker shows whether a link runs only to a user with the tag monitoring or administrator"
-                        : "the broker answered %d when it was asked for its links".formatted(reply.status()));
+        String message = reply.isAccessRefused()
+                ? "the broker shows whether a link runs only to a user with the tag monitoring or administrator"
+                : "the broker answered %d when it was asked for its links".formatted(reply.status());
+        return Listing.failed(Link.State.NOT_REPORTED, message);
     }
 }

@@ -57,17 +57,17 @@ final class LinkRows {
 
     private LinkRows() {}
 
-    static ObjectKey keyOf(ObjectType table, JsonNode row) {
-        return table.of(Json.text(row, "/vhost"), Json.text(row, table == ObjectType.SHOVELS ? "/name" : "/upstream"));
+    static ObjectKey keyOf(ObjectType type, JsonNode row) {
+        return type.of(Json.text(row, "/vhost"), Json.text(row, type == ObjectType.SHOVELS ? "/name" : "/upstream"));
     }
 
-    static Worst read(ObjectType table, JsonNode row) {
-        boolean shovel = table == ObjectType.SHOVELS;
+    static Worst read(ObjectType type, JsonNode row) {
+        boolean shovel = type == ObjectType.SHOVELS;
         String word = Json.text(row, shovel ? "/state" : "/status");
-        String type = row.has("queue") ? "queue" : "exchange";
+        String field = row.has("queue") ? "queue" : "exchange";
         String subject = shovel
                 ? ""
-                : "%s \"%s\"".formatted(type, Excerpt.of(row.path(type).asString(""), LONGEST_SHOWN));
+                : "%s \"%s\"".formatted(field, Excerpt.of(row.path(field).asString(""), LONGEST_SHOWN));
         if (RUNNING.contains(word) || word.equals("starting")) {
             return new Worst(RUNNING.contains(word) ? Link.State.RUNNING : Link.State.STARTING, subject, "");
         }
@@ -76,9 +76,9 @@ final class LinkRows {
     }
 
     /** @param uris those of the link, whose passwords must not be shown */
-    static Link describe(ObjectType table, Optional<Worst> listed, List<String> uris) {
+    static Link describe(ObjectType type, Optional<Worst> listed, List<String> uris) {
         if (listed.isEmpty()) {
-            return table == ObjectType.SHOVELS
+            return type == ObjectType.SHOVELS
                     ? new Link(Link.State.NOT_REPORTED, "the broker does not list the shovel's state")
                     : new Link(
                             Link.State.NO_LINK,
@@ -109,7 +109,7 @@ final class LinkRows {
         return Excerpt.of(steady, LONGEST_SHOWN);
     }
 
-    /** Each as it is in the URI, decoded, and as Erlang would quote it. */
+    /** Each password in every form: as it is in the URI, decoded, and as Erlang would quote it. */
     private static Stream<String> passwordsIn(String uri) {
         return PASSWORD.matcher(uri)
                 .results()
@@ -123,6 +123,7 @@ final class LinkRows {
         try {
             return URLDecoder.decode(password.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException notEncoded) {
+            // The password has a plain percent sign, so it has no decoded form.
             return password;
         }
     }

@@ -3,15 +3,13 @@ package dev.warrener.topology.apply;
 import dev.warrener.broker.Call;
 import dev.warrener.broker.Reply;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.KubeObject;
-import dev.warrener.runtime.Events;
+import dev.warrener.runtime.Finalizers;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.ManagedObjects;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.ResourceWriter;
 import dev.warrener.topology.ownership.Protections;
@@ -23,184 +21,162 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.http.HttpMethod;
-import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Carries out the verdict on one resource. What is about to be made is recorded on the resource first, so that a crash
- * can leave nothing in the broker that a deletion would not find. Only the retry of a refused request is recorded
- * after it is sent.
+ * Carries out the decision on one resource. An object is recorded on the resource before it is created, so that a crash
+ * can leave nothing in the broker that a deletion would not find. Only the retry of a refused request is recorded after
+ * it is sent.
  *
- * @param found whether the object was there before this resource held it
- * @param shared whether another resource claims it
- * @param password for a user, the {@link PasswordFingerprint#stored} to record once the broker agrees
+ * @param adopts whether the object existed before this resource held it
+ * @param shared whether another resource owns the object too
+ * @param password for a user, the {@link PasswordFingerprint#stored} to record once the object is in sync
  */
 record ObjectWriter(
-        ReconcileContext work,
+        ReconcileContext context,
         BrokerApi api,
         Declaration declaration,
-        boolean found,
+        boolean adopts,
         boolean shared,
         Optional<String> password) {
     private static final int CREATED = 201;
-    private static final Events.Notice LOST_TRACK = Events.Notice.warning(
-            "LeftInBroker",
-            "what this resource stood for before is left in the broker: the resource was replaced without its annotation "
-                    + ManagedObjects.ANNOTATION);
+    private static final String LOST_TRACK = "what this resource stood for before is left in the broker: the resource"
+            + " was replaced without its annotation " + ManagedObjects.ANNOTATION;
 
-    /** The resource, if the broker now agrees with it; otherwise its status says why not. */
-    Maybe<Resource> carryOut(Resource resource, Decision verdict) {
-        if (verdict instanceof Decision.Blocked blocked) {
+    /** Returns the resource if its object is now in sync. Otherwise its status says why not. */
+    Maybe<Resource> execute(Resource resource, Decision decision) {
+        if (decision instanceof Decision.Blocked blocked) {
             return block(resource, blocked).toMaybe();
         }
-        if (verdict instanceof Decision.Write write) {
+        if (decision instanceof Decision.Write write) {
             return write(resource, write);
         }
-        Completable adoption = found && !shared
-                ? work.writer()
-                        .tell(
-                                resource.object(),
-                                Events.Notice.normal("Adopted", "took over " + object() + ", which already existed"))
+        Completable event = adopts && !shared
+                ? context.writer.inform(resource, "Adopted", "took over " + object() + ", which already existed")
                 : Completable.complete();
-        return holdAgreed(resource).flatMap(adoption::toSingleDefault).toMaybe();
+        return recordSynced(resource).flatMap(event::toSingleDefault).toMaybe();
     }
 
     private Completable block(Resource resource, Decision.Blocked blocked) {
         if (!blocked.shares()) {
-            return work.hold(resource, blocked.state());
+            return context.reportBlocked(resource, blocked.state());
         }
-        work.broker().memo(resource).password = Optional.empty();
-        return hold(resource, managed(resource).withRun(resource.currentRun()).withPassword(Optional.empty()))
-                .flatMapCompletable(held -> work.holdSharing(held, blocked.state(), object()));
+        context.queue.history(resource).password = Optional.empty();
+        ManagedObjects managed =
+                managed(resource).withRun(resource.currentRun()).withPassword(Optional.empty());
+        return record(resource, managed).flatMapCompletable(recorded -> {
+            ObjectNode claims = context.claimUpdate(recorded).sharing(object());
+            return context.reportBlocked(recorded, blocked.state(), claims);
+        });
     }
 
     private Maybe<Resource> write(Resource resource, Decision.Write write) {
-        ResourceHistory memo = work.broker().memo(resource);
-        String request = "%d %s %s %s"
-                .formatted(
-                        resource.generation(),
-                        declaration.inputs(),
-                        write.exists(),
-                        Json.digest(Json.trees(write.drift().differences())));
-        Optional<ReadyState> refusedBefore =
-                memo.refusalOf(request, work.tools().now());
-        if (refusedBefore.isPresent()) {
-            return work.hold(resource, refusedBefore.get()).toMaybe();
+        ResourceHistory history = context.queue.history(resource);
+        String differences = Json.digest(Json.trees(write.drift().differences()));
+        String request =
+                "%d %s %s %s".formatted(resource.generation(), declaration.inputs(), write.exists(), differences);
+        Optional<ResourceHistory.Refusal> refusal = history.refusalOf(request);
+        if (refusal.isPresent() && !refusal.get().isRetryDue(context.now())) {
+            return context.reportBlocked(resource, refusal.get().state()).toMaybe();
         }
-        List<Call> calls = write.drift().calls();
         // A shovel that deletes itself must never start unrecorded, or it could run twice.
-        boolean expectsRefusal =
-                memo.wasRefused(request) && !write.exists() && !resource.runsOnce() && resource.hasFinalizer();
-        Single<Resource> recorded;
-        if (isMisfit(write)) {
-            recorded = Single.just(resource);
-        } else {
-            recorded = expectsRefusal ? askAgain(resource, write) : holdAhead(resource);
+        boolean sendsFirst = refusal.isPresent() && !write.exists() && !resource.runsOnce() && resource.hasFinalizer();
+        Single<Resource> prepared = Single.just(resource);
+        if (!isMismatch(write)) {
+            prepared = sendsFirst ? retryRefused(resource, write) : recordBeforeWrite(resource);
         }
         // If the answer is lost, the broker may have either password.
-        memo.password = Optional.empty();
-        return recorded.flatMap(held -> work.timed(Flowable.fromIterable(calls)
-                                .skip(expectsRefusal ? 1 : 0)
-                                .concatMapCompletable(call -> api.write(call)
-                                        .flatMapCompletable(reply -> check(resource, held, call, write, reply))))
-                        .andThen(Single.defer(() -> holdAgreed(held))))
-                .flatMap(held -> {
-                    work.changed(object(), held);
-                    return work.writer()
-                            .tell(held.object(), notice(resource, write, memo))
-                            .toSingleDefault(held);
-                })
+        history.password = Optional.empty();
+        Flowable<Call> calls = Flowable.fromIterable(write.drift().calls()).skip(sendsFirst ? 1 : 0);
+        return prepared.flatMap(recorded -> send(calls, resource, recorded, write))
+                .doOnSuccess(synced -> context.objectChanged(object(), synced))
+                .flatMap(synced -> announce(resource, write, history).toSingleDefault(synced))
                 .doOnError(error -> {
-                    if (Problem.stateOf(error).phase() == ReadyState.Phase.REFUSED) {
-                        memo.refused(
-                                request, Problem.stateOf(error), work.tools().now());
+                    if (Problem.stateOf(error).isRefused()) {
+                        history.refused(request, Problem.stateOf(error), context.now());
                     }
                 })
                 .toMaybe();
     }
 
-    /** A queue or an exchange that does not fit is not ours to delete. It is sent only for the broker's reason. */
-    private boolean isMisfit(Decision.Write write) {
-        return write.exists() && !object().table().isEditable();
+    private Single<Resource> send(Flowable<Call> calls, Resource before, Resource recorded, Decision.Write write) {
+        Completable sent = calls.concatMapCompletable(
+                call -> api.write(call).flatMapCompletable(reply -> check(before, recorded, call, write, reply)));
+        return context.timed(sent).andThen(Single.defer(() -> recordSynced(recorded)));
     }
 
-    /** Sends the first call of a request that the broker has refused before. Another refusal costs no write. */
-    private Single<Resource> askAgain(Resource resource, Decision.Write write) {
+    /** A queue or an exchange that differs is not recorded, so it is never deleted. It is sent only to get the broker's reason. */
+    private boolean isMismatch(Decision.Write write) {
+        return write.exists() && !object().type().isEditable();
+    }
+
+    /** Sends the first call before the object is recorded, so that another refusal costs no write to the resource. */
+    private Single<Resource> retryRefused(Resource resource, Decision.Write write) {
         Call first = write.drift().calls().get(0);
-        Single<Resource> recorded = holdAhead(resource);
+        Single<Resource> recording = recordBeforeWrite(resource);
         return api.write(first)
-                .onErrorResumeNext(error -> recorded.flatMap(held -> Single.<Reply>error(error)))
-                .flatMap(reply -> (reply.isRejection() ? Single.just(resource) : recorded)
-                        .flatMap(held ->
-                                check(resource, held, first, write, reply).toSingleDefault(held)));
+                .onErrorResumeNext(error -> recording.flatMap(recorded -> Single.<Reply>error(error)))
+                .flatMap(reply -> (reply.isRejection() ? Single.just(resource) : recording)
+                        .flatMap(recorded ->
+                                check(resource, recorded, first, write, reply).toSingleDefault(recorded)));
     }
 
-    private Completable check(Resource before, Resource held, Call call, Decision.Write write, Reply reply) {
-        if (isMisfit(write) && reply.isSuccess() && reply.status() != CREATED) {
-            String differences = String.join("; ", write.drift().differences());
-            throw misfit(held, "%s exists and cannot be changed: %s".formatted(object(), differences));
+    private Completable check(Resource before, Resource recorded, Call call, Decision.Write write, Reply reply) {
+        if (isMismatch(write) && reply.isSuccess() && reply.status() != CREATED) {
+            throw mismatch(
+                    recorded,
+                    object() + " exists and cannot be changed: " + write.drift().summary());
         }
         if (reply.isSuccess() || (call.method().equals(HttpMethod.DELETE) && reply.isNotFound())) {
             return Completable.complete();
         }
         Problem failure = api.failure("declare " + object(), reply, declaration.secrets());
-        if (isMisfit(write) && reply.isRejection()) {
-            throw misfit(held, Problem.stateOf(failure).message());
+        if (isMismatch(write) && reply.isRejection()) {
+            throw mismatch(recorded, Problem.stateOf(failure).message());
         }
-        return takeBack(before, held, call, write, reply).andThen(Completable.error(failure));
+        if (reply.status() / 100 != 4) {
+            return Completable.error(failure);
+        }
+        boolean creates = !write.exists() && call.equals(write.drift().calls().get(0));
+        return undoRecord(before, recorded, creates && reply.isRejection())
+                .flatMapCompletable(undone -> Completable.error(failure));
     }
 
-    private Problem misfit(Resource resource, String refusal) {
+    private Problem mismatch(Resource resource, String refusal) {
         String remedy = resource.held().contains(object())
                 ? "Make the spec agree with it again, " + Resource.remedy(object())
                 : "Make the spec agree with it, or choose another name";
-        return new Problem(ReadyState.refused("BrokerRefused", refusal + ". " + remedy));
+        return Problem.refused("BrokerRefused", refusal + ". " + remedy);
     }
 
-    /** Takes back what was recorded ahead of a call that the broker has certainly not carried out. */
-    private Completable takeBack(Resource before, Resource held, Call call, Decision.Write write, Reply reply) {
-        if (reply.status() / 100 != 4) {
-            return Completable.complete();
+    /** Takes back what was recorded for a call that the broker has certainly not carried out. */
+    private Single<Resource> undoRecord(Resource before, Resource recorded, boolean creationRejected) {
+        ManagedObjects notStarted = managed(recorded).withRun(before.currentRun());
+        // An object that was in the broker once stays this resource's.
+        if (creationRejected && !before.claims().hasEverRead(object())) {
+            return context.writer.record(recorded, notStarted.keeping(other -> !other.equals(object())));
         }
-        ManagedObjects notStarted = managed(held).withRun(before.currentRun());
-        boolean wouldHaveMadeIt =
-                !write.exists() && call.equals(write.drift().calls().get(0));
-        // One that was in the broker once stays this resource's.
-        boolean neverMade = before.claims()
-                        .on(object())
-                        .filter(claim -> !claim.brokerId().isEmpty())
-                        .isEmpty()
-                && !before.claims().hasRead();
-        if (reply.isRejection() && wouldHaveMadeIt && neverMade) {
-            return work.record(held, notStarted.without(object())).ignoreElement();
-        }
-        return held.runsOnce() ? hold(held, notStarted).ignoreElement() : Completable.complete();
+        return recorded.runsOnce() ? record(recorded, notStarted) : Single.just(recorded);
     }
 
-    private ManagedObjects managed(Resource resource) {
-        return resource.managed()
-                .orElse(ManagedObjects.empty(resource))
-                .with(object(), work.tools().now());
+    private Single<Resource> recordBeforeWrite(Resource resource) {
+        return record(resource, managed(resource).withRun(resource.currentRun().or(() -> resource.newRun(false))));
     }
 
-    private Single<Resource> holdAhead(Resource resource) {
-        return hold(resource, managed(resource).withRun(resource.currentRun().or(() -> run(resource, false))));
+    private Single<Resource> recordSynced(Resource resource) {
+        return record(resource, managed(resource).withRun(resource.newRun(true)).withPassword(password));
     }
 
-    private Single<Resource> holdAgreed(Resource resource) {
-        return hold(resource, managed(resource).withRun(run(resource, true)).withPassword(password));
-    }
-
-    /** Puts the finalizer, the footprint and the owner on the resource, in one write and only if one is lacking. */
-    private Single<Resource> hold(Resource resource, ManagedObjects managed) {
-        KubeObject current = resource.object();
-        ObjectNode metadata = ResourceWriter.finalizerPatch(current);
+    /** Puts the finalizer, the annotation and the owner reference on the resource, in one write and only if one is lacking. */
+    private Single<Resource> record(Resource resource, ManagedObjects managed) {
+        ObjectNode metadata =
+                Finalizers.adding(resource.object(), resource.kind().finalizer());
         if (!resource.managed().equals(Optional.of(managed))) {
-            ObjectNode annotations = metadata.putObject("annotations")
-                    .put(ManagedObjects.ANNOTATION, managed.text(current.meta().uid()));
-            if (found && object().table() == ObjectType.VHOSTS) {
-                annotations.put(Protections.ANNOTATION, Protections.forFound(current));
+            ObjectNode annotations = metadata.putObject("annotations");
+            annotations.put(ManagedObjects.ANNOTATION, managed.text(resource.uid()));
+            if (adopts && object().type() == ObjectType.VHOSTS) {
+                annotations.put(Protections.ANNOTATION, Protections.forAdopted(resource.object()));
             }
         }
         OwnerReferences.corrected(resource, declaration.owner())
@@ -208,39 +184,38 @@ record ObjectWriter(
         if (metadata.isEmpty()) {
             return Single.just(resource);
         }
-        Completable warning = resource.hasLostTrackOfOtherThan(object(), work.brokerId())
-                ? work.writer().tell(current, LOST_TRACK)
+        Completable warning = resource.hasLostTrackOfOtherThan(object(), context.brokerId)
+                ? context.writer.warn(resource, ResourceWriter.LEFT_IN_BROKER, LOST_TRACK)
                 : Completable.complete();
-        return warning.andThen(work.writer().patchMetadata(current, metadata))
-                .map(patched -> Resource.of(resource.kind(), patched));
+        return warning.andThen(context.writer.patch(resource, metadata));
     }
 
-    private Events.Notice notice(Resource before, Decision.Write write, ResourceHistory memo) {
-        List<String> differences = write.drift().differences();
-        String what = write.exists() ? String.join("; ", differences) : "it was missing";
-        boolean sameInputs = memo.agreedInputs.equals(Optional.of(declaration.inputs()));
+    /** Records the event for a write that has succeeded. */
+    private Completable announce(Resource before, Decision.Write write, ResourceHistory history) {
+        ResourceWriter writer = context.writer;
+        String what = write.exists() ? write.drift().summary() : "it was missing";
+        String updated = "updated %s: %s".formatted(object(), what);
+        boolean sameInputs = history.syncedInputs.equals(Optional.of(declaration.inputs()));
         if (write.drift().onlySetsHiddenPassword()) {
-            return Events.Notice.normal("PasswordUpdated", "updated %s: %s".formatted(object(), what));
+            return writer.inform(before, "PasswordUpdated", updated);
         }
-        if (differences.contains(Drift.PASSWORD_DIFFERS) && !sameInputs && !found) {
-            return Events.Notice.normal("PasswordUpdated", "set the password of " + object());
+        if (write.drift().password() == Drift.PasswordState.DIFFERS && !sameInputs && !adopts) {
+            return writer.inform(before, "PasswordUpdated", "set the password of " + object());
         }
-        if (before.declared() && before.held().contains(object()) && (sameInputs || memo.agreedInputs.isEmpty())) {
-            work.tools().count("drift.repairs", "kind", before.ref().kind().name());
-            return Events.Notice.warning("DriftRepaired", "repaired %s: %s".formatted(object(), what));
+        if (before.declared() && before.held().contains(object()) && (sameInputs || history.syncedInputs.isEmpty())) {
+            String kind = before.ref().kind().name();
+            context.dependencies.counter("drift.repairs", "kind", kind).increment();
+            return writer.warn(before, "DriftRepaired", "repaired %s: %s".formatted(object(), what));
         }
-        if (found && !shared) {
-            return Events.Notice.normal("Adopted", "took over %s, which already existed: %s".formatted(object(), what));
+        if (adopts && !shared) {
+            return writer.inform(
+                    before, "Adopted", "took over %s, which already existed: %s".formatted(object(), what));
         }
-        return Events.Notice.normal(
-                "SuccessfulDeclare",
-                write.exists() ? "updated %s: %s".formatted(object(), what) : "declared " + object());
+        return writer.inform(before, "SuccessfulDeclare", write.exists() ? updated : "declared " + object());
     }
 
-    private static Optional<ManagedObjects.Run> run(Resource resource, boolean confirmed) {
-        return resource.runsOnce()
-                ? Optional.of(new ManagedObjects.Run(resource.generation(), confirmed))
-                : Optional.empty();
+    private ManagedObjects managed(Resource resource) {
+        return resource.managed().orElse(ManagedObjects.empty(resource)).with(object(), context.now());
     }
 
     private ObjectKey object() {

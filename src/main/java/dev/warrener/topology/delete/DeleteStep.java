@@ -2,14 +2,12 @@ package dev.warrener.topology.delete;
 
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.Meta;
 import dev.warrener.kube.cache.Informers;
+import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.runtime.ControllerContext;
-import dev.warrener.runtime.Events;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Guard;
+import dev.warrener.topology.model.ManagedObjects;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
@@ -19,184 +17,162 @@ import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.ownership.ObjectOwners;
 import dev.warrener.topology.reconcile.BrokerApi;
 import dev.warrener.topology.reconcile.ReconcileContext;
+import dev.warrener.topology.schedule.GuardTimers.GuardedQueue;
 import dev.warrener.topology.schedule.Task;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Single;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Deletes objects from the broker, in the reverse of the order that they are made in. */
-public final class DeleteStep {
+/** Deletes objects from the broker, in the reverse of the order in which they are created. */
+public record DeleteStep(ReconcileContext context, BrokerApi api) {
     private static final Duration SHORTEST_POLL = Duration.ofSeconds(3);
     private static final Duration LONGEST_POLL = Duration.ofMinutes(1);
 
-    private final ReconcileContext work;
-    private final BrokerApi api;
-    private final QueueGuard queues;
-
-    public DeleteStep(ReconcileContext work, BrokerApi api) {
-        this.work = work;
-        this.api = api;
-        queues = new QueueGuard(work, api);
-    }
-
-    public Completable run(List<Task> leaving) {
+    public Completable run(List<Task> deletions) {
         List<List<TopologyKind<?>>> stages = new ArrayList<>(TopologyKinds.STAGES);
         Collections.reverse(stages);
-        return Flowable.fromIterable(stages)
-                .map(kinds -> leaving.stream()
-                        .filter(task -> kinds.contains(task.resource().kind()))
-                        .toList())
-                .filter(tasks -> !tasks.isEmpty())
-                .concatMapCompletable(tasks -> work.each(tasks, resource -> remove(resource, work.claims())));
-    }
-
-    /** Deletes what the resource held before an edit, unless another resource wants it. */
-    public Completable removeReplaced(Resource resource, ObjectKey current) {
-        return Completable.defer(() -> {
-            ObjectOwners claims = work.claims();
-            return Flowable.fromIterable(resource.held())
-                    .filter(object -> !object.equals(current) && !claims.outlives(resource, object))
-                    .concatMapCompletable(object -> delete(resource, object, claims));
+        return Flowable.fromIterable(stages).concatMapCompletable(kinds -> {
+            Stream<Task> tasks = deletions.stream()
+                    .filter(task -> kinds.contains(task.resource().kind()));
+            return context.forEach(tasks.toList(), this::finishDeletion);
         });
     }
 
-    private Completable remove(Resource resource, ObjectOwners claims) {
-        return work.timed(Flowable.fromIterable(resource.held())
-                        .filter(object -> !claims.outlives(resource, object))
-                        .concatMapCompletable(object -> delete(resource, object, claims)))
-                .andThen(work.writer().removeFinalizer(resource.object()))
+    /** Deletes the objects that the resource held before an edit, and records that it holds only the current one. */
+    public Completable deleteReplaced(Resource resource, ObjectKey current) {
+        ManagedObjects remaining = resource.managed().orElseThrow().keeping(current::equals);
+        return deleteHeld(resource, object -> !object.equals(current))
+                .andThen(context.writer.record(resource, remaining))
+                .ignoreElement();
+    }
+
+    private Completable finishDeletion(Resource resource) {
+        return context.timed(deleteHeld(resource, object -> true))
+                .andThen(context.writer.removeFinalizer(resource.object()))
                 .onErrorResumeNext(error -> {
                     ReadyState state = Problem.stateOf(error);
-                    return state.phase() == ReadyState.Phase.WAITING ? poll(resource, state) : Completable.error(error);
+                    return state.isWaiting() ? poll(resource, state) : Completable.error(error);
                 });
     }
 
-    /** Nothing tells us when a queue drains. The longer that has taken, the less often we look. */
+    /** Nothing tells us when a queue drains, so it is polled: the longer the deletion has waited, the less often. */
     private Completable poll(Resource resource, ReadyState state) {
         boolean checking = state.cause().equals(QueueGuard.CHECKING);
-        Duration waited = Duration.between(
-                resource.object().meta().deletedAt().orElseThrow(), work.tools().now());
+        Duration waited = Duration.between(resource.object().meta().deletedAt().orElseThrow(), context.now());
         Duration pause = Collections.min(List.of(SHORTEST_POLL.plus(waited.abs().dividedBy(10)), LONGEST_POLL));
-        work.retryIn(resource, checking ? SHORTEST_POLL : pause);
-        return work.report(resource, state, checking ? "" : "FailedDelete");
+        context.retryIn(resource, checking ? SHORTEST_POLL : pause);
+        return context.report(resource, state, checking ? "" : "FailedDelete");
     }
 
-    private Completable delete(Resource resource, ObjectKey object, ObjectOwners claims) {
-        work.owners().requireAllKnown(object);
-        Optional<String> indispensable = indispensable(object);
-        if (indispensable.isPresent()) {
-            return leave(resource, object, indispensable.get());
+    /** Deletes those of the resource's objects that pass the test, and that no other owner keeps. */
+    private Completable deleteHeld(Resource resource, Predicate<ObjectKey> test) {
+        ObjectOwners owners = context.ownerLookup.owners();
+        return Flowable.fromIterable(resource.held())
+                .filter(object -> test.test(object) && !owners.outlives(resource, object))
+                .concatMapCompletable(object -> delete(resource, object, owners));
+    }
+
+    private Completable delete(Resource resource, ObjectKey object, ObjectOwners owners) {
+        context.ownerLookup.requireAllKnown(object);
+        Optional<String> undeletable =
+                resource.kind().whyUndeletable(object, api.login().username());
+        if (undeletable.isPresent()) {
+            return context.writer.warnLeftInBroker(resource, object, undeletable.get());
         }
-        return switch (object.table()) {
-            case QUEUES -> deleteQueue(resource, object, claims.guard(object));
+        Completable plainDelete = send(resource, object, Call.delete(object.path(), ""));
+        return switch (object.type()) {
+            case QUEUES -> deleteQueue(resource, new GuardedQueue(object, owners.guard(object)), plainDelete);
             case BINDINGS ->
                 api.read(object)
                         .mapOptional(row -> row)
                         .flatMapCompletable(row -> send(resource, object, unbind(object, row)));
             case VHOSTS ->
-                new VhostGuard(api, queues, claims)
+                new VhostGuard(new QueueGuard(context, api), owners)
                         .check(object)
-                        .map(retained -> leave(resource, object, "it holds " + retained + ", which is retained"))
-                        .defaultIfEmpty(send(resource, object, Call.delete(object.path(), "")))
+                        .map(retained -> "it holds " + retained + ", which is retained")
+                        .map(why -> context.writer.warnLeftInBroker(resource, object, why))
+                        .defaultIfEmpty(plainDelete)
                         .flatMapCompletable(step -> step);
-            default -> send(resource, object, Call.delete(object.path(), ""));
+            default -> plainDelete;
         };
     }
 
-    private Optional<String> indispensable(ObjectKey object) {
-        return switch (object.table()) {
-            case USERS, PERMISSIONS ->
-                Optional.of("the operator logs in as that user")
-                        .filter(unused -> object.name().equals(api.login()));
-            case EXCHANGES ->
-                Optional.of("it is built in").filter(unused -> object.name().startsWith("amq."));
-            default -> Optional.empty();
-        };
-    }
-
-    private Completable deleteQueue(Resource resource, ObjectKey queue, Guard guard) {
+    private Completable deleteQueue(Resource resource, GuardedQueue guarded, Completable plainDelete) {
+        Guard guard = guarded.guard();
         if (!guard.isSet()) {
-            return send(resource, queue, Call.delete(queue.path(), ""));
+            return plainDelete;
         }
-        QueueGuard.Watched watched = new QueueGuard.Watched(queue, guard);
-        return queues.counts(queue).flatMapCompletable(counts -> {
+        QueueGuard queues = new QueueGuard(context, api);
+        ObjectKey queue = guarded.queue();
+        return queues.readCounts(queue).flatMapCompletable(counts -> {
             boolean classic = Json.text(counts, "/type").equals("classic");
-            queues.requireClear(
-                    Map.of(watched, classic ? QueueGuard.leavingConsumersToBroker(counts) : counts),
-                    ObjectKey::toString,
-                    "");
+            JsonNode checked = classic ? QueueGuard.leavingConsumersToBroker(counts) : counts;
+            queues.requireGuardsMet(Map.of(guarded, checked), ObjectKey::toString, "");
             if (classic) {
                 String checks = "if-empty=%s&if-unused=%s".formatted(guard.empty(), guard.unused());
                 return send(resource, queue, Call.delete(queue.path(), checks));
             }
-            return queues.requireNoMessage(watched, counts)
-                    .andThen(send(resource, queue, Call.delete(queue.path(), "")));
+            return queues.requireNoMessage(guarded, counts).andThen(plainDelete);
         });
     }
 
-    /** The broker's key for a binding is percent-encoded once already, but for dots, which a URL cannot have alone. */
+    /** The broker has percent-encoded a binding's key already, except for dots, which cannot be a URL segment alone. */
     private static Call unbind(ObjectKey binding, JsonNode row) {
         String key = Json.text(row, "/properties_key");
-        return Call.delete(
-                Stream.concat(binding.path().stream(), Stream.of(Call.canAddress(key) ? key : key.replace(".", "%2E")))
-                        .toList(),
-                "");
+        return Call.delete(binding.path(Call.canAddress(key) ? key : key.replace(".", "%2E")), "");
     }
 
     private Completable send(Resource resource, ObjectKey object, Call call) {
-        return requireCurrent(resource, object).andThen(api.write(call)).flatMapCompletable(reply -> {
+        return requireUnchanged(resource, object).andThen(api.write(call)).flatMapCompletable(reply -> {
             if (reply.isRejection() && !call.query().isEmpty()) {
                 throw QueueGuard.inUse(BrokerApi.reason(reply, List.of()));
             }
             if (!reply.isSuccess() && !reply.isNotFound()) {
                 throw api.failure("delete " + object, reply, List.of());
             }
-            work.changed(object, resource);
-            queues.forget(object);
+            context.objectChanged(object, resource);
+            // A new queue of the same name must meet its guard from the start.
+            Guard.ALL_THAT_ARE_SET.forEach(guard -> context.queue.guardTimers.reset(new GuardedQueue(object, guard)));
             return reply.isSuccess()
-                    ? work.writer()
-                            .tell(resource.object(), Events.Notice.normal("SuccessfulDelete", "deleted " + object))
+                    ? context.writer.inform(resource, "SuccessfulDelete", "deleted " + object)
                     : Completable.complete();
         });
     }
 
-    /** A delete rests on a fresh read. One that destroys messages also needs watches that would have shown a guard. */
-    private Completable requireCurrent(Resource resource, ObjectKey object) {
-        ControllerContext context = work.tools().context();
-        boolean holdsMessages = object.table() == ObjectType.QUEUES || object.table() == ObjectType.VHOSTS;
-        return context.api()
-                .readOrSetAside(resource.ref())
-                .doOnSuccess(found -> {
-                    if (holdsMessages) {
-                        requireTrustworthyCaches(context.informers());
-                    }
-                    Meta known = resource.object().meta();
-                    if (found.map(KubeObject::meta)
-                            .filter(meta -> meta.uid().equals(known.uid()) && meta.generation() == known.generation())
-                            .isEmpty()) {
-                        throw ApiException.stale(resource + " has changed");
-                    }
-                })
-                .ignoreElement();
-    }
-
-    private void requireTrustworthyCaches(Informers informers) {
-        informers.trouble().ifPresent(trouble -> {
-            throw new Problem(ReadyState.failing("KubernetesError", trouble));
-        });
-        informers.incompleteNamespaces().filter(work::isOpenTo).findFirst().ifPresent(namespace -> {
-            throw Problem.incomplete(namespace);
+    /** A delete rests on a fresh read. A delete that destroys messages also needs caches that would show a guard. */
+    private Completable requireUnchanged(Resource resource, ObjectKey object) {
+        ApiClient kubernetes = context.dependencies.context().api();
+        return Single.defer(() -> kubernetes.readOrSetAside(resource.ref())).flatMapCompletable(found -> {
+            if (object.type() == ObjectType.QUEUES || object.type() == ObjectType.VHOSTS) {
+                requireCompleteCaches();
+            }
+            boolean unchanged = found.isPresent()
+                    && found.get().meta().uid().equals(resource.uid())
+                    && found.get().meta().generation() == resource.generation();
+            return unchanged
+                    ? Completable.complete()
+                    : Completable.error(ApiException.stale(resource + " has changed"));
         });
     }
 
-    private Completable leave(Resource resource, ObjectKey object, String why) {
-        return work.writer().tell(resource.object(), OfflineDeleteStep.leftBehind(object, why));
+    private void requireCompleteCaches() {
+        Informers informers = context.dependencies.context().informers();
+        if (informers.trouble().isPresent()) {
+            throw Problem.kubernetes(informers.trouble().get());
+        }
+        for (String namespace : informers.incompleteNamespaces().toList()) {
+            if (context.denial(namespace).isEmpty()) {
+                throw Problem.incomplete(namespace);
+            }
+        }
     }
 }

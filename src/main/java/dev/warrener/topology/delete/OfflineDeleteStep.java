@@ -1,13 +1,17 @@
 package dev.warrener.topology.delete;
 
-import dev.warrener.kube.Json;
+import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
-import dev.warrener.kube.cache.Cache;
-import dev.warrener.runtime.Events;
+import dev.warrener.kube.client.ApiClient;
+import dev.warrener.topology.access.Crds;
 import dev.warrener.topology.access.Target;
+import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.ObjectKey;
-import dev.warrener.topology.model.ReadyState;
+import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.ResourceWriter;
 import dev.warrener.topology.ownership.ObjectOwners;
 import dev.warrener.topology.ownership.Takeover;
 import dev.warrener.topology.reconcile.ReconcileContext;
@@ -20,80 +24,68 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finishes the deletions that need no call to the broker, so that they work when it is away. */
-public final class OfflineDeleteStep {
-    private static final Events.Notice UNNAMED_LEFT_BEHIND = Events.Notice.warning(
-            "LeftInBroker",
-            "what another operator made for this resource is left in the broker: the resource was set aside before"
-                    + " its spec had been read");
+/** Finishes the deletions that need no call to the broker, so that they work while the broker is down. */
+public record OfflineDeleteStep(ReconcileContext context, ProtectionRecorder protections) {
+    private static final String UNKNOWN_OBJECT = "what another operator made for this resource is left in the broker:"
+            + " the resource was set aside before its spec had been read";
 
-    private final ReconcileContext work;
-    private final ProtectionRecorder ledger;
-
-    public OfflineDeleteStep(ReconcileContext work, ProtectionRecorder ledger) {
-        this.work = work;
-        this.ledger = ledger;
-    }
-
-    static Events.Notice leftBehind(ObjectKey object, String why) {
-        return Events.Notice.warning("LeftInBroker", "%s is left in the broker: %s".formatted(object, why));
-    }
-
-    /** Gives the tasks that do need the broker. */
-    public Single<List<Task>> run(List<Task> leaving) {
-        ObjectOwners claims = work.claims();
-        // Asked before any of them goes, so that each is judged with all that leave with it.
-        leaving.forEach(task -> task.resource().claimed().forEach(claims::on));
+    /** Returns the deletions that do need the broker. */
+    public Single<List<Task>> run(List<Task> deletions) {
+        ObjectOwners owners = context.ownerLookup.owners();
+        // The owners are pinned before any is removed, so that each is judged with all that are deleted with it.
+        deletions.forEach(task -> task.resource().claimed().forEach(owners::pin));
         Set<Ref> needBroker = new HashSet<>();
-        return work.each(leaving, resource -> {
-                    Optional<Target.Denial> denial = work.denial(resource);
-                    if (denial.filter(found -> !found.brokerMayExist()).isPresent()) {
-                        return work.writer().removeFinalizer(resource.object());
-                    }
-                    if (Takeover.isUnknown(resource) && !resource.retains()) {
-                        return work.writer()
-                                .tell(resource.object(), UNNAMED_LEFT_BEHIND)
-                                .andThen(work.writer().removeFinalizer(resource.object()));
-                    }
-                    if (!ledger.covers(resource)) {
-                        return work.hold(
-                                resource,
-                                ReadyState.failing(
-                                        "KubernetesError", "its protection could not be recorded on its Vhost"));
-                    }
-                    List<ObjectKey> doomed = resource.held().stream()
-                            .filter(object -> !isRetained(resource) && !claims.outlives(resource, object))
-                            .toList();
-                    if (!doomed.isEmpty() && denial.isEmpty()) {
-                        needBroker.add(resource.ref());
-                        return Completable.complete();
-                    }
-                    return Flowable.fromIterable(doomed)
-                            .concatMapCompletable(object -> work.writer()
-                                    .tell(
-                                            resource.object(),
-                                            leftBehind(
-                                                    object,
-                                                    denial.orElseThrow().state().message())))
-                            .andThen(work.writer().removeFinalizer(resource.object()));
-                })
-                .toSingle(() -> leaving.stream()
-                        .filter(task -> needBroker.contains(task.resource().ref()))
-                        .toList());
+        ApiClient api = context.dependencies.context().api();
+        return Crds.installed(api, deletions.isEmpty() ? Set.of() : context.kindsOff)
+                .flatMapCompletable(
+                        unread -> context.forEach(deletions, resource -> delete(resource, owners, unread, needBroker)))
+                .andThen(Flowable.fromIterable(deletions))
+                .filter(task -> needBroker.contains(task.resource().ref()))
+                .toList();
     }
 
-    /** A SuperStream may be deleted before its policy has reached its parts. */
+    /** @param unread kinds that are installed but not watched yet; their resources may retain or guard an object */
+    private Completable delete(Resource resource, ObjectOwners owners, List<Kind> unread, Set<Ref> needBroker) {
+        Optional<Target.Denial> denial = context.denial(resource.namespace());
+        Completable removeFinalizer = context.writer.removeFinalizer(resource.object());
+        if (denial.isPresent() && !denial.get().brokerMayExist()) {
+            return removeFinalizer;
+        }
+        if (Takeover.isUnknown(resource) && !resource.retains()) {
+            return context.writer
+                    .warn(resource, ResourceWriter.LEFT_IN_BROKER, UNKNOWN_OBJECT)
+                    .andThen(removeFinalizer);
+        }
+        if (!unread.isEmpty()) {
+            throw Problem.kubernetes("the CRD of " + unread.get(0) + " is new, and its resources are not read yet");
+        }
+        if (!protections.hasRecorded(resource)) {
+            throw Problem.kubernetes("its protection could not be recorded on its Vhost");
+        }
+        List<ObjectKey> toDelete = resource.held().stream()
+                .filter(object -> !isRetained(resource) && !owners.outlives(resource, object))
+                .toList();
+        if (toDelete.isEmpty()) {
+            return removeFinalizer;
+        }
+        if (denial.isEmpty()) {
+            needBroker.add(resource.ref());
+            return Completable.complete();
+        }
+        String why = denial.get().state().message();
+        return Flowable.fromIterable(toDelete)
+                .concatMapCompletable(object -> context.writer.warnLeftInBroker(resource, object, why))
+                .andThen(removeFinalizer);
+    }
+
+    /** A SuperStream may be deleted before its policy has reached its parts, so its own policy counts too. */
     private boolean isRetained(Resource resource) {
-        Cache streams = work.tools().superStreams();
+        Meta meta = resource.object().meta();
+        Optional<KubeObject> stream = meta.controller()
+                .map(owner -> TopologyKinds.SUPER_STREAM.ref(resource.namespace(), owner.name()))
+                .flatMap(context.dependencies::cached)
+                .filter(meta::isControlledBy);
         return resource.retains()
-                || resource.object()
-                        .meta()
-                        .controller()
-                        .flatMap(owner ->
-                                streams.get(streams.kind().ref(resource.ref().namespace(), owner.name())))
-                        .filter(resource.object().meta()::isControlledBy)
-                        .filter(stream ->
-                                Json.text(stream.tree(), "/spec/deletionPolicy").equals("retain"))
-                        .isPresent();
+                || (stream.isPresent() && Resource.retains(stream.get().tree()));
     }
 }

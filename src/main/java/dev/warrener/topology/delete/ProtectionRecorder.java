@@ -12,6 +12,7 @@ import dev.warrener.topology.reconcile.BrokerSnapshot;
 import dev.warrener.topology.reconcile.ReconcileContext;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Single;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,74 +25,73 @@ import org.slf4j.LoggerFactory;
 public final class ProtectionRecorder {
     private static final Logger LOG = LoggerFactory.getLogger(ProtectionRecorder.class);
 
-    private final ReconcileContext work;
-    private final Set<ObjectKey> unrecorded = new HashSet<>();
+    private final ReconcileContext context;
+    private final Set<ObjectKey> failedVhosts = new HashSet<>();
 
-    public ProtectionRecorder(ReconcileContext work) {
-        this.work = work;
+    public ProtectionRecorder(ReconcileContext context) {
+        this.context = context;
     }
 
+    /** Updates the vhosts in which a resource has changed. */
     public Completable record() {
-        return Completable.defer(() -> record(work.broker().takeStirredVhosts(), object -> false));
+        List<ObjectKey> vhosts = List.copyOf(context.queue.vhostsToRecord);
+        context.queue.vhostsToRecord.clear();
+        return record(vhosts, object -> false);
     }
 
-    /** Drops the objects that have neither a resource nor an existence any more. */
-    public Completable prune(BrokerSnapshot view) {
-        ObjectOwners claims = work.claims();
-        List<ObjectKey> vhosts = work.broker().resources().stream()
-                .filter(resource -> resource.kind().table() == ObjectType.VHOSTS)
+    /** Drops the protections of objects that no resource claims, and that are no longer in the broker. */
+    public Completable prune(BrokerSnapshot snapshot) {
+        ObjectOwners owners = context.ownerLookup.owners();
+        List<ObjectKey> vhosts = context.queue.resources().all().stream()
+                .filter(resource -> resource.kind().type() == ObjectType.VHOSTS)
                 .flatMap(resource -> resource.claimed().stream())
                 .distinct()
                 .toList();
         Set<ObjectKey> unclaimed = vhosts.stream()
-                .flatMap(vhost -> claims.on(vhost).stream())
+                .flatMap(vhost -> owners.of(vhost).stream())
                 .flatMap(vhost -> Protections.of(vhost.object()).objects())
-                .filter(object -> claims.on(object).isEmpty() && object.flaw().isEmpty())
+                .filter(object -> owners.of(object).isEmpty() && object.flaw().isEmpty())
                 .collect(toSet());
         if (unclaimed.isEmpty()) {
             return Completable.complete();
         }
-        return view.load(unclaimed.stream())
-                .andThen(view.confirmAbsences(List.copyOf(unclaimed)))
-                .andThen(record(
-                        vhosts,
-                        object -> unclaimed.contains(object)
-                                && view.failureAmong(List.of(object)).isEmpty()
-                                && view.row(object).isEmpty()));
+        Predicate<ObjectKey> gone = object -> unclaimed.contains(object)
+                && snapshot.failureAmong(List.of(object)).isEmpty()
+                && snapshot.row(object).isEmpty();
+        return snapshot.load(unclaimed.stream())
+                .andThen(snapshot.confirmAbsences(List.copyOf(unclaimed)))
+                .andThen(record(vhosts, gone));
     }
 
-    /** Whether the resource can go without its wishes being forgotten. */
-    boolean covers(Resource resource) {
-        return !resource.protects()
-                || resource.claimed().stream()
-                        .flatMap(object -> object.vhost().stream())
-                        .noneMatch(unrecorded::contains);
+    /** Whether the resource's retention and guards are recorded, so that they will outlast it. */
+    boolean hasRecorded(Resource resource) {
+        return !resource.protects() || resource.vhosts().stream().noneMatch(failedVhosts::contains);
     }
 
     private Completable record(List<ObjectKey> vhosts, Predicate<ObjectKey> gone) {
-        return Flowable.fromIterable(vhosts).concatMapCompletable(key -> {
-            return Flowable.fromIterable(work.claims().on(key)).concatMapCompletable(vhost -> {
-                ObjectOwners claims = work.owners().claimsToRecordOn(vhost, key);
-                Protections before = Protections.of(vhost.object());
-                Optional<String> text =
-                        before.without(gone).updated(claims, key).text();
-                return text.equals(before.text()) ? Completable.complete() : write(vhost, key, text);
-            });
+        return Flowable.fromIterable(vhosts).concatMapCompletable(vhost -> {
+            List<Resource> resources = context.ownerLookup.owners().of(vhost);
+            return Flowable.fromIterable(resources).concatMapCompletable(resource -> record(resource, vhost, gone));
         });
     }
 
-    private Completable write(Resource vhost, ObjectKey key, Optional<String> text) {
-        return work.writer()
-                .annotate(vhost.object(), Protections.ANNOTATION, text.orElse(null))
-                .ignoreElement()
-                .doOnError(error -> {
-                    LOG.debug(
-                            "{}: protections not recorded: {}",
-                            vhost,
-                            Problem.stateOf(error).message());
-                    unrecorded.add(key);
-                    work.broker().stir(key);
-                })
-                .onErrorComplete();
+    /** A failed write is repeated by the next reconcile. A deletion that waits for it says so in its status. */
+    private Completable record(Resource resource, ObjectKey vhost, Predicate<ObjectKey> gone) {
+        ObjectOwners owners = context.ownerLookup.ownersToRecordOn(resource, vhost);
+        Protections before = Protections.of(resource.object());
+        Optional<String> text = before.without(gone).updated(owners, vhost).text();
+        if (text.equals(before.text())) {
+            return Completable.complete();
+        }
+        Single<Resource> written = context.writer.annotate(resource, Protections.ANNOTATION, text.orElse(null));
+        return written.ignoreElement().onErrorResumeNext(error -> {
+            LOG.debug(
+                    "{}: protections not recorded: {}",
+                    resource,
+                    Problem.stateOf(error).message());
+            failedVhosts.add(vhost);
+            context.queue.vhostsToRecord.add(vhost);
+            return Completable.complete();
+        });
     }
 }

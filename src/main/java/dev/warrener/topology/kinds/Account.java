@@ -7,7 +7,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.SecretData;
 import dev.warrener.topology.model.Inputs;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.HashMap;
@@ -43,8 +42,8 @@ record Account(String username, Password password, String secretName, String sec
     }
 
     /**
-     * The user that another operator made for a User with this status. If the Secret has come to name another since,
-     * either may be in use, so the one in the status is not ours to replace.
+     * The user that another operator created for a User with this status. If the Secret now names another user, either
+     * may be in use, so we do not take over the user in the status.
      */
     static Maybe<String> inheritedName(JsonNode status, Inputs inputs) {
         String name = Json.text(status, "/username");
@@ -62,16 +61,16 @@ record Account(String username, Password password, String secretName, String sec
         String name = inputs.resource().ref().name() + "-user-credentials";
         return inputs.followSecret(name).flatMap(existing -> {
             if (existing.isEmpty() && given.isPresent() && inputs.resource().isUneditedSinceTakeover()) {
-                throw new Problem(ReadyState.refused(
+                throw Problem.refused(
                         "InvalidSecret",
                         "the imported Secret has no password, and the user may have one that is in use;"
-                                + " add it, or edit this spec to have a new one generated"));
+                                + " add it, or edit this spec to have a new one generated");
             }
             Map<String, String> values =
                     existing.map(secret -> SecretData.of(secret).values()).orElse(Map.of());
             Map<String, String> added = new HashMap<>();
             if (existing.isEmpty()) {
-                // A lost Secret costs the password, but need not cost the name.
+                // If the Secret was deleted, the user gets a new password and keeps its name.
                 String known = Json.text(inputs.resource().status(), "/username");
                 added.put(USERNAME, known.isEmpty() ? Password.Plain.random() : known);
                 added.put(PASSWORD, Password.Plain.random());
@@ -91,20 +90,16 @@ record Account(String username, Password password, String secretName, String sec
         String username = username(name, data, inputs);
         String hash = data.values().get(HASH);
         if (hash != null) {
-            return new Account(
-                    username,
-                    Password.Hashed.of(hash)
-                            .orElseThrow(() -> Problem.invalidSecret(
-                                    name, "has a passwordHash that is not a salted SHA-256 or SHA-512 hash in base64")),
-                    name,
-                    version);
+            String fault = "has a passwordHash that is not a salted SHA-256 or SHA-512 hash in base64";
+            Password hashed = Password.Hashed.of(hash).orElseThrow(() -> Problem.invalidSecret(name, fault));
+            return new Account(username, hashed, name, version);
         }
         Password password = new Password.Plain(data.get(PASSWORD).orElse(""));
         if (password.secret().isEmpty()) {
             throw Problem.invalidSecret(
                     name, "has an empty password; for a user with none, give an empty passwordHash");
         }
-        // Its bytes were lost in decoding, so its hash would be that of another password.
+        // The password's bytes were lost in decoding, so its hash would be that of another password.
         if (password.secret().contains("\uFFFD")) {
             throw Problem.invalidSecret(name, "has a password that is not UTF-8 text; give its passwordHash instead");
         }

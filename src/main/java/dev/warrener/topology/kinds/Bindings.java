@@ -4,7 +4,6 @@ import dev.warrener.api.topology.BindingSpec;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.Inputs;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
@@ -16,10 +15,10 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A binding is nothing but its identity: an edit makes another, and the engine then removes the old one. */
+/** Every field of a binding is part of its key, so an edit creates another binding and deletes the old one. */
 final class Bindings extends TopologyKind<BindingSpec> {
     Bindings() {
-        super("Binding", "bindings", BindingSpec.class, ObjectType.BINDINGS);
+        super("Binding", "bindings", BindingSpec.class, ObjectType.BINDINGS, Trait.MOVES);
     }
 
     @Override
@@ -28,7 +27,7 @@ final class Bindings extends TopologyKind<BindingSpec> {
             throw Problem.invalidSpec(
                     "spec.source and spec.destination are both needed; the default exchange takes no bindings");
         }
-        return Optional.of(table().keyOf(body(spec)
+        return Optional.of(type().keyOf(body(spec)
                 .put("vhost", spec.vhost())
                 .put("source", spec.source())
                 .put("destination_type", destinations(spec).noun())
@@ -36,15 +35,10 @@ final class Bindings extends TopologyKind<BindingSpec> {
     }
 
     @Override
-    public boolean moves() {
-        return true;
-    }
-
-    @Override
     protected Single<Declaration> declare(BindingSpec spec, Inputs inputs) {
         ObjectKey binding = key(spec).orElseThrow();
         Call bind = Call.post(binding.path(), body(spec));
-        return Single.just(Declaration.of(binding, observed -> Drift.of(observed.row(binding), row -> List.of(), bind))
+        return Single.just(Declaration.of(binding, bind, row -> List.of())
                 .needing(ObjectType.EXCHANGES.of(spec.vhost(), spec.source()))
                 .needing(destinations(spec).of(spec.vhost(), spec.destination())));
     }

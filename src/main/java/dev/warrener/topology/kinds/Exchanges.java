@@ -1,6 +1,7 @@
 package dev.warrener.topology.kinds;
 
 import dev.warrener.api.topology.ExchangeSpec;
+import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Inputs;
@@ -14,13 +15,15 @@ import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
 final class Exchanges extends TopologyKind<ExchangeSpec> {
+    private static final Set<String> STRICT = Set.of("alternate-exchange");
+
     Exchanges() {
         super("Exchange", "exchanges", ExchangeSpec.class, ObjectType.EXCHANGES);
     }
 
     @Override
     protected Optional<ObjectKey> key(ExchangeSpec spec) {
-        return Optional.of(table().of(spec.vhost(), spec.name()));
+        return Optional.of(type().of(spec.vhost(), spec.name()));
     }
 
     @Override
@@ -30,9 +33,13 @@ final class Exchanges extends TopologyKind<ExchangeSpec> {
                 .put("durable", spec.durable())
                 .put("auto_delete", spec.autoDelete());
         ObjectNode arguments = Values.withoutNulls(spec.arguments());
-        return Single.just(Declaration.put(
-                key(spec).orElseThrow(),
-                fields.deepCopy().set("arguments", arguments),
-                row -> Arguments.differences(fields, arguments, Set.of("alternate-exchange"), row)));
+        ObjectKey exchange = key(spec).orElseThrow();
+        Call put = Call.put(exchange.path(), fields.deepCopy().set("arguments", arguments));
+        return Single.just(Declaration.of(exchange, put, row -> Values.differences(fields, arguments, STRICT, row)));
+    }
+
+    @Override
+    public Optional<String> whyUndeletable(ObjectKey object, String login) {
+        return object.name().startsWith("amq.") ? Optional.of("it is built in") : Optional.empty();
     }
 }

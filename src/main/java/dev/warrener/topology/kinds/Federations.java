@@ -16,16 +16,16 @@ import tools.jackson.databind.node.ObjectNode;
 final class Federations extends TopologyKind<FederationSpec> {
     private static final String DELAY = "reconnect-delay";
 
-    /** At 0 these break the link or drop its messages, which is worse than a restart. */
+    /** At 0 these settings break the link or drop its messages, which is worse than a restart. */
     private static final List<String> HARMFUL_AT_ZERO = List.of("expires", "message-ttl");
 
     Federations() {
-        super("Federation", "federations", FederationSpec.class, ObjectType.UPSTREAMS);
+        super("Federation", "federations", FederationSpec.class, ObjectType.UPSTREAMS, Trait.HAS_LINKS);
     }
 
     @Override
     protected Optional<ObjectKey> key(FederationSpec spec) {
-        return Optional.of(table().of(spec.vhost(), spec.name()));
+        return Optional.of(type().of(spec.vhost(), spec.name()));
     }
 
     @Override
@@ -35,14 +35,14 @@ final class Federations extends TopologyKind<FederationSpec> {
         return inputs.secret(name).map(secret -> {
             List<String> uris = Parameters.uris(name, secret, "uri");
             ObjectNode value = Parameters.settings(spec).set("uri", Json.trees(uris));
-            // The one zero that upstream's operator sends.
+            // This is the only setting that upstream's operator sends when it is zero.
             if (spec.reconnectDelay() != null) {
                 value.put(DELAY, spec.reconnectDelay());
             }
             ObjectNode tolerated = Parameters.earlierZeros(spec, resource)
                     .remove(HARMFUL_AT_ZERO)
                     .set("uri", Parameters.untrimmed(secret.get("uri")));
-            // Upstream's operator sends it unasked too. It is dropped at the next edit.
+            // Upstream's operator sends a zero delay even if the spec has none. The next edit drops it.
             if (!value.has(DELAY) && (resource.isUneditedSinceTakeover() || resource.declared())) {
                 tolerated.put(DELAY, 0);
             }

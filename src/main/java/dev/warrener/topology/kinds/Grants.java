@@ -10,7 +10,6 @@ import dev.warrener.topology.model.Inputs;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
@@ -40,17 +39,20 @@ abstract class Grants<S> extends TopologyKind<S> {
                 return user;
             }
             Optional<KubeObject> owner = owner(inputs);
-            String why = owner.isEmpty() ? "does not exist" : "is not ready";
-            return owner.map(found -> Json.text(found.tree(), "/status/username"))
-                    .filter(name -> !name.isEmpty())
-                    .orElseThrow(() -> new Problem(ReadyState.waiting(
-                            "DependencyMissing",
-                            "waiting for User " + requireNonNull(reference).name() + ", which " + why)));
+            String name =
+                    owner.map(found -> Json.text(found.status(), "/username")).orElse("");
+            if (name.isEmpty()) {
+                String why = owner.isEmpty() ? "does not exist" : "is not ready";
+                throw Problem.waiting(
+                        "DependencyMissing",
+                        "waiting for User " + requireNonNull(reference).name() + ", which " + why);
+            }
+            return name;
         }
     }
 
-    Grants(String name, String plural, Class<S> specType, ObjectType table) {
-        super(name, plural, specType, table);
+    Grants(String name, String plural, Class<S> specType, ObjectType type) {
+        super(name, plural, specType, type, Trait.MOVES, Trait.REFERS_TO_USER);
     }
 
     abstract Grantee grantee(S spec);
@@ -69,22 +71,18 @@ abstract class Grants<S> extends TopologyKind<S> {
     protected final Maybe<ObjectKey> inherited(S spec, Inputs inputs) {
         Grantee grantee = grantee(spec);
         return grantee.owner(inputs)
-                .map(owner -> Account.inheritedName(owner.tree().path("status"), inputs))
+                .map(owner -> Account.inheritedName(owner.status(), inputs))
                 .orElse(Maybe.fromOptional(grantee.named()))
                 .map(user -> permissionOf(spec, user));
-    }
-
-    @Override
-    public final boolean moves() {
-        return true;
     }
 
     @Override
     protected final Single<Declaration> declare(S spec, Inputs inputs) {
         Grantee grantee = grantee(spec);
         String user = grantee.presentName(inputs);
-        return Single.just(grant(spec, permissionOf(spec, user), user.equals(inputs.login()))
-                .needing(ObjectType.USERS.of(user))
-                .ownedBy(grantee.owner(inputs)));
+        return Single.just(
+                grant(spec, permissionOf(spec, user), user.equals(inputs.login().username()))
+                        .needing(ObjectType.USERS.of(user))
+                        .ownedBy(grantee.owner(inputs)));
     }
 }

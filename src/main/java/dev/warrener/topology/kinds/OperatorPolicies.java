@@ -17,7 +17,7 @@ final class OperatorPolicies extends TopologyKind<OperatorPolicySpec> {
 
     @Override
     protected Optional<ObjectKey> key(OperatorPolicySpec spec) {
-        return Optional.of(table().of(spec.vhost(), spec.name()));
+        return Optional.of(type().of(spec.vhost(), spec.name()));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.warrener.topology.kinds;
 
+import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.SecretData;
 import dev.warrener.topology.model.Declaration;
@@ -20,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class Parameters {
     private static final Set<String> NOT_SETTINGS =
             Set.of("name", "vhost", "uriSecret", "deletionPolicy", "rabbitmqClusterReference");
-    // Only where another URI follows, since a password or a query may hold a comma.
+    // A comma separates only where another URI follows, since a password or a query may hold a comma.
     private static final Pattern BETWEEN_URIS = Pattern.compile("(?<![,\\s])[,\\s]++(?=\\w++://)");
     private static final Pattern AMQP_URI = Pattern.compile("amqps?://\\S*");
 
@@ -29,7 +30,7 @@ final class Parameters {
 
     private Parameters() {}
 
-    /** The settings that a spec states, under the broker's names: {@code srcQueue} is {@code src-queue}. A zero states nothing, as upstream. */
+    /** The settings that a spec states, under the broker's names: {@code srcQueue} is {@code src-queue}. A zero is left out, as upstream does. */
     static ObjectNode settings(Record spec) {
         return withZeros(spec).removeIf(Parameters::isZero);
     }
@@ -47,9 +48,8 @@ final class Parameters {
         ObjectNode settings = Json.object();
         Json.tree(spec).forEachEntry((field, value) -> {
             if (!NOT_SETTINGS.contains(field) && !isUnset(value)) {
-                settings.set(
-                        field.replaceAll("(?<=[a-z])(?=[A-Z])", "-").toLowerCase(Locale.ROOT),
-                        value instanceof ObjectNode table ? Values.withoutNulls(table) : value);
+                String name = field.replaceAll("(?<=[a-z])(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
+                settings.set(name, value instanceof ObjectNode table ? Values.withoutNulls(table) : value);
             }
         });
         return settings;
@@ -57,8 +57,9 @@ final class Parameters {
 
     /** Why the text is too long to be read as a list, if it is. */
     static Optional<String> excess(String list) {
-        return Optional.of("is longer than %d KiB".formatted(LONGEST_LIST / 1024))
-                .filter(unused -> list.length() > LONGEST_LIST);
+        return list.length() > LONGEST_LIST
+                ? Optional.of("is longer than " + LONGEST_LIST / 1024 + " KiB")
+                : Optional.empty();
     }
 
     /** A list as upstream's operator sends it, with every space and line end. */
@@ -80,10 +81,9 @@ final class Parameters {
         }
         for (int index = 0; index < uris.size(); index++) {
             if (!AMQP_URI.matcher(uris.get(index)).matches()) {
-                throw Problem.invalidSecret(
-                        secretName,
-                        "has a bad %s: entry %d must start with amqp:// or amqps://, and have no quotes or spaces"
-                                .formatted(key, index + 1));
+                String fault =
+                        "has a bad %s: entry %d must start with amqp:// or amqps://, and have no quotes or spaces";
+                throw Problem.invalidSecret(secretName, fault.formatted(key, index + 1));
             }
         }
         return uris;
@@ -99,7 +99,8 @@ final class Parameters {
                 })
                 .map(field -> field + " differs")
                 .toList();
-        return Declaration.put(key, Json.object().set("value", value), compare).hiding(secrets);
+        Call put = Call.put(key.path(), Json.object().set("value", value));
+        return Declaration.of(key, put, compare).hiding(secrets);
     }
 
     private static boolean isUnset(JsonNode value) {

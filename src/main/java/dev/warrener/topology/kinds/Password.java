@@ -36,7 +36,7 @@ sealed interface Password {
         private static final SecureRandom RANDOM = new SecureRandom();
         private static final int GENERATED_BYTES = 24;
 
-        /** For a user name or a password. */
+        /** A random user name or password. */
         static String random() {
             byte[] bytes = new byte[GENERATED_BYTES];
             RANDOM.nextBytes(bytes);
@@ -90,7 +90,7 @@ sealed interface Password {
      * @param secret the hash; empty for a user who cannot log in with a password
      */
     record Hashed(String secret, String algorithm) implements Password {
-        /** Its length tells the algorithm. White space is ignored, since {@code base64} wraps its lines. */
+        /** The hash's length tells the algorithm. White space is ignored, since {@code base64} wraps its lines. */
         static Optional<Password> of(String typed) {
             String hash = typed.replaceAll("[\\s\\uFEFF]", "");
             byte[] bytes = decode(hash);
@@ -125,7 +125,8 @@ sealed interface Password {
     private static byte[] decode(String base64) {
         try {
             return Base64.getDecoder().decode(base64);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException notBase64) {
+            // No bytes match no password and no valid hash, which the callers report.
             return new byte[0];
         }
     }

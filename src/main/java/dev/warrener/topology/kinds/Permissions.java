@@ -6,8 +6,8 @@ import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Values;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 final class Permissions extends Grants<PermissionSpec> {
@@ -23,7 +23,7 @@ final class Permissions extends Grants<PermissionSpec> {
 
     @Override
     ObjectKey permissionOf(PermissionSpec spec, String user) {
-        return table().of(spec.vhost(), user);
+        return type().of(spec.vhost(), user);
     }
 
     @Override
@@ -33,9 +33,14 @@ final class Permissions extends Grants<PermissionSpec> {
         if (forOperator
                 && !Stream.of(patterns.configure(), patterns.write(), patterns.read())
                         .allMatch(Values::matchesEveryName)) {
-            throw new Problem(ReadyState.refused(
-                    "OperatorUser", "the operator logs in as this user, so its permissions cannot be less than .*"));
+            throw Problem.refused(
+                    "OperatorUser", "the operator logs in as this user, so its permissions cannot be less than .*");
         }
         return Declaration.put(permission, Json.tree(spec.permissions()));
+    }
+
+    @Override
+    public Optional<String> whyUndeletable(ObjectKey object, String login) {
+        return object.name().equals(login) ? Optional.of("the operator logs in as that user") : Optional.empty();
     }
 }

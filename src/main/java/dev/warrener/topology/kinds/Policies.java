@@ -20,7 +20,7 @@ final class Policies extends TopologyKind<PolicySpec> {
 
     @Override
     protected Optional<ObjectKey> key(PolicySpec spec) {
-        return Optional.of(table().of(spec.vhost(), spec.name()));
+        return Optional.of(type().of(spec.vhost(), spec.name()));
     }
 
     @Override

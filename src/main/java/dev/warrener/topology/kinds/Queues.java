@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 final class Queues extends TopologyKind<QueueSpec> {
     private static final String TYPE = "x-queue-type";
-    private static final Set<String> BINDING_ARGUMENTS = Set.of(
+    private static final Set<String> STRICT = Set.of(
             "x-dead-letter-exchange",
             "x-dead-letter-routing-key",
             "x-expires",
@@ -37,7 +37,7 @@ final class Queues extends TopologyKind<QueueSpec> {
 
     @Override
     protected Optional<ObjectKey> key(QueueSpec spec) {
-        return Optional.of(table().of(spec.vhost(), spec.name()));
+        return Optional.of(type().of(spec.vhost(), spec.name()));
     }
 
     @Override
@@ -49,23 +49,19 @@ final class Queues extends TopologyKind<QueueSpec> {
     private static Drift drift(QueueSpec spec, ObjectKey queue, Optional<JsonNode> row) {
         JsonNode live = row.orElse(Json.object());
         ObjectNode arguments = Values.withoutNulls(spec.arguments());
-        // Compared as the queue's type, since older classic queues have no such argument.
+        // The argument is compared with the queue's type, since older classic queues have no such argument.
         String type = requireNonNullElse(
                 spec.type(), arguments.path(TYPE).asString(live.path("type").asString("")));
         arguments.remove(TYPE);
-        ObjectNode fields = Json.object()
-                .put(
-                        "durable",
-                        requireNonNullElse(spec.durable(), live.path("durable").asBoolean(true)))
-                .put("auto_delete", spec.autoDelete());
+        boolean durable =
+                requireNonNullElse(spec.durable(), live.path("durable").asBoolean(true));
+        ObjectNode fields = Json.object().put("durable", durable).put("auto_delete", spec.autoDelete());
         ObjectNode body = fields.deepCopy().set("arguments", arguments.deepCopy());
         if (!type.isEmpty()) {
             fields.put("type", type);
             body.withObjectProperty("arguments").put(TYPE, type);
         }
-        return Drift.of(
-                row,
-                found -> Arguments.differences(fields, arguments, BINDING_ARGUMENTS, found),
-                Call.put(queue.path(), body));
+        Call put = Call.put(queue.path(), body);
+        return Drift.of(row, found -> Values.differences(fields, arguments, STRICT, found), put);
     }
 }

@@ -42,14 +42,12 @@ final class SchemaReplications extends TopologyKind<SchemaReplicationSpec> {
         if (upstream == null) {
             throw Problem.invalidSpec("give spec.upstreamSecret or spec.secretBackend.vault");
         }
-        return inputs.secret(upstream.name())
-                .map(secret -> declaration(
-                        Credentials.fromSecret(secret.values())
-                                .orElseThrow(() ->
-                                        Problem.invalidSecret(upstream.name(), "needs a username and a password")),
-                        requireNonNullElse(
-                                spec.endpoints(), secret.get("endpoints").orElse("")),
-                        secret.values()));
+        return inputs.secret(upstream.name()).map(secret -> {
+            Credentials user = Credentials.fromSecret(secret.values())
+                    .orElseThrow(() -> Problem.invalidSecret(upstream.name(), "needs a username and a password"));
+            String inSecret = secret.get("endpoints").orElse("");
+            return declaration(user, requireNonNullElse(spec.endpoints(), inSecret), secret.values());
+        });
     }
 
     private static Declaration declaration(Credentials user, String typedEndpoints, Map<String, String> typed) {

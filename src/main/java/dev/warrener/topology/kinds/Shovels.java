@@ -17,12 +17,12 @@ final class Shovels extends TopologyKind<ShovelSpec> {
     private static final List<String> DELETE_AFTER = List.of("delete-after", "src-delete-after");
 
     Shovels() {
-        super("Shovel", "shovels", ShovelSpec.class, ObjectType.SHOVELS);
+        super("Shovel", "shovels", ShovelSpec.class, ObjectType.SHOVELS, Trait.HAS_LINKS);
     }
 
     @Override
     protected Optional<ObjectKey> key(ShovelSpec spec) {
-        return Optional.of(table().of(spec.vhost(), spec.name()));
+        return Optional.of(type().of(spec.vhost(), spec.name()));
     }
 
     @Override
@@ -48,13 +48,12 @@ final class Shovels extends TopologyKind<ShovelSpec> {
                     value.put(key, Long.parseLong(text));
                 }
             }
-            return Parameters.declaration(
-                    key(spec).orElseThrow(),
-                    value,
-                    Stream.concat(sources.stream(), destinations.stream()).toList(),
-                    Parameters.earlierZeros(spec, inputs.resource())
-                            .set("src-uri", Parameters.untrimmed(secret.get("srcUri")))
-                            .set("dest-uri", Parameters.untrimmed(secret.get("destUri"))));
+            List<String> uris =
+                    Stream.concat(sources.stream(), destinations.stream()).toList();
+            ObjectNode tolerated = Parameters.earlierZeros(spec, inputs.resource())
+                    .set("src-uri", Parameters.untrimmed(secret.get("srcUri")))
+                    .set("dest-uri", Parameters.untrimmed(secret.get("destUri")));
+            return Parameters.declaration(key(spec).orElseThrow(), value, uris, tolerated);
         });
     }
 }

@@ -4,11 +4,9 @@ import dev.warrener.api.topology.TopicPermissionSpec;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Values;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -24,25 +22,24 @@ final class TopicPermissions extends Grants<TopicPermissionSpec> {
 
     @Override
     ObjectKey permissionOf(TopicPermissionSpec spec, String user) {
-        return table().of(spec.vhost(), user, spec.permissions().exchange());
+        return type().of(spec.vhost(), user, spec.permissions().exchange());
     }
 
     @Override
     Declaration grant(TopicPermissionSpec spec, ObjectKey permission, boolean forOperator) {
         // The operator binds, which takes the right to read. It never publishes.
         if (forOperator && !Values.matchesEveryName(spec.permissions().read())) {
-            throw new Problem(ReadyState.refused(
+            throw Problem.refused(
                     "OperatorUser",
-                    "the operator logs in as this user, so spec.permissions.read cannot be less than .*"));
+                    "the operator logs in as this user, so spec.permissions.read cannot be less than .*");
         }
         ObjectNode body = Json.tree(spec.permissions());
         Call put = Call.put(permission.read().path(), body);
-        // From RabbitMQ 4.3.2 it is refused until the exchange exists, whose creation then wakes it.
+        // From RabbitMQ 4.3.2 the broker refuses the permission until the exchange exists, whose creation then enqueues
+        // it.
         ObjectKey exchange =
                 ObjectType.EXCHANGES.of(spec.vhost(), spec.permissions().exchange());
-        return Declaration.of(
-                        permission,
-                        observed -> Drift.of(observed.row(permission), row -> Values.differences(body, row), put))
+        return Declaration.of(permission, put, row -> Values.differences(body, row))
                 .reading(exchange);
     }
 }

@@ -1,8 +1,13 @@
 package dev.warrener.topology.kinds;
 
+import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
 import dev.warrener.topology.model.TopologyKind;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The kinds that stand for an object in a broker. A SuperStream stands for other resources instead. */
 public final class TopologyKinds {
@@ -12,7 +17,7 @@ public final class TopologyKinds {
     public static final TopologyKind<?> BINDING = new Bindings();
     public static final Kind SUPER_STREAM = new Kind("rabbitmq.com/v1alpha1", "SuperStream", "superstreams");
 
-    /** Each stage needs only what those before it have made. Deletion goes the other way. */
+    /** A stage needs only objects of earlier stages. Objects are deleted in the reverse order. */
     public static final List<List<TopologyKind<?>>> STAGES = List.of(
             List.of(new Vhosts(), USER, new SchemaReplications()),
             List.of(new Permissions(), new TopicPermissions(), new Policies(), new OperatorPolicies()),
@@ -22,5 +27,21 @@ public final class TopologyKinds {
     public static final List<TopologyKind<?>> ALL =
             STAGES.stream().flatMap(List::stream).toList();
 
+    /** Every kind that topology serves, SuperStream included. */
+    public static final List<Kind> CRDS = Stream.concat(ALL.stream().map(TopologyKind::kind), Stream.of(SUPER_STREAM))
+            .toList();
+
     private TopologyKinds() {}
+
+    public static Optional<TopologyKind<?>> of(Kind kind) {
+        return ALL.stream().filter(found -> found.kind().equals(kind)).findFirst();
+    }
+
+    /** The User that a permission refers to, if it has a {@code userReference}. */
+    public static Optional<Ref> userOf(KubeObject permission) {
+        String name = Json.text(permission.tree(), "/spec/userReference/name");
+        return name.isEmpty()
+                ? Optional.empty()
+                : Optional.of(USER.kind().ref(permission.ref().namespace(), name));
+    }
 }

@@ -22,12 +22,12 @@ final class Vhosts extends TopologyKind<VhostSpec> {
     private static final String QUEUE_TYPE = "default_queue_type";
 
     Vhosts() {
-        super("Vhost", "vhosts", VhostSpec.class, ObjectType.VHOSTS);
+        super("Vhost", "vhosts", VhostSpec.class, ObjectType.VHOSTS, Trait.RESETS_UNSTATED_SETTINGS);
     }
 
     @Override
     protected Optional<ObjectKey> key(VhostSpec spec) {
-        return Optional.of(table().of(spec.name()));
+        return Optional.of(type().of(spec.name()));
     }
 
     @Override
@@ -37,13 +37,11 @@ final class Vhosts extends TopologyKind<VhostSpec> {
         ObjectNode wantedLimits = Json.object()
                 .put("max-connections", spec.limits().connections())
                 .put("max-queues", spec.limits().queues());
-        return Single.just(Declaration.of(vhost, observed -> {
-                    JsonNode liveLimits =
-                            observed.row(limits).orElse(Json.object()).path("value");
-                    return settings(spec, vhost, observed.row(vhost))
-                            .and(Limits.drift(limits.path(), wantedLimits, liveLimits));
-                })
-                .reading(limits));
+        Declaration declaration = Declaration.of(vhost, observed -> {
+            JsonNode liveLimits = observed.row(limits).orElse(Json.object()).path("value");
+            return settings(spec, vhost, observed.row(vhost)).withLimits(limits.path(), wantedLimits, liveLimits);
+        });
+        return Single.just(declaration.reading(limits));
     }
 
     private static Drift settings(VhostSpec spec, ObjectKey vhost, Optional<JsonNode> row) {

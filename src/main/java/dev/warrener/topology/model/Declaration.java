@@ -12,13 +12,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a resource wants of a broker.
+ * The object that a resource wants in a broker, and how to compare and repair it.
  *
  * @param needs the objects that must exist first, the outermost first
- * @param reads what {@code correction} looks at
+ * @param reads the objects that {@code drift} looks at
  * @param secrets values that the broker may quote, and we must not
  * @param passwordFrom for a user, the UID and version of the Secret that its password is from
- * @param status the fields that the status gets once the broker agrees
+ * @param status the fields that the status gets once the object is in sync
  * @param owner the resource that this one is to be deleted with
  */
 public record Declaration(
@@ -34,25 +34,19 @@ public record Declaration(
     private static final int COPIES_OF_A_SECRET = 3;
 
     public static Declaration of(ObjectKey key, Function<Observed, Drift> drift) {
+        List<ObjectKey> needs = key.vhost().stream().toList();
         return new Declaration(
-                key,
-                key.vhost().stream().toList(),
-                List.of(key),
-                drift,
-                List.of(),
-                Optional.empty(),
-                Json.object(),
-                Optional.empty());
+                key, needs, List.of(key), drift, List.of(), Optional.empty(), Json.object(), Optional.empty());
     }
 
-    /** An object that is made and mended by one PUT. */
-    public static Declaration put(ObjectKey key, ObjectNode body, Function<JsonNode, List<String>> compare) {
-        return of(key, observed -> Drift.of(observed.row(key), compare, Call.put(key.path(), body)));
+    /** An object that is created and repaired by one call. */
+    public static Declaration of(ObjectKey key, Call call, Function<JsonNode, List<String>> compare) {
+        return of(key, observed -> Drift.of(observed.row(key), compare, call));
     }
 
-    /** The same, for one that reads back as it was sent. */
+    /** An object that is created and repaired by one PUT, and reads back as it was sent. */
     public static Declaration put(ObjectKey key, ObjectNode body) {
-        return put(key, body, row -> Values.differences(body, row));
+        return of(key, Call.put(key.path(), body), row -> Values.differences(body, row));
     }
 
     public Declaration needing(ObjectKey other) {
@@ -67,29 +61,24 @@ public record Declaration(
         return new Declaration(key, needs, reads, drift, values, passwordFrom, status, owner);
     }
 
-    public Declaration withPasswordFrom(String version) {
-        return new Declaration(key, needs, reads, drift, secrets, Optional.of(version), status, owner);
-    }
-
-    public Declaration reporting(ObjectNode fields) {
-        return new Declaration(key, needs, reads, drift, secrets, passwordFrom, fields, owner);
+    public Declaration forUser(String secretVersion, ObjectNode fields) {
+        return new Declaration(key, needs, reads, drift, secrets, Optional.of(secretVersion), fields, owner);
     }
 
     public Declaration ownedBy(Optional<KubeObject> resource) {
         return new Declaration(key, needs, reads, drift, secrets, passwordFrom, status, resource);
     }
 
-    /** Everything that must be read to judge it. */
-    public List<ObjectKey> touches() {
+    public List<ObjectKey> objectsToRead() {
         return Stream.concat(needs.stream(), reads.stream()).toList();
     }
 
-    /** Changes with whatever it takes from outside the spec. For memory only: it covers secret values. */
+    /** A digest of what the declaration takes from outside the spec. Never store it: it covers secret values. */
     public String inputs() {
         return Json.digest(Json.trees(secrets).add(Json.trees(key.key())));
     }
 
-    /** About how many bytes of the heap its copies of Secrets' values take, in all their forms. */
+    /** About how many bytes of the heap the copies of its Secrets' values take. */
     public long secretsWeight() {
         return COPIES_OF_A_SECRET
                 * secrets.stream().mapToLong(JsonSize::weightOf).sum();

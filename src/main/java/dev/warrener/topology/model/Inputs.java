@@ -6,15 +6,12 @@ import dev.warrener.kube.SecretData;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Optional;
 
-/** What a kind may consult besides the spec. The resource is woken when a Secret or User that it asked for changes. */
+/** What a kind may consult besides the spec. The resource is reconciled when a Secret or User that it asked for changes. */
 public interface Inputs {
     Resource resource();
 
-    /** The user that the operator logs in as. */
-    String login();
-
-    /** Whether the operator logs in with this password. */
-    boolean isLoginPassword(String password);
+    /** What the operator logs in to the broker with. */
+    Credentials login();
 
     Single<Optional<KubeObject>> followSecret(String name);
 
@@ -33,8 +30,7 @@ public interface Inputs {
         if (name.isEmpty()) {
             return Single.error(Problem.invalidSpec("the reference to a Secret has no name"));
         }
-        ReadyState missing =
-                ReadyState.waiting("SecretMissing", "waiting for Secret " + name + ", which does not exist");
-        return followSecret(name).map(found -> found.orElseThrow(() -> new Problem(missing)));
+        String missing = "waiting for Secret " + name + ", which does not exist";
+        return followSecret(name).map(found -> found.orElseThrow(() -> Problem.waiting("SecretMissing", missing)));
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One object in a broker. */
+/** Names one object in a broker. The component names are stored in annotations, so {@code table} is the object's type. */
 public record ObjectKey(ObjectType table, List<String> key) {
     private static final int LONGEST_AMQP_NAME = 255;
     private static final int BINDING_ENDS = 4;
@@ -20,24 +20,28 @@ public record ObjectKey(ObjectType table, List<String> key) {
         key = List.copyOf(key);
     }
 
-    /** The vhost that it is in, and goes with. */
+    public ObjectType type() {
+        return table;
+    }
+
+    /** The vhost that the object is in, and is deleted with. */
     public Optional<ObjectKey> vhost() {
         return table.keyFields().get(0).equals("vhost")
                 ? Optional.of(ObjectType.VHOSTS.of(key.get(0)))
                 : Optional.empty();
     }
 
-    /** Its own name; for a permission, the user's; for a binding, the source's. */
+    /** The object's name. That of a permission is its user's, and that of a binding is its source's. */
     public String name() {
         return key.get(Math.min(1, key.size() - 1));
     }
 
-    /** A short stand-in for its names, which may be long. */
+    /** A short digest of the key, whose names may be long. */
     public String hash() {
         return Json.digest(Json.trees(key));
     }
 
-    /** Where it is in the management API. Bindings between the same two ends share one path. */
+    /** Where the object is in the management API. Bindings between the same two ends share one path. */
     public List<String> path() {
         List<String> segments = table == ObjectType.BINDINGS
                 ? List.of(key.get(0), "e", key.get(1), key.get(2).equals("queue") ? "q" : "e", key.get(3))
@@ -45,10 +49,23 @@ public record ObjectKey(ObjectType table, List<String> key) {
         return Stream.concat(table.path().stream(), segments.stream()).toList();
     }
 
-    /** Reads it, perhaps along with its like. */
+    /** A path below the object's own. */
+    public List<String> path(String last) {
+        return Stream.concat(path().stream(), Stream.of(last)).toList();
+    }
+
+    /** The call that reads the object. For a binding or a topic permission, the answer has similar objects too. */
     public Call read() {
         List<String> path = path();
         return Call.get(table == ObjectType.TOPIC_PERMISSIONS ? path.subList(0, path.size() - 1) : path, table.query());
+    }
+
+    /** Throws a {@link Problem} if the key has a {@link #flaw}. */
+    public void validate() {
+        Optional<String> flaw = flaw();
+        if (flaw.isPresent()) {
+            throw Problem.invalidSpec(flaw.get());
+        }
     }
 
     /** Why no request can name exactly this object. */
@@ -70,7 +87,7 @@ public record ObjectKey(ObjectType table, List<String> key) {
                 : Optional.empty();
     }
 
-    /** As a message names it. */
+    /** The object as messages name it. */
     @Override
     public String toString() {
         String what = switch (table) {

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** One of the broker's collections: where it is in the management API, and what tells its rows apart. */
+/** A type of object in a broker: where it is in the management API, and which fields of a row are its key. */
 public enum ObjectType {
     VHOSTS("vhost", "vhosts", "disable_stats=true", "name"),
     VHOST_LIMITS("limits", "vhost-limits", "", "vhost"),
@@ -29,7 +29,7 @@ public enum ObjectType {
     private final String path;
     private final String query;
 
-    @SuppressWarnings("ImmutableEnumChecker") // It cannot tell that List.of is immutable.
+    @SuppressWarnings("ImmutableEnumChecker") // The checker cannot tell that List.of is immutable.
     private final List<String> keyFields;
 
     ObjectType(String noun, String path, String query, String... keyFields) {
@@ -47,7 +47,7 @@ public enum ObjectType {
         return new ObjectKey(this, List.of(key));
     }
 
-    /** The identity of a row as the broker shows it. A binding's ends with a digest of its arguments. */
+    /** The key of a row that the broker has sent. A binding's key ends with a digest of its arguments. */
     public ObjectKey keyOf(JsonNode row) {
         List<String> key = new ArrayList<>();
         keyFields().forEach(field -> key.add(row.path(field).asString("")));
@@ -68,22 +68,22 @@ public enum ObjectType {
         return Call.get(path(), query);
     }
 
-    /** Whether declaring a row again, differently, changes it. */
+    /** Whether an existing object can be changed by declaring it again. */
     public boolean isEditable() {
         return this != QUEUES && this != EXCHANGES && this != BINDINGS;
     }
 
-    /** Whether applications add rows too, so that a listing may be far longer than what resources declare. */
+    /** Whether applications create such objects too, so that a listing may be far longer than what resources declare. */
     public boolean growsWithUse() {
         return !isEditable();
     }
 
-    /** Whether the value can be a row of this table at all. */
+    /** Whether the value can be a row of this type at all. */
     public boolean hasShapeOf(JsonNode row) {
         return row.has(keyFields.get(0));
     }
 
-    /** Whether its rows let somebody into the broker. */
+    /** Whether objects of this type let somebody into the broker. */
     public boolean isAboutUsers() {
         return this == USERS || keyFields.contains("user");
     }

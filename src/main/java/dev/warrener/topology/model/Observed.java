@@ -13,19 +13,15 @@ public interface Observed {
         return false;
     }
 
-    /** The same rows, for a user whose password is known. */
-    default Observed knowingPassword() {
-        Observed rows = this;
-        return new Observed() {
-            @Override
-            public Optional<JsonNode> row(ObjectKey key) {
-                return rows.row(key);
-            }
+    record WithKnownPassword(Observed rows) implements Observed {
+        @Override
+        public Optional<JsonNode> row(ObjectKey key) {
+            return rows.row(key);
+        }
 
-            @Override
-            public boolean knowsPassword() {
-                return true;
-            }
-        };
+        @Override
+        public boolean knowsPassword() {
+            return true;
+        }
     }
 }

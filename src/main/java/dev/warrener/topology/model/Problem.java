@@ -8,7 +8,7 @@ import dev.warrener.kube.SetAside;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.limit.TooLargeException;
 
-/** Ends the work on one resource, with what its status should say. */
+/** Ends the reconcile of one resource, and carries what its status should say. */
 public final class Problem extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -19,8 +19,24 @@ public final class Problem extends RuntimeException {
         this.state = state;
     }
 
+    public static Problem waiting(String cause, String message) {
+        return new Problem(ReadyState.waiting(cause, message));
+    }
+
+    public static Problem failing(String cause, String message) {
+        return new Problem(ReadyState.failing(cause, message));
+    }
+
+    public static Problem refused(String cause, String message) {
+        return new Problem(ReadyState.refused(cause, message));
+    }
+
+    public static Problem kubernetes(String message) {
+        return failing("KubernetesError", message);
+    }
+
     public static Problem invalidSpec(String message) {
-        return new Problem(ReadyState.refused("InvalidSpec", message));
+        return refused("InvalidSpec", message);
     }
 
     public static Problem invalidName(Ref ref) {
@@ -28,25 +44,23 @@ public final class Problem extends RuntimeException {
     }
 
     public static Problem invalidSecret(String name, String fault) {
-        return new Problem(ReadyState.refused("InvalidSecret", "Secret " + name + " " + fault));
+        return refused("InvalidSecret", "Secret " + name + " " + fault);
     }
 
     /** Throws if the object has been set aside, since what is left of it would mislead. */
     public static void requireWhole(KubeObject object) {
         object.setAside().ifPresent(why -> {
-            throw new Problem(ReadyState.refused(why.reason(), why.about(object.ref())));
+            throw refused(why.reason(), why.about(object.ref()));
         });
     }
 
-    /** For work that must know of every resource in the namespace. */
+    /** The problem of a step that must know every resource in the namespace, when the caches have dropped some. */
     public static Problem incomplete(String namespace) {
-        return new Problem(ReadyState.failing(
-                SetAside.OVER_SHARE.reason(),
-                "not every resource of the namespace %s is known: %s"
-                        .formatted(namespace, SetAside.OVER_SHARE.message())));
+        String message = "not every resource of the namespace %s is known: %s";
+        return failing(SetAside.OVER_SHARE.reason(), message.formatted(namespace, SetAside.OVER_SHARE.message()));
     }
 
-    /** What a status can say of any failure. Only our own messages are known to hold no secret. */
+    /** The state to report for any failure. Only our own messages are known to hold no secret. */
     public static ReadyState stateOf(Throwable error) {
         if (error instanceof Problem problem) {
             return problem.state;

@@ -3,14 +3,14 @@ package dev.warrener.topology.model;
 import dev.warrener.limit.Excerpt;
 
 /**
- * How a resource stands, as its conditions will say.
+ * Whether a resource is Ready and why not, as its conditions will say.
  *
  * @param cause a fixed word for programs to match
  */
 public record ReadyState(Phase phase, String cause, String message) {
     public enum Phase {
         READY,
-        /** Something else must happen first, and will be noticed. */
+        /** Something else must happen first, and a watch or a sweep will notice it. */
         WAITING,
         /** A call failed, and may work later. */
         FAILING,
@@ -20,7 +20,7 @@ public record ReadyState(Phase phase, String cause, String message) {
 
     private static final int LONGEST_MESSAGE = 2_000;
 
-    /** A message may quote a spec or a broker, and is kept in memory, in the status and in the log. */
+    /** The message is cut short, because it may quote a spec or a broker, and is kept in memory and in the log. */
     public ReadyState {
         message = Excerpt.of(message, LONGEST_MESSAGE);
     }
@@ -43,6 +43,18 @@ public record ReadyState(Phase phase, String cause, String message) {
 
     public boolean isReady() {
         return phase == Phase.READY;
+    }
+
+    public boolean isWaiting() {
+        return phase == Phase.WAITING;
+    }
+
+    public boolean isFailing() {
+        return phase == Phase.FAILING;
+    }
+
+    public boolean isRefused() {
+        return phase == Phase.REFUSED;
     }
 
     public ReadyState prefixed(String words) {

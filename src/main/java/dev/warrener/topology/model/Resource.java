@@ -4,6 +4,8 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.topology.model.RecordedClaims.Claim;
+import dev.warrener.topology.model.TopologyKind.Trait;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,14 +15,14 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One version of a topology resource, with what every pass asks about it read once.
+ * One version of a topology resource, parsed once for every reconcile.
  *
  * @param broker the RabbitmqCluster or connection Secret; the resource itself if it names neither
- * @param named the object that the spec names, where that takes nothing but the spec
+ * @param named the object that the spec names, if the spec alone is enough to know it
  * @param flaw why the spec cannot be applied
- * @param redirected whether the flaw is that the spec has come to name another object or broker than the resource holds
+ * @param redirected whether the flaw is that the spec now names another object or broker than the resource holds
  * @param observed whether the status is for this generation
- * @param declared whether the status says that the broker agrees with this generation
+ * @param declared whether the status says that the object is in sync with this generation
  */
 public record Resource(
         TopologyKind<?> kind,
@@ -37,7 +39,10 @@ public record Resource(
         boolean observed,
         boolean declared) {
 
-    /** Creation times are in whole seconds, so the order of first sight settles a tie. */
+    public static final String BAD_REFERENCE =
+            "spec.rabbitmqClusterReference needs exactly one of name and connectionSecret";
+
+    /** Creation times are in whole seconds, so the resource that we recorded first wins a tie. */
     public static final Comparator<Resource> OLDEST_FIRST = Comparator.<Resource, Instant>comparing(
                     resource -> resource.object.meta().createdAt())
             .thenComparingLong(Resource::firstVersion)
@@ -48,28 +53,31 @@ public record Resource(
         JsonNode tree = object.tree();
         JsonNode spec = tree.path("spec");
         JsonNode status = tree.path("status");
-        Optional<Ref> referenced =
-                brokerIn(spec.path("rabbitmqClusterReference"), object.ref().namespace());
-        Optional<ManagedObjects> managed = ManagedObjects.of(object, kind.table())
-                .map(stored -> referenced
-                        .filter(other -> stored.objects().isEmpty() && !other.equals(stored.broker()))
-                        .map(stored::emptiedFor)
-                        .orElse(stored));
+        Optional<Ref> referenced = brokerIn(spec, object.ref().namespace());
+        Optional<ManagedObjects> managed = ManagedObjects.read(object.meta(), kind.type());
+        if (managed.isPresent() && managed.get().objects().isEmpty() && referenced.isPresent()) {
+            // A resource that holds nothing follows its spec to another broker.
+            managed = managed.map(
+                    stored -> stored.broker().equals(referenced.get()) ? stored : stored.emptiedFor(referenced.get()));
+        }
         RecordedClaims claims = RecordedClaims.of(status, object.meta().uid());
         Optional<ObjectKey> named = Optional.empty();
         Optional<ReadyState> flaw = Optional.empty();
         Optional<String> redirection = Optional.empty();
         try {
             Problem.requireWhole(object);
-            Optional<ObjectKey> wanted = checked(kind.keyOf(spec), referenced);
-            redirection = managed.flatMap(made -> redirection(kind, made, wanted, referenced.orElseThrow()));
+            // Our CRDs check all this on admission, but upstream's check none of it without their webhook.
+            Optional<ObjectKey> wanted = kind.keyOf(spec);
+            Ref broker = referenced.orElseThrow(() -> Problem.invalidSpec(BAD_REFERENCE));
+            wanted.ifPresent(ObjectKey::validate);
+            redirection = managed.flatMap(stored -> redirection(kind, stored, wanted, broker));
             if (redirection.isPresent()) {
                 throw Problem.invalidSpec(redirection.get());
             }
             if (managed.isEmpty()
-                    && !kind.moves()
+                    && !kind.has(Trait.MOVES)
                     && wanted.filter(claims::provesOnlyOthersThan).isPresent()) {
-                throw renamedByReplacement(kind.table());
+                throw renamedByReplacement(kind.type());
             }
             named = wanted;
         } catch (Problem problem) {
@@ -85,24 +93,11 @@ public record Resource(
                 claims,
                 flaw,
                 redirection.isPresent(),
-                Json.text(spec, "/deletionPolicy").equals("retain"),
-                new Guard(
-                        spec.path("deleteIfEmpty").asBoolean(false),
-                        spec.path("deleteIfUnused").asBoolean(false)),
+                retains(tree),
+                Guard.in(spec),
                 flaw.isEmpty() && kind.isOneShot(spec),
                 observed,
                 observed && Statuses.wasDeclared(status));
-    }
-
-    /** What our CRDs check on admission, again: upstream's check none of it without their webhook. */
-    private static Optional<ObjectKey> checked(Optional<ObjectKey> named, Optional<Ref> referenced) {
-        if (referenced.isEmpty()) {
-            throw Problem.invalidSpec("spec.rabbitmqClusterReference needs exactly one of name and connectionSecret");
-        }
-        named.flatMap(ObjectKey::flaw).ifPresent(flaw -> {
-            throw Problem.invalidSpec(flaw);
-        });
-        return named;
     }
 
     /** Why the edit is refused, if the spec no longer names what the resource holds. */
@@ -116,27 +111,32 @@ public record Resource(
             return Optional.of("spec.rabbitmqClusterReference cannot be changed while %s exists: set it back to %s, %s"
                     .formatted(held, made.broker(), remedy(held)));
         }
-        return kind.moves() || named.equals(Optional.of(held))
+        return kind.has(Trait.MOVES) || named.equals(Optional.of(held))
                 ? Optional.empty()
                 : Optional.of("this resource stands for %s, and cannot be renamed while that exists: set it back, %s"
                         .formatted(held, remedy(held)));
     }
 
     /** A replacement drops the annotation and keeps the status, which has only a hash of the old name. */
-    private static Problem renamedByReplacement(ObjectType table) {
+    private static Problem renamedByReplacement(ObjectType type) {
         return Problem.invalidSpec(
                 ("this resource stands for a %1$s with another name or vhost, and was replaced without its"
                                 + " annotation %2$s: set it back. To leave that %1$s in the broker, delete this resource and create it again")
-                        .formatted(table.noun(), ManagedObjects.ANNOTATION));
+                        .formatted(type.noun(), ManagedObjects.ANNOTATION));
     }
 
-    /** How a message ends that refuses an edit of a live object. */
+    /** The end of every message that refuses an edit of a live object. */
     public static String remedy(ObjectKey held) {
         return "and declare another with a new resource. Do not force a replacement: that deletes the "
-                + held.table().noun();
+                + held.type().noun();
     }
 
-    public static Optional<Ref> brokerIn(JsonNode reference, String home) {
+    public static boolean retains(JsonNode resource) {
+        return Json.text(resource, "/spec/deletionPolicy").equals("retain");
+    }
+
+    public static Optional<Ref> brokerIn(JsonNode spec, String home) {
+        JsonNode reference = spec.path("rabbitmqClusterReference");
         String cluster = Json.text(reference, "/name");
         String secret = Json.text(reference, "/connectionSecret/name");
         String given = Json.text(reference, "/namespace");
@@ -152,7 +152,19 @@ public record Resource(
         return object.ref();
     }
 
-    public JsonNode spec() {
+    public String namespace() {
+        return ref().namespace();
+    }
+
+    public String uid() {
+        return object.meta().uid();
+    }
+
+    public boolean isSetAside() {
+        return object.setAside().isPresent();
+    }
+
+    JsonNode spec() {
         return object.tree().path("spec");
     }
 
@@ -172,19 +184,23 @@ public record Resource(
         return object.meta().finalizers().contains(kind.finalizer());
     }
 
-    /** Whether it is being deleted and waits for us. */
-    public boolean leaving() {
+    public boolean awaitsCleanup() {
         return deleting() && hasFinalizer();
     }
 
-    /** The objects that it may have made. */
+    /** The objects that the resource may have created. */
     public List<ObjectKey> held() {
         return managed.map(ManagedObjects::objects).orElse(List.of());
     }
 
-    /** The objects that it holds or wants. */
+    /** The objects that the resource holds or names. */
     public List<ObjectKey> claimed() {
         return Stream.concat(held().stream(), named.stream()).distinct().toList();
+    }
+
+    /** The vhosts that the claimed objects are in. */
+    public List<ObjectKey> vhosts() {
+        return claimed().stream().flatMap(key -> key.vhost().stream()).toList();
     }
 
     /** Whether nothing in a broker can be from this resource. */
@@ -194,38 +210,35 @@ public record Resource(
     }
 
     /**
-     * Whether it may have had access that its status does not show, because that has no record. It then keeps its objects
-     * from deletion, since a lost message is worse than an object too many.
+     * Whether the resource may have had access that its status cannot show, because it has no claims. The resource then
+     * keeps its objects from deletion, since a lost message is worse than an object too many.
      */
     public boolean keepsWithoutProof() {
-        return claims.unrecorded() && hasFinalizer() && !kind.table().isAboutUsers() && !neverReachedBroker();
+        return claims.unrecorded() && hasFinalizer() && !kind.type().isAboutUsers() && !neverReachedBroker();
     }
 
-    /** Whether it counts wherever its reference leads, since its status does not say where its claims are. */
+    /** Whether the resource's claims count wherever its reference leads, because its status names no broker. */
     public boolean claimsByReference() {
         return claims.hasRead() || keepsWithoutProof();
     }
 
-    /** Whether it has lost its annotation, and has a proved claim on something other than this object at that broker. */
+    /** Whether the resource has lost its annotation, and has proved a claim on another object or at another broker. */
     public boolean hasLostTrackOfOtherThan(ObjectKey wanted, String brokerId) {
-        return managed.isEmpty()
-                && (claims.provesOnlyOthersThan(wanted)
-                        || claims.on(wanted)
-                                .filter(claim -> !claim.appliesAt(brokerId))
-                                .isPresent());
+        Optional<Claim> elsewhere = claims.on(wanted).filter(claim -> !claim.appliesAt(brokerId));
+        return managed.isEmpty() && (claims.provesOnlyOthersThan(wanted) || elsewhere.isPresent());
     }
 
-    /** Since when it has held the object at that broker. Its annotation counts only while its status has no record. */
+    /** Since when the resource has held the object at that broker. The annotation counts only without status.claims. */
     public Optional<Instant> heldSince(ObjectKey held, String brokerId) {
-        if (claims.claims().isPresent()) {
-            return claims.on(held).filter(claim -> claim.appliesAt(brokerId)).map(RecordedClaims.Claim::since);
+        if (claims.byHash().isPresent()) {
+            return claims.on(held).filter(claim -> claim.appliesAt(brokerId)).map(Claim::since);
         }
         Instant created = object.meta().createdAt();
         return managed.filter(made -> made.objects().contains(held))
                 .map(made -> Collections.max(List.of(created, made.heldSince().getOrDefault(held, created))));
     }
 
-    public long firstVersion() {
+    long firstVersion() {
         return managed.map(ManagedObjects::since).orElse(object.meta().resourceVersion());
     }
 
@@ -234,7 +247,16 @@ public record Resource(
         return managed.flatMap(ManagedObjects::run).filter(run -> run.generation() == generation());
     }
 
-    /** Whether it has not been edited since it was taken over. Until then it means what it meant to the other operator. */
+    /** A run for this generation, if the resource is a shovel that deletes itself. */
+    public Optional<ManagedObjects.Run> newRun(boolean confirmed) {
+        return runsOnce ? Optional.of(new ManagedObjects.Run(generation(), confirmed)) : Optional.empty();
+    }
+
+    public Optional<String> storedPassword() {
+        return managed.flatMap(ManagedObjects::password);
+    }
+
+    /** Until its first edit, a resource that we took over means what it meant to the other operator. */
     public boolean isUneditedSinceTakeover() {
         return managed.flatMap(ManagedObjects::inherited).equals(Optional.of(generation()));
     }

@@ -1,130 +1,129 @@
 package dev.warrener.topology.model;
 
+import static dev.warrener.topology.model.RecordedClaims.FIELD;
+
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.kube.apply.Writer;
+import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
+import dev.warrener.runtime.Events.Notice;
+import dev.warrener.runtime.Finalizers;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
-import java.time.Clock;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Every write to a topology resource. None is sent unless it changes something. */
+/** Makes every write to a topology resource, and records its events. A write is sent only if it changes something. */
 public final class ResourceWriter {
-    private static final Logger LOG = LoggerFactory.getLogger(ResourceWriter.class);
+    public static final String LEFT_IN_BROKER = "LeftInBroker";
 
-    private final Writer writer;
+    private final ControllerContext context;
     private final Events events;
-    private final Clock clock;
     private int writes;
 
-    public ResourceWriter(Writer writer, Events events, Clock clock) {
-        this.writer = writer;
+    public ResourceWriter(ControllerContext context, Events events) {
+        this.context = context;
         this.events = events;
-        this.clock = clock;
     }
 
-    /** How many it has sent, events aside. */
+    /** The number of writes so far, without events. */
     public int writes() {
         return writes;
     }
 
-    /**
-     * Writes the status.
-     *
-     * @param warning the reason of an event to record if this is news, or ""
-     */
+    /** @param warning the reason of an event to record if the message is new, or "" */
     public Completable report(KubeObject resource, ReadyState state, ObjectNode fields, String warning) {
         return report(resource, state, Optional.empty(), fields, warning);
     }
 
-    /** Writes the status of a resource whose object is as declared, and has a link. */
-    public Completable report(KubeObject resource, Link link, ObjectNode fields) {
-        String warning = link.state() == Link.State.DOWN ? link.state().reason() : "";
+    /** Writes the status of a resource whose object is in sync and has a link. */
+    public Completable reportLink(KubeObject resource, Link link, ObjectNode claims) {
+        ObjectNode fields = Json.object().set(FIELD, claims);
+        String warning = link.state() == Link.State.DOWN ? link.state().reason : "";
         return report(resource, link.readyState(), Optional.of(link), fields, warning);
     }
 
     /** Writes the claims alone, for a resource whose conditions are not known yet. */
     public Completable reportClaims(KubeObject resource, ObjectNode claims) {
-        return Completable.defer(() -> {
-            if (!(resource.status() instanceof ObjectNode status)
-                    || !status.has(RecordedClaims.FIELD)
-                    || Values.same(status.path(RecordedClaims.FIELD), claims)) {
-                return Completable.complete();
-            }
-            writes++;
-            return writer.writeStatus(resource, status.set(RecordedClaims.FIELD, claims))
-                    .ignoreElement();
-        });
+        return resource.status() instanceof ObjectNode status
+                        && status.has(FIELD)
+                        && !Values.same(status.path(FIELD), claims)
+                ? counted(() -> context.writer().writeStatus(resource, status.set(FIELD, claims)))
+                        .ignoreElement()
+                : Completable.complete();
     }
 
     private Completable report(
             KubeObject resource, ReadyState state, Optional<Link> link, ObjectNode fields, String warning) {
         return Completable.defer(() -> {
             JsonNode before = resource.status();
-            ObjectNode status = Statuses.next(resource, state, link, fields, clock.instant());
+            ObjectNode status =
+                    Statuses.next(resource, state, link, fields, context.clock().instant());
             // A CRD other than ours drops the claims, so their absence alone must not cause a write.
-            JsonNode compared = before.has(RecordedClaims.FIELD)
-                    ? status
-                    : status.deepCopy().without(RecordedClaims.FIELD);
-            if (Values.same(compared, before)) {
-                writer.suppressed(resource.ref().kind());
+            if (Values.same(before.has(FIELD) ? status : status.deepCopy().without(FIELD), before)) {
+                context.writer().suppressed(resource.ref().kind());
                 return Completable.complete();
             }
-            writes++;
-            boolean isNews = !warning.isEmpty() && !Statuses.message(status).equals(Statuses.message(before));
-            return writer.writeStatus(resource, status)
-                    .ignoreElement()
-                    .andThen(
-                            isNews
-                                    ? tell(resource, Events.Notice.warning(warning, state.message()))
-                                    : Completable.complete());
+            Completable written = counted(() -> context.writer().writeStatus(resource, status))
+                    .ignoreElement();
+            boolean warns = !warning.isEmpty() && !Statuses.message(status).equals(Statuses.message(before));
+            return warns
+                    ? written.andThen(events.logAndRecord(resource, Notice.warning(warning, state.message())))
+                    : written;
         });
     }
 
-    /** Logs it too, since a namespace that is being deleted takes no events. */
-    public Completable tell(KubeObject resource, Events.Notice notice) {
-        return Completable.defer(() -> {
-            (notice.warning() ? LOG.atWarn() : LOG.atInfo()).log("{}: {}", resource, notice.message());
-            return notice.warning() ? events.record(resource, notice) : events.recordUnlessFlooding(resource, notice);
-        });
+    public Completable inform(Resource resource, String reason, String message) {
+        return events.logAndRecord(resource.object(), Notice.normal(reason, message));
     }
 
-    /** Conflicts if the resource has changed since it was read, as lists are replaced whole. */
-    public Single<KubeObject> patchMetadata(KubeObject resource, ObjectNode metadata) {
-        return Single.defer(() -> {
-            writes++;
-            return writer.patchUnchanged(resource, Json.object().set("metadata", metadata));
-        });
+    public Completable warn(Resource resource, String reason, String message) {
+        return events.logAndRecord(resource.object(), Notice.warning(reason, message));
     }
 
-    public Single<KubeObject> annotate(KubeObject resource, String key, @Nullable String value) {
-        ObjectNode metadata = Json.object();
-        metadata.putObject("annotations").put(key, value);
-        return patchMetadata(resource, metadata);
+    public Completable warnLeftInBroker(Resource resource, ObjectKey object, String why) {
+        return warn(resource, LEFT_IN_BROKER, "%s is left in the broker: %s".formatted(object, why));
+    }
+
+    /** Fails with a conflict if the resource has changed since it was read, because a patch replaces lists whole. */
+    public Single<KubeObject> patch(KubeObject resource, ObjectNode metadata) {
+        ObjectNode patch = Json.object().set("metadata", metadata);
+        return counted(() -> context.writer().patchUnchanged(resource, patch));
+    }
+
+    public Single<Resource> patch(Resource resource, ObjectNode metadata) {
+        return patch(resource.object(), metadata).map(patched -> Resource.of(resource.kind(), patched));
+    }
+
+    public Single<Resource> annotate(Resource resource, String key, @Nullable String value) {
+        return patch(resource, Json.object().set("annotations", Json.object().put(key, value)));
+    }
+
+    public Single<Resource> record(Resource resource, ManagedObjects managed) {
+        return resource.managed().equals(Optional.of(managed))
+                ? Single.just(resource)
+                : annotate(resource, ManagedObjects.ANNOTATION, managed.text(resource.uid()));
+    }
+
+    /** Records that the resource holds nothing, so that its spec may name any object and any broker. */
+    public Completable release(Resource resource) {
+        ManagedObjects nothing = resource.managed().orElseThrow().emptiedFor(resource.broker());
+        return record(resource, nothing).ignoreElement();
     }
 
     public Completable removeFinalizer(KubeObject resource) {
-        List<String> others = new ArrayList<>(resource.meta().finalizers());
-        others.remove(TopologyKind.finalizerOf(resource.ref().kind()));
-        return patchMetadata(resource, Json.object().set("finalizers", Json.trees(others)))
-                .ignoreElement();
+        String finalizer = TopologyKind.finalizerOf(resource.ref().kind());
+        return patch(resource, Finalizers.removing(resource, finalizer)).ignoreElement();
     }
 
-    /** The metadata to patch in so that the resource has our finalizer; empty if it has. */
-    public static ObjectNode finalizerPatch(KubeObject resource) {
-        String finalizer = TopologyKind.finalizerOf(resource.ref().kind());
-        List<String> present = resource.meta().finalizers();
-        return present.contains(finalizer)
-                ? Json.object()
-                : Json.object().set("finalizers", Json.trees(present).add(finalizer));
+    private <T> Single<T> counted(Supplier<Single<T>> write) {
+        return Single.defer(() -> {
+            writes++;
+            return write.get();
+        });
     }
 
     public static ObjectNode controlledBy(KubeObject owner) {

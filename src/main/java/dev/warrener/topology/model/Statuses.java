@@ -3,24 +3,23 @@ package dev.warrener.topology.model;
 import dev.warrener.api.Condition;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.runtime.Conditions;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Turns a standing into a status. */
+/** Reads and builds the status of a topology resource. */
 public final class Statuses {
     private static final String READY = "Ready";
     private static final int LONGEST_MESSAGE = 1000;
 
     private Statuses() {}
 
-    public static boolean isFor(JsonNode status, long generation) {
+    static boolean isFor(JsonNode status, long generation) {
         return status.path("observedGeneration").asLong(-1) == generation;
     }
 
@@ -28,27 +27,25 @@ public final class Statuses {
         return isFor(status, generation) && wasReady(status);
     }
 
-    /** Whether it says Ready, for whichever generation. */
+    /** Whether the status says Ready, for whichever generation. */
     public static boolean wasReady(JsonNode status) {
-        return Json.text(condition(status, READY), "/status").equals("True");
+        return Conditions.has(status, READY, Condition.Status.True);
     }
 
-    /** Whether it says that the broker had the object as declared, though its link may not have been running. */
+    /** Whether the status says that the object was in sync, though its link may not have been running. */
     static boolean wasDeclared(JsonNode status) {
         return wasReady(status)
-                || Link.in(status)
-                        .filter(link -> link.state().reason().equals(cause(status)))
-                        .isPresent();
+                || Link.in(status).map(link -> link.state().reason).equals(Optional.of(cause(status)));
     }
 
-    /** Why it is not Ready, or "". */
+    /** Why the resource is not Ready, or "". */
     static String cause(JsonNode status) {
-        return Json.text(condition(status, "Stalled"), "/reason")
-                + Json.text(condition(status, "Reconciling"), "/reason");
+        Optional<Condition> condition = Conditions.in(status, "Stalled").or(() -> Conditions.in(status, "Reconciling"));
+        return condition.map(Condition::reason).orElse("");
     }
 
     public static String message(JsonNode status) {
-        return Json.text(condition(status, READY), "/message");
+        return Conditions.in(status, READY).map(Condition::message).orElse("");
     }
 
     /**
@@ -56,65 +53,41 @@ public final class Statuses {
      *
      * @param fields what the kind adds; other fields keep their values
      */
-    public static ObjectNode next(KubeObject resource, ReadyState state, ObjectNode fields, Instant now) {
-        return next(resource, state, Optional.empty(), fields, now);
-    }
-
-    static ObjectNode next(KubeObject resource, ReadyState state, Optional<Link> link, ObjectNode fields, Instant now) {
+    public static ObjectNode next(
+            KubeObject resource, ReadyState state, Optional<Link> link, ObjectNode fields, Instant now) {
         JsonNode before = resource.status();
         ObjectNode status = before instanceof ObjectNode kept ? kept.deepCopy() : Json.object();
-        status.setAll(fields);
-        status.put("observedGeneration", resource.meta().generation());
+        status.setAll(fields).put("observedGeneration", resource.meta().generation());
         String message = state.message().substring(0, Math.min(state.message().length(), LONGEST_MESSAGE));
-        List<Condition> conditions = new ArrayList<>();
+        Builder conditions = new Builder(before, now, new ArrayList<>());
         if (resource.ref().kind().name().equals("User")) {
             // Upstream's CRD requires the field.
             status.put("username", Json.text(status, "/username"));
             if (state.isReady()) {
-                conditions.add(condition(before, "PasswordSynced", true, "SuccessfulPasswordSync", "", now));
+                conditions.add("PasswordSynced", Condition.Status.True, "SuccessfulPasswordSync", "");
             }
         }
-        String reason = state.isReady() ? "SuccessfulCreateOrUpdate" : "FailedCreateOrUpdate";
-        conditions.add(condition(before, READY, state.isReady(), reason, message, now));
-        if (!state.isReady()) {
-            String type = state.phase() == ReadyState.Phase.REFUSED ? "Stalled" : "Reconciling";
-            conditions.add(condition(before, type, true, state.cause(), message, now));
+        if (state.isReady()) {
+            conditions.add(READY, Condition.Status.True, "SuccessfulCreateOrUpdate", message);
+        } else {
+            conditions.add(READY, Condition.Status.False, "FailedCreateOrUpdate", message);
+            conditions.add(
+                    state.isRefused() ? "Stalled" : "Reconciling", Condition.Status.True, state.cause(), message);
         }
-        link.ifPresent(known -> conditions.add(condition(
-                before, Link.CONDITION, known.state().status(), known.state().reason(), known.message(), now)));
-        // Their order is no reason for a write, and upstream's depends on whether its first attempt failed.
+        link.ifPresent(it -> conditions.add(Link.CONDITION, it.state().status, it.state().reason, it.message()));
+        // The order of the conditions is no reason for a write, and upstream's depends on whether its first attempt
+        // failed.
         if (Json.text(before, "/conditions/0/type").equals(READY)) {
-            conditions.sort(Comparator.comparing(condition -> !condition.type().equals(READY)));
+            conditions.all.sort(
+                    Comparator.comparing(condition -> !condition.type().equals(READY)));
         }
-        status.set("conditions", Json.trees(conditions));
-        return status;
+        return status.set("conditions", Json.trees(conditions.all));
     }
 
-    private static Condition condition(
-            JsonNode before, String type, boolean holds, String reason, String message, Instant now) {
-        return condition(before, type, Condition.Status.of(holds), reason, message, now);
-    }
-
-    private static Condition condition(
-            JsonNode before, String type, Condition.Status status, String reason, String message, Instant now) {
-        JsonNode earlier = condition(before, type);
-        String since =
-                Json.text(earlier, "/status").equals(status.name()) ? Json.text(earlier, "/lastTransitionTime") : "";
-        return new Condition(
-                type,
-                status,
-                reason,
-                message,
-                since.isEmpty() ? now.truncatedTo(ChronoUnit.SECONDS).toString() : since,
-                null);
-    }
-
-    /** The condition of that type, or a missing node. */
-    public static JsonNode condition(JsonNode status, String type) {
-        return status.path("conditions")
-                .valueStream()
-                .filter(condition -> Json.text(condition, "/type").equals(type))
-                .findFirst()
-                .orElse(MissingNode.getInstance());
+    private record Builder(JsonNode before, Instant now, List<Condition> all) {
+        void add(String type, Condition.Status status, String reason, String message) {
+            String since = Conditions.transitionTime(Conditions.in(before, type), status, now);
+            all.add(new Condition(type, status, reason, message, since, null));
+        }
     }
 }

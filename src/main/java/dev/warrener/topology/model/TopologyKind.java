@@ -8,6 +8,7 @@ import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -15,22 +16,38 @@ import tools.jackson.databind.JsonNode;
 public abstract class TopologyKind<S> {
     public static final String API_VERSION = "rabbitmq.com/v1beta1";
 
-    private final Kind kind;
-    private final Class<S> specType;
-    private final ObjectType table;
-
-    protected TopologyKind(String name, String plural, Class<S> specType, ObjectType table) {
-        this.kind = new Kind(API_VERSION, name, plural);
-        this.specType = specType;
-        this.table = table;
+    /** How the reconcile of a kind differs from the usual one. */
+    public enum Trait {
+        /** A resource may come to name another object, which then replaces the old one. */
+        MOVES,
+        /** The old object is deleted only after the last stage, when the objects that depend on it have moved. */
+        DELETES_REPLACED_LAST,
+        /** The spec may have a {@code userReference}. The resource follows that User, and is deleted with it. */
+        REFERS_TO_USER,
+        /** A write resets the settings that it leaves out, so an object that a listing lacks is first read by name. */
+        RESETS_UNSTATED_SETTINGS,
+        /** The object runs links, whose state the status reports. */
+        HAS_LINKS
     }
 
-    /** The object that the spec names, if that takes nothing but the spec. */
+    private final Kind kind;
+    private final Class<S> specType;
+    private final ObjectType type;
+    private final Set<Trait> traits;
+
+    protected TopologyKind(String name, String plural, Class<S> specType, ObjectType type, Trait... traits) {
+        this.traits = Set.of(traits);
+        this.kind = new Kind(API_VERSION, name, plural);
+        this.specType = specType;
+        this.type = type;
+    }
+
+    /** The object that the spec names, if the spec alone is enough to know it. */
     protected abstract Optional<ObjectKey> key(S spec);
 
     protected abstract Single<Declaration> declare(S spec, Inputs inputs);
 
-    /** The object that an earlier operator made for the resource. */
+    /** The object that an earlier operator created for the resource. */
     protected Maybe<ObjectKey> inherited(S spec, Inputs inputs) {
         return Maybe.fromOptional(key(spec));
     }
@@ -40,17 +57,21 @@ public abstract class TopologyKind<S> {
         return false;
     }
 
-    /** Whether a resource may come to name another object, which then replaces the old one. */
-    public boolean moves() {
-        return false;
+    /** Why the object is left in the broker when its resource is deleted, given the user that the operator logs in as. */
+    public Optional<String> whyUndeletable(ObjectKey object, String login) {
+        return Optional.empty();
+    }
+
+    public final boolean has(Trait trait) {
+        return traits.contains(trait);
     }
 
     public final Kind kind() {
         return kind;
     }
 
-    public final ObjectType table() {
-        return table;
+    public final ObjectType type() {
+        return type;
     }
 
     public final String finalizer() {

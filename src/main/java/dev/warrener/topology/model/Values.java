@@ -1,7 +1,7 @@
 package dev.warrener.topology.model;
 
 import dev.warrener.kube.Json;
-import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -40,13 +40,27 @@ public final class Values {
         return copy;
     }
 
-    /** One phrase for each of the wanted fields that the live object has otherwise. */
+    /** One phrase for each wanted field that has another value in the live object. */
     public static List<String> differences(JsonNode wanted, JsonNode live) {
         return wanted.propertyStream()
                 .filter(field -> !same(field.getValue(), live.path(field.getKey())))
                 .map(field -> "%s is %s, not %s"
                         .formatted(field.getKey(), show(live.path(field.getKey())), show(field.getValue())))
                 .toList();
+    }
+
+    /**
+     * Compares a queue or an exchange. The broker adds arguments of its own, so most that the spec leaves out may have any value.
+     *
+     * @param strict the arguments that must match even if the spec leaves them out, as the broker demands
+     */
+    public static List<String> differences(ObjectNode fields, ObjectNode arguments, Set<String> strict, JsonNode row) {
+        ObjectNode stated = Json.object();
+        strict.stream().sorted().forEach(stated::putNull);
+        stated.setAll(arguments);
+        List<String> all = new ArrayList<>(differences(fields, row));
+        all.addAll(differences(stated, row.path("arguments")));
+        return all;
     }
 
     /** The names of the fields that differ either way, for objects whose values must not be shown. */
@@ -67,8 +81,7 @@ public final class Values {
             return Json.object();
         }
         if (value.isNumber()) {
-            BigDecimal number = value.decimalValue().stripTrailingZeros();
-            return JsonNodeFactory.instance.numberNode(number);
+            return JsonNodeFactory.instance.numberNode(value.decimalValue().stripTrailingZeros());
         }
         if (value.isArray()) {
             return Json.array()

@@ -1,4 +1,4 @@
-/** What the kinds and the engine have in common: resources, the broker objects that they claim, and how they stand. */
+/** What all of topology shares: resources, the broker objects that they declare, and their statuses. */
 @NullMarked
 package dev.warrener.topology.model;
 

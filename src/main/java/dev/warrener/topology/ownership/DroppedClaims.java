@@ -1,7 +1,5 @@
 package dev.warrener.topology.ownership;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.Resource;
 import java.util.BitSet;
@@ -13,8 +11,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * What the resources held that the caches have dropped for lack of memory. It takes a fixed amount for each namespace,
- * so it may take an object for held that is not, but never the other way round.
+ * Remembers the objects of resources that the caches have dropped for lack of memory. It uses a fixed number of bits for
+ * each namespace, so it may report an object that no such resource held, but it never misses one.
  */
 public final class DroppedClaims {
     private static final int BITS = 1 << 16;
@@ -26,30 +24,32 @@ public final class DroppedClaims {
         this.incompleteNamespaces = incompleteNamespaces;
     }
 
-    /** Call it for each resource that leaves the cache. */
+    /** Call this for each resource that leaves the cache. */
     public void left(Resource resource) {
-        String namespace = resource.ref().namespace();
-        if (!resource.deleting() && incompleteNamespaces.get().anyMatch(namespace::equals)) {
-            resource.held()
-                    .forEach(object -> byNamespace
-                            .computeIfAbsent(namespace, unused -> new BitSet(BITS))
-                            .set(bit(object)));
+        if (!resource.deleting() && isIncomplete(resource.namespace())) {
+            BitSet bits = byNamespace.computeIfAbsent(resource.namespace(), unused -> new BitSet(BITS));
+            resource.held().forEach(object -> bits.set(bit(object)));
         }
+    }
+
+    public void forgetCompleteNamespaces() {
+        byNamespace.keySet().removeIf(namespace -> !isIncomplete(namespace));
     }
 
     /** A namespace that passes the test, and has a dropped resource that may hold the object. */
     Optional<String> namespaceThatMayHold(ObjectKey object, Predicate<String> test) {
-        if (!byNamespace.isEmpty()) {
-            byNamespace.keySet().retainAll(incompleteNamespaces.get().collect(toSet()));
-        }
         return byNamespace.entrySet().stream()
-                .filter(entry -> entry.getValue().get(bit(object)))
+                .filter(entry -> entry.getValue().get(bit(object)) && isIncomplete(entry.getKey()))
                 .map(Map.Entry::getKey)
                 .filter(test)
                 .findFirst();
     }
 
+    private boolean isIncomplete(String namespace) {
+        return incompleteNamespaces.get().anyMatch(namespace::equals);
+    }
+
     private static int bit(ObjectKey object) {
-        return Math.floorMod((object.table() + object.hash()).hashCode(), BITS);
+        return Math.floorMod((object.type() + object.hash()).hashCode(), BITS);
     }
 }

@@ -2,9 +2,8 @@ package dev.warrener.topology.ownership;
 
 import dev.warrener.topology.model.Guard;
 import dev.warrener.topology.model.ObjectKey;
-import dev.warrener.topology.model.RecordedClaims;
+import dev.warrener.topology.model.RecordedClaims.Claim;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.schedule.BrokerWorkQueue;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,45 +11,51 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Which resources claim each object of one broker. The first answer about an object stands. */
+/** Which resources own each object of one broker, through any reference to that broker. */
 public final class ObjectOwners {
-    private final Map<ObjectKey, List<Resource>> claimants = new HashMap<>();
-    private final List<BrokerWorkQueue> references;
+    private final Map<ObjectKey, List<Resource>> pinned = new HashMap<>();
+    private final List<BrokerResources> references;
     private final String brokerId;
     private final BiFunction<Resource, ObjectKey, Right> rights;
 
     public ObjectOwners(
-            List<BrokerWorkQueue> references, String brokerId, BiFunction<Resource, ObjectKey, Right> rights) {
+            List<BrokerResources> references, String brokerId, BiFunction<Resource, ObjectKey, Right> rights) {
         this.references = references;
         this.brokerId = brokerId;
         this.rights = rights;
     }
 
-    /** For a claim that takes more than the spec to know. */
-    public void add(Resource resource, ObjectKey object) {
-        claimants.put(
-                object,
-                Stream.concat(others(resource, object), Stream.of(resource)).toList());
+    public List<Resource> of(ObjectKey object) {
+        if (pinned.containsKey(object)) {
+            return pinned.get(object);
+        }
+        return references.stream()
+                .flatMap(reference -> reference.claimants(object))
+                .filter(resource -> counts(resource, object))
+                .toList();
     }
 
-    public List<Resource> on(ObjectKey object) {
-        return claimants.computeIfAbsent(
-                object,
-                unused -> references.stream()
-                        .flatMap(broker -> broker.claimants(object))
-                        .filter(resource -> counts(resource, object))
-                        .toList());
+    /** Keeps the object's present owners as the answer, even if resources come or go while a step waits for calls. */
+    public void pin(ObjectKey object) {
+        pinned.put(object, of(object));
+    }
+
+    /** Pins the object with this resource among its owners. A User, for one, names its object only through a Secret. */
+    public void add(Resource resource, ObjectKey object) {
+        Stream<Resource> owners = Stream.concat(others(resource, object), Stream.of(resource));
+        pinned.put(object, owners.toList());
     }
 
     public Stream<Resource> others(Resource resource, ObjectKey object) {
-        return on(object).stream().filter(other -> !other.ref().equals(resource.ref()));
+        return of(object).stream().filter(other -> !other.ref().equals(resource.ref()));
     }
 
     /**
-     * The claimant that decides what the object is, unless that is this one. One whose spec is refused or set aside
-     * keeps its place for what it holds, so the object stays as it is.
+     * The owner that decides what the object is; empty if that is the given resource. An owner whose spec is refused or
+     * set aside keeps its rank for the objects that it holds, so those stay as they are.
      */
     public Optional<Resource> primaryOwner(Resource resource, ObjectKey object) {
         Comparator<Resource> oldestFirst = oldestClaimFirst(object);
@@ -62,36 +67,34 @@ public final class ObjectOwners {
     }
 
     /**
-     * Those that do not hold the object at this broker yet come last. They keep the order that they had before their
+     * Resources that do not hold the object at this broker yet come last. They keep the order that they had before their
      * connection Secret's address was edited, and are otherwise in the order of their creation.
      */
     private Comparator<Resource> oldestClaimFirst(ObjectKey object) {
-        return Comparator.<Resource, Instant>comparing(
-                        resource -> resource.heldSince(object, brokerId).orElse(Instant.MAX))
-                .thenComparing(resource -> resource.claims()
-                        .on(object)
-                        .map(RecordedClaims.Claim::since)
-                        .orElse(Instant.MAX))
-                .thenComparing(Resource.OLDEST_FIRST);
+        Function<Resource, Instant> here =
+                resource -> resource.heldSince(object, brokerId).orElse(Instant.MAX);
+        Function<Resource, Instant> anywhere =
+                resource -> resource.claims().on(object).map(Claim::since).orElse(Instant.MAX);
+        return Comparator.comparing(here).thenComparing(anywhere).thenComparing(Resource.OLDEST_FIRST);
     }
 
-    /** Whether the object must outlive this resource. Among those that leave together, the most careful decides. */
+    /** Whether the object must stay after this resource is deleted. If several are deleted together, retain wins. */
     public boolean outlives(Resource resource, ObjectKey object) {
         return others(resource, object).anyMatch(other -> !other.deleting() || other.retains());
     }
 
     public Guard guard(ObjectKey object) {
-        return on(object).stream().map(Resource::guard).reduce(Guard.NONE, Guard::and);
+        return of(object).stream().map(Resource::guard).reduce(Guard.NONE, Guard::and);
     }
 
     boolean isRetained(ObjectKey object) {
-        return on(object).stream().anyMatch(Resource::retains);
+        return of(object).stream().anyMatch(Resource::retains);
     }
 
     /** The objects in the vhost that a resource retains or guards. */
     public List<ObjectKey> protectedIn(ObjectKey vhost) {
         return references.stream()
-                .flatMap(broker -> broker.protectors(vhost))
+                .flatMap(reference -> reference.protectors(vhost))
                 .flatMap(resource -> resource.claimed().stream().filter(object -> counts(resource, object)))
                 .filter(object -> object.vhost().equals(Optional.of(vhost)))
                 .toList();

@@ -1,117 +1,88 @@
 package dev.warrener.topology.ownership;
 
+import static java.util.function.Predicate.not;
+
 import dev.warrener.kube.Ref;
-import dev.warrener.topology.access.BrokerResolver;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.schedule.BrokerScheduler;
-import dev.warrener.topology.schedule.BrokerWorkQueue;
-import dev.warrener.topology.schedule.ResourceHistory;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one pass knows of those who claim its broker's objects, by any reference. */
+/** Finds the owners of one broker's objects during one reconcile, and tells when some of them may be unknown. */
 public final class OwnerLookup {
-    private final BrokerResolver resolver;
+    private final BrokerResources own;
+    private final List<BrokerResources> references;
+    private final List<BrokerResources> unresolved;
     private final DroppedClaims dropped;
-    private final BrokerWorkQueue broker;
-    private final String brokerId;
-    private final Predicate<String> isOpenTo;
-    private final List<BrokerWorkQueue> references;
-    private final List<BrokerWorkQueue> unlocated;
     private final Rights rights;
-    private final Map<String, Boolean> allowedByCluster = new HashMap<>();
-    private @Nullable List<Resource> unrecorded;
+    private @Nullable List<Resource> withUnknownObjects;
 
-    /** @param isOpenTo whether the pass's own reference lets a namespace in */
+    /**
+     * @param aliases the other references that may have claims at the broker
+     * @param unresolved the connection Secrets that are not read yet, and so may lead to any broker
+     * @param allows whether a reference allows a namespace to use this broker
+     */
     public OwnerLookup(
-            BrokerResolver resolver,
-            BrokerScheduler engine,
-            BrokerWorkQueue broker,
+            BrokerResources own,
             String brokerId,
-            Predicate<String> isOpenTo) {
-        this.resolver = resolver;
-        this.broker = broker;
-        this.brokerId = brokerId;
-        this.isOpenTo = isOpenTo;
-        dropped = engine.dropped();
-        references = Stream.concat(Stream.of(broker), engine.aliases().claiming(broker, brokerId).stream())
-                .toList();
-        unlocated = engine.aliases().unlocated().stream()
-                .filter(other -> !references.contains(other))
-                .toList();
-        rights = new Rights(broker.ref(), brokerId, references, this::allows);
+            List<BrokerResources> aliases,
+            List<BrokerResources> unresolved,
+            DroppedClaims dropped,
+            BiPredicate<Ref, String> allows) {
+        this.own = own;
+        this.dropped = dropped;
+        references = Stream.concat(Stream.of(own), aliases.stream()).toList();
+        this.unresolved = unresolved.stream().filter(not(references::contains)).toList();
+        rights = new Rights(own.ref(), brokerId, references, allows);
     }
 
-    public ObjectOwners claims() {
-        return new ObjectOwners(references, brokerId, rights::atBroker);
+    public ObjectOwners owners() {
+        return new ObjectOwners(references, rights.brokerId(), rights::atBroker);
     }
 
-    /** No broker checks a write to a Vhost, so between references nothing passes without a proof. */
-    public ObjectOwners claimsToRecordOn(Resource vhost, ObjectKey object) {
-        if (!vhost.broker().equals(broker.ref())) {
-            return new ObjectOwners(references, brokerId, rights::proved);
+    /** No broker checks a write to a Vhost, so a protection crosses from one reference to another only with a proof. */
+    public ObjectOwners ownersToRecordOn(Resource vhost, ObjectKey object) {
+        if (!vhost.broker().equals(own.ref())) {
+            return new ObjectOwners(references, rights.brokerId(), rights::proved);
         }
         return rights.proved(vhost, object) == Right.NONE
-                ? new ObjectOwners(List.of(broker), brokerId, rights::atBroker)
-                : new ObjectOwners(references, brokerId, rights::toRecord);
+                ? new ObjectOwners(List.of(own), rights.brokerId(), rights::atBroker)
+                : new ObjectOwners(references, rights.brokerId(), rights::toRecord);
     }
 
-    /** Whether a connection Secret that has not been read yet may lead to an owner of the object. That soon passes. */
+    /** Whether a connection Secret that is not read yet may lead to an owner of the object. This lasts only seconds. */
     public boolean awaitsSecretFor(ObjectKey object) {
-        return unlocated.stream().flatMap(other -> other.claimants(object)).anyMatch(Resource::claimsByReference);
+        return unresolved.stream().flatMap(other -> other.claimants(object)).anyMatch(Resource::claimsByReference);
     }
 
-    /** Throws a {@link Problem} if the object may have an owner that this pass does not know. */
+    /** Throws a {@link Problem} if the object may have an owner that this reconcile does not know. */
     public void requireAllKnown(ObjectKey object) {
         if (awaitsSecretFor(object)) {
-            throw new Problem(ReadyState.failing(
-                    "KubernetesError", "the connection Secret of another resource for " + object + " is not read yet"));
+            throw Problem.kubernetes("the connection Secret of another resource for " + object + " is not read yet");
         }
-        dropped.namespaceThatMayHold(object, isOpenTo).ifPresent(namespace -> {
-            throw Problem.incomplete(namespace);
-        });
-        for (Resource resource : unrecorded()) {
-            if (resource.kind().table() == object.table() || object.table() == ObjectType.VHOSTS) {
-                throw new Problem(ReadyState.failing(
-                        resource.object().setAside().orElseThrow().reason(),
-                        "%s is set aside, and may be an owner of %s or of what is in it".formatted(resource, object)));
-            }
+        Optional<String> incomplete =
+                dropped.namespaceThatMayHold(object, name -> rights.allows().test(own.ref(), name));
+        if (incomplete.isPresent()) {
+            throw Problem.incomplete(incomplete.get());
         }
-    }
-
-    private List<Resource> unrecorded() {
-        if (unrecorded == null) {
-            unrecorded = references.stream()
-                    .flatMap(reference -> reference.resources().stream())
+        if (withUnknownObjects == null) {
+            withUnknownObjects = references.stream()
+                    .flatMap(reference -> reference.all().stream())
                     .filter(resource -> Takeover.isUnknown(resource) && !resource.deleting())
-                    .filter(resource -> allows(resource.broker(), resource.ref().namespace()))
+                    .filter(resource -> rights.allows().test(resource.broker(), resource.namespace()))
                     .toList();
         }
-        return unrecorded;
-    }
-
-    /** What is remembered of a claimant, by whichever reference it comes. */
-    public ResourceHistory memoOf(Resource claimant) {
-        return references.stream()
-                .filter(reference -> reference.ref().equals(claimant.broker()))
-                .findFirst()
-                .orElse(broker)
-                .memo(claimant);
-    }
-
-    /** Only one cluster can be at a site. */
-    private boolean allows(Ref reference, String namespace) {
-        return reference.equals(broker.ref())
-                ? isOpenTo.test(namespace)
-                : BrokerResolver.brokerIdOf(reference).equals(brokerId)
-                        && allowedByCluster.computeIfAbsent(namespace, unused -> resolver.allows(reference, namespace));
+        for (Resource resource : withUnknownObjects) {
+            if (resource.kind().type() == object.type() || object.type() == ObjectType.VHOSTS) {
+                throw Problem.failing(
+                        resource.object().setAside().orElseThrow().reason(),
+                        "%s is set aside, and may be an owner of %s or of what is in it".formatted(resource, object));
+            }
+        }
     }
 }

@@ -1,30 +1,32 @@
 package dev.warrener.topology.ownership;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.api.Absent;
-import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.runtime.AnnotationCodec;
 import dev.warrener.topology.model.ObjectKey;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What must not be lost with a vhost. It is kept in an annotation of the Vhost, so that it outlasts the resources that
- * asked for it.
+ * The objects that must not be lost when a vhost is deleted. They are listed in an annotation of the Vhost, which
+ * outlasts the resources that retain or guard them.
  *
- * @param everyQueue whether every queue counts as guarded: we did not make the vhost, or it has too many to list
+ * @param everyQueue whether every queue counts as guarded: we did not create the vhost, or it has too many to list
  */
 public record Protections(boolean everyQueue, Set<ObjectKey> retained, Set<ObjectKey> guarded) {
     public static final String ANNOTATION = "warrener.dev/protected";
     public static final Protections NONE = new Protections(false, Set.of(), Set.of());
+
+    private static final Protections EVERY_QUEUE = new Protections(true, Set.of(), Set.of());
     private static final int MOST_LISTED = 100;
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -33,20 +35,16 @@ public record Protections(boolean everyQueue, Set<ObjectKey> retained, Set<Objec
             @Nullable List<ObjectKey> retained,
             @Nullable List<ObjectKey> guarded) {}
 
-    /** An annotation that cannot be read may have protected anything. */
+    /** An annotation that cannot be read may have protected anything, so it protects every queue. */
     public static Protections of(KubeObject vhost) {
-        try {
-            return vhost.meta()
-                    .annotation(ANNOTATION)
-                    .map(text -> Json.bind(Json.parseWithinLimits(text.getBytes(UTF_8)), Stored.class))
-                    .map(Protections::restore)
-                    .orElse(NONE);
-        } catch (RuntimeException unreadable) {
-            return NONE.ofEveryQueue();
-        }
+        return vhost.meta()
+                .annotation(ANNOTATION)
+                .map(text -> AnnotationCodec.parse(text, Stored.class, Protections::restore)
+                        .orElse(EVERY_QUEUE))
+                .orElse(NONE);
     }
 
-    /** Each object costs a call, and no more are ever written. */
+    /** A forged list is cut to the length that we write, because each object costs a call. */
     private static Protections restore(Stored stored) {
         List<ObjectKey> retained = Absent.asEmpty(stored.retained());
         List<ObjectKey> guarded = Absent.asEmpty(stored.guarded());
@@ -56,34 +54,19 @@ public record Protections(boolean everyQueue, Set<ObjectKey> retained, Set<Objec
                 guarded.stream().limit(MOST_LISTED).collect(toSet()));
     }
 
-    /** The annotation for a vhost that we did not make: resources that we never saw may have retained its queues. */
-    public static String forFound(KubeObject vhost) {
-        return of(vhost).ofEveryQueue().text().orElseThrow();
+    /** The annotation for a vhost that we did not create: resources that we never saw may have retained its queues. */
+    public static String forAdopted(KubeObject vhost) {
+        return of(vhost).and(EVERY_QUEUE).text().orElseThrow();
     }
 
-    private Protections ofEveryQueue() {
-        return new Protections(true, retained, guarded);
-    }
-
-    /**
-     * Where an object has claimants, they decide; where it has none, it stays as it was recorded.
-     *
-     * @param vhost the one that these are of
-     */
-    public Protections updated(ObjectOwners claims, ObjectKey vhost) {
-        List<ObjectKey> protectedNow = claims.protectedIn(vhost);
-        Predicate<ObjectKey> unclaimed = object -> claims.on(object).isEmpty();
-        return new Protections(
-                everyQueue,
-                Stream.concat(
-                                retained.stream().filter(unclaimed),
-                                protectedNow.stream().filter(claims::isRetained))
-                        .collect(toSet()),
-                Stream.concat(
-                                guarded.stream().filter(unclaimed),
-                                protectedNow.stream()
-                                        .filter(object -> claims.guard(object).isSet()))
-                        .collect(toSet()));
+    /** The owners of an object decide whether it is protected. An object without owners stays as it was recorded. */
+    public Protections updated(ObjectOwners owners, ObjectKey vhost) {
+        List<ObjectKey> objects = owners.protectedIn(vhost);
+        Protections wanted = new Protections(
+                false,
+                objects.stream().filter(owners::isRetained).collect(toSet()),
+                objects.stream().filter(object -> owners.guard(object).isSet()).collect(toSet()));
+        return without(object -> !owners.of(object).isEmpty()).and(wanted);
     }
 
     public Protections without(Predicate<ObjectKey> gone) {
@@ -104,17 +87,17 @@ public record Protections(boolean everyQueue, Set<ObjectKey> retained, Set<Objec
         return Stream.concat(retained.stream(), guarded.stream()).distinct();
     }
 
-    /** The annotation's value, which stays well within the size that Kubernetes allows; empty if there is no need of one. */
+    /** The annotation's value, which stays well within the size that Kubernetes allows; empty if nothing is protected. */
     public Optional<String> text() {
         boolean overflows = retained.size() > MOST_LISTED || guarded.size() > MOST_LISTED;
         Stored stored = new Stored(everyQueue || overflows, listed(retained), listed(guarded));
-        return equals(NONE) ? Optional.empty() : Optional.of(Json.tree(stored).toString());
+        return equals(NONE) ? Optional.empty() : Optional.of(AnnotationCodec.format(stored));
     }
 
     private static List<ObjectKey> listed(Set<ObjectKey> objects) {
+        Function<ObjectKey, String> names = object -> object.key().toString();
         return objects.stream()
-                .sorted(Comparator.comparing(ObjectKey::table)
-                        .thenComparing(object -> object.key().toString()))
+                .sorted(Comparator.comparing(ObjectKey::type).thenComparing(names))
                 .limit(MOST_LISTED)
                 .toList();
     }

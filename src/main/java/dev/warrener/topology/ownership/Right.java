@@ -1,10 +1,10 @@
 package dev.warrener.topology.ownership;
 
-/** How much a resource has to say about an object that it claims. */
+/** What a resource's claim on an object counts for. */
 public enum Right {
     NONE,
-    /** It had access, or may have had, and has no proof of it now. The object is not deleted under it. */
+    /** The object is not deleted while the resource exists. The resource had access, or may have had, but has no proof now. */
     KEEPS,
-    /** It also decides what the object is, if its claim is the oldest. */
+    /** The resource also decides what the object is, if its claim is the oldest. */
     DECIDES
 }

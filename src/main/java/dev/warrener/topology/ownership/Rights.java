@@ -7,77 +7,67 @@ import dev.warrener.kube.Ref;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.RecordedClaims;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.schedule.BrokerWorkQueue;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 
 /**
- * Judges the claimants of one broker's objects. A finalizer or an annotation proves nothing, since a manifest can bring
- * any. What counts is the cluster's list of allowed namespaces, and what the operator has written into a status.
+ * Decides what each claim on one broker's objects counts for. A finalizer or an annotation proves nothing, since a
+ * manifest can bring any. What counts is the cluster's list of allowed namespaces, and what the operator has written
+ * into a status.
+ *
+ * @param own the reference that is being reconciled
+ * @param brokerIds the broker that each reference leads to
+ * @param allows whether a cluster, or the connection Secret that is being reconciled, allows a namespace
  */
-final class Rights {
-    private final Ref own;
-    private final String brokerId;
-    private final Map<Ref, String> siteByReference;
-    private final BiPredicate<Ref, String> allows;
-
-    /**
-     * @param own the reference that the pass is for
-     * @param brokerId see {@link Locator#brokerId}
-     * @param allows whether a cluster, or the pass's own connection Secret, lets a namespace in
-     */
-    Rights(Ref own, String brokerId, List<BrokerWorkQueue> references, BiPredicate<Ref, String> allows) {
-        this.own = own;
-        this.brokerId = brokerId;
-        this.allows = allows;
-        siteByReference =
-                references.stream().collect(toMap(BrokerWorkQueue::ref, broker -> broker.brokerId.orElse("")));
+record Rights(Ref own, String brokerId, Map<Ref, String> brokerIds, BiPredicate<Ref, String> allows) {
+    Rights(Ref own, String brokerId, List<BrokerResources> references, BiPredicate<Ref, String> allows) {
+        this(own, brokerId, references.stream().collect(toMap(BrokerResources::ref, Rights::brokerIdOf)), allows);
     }
 
-    /** For what is done with the pass's own login, which the broker checks. */
+    private static String brokerIdOf(BrokerResources reference) {
+        return reference.brokerId().orElse("");
+    }
+
+    /** The right for calls to the broker, which checks the login of the reference that is being reconciled. */
     Right atBroker(Resource resource, ObjectKey object) {
         Right right = toRecord(resource, object);
-        return right == Right.NONE && resource.keepsWithoutProof() && leadsHere(resource) ? Right.KEEPS : right;
+        boolean leadsHere = !brokerId.isEmpty() && brokerId.equals(brokerIds.get(resource.broker()));
+        return right == Right.NONE && leadsHere && resource.keepsWithoutProof() ? Right.KEEPS : right;
     }
 
-    /** For what a Vhost remembers. That outlasts the resource, so the mere lack of a record is not enough for it. */
+    /** The right to have a protection recorded on a Vhost. That outlasts the resource, so a possible claim is not enough. */
     Right toRecord(Resource resource, ObjectKey object) {
         return resource.broker().equals(own) && isAllowed(resource) ? Right.DECIDES : proved(resource, object);
     }
 
-    /** For what is done without the broker. A connection Secret may have the right address and any password. */
+    /** The right where no broker checks a login. A connection Secret may have the right address and any password. */
     Right proved(Resource resource, ObjectKey object) {
         boolean byCluster = resource.broker().kind().equals(Kind.RABBITMQ_CLUSTER);
-        boolean isOwn = resource.broker().equals(own);
         if (byCluster && isAllowed(resource)) {
             return Right.DECIDES;
         }
         if (!resource.hasFinalizer() || !hasRead(resource, object)) {
             return Right.NONE;
         }
-        boolean barred = (byCluster || isOwn) && !isAllowed(resource);
-        if (!barred && !resource.claims().lostAccessTo(object)) {
+        boolean denied = (byCluster || resource.broker().equals(own)) && !isAllowed(resource);
+        if (!denied && !resource.claims().lostAccessTo(object)) {
             return Right.DECIDES;
         }
-        // Whoever has lost access must not keep a way in that its owner revokes.
-        return object.table().isAboutUsers() ? Right.NONE : Right.KEEPS;
+        // A tenant that has lost access must not keep a user or a permission that its owner deletes.
+        return object.type().isAboutUsers() ? Right.NONE : Right.KEEPS;
     }
 
     private boolean isAllowed(Resource resource) {
-        return allows.test(resource.broker(), resource.ref().namespace());
+        return allows.test(resource.broker(), resource.namespace());
     }
 
-    private boolean leadsHere(Resource resource) {
-        return !brokerId.isEmpty() && brokerId.equals(siteByReference.get(resource.broker()));
-    }
-
-    /** Whether the resource's own login has read the object at this very broker. */
+    /** Whether the resource's own login has read the object at this broker. */
     private boolean hasRead(Resource resource, ObjectKey object) {
-        RecordedClaims ownership = resource.claims();
-        String where = ownership.hasRead() && resource.held().contains(object)
-                ? siteByReference.getOrDefault(resource.broker(), "")
-                : ownership.on(object).map(RecordedClaims.Claim::brokerId).orElse("");
-        return !brokerId.isEmpty() && where.equals(brokerId);
+        RecordedClaims claims = resource.claims();
+        String readAt = claims.hasRead() && resource.held().contains(object)
+                ? brokerIds.getOrDefault(resource.broker(), "")
+                : claims.on(object).map(RecordedClaims.Claim::brokerId).orElse("");
+        return !brokerId.isEmpty() && readAt.equals(brokerId);
     }
 }

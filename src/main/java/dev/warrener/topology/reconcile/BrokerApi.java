@@ -11,10 +11,10 @@ import dev.warrener.kube.Json;
 import dev.warrener.limit.Allowance;
 import dev.warrener.limit.Excerpt;
 import dev.warrener.limit.JsonSize;
+import dev.warrener.limit.MemoryBudget;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
@@ -28,26 +28,23 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/** One broker's management API, for one pass. Every write is fenced and counted. */
+/** One broker's management API, for one reconcile. Every write is counted, and is sent only while we hold the Lease. */
 public final class BrokerApi {
     private static final Duration LISTING_DEADLINE = Duration.ofSeconds(30);
+
     /** The broker quotes a URI that it cannot parse, in whole, in pieces or as a list of bytes. */
     private static final Pattern QUOTES_A_VALUE = Pattern.compile("(?i)://|not a valid uri|<<\\d");
 
-    private final Dependencies tools;
+    private final Dependencies dependencies;
     private final Endpoint endpoint;
     private int writes;
 
-    public BrokerApi(Dependencies tools, Endpoint endpoint) {
-        this.tools = tools;
+    public BrokerApi(Dependencies dependencies, Endpoint endpoint) {
+        this.dependencies = dependencies;
         this.endpoint = endpoint;
     }
 
-    public String login() {
-        return endpoint.credentials().username();
-    }
-
-    public Credentials credentials() {
+    public Credentials login() {
         return endpoint.credentials();
     }
 
@@ -55,51 +52,52 @@ public final class BrokerApi {
         return writes;
     }
 
-    /** Hands over every row of the table. One that is too large is left out, as if the user could not see it. */
-    Completable list(ObjectType table, Consumer<JsonNode> reader) {
-        // The short listing of vhosts opens each pass, so it is what finds out that a broker hangs.
-        Duration deadline = table == ObjectType.VHOSTS ? ManagementClient.DEADLINE : LISTING_DEADLINE;
-        return get(table.listing(), deadline, checked(table, reader))
-                .doOnSuccess(reply -> {
-                    if (reply.status() != 200) {
-                        throw failure("list each " + table.noun(), reply, List.of());
-                    }
-                    if (!reply.body().isArray()) {
-                        throw notAListing();
-                    }
-                })
-                .ignoreElement();
+    /** Passes every object of the type to the reader. A row that is too large is left out, as if the user could not see it. */
+    Completable list(ObjectType type, Consumer<JsonNode> reader) {
+        // The short listing of vhosts is the first call of a reconcile, so it is the one that detects a broker that
+        // hangs.
+        Duration deadline = type == ObjectType.VHOSTS ? ManagementClient.DEADLINE : LISTING_DEADLINE;
+        Rows checked = Rows.skippingOversized(row -> {
+            requireListing(type.hasShapeOf(row));
+            reader.accept(row);
+        });
+        return get(type.listing(), deadline, checked).flatMapCompletable(reply -> {
+            if (reply.status() != 200) {
+                throw failure("list each " + type.noun(), reply, List.of());
+            }
+            requireListing(reply.body().isArray());
+            return Completable.complete();
+        });
     }
 
-    /** Hands over the rows of a listing that a plugin adds, and gives whatever the broker answered. */
+    /** Passes the rows of a plugin's listing to the reader, and returns the reply whatever its status. */
     public Single<Reply> listOfPlugin(Call call, Consumer<JsonNode> reader) {
         return get(call, ManagementClient.DEADLINE, reader::accept);
     }
 
-    /** The rows at a path, which are charged until their use has ended; none if the broker says that there is no such thing. */
+    /** Reads the rows at a path, none if it is not found. They count against the memory budget until {@code use} ends. */
     public <T> Maybe<T> withRows(Call call, ObjectKey subject, Function<List<JsonNode>, Maybe<T>> use) {
-        return Allowance.during(tools.budget(), endpoint.namespace(), memory -> {
-                    List<JsonNode> rows = new ArrayList<>();
-                    Rows reader = row -> {
-                        memory.add(JsonSize.weightOf(Json.bytes(row)));
-                        rows.add(row);
-                    };
-                    return read(call, subject, ManagementClient.DEADLINE, reader)
-                            .andThen(Maybe.defer(() -> use.apply(rows)))
-                            .map(Optional::of)
-                            .defaultIfEmpty(Optional.empty());
-                })
-                .mapOptional(result -> result);
+        MemoryBudget budget = dependencies.context().api().budget();
+        Single<Optional<T>> result = Allowance.during(budget, endpoint.namespace(), memory -> {
+            List<JsonNode> rows = new ArrayList<>();
+            Rows reader = row -> {
+                memory.add(JsonSize.weightOf(Json.bytes(row)));
+                rows.add(row);
+            };
+            return read(call, subject, ManagementClient.DEADLINE, reader)
+                    .andThen(Maybe.defer(() -> use.apply(rows).map(Optional::of)))
+                    .defaultIfEmpty(Optional.empty());
+        });
+        return result.mapOptional(value -> value);
     }
 
     public Single<Optional<JsonNode>> read(ObjectKey object) {
-        ObjectType table = object.table();
-        // The broker gives all the bindings between two ends, of which there can be as many as in a listing.
-        Duration deadline = table == ObjectType.BINDINGS ? LISTING_DEADLINE : ManagementClient.DEADLINE;
+        // The broker returns all the bindings between two ends, of which there can be as many as in a listing.
+        Duration deadline = object.type() == ObjectType.BINDINGS ? LISTING_DEADLINE : ManagementClient.DEADLINE;
         return Single.defer(() -> {
             List<JsonNode> found = new ArrayList<>(1);
             Rows reader = Rows.skippingOversized(row -> {
-                if (found.isEmpty() && table.isRowOf(object, row)) {
+                if (found.isEmpty() && object.type().isRowOf(object, row)) {
                     found.add(row);
                 }
             });
@@ -110,32 +108,32 @@ public final class BrokerApi {
 
     public Single<Reply> write(Call call) {
         return Single.defer(() -> {
-            Duration allowed = tools.context().fence().require();
+            Duration deadline =
+                    Collections.min(List.of(dependencies.context().fence().require(), ManagementClient.DEADLINE));
             writes++;
-            tools.count("broker.requests", "type", "write");
-            return tools.client().send(endpoint, call, Collections.min(List.of(allowed, ManagementClient.DEADLINE)));
+            dependencies.counter("broker.requests", "type", "write").increment();
+            return dependencies.client().send(endpoint, call, deadline);
         });
     }
 
     /** @param secrets values that were sent, and must not come back in the message */
     public Problem failure(String action, Reply reply, List<String> secrets) {
-        // From 4.3.2, the answer to a topic permission that comes before its exchange.
+        // From 4.3.2, this is the answer to a topic permission whose exchange does not exist yet.
         if (reply.reason().equals("no_such_exchange")) {
-            return new Problem(ReadyState.waiting("DependencyMissing", "waiting for the exchange, to " + action));
+            return Problem.waiting("DependencyMissing", "waiting for the exchange, to " + action);
         }
         String message = "cannot %s: the broker at %s answered %d %s"
                 .formatted(action, endpoint, reply.status(), reason(reply, secrets))
                 .strip();
         if (reply.isAccessRefused()) {
-            return new Problem(ReadyState.failing(
+            return Problem.failing(
                     "AccessRefused",
                     message + " (check the password, tags and permissions of the user that the operator logs in as;"
-                            + " definitions imported at boot keep the default user from being created)"));
+                            + " definitions imported at boot keep the default user from being created)");
         }
-        return new Problem(
-                reply.isRejection()
-                        ? ReadyState.refused("BrokerRefused", message)
-                        : ReadyState.failing("BrokerError", message));
+        return reply.isRejection()
+                ? Problem.refused("BrokerRefused", message)
+                : Problem.failing("BrokerError", message);
     }
 
     public static String reason(Reply reply, List<String> secrets) {
@@ -150,36 +148,27 @@ public final class BrokerApi {
     }
 
     private Completable read(Call call, ObjectKey subject, Duration deadline, Rows reader) {
-        return get(call, deadline, reader)
-                .filter(reply -> !reply.isNotFound())
-                .doOnSuccess(reply -> {
-                    if (!reply.isSuccess() || !reply.body().isContainer()) {
-                        throw failure("read " + subject, reply, List.of());
-                    }
-                    if (reply.body().isObject()) {
-                        reader.accept(reply.body());
-                    }
-                })
-                .ignoreElement();
+        return get(call, deadline, reader).filter(reply -> !reply.isNotFound()).flatMapCompletable(reply -> {
+            if (!reply.isSuccess() || !reply.body().isContainer()) {
+                throw failure("read " + subject, reply, List.of());
+            }
+            if (reply.body().isObject()) {
+                reader.accept(reply.body());
+            }
+            return Completable.complete();
+        });
     }
 
     private Single<Reply> get(Call call, Duration deadline, Rows reader) {
         return Single.defer(() -> {
-            tools.count("broker.requests", "type", "read");
-            return tools.client().sendForRows(endpoint, call, deadline, reader);
+            dependencies.counter("broker.requests", "type", "read").increment();
+            return dependencies.client().sendForRows(endpoint, call, deadline, reader);
         });
     }
 
-    private static Rows checked(ObjectType table, Consumer<JsonNode> reader) {
-        return Rows.skippingOversized(row -> {
-            if (!table.hasShapeOf(row)) {
-                throw notAListing();
-            }
-            reader.accept(row);
-        });
-    }
-
-    private static BrokerException notAListing() {
-        return new BrokerException("the answer is not a listing");
+    private static void requireListing(boolean isListing) {
+        if (!isListing) {
+            throw new BrokerException("the answer is not a listing");
+        }
     }
 }

@@ -12,7 +12,6 @@ import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Observed;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.ReadyState;
-import dev.warrener.topology.schedule.BrokerWorkQueue;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
@@ -28,7 +27,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** What a pass has read from its broker: whole listings where those are cheaper, else just the objects. */
+/** What a reconcile has read from its broker: whole listings where those are cheaper, and otherwise single objects. */
 public final class BrokerSnapshot implements Observed {
     private static final int FEW = 8;
 
@@ -37,48 +36,47 @@ public final class BrokerSnapshot implements Observed {
 
     private static final int BYTES_PER_ENTRY = 250;
 
-    private final BrokerApi api;
-    private final BrokerWorkQueue broker;
-    private final boolean sweep;
+    public final BrokerApi api;
+
+    private final ReconcileContext context;
     private final Allowance memory;
 
-    /** As text, which takes a fraction of the memory of a tree. */
+    /** The rows are kept as text, which takes a fraction of the memory of a tree. */
     private final Map<ObjectKey, Optional<byte[]>> rows = new HashMap<>();
 
     private final Map<ObjectKey, ReadyState> failures = new HashMap<>();
-    /** A listing shows only what the user may see and the node can reach, so it proves no absence. */
-    private final Set<ObjectKey> merelyUnlisted = new HashSet<>();
+
+    /** Objects that a listing lacked. They may exist: it shows only what the user may see and the node can reach. */
+    private final Set<ObjectKey> unlisted = new HashSet<>();
 
     private final Map<ObjectKey, Completable> confirmations = new HashMap<>();
     private boolean hasEveryVhost;
 
-    public BrokerSnapshot(BrokerApi api, BrokerWorkQueue broker, boolean sweep, Allowance memory) {
+    public BrokerSnapshot(ReconcileContext context, BrokerApi api, Allowance memory) {
+        this.context = context;
         this.api = api;
-        this.broker = broker;
-        this.sweep = sweep;
         this.memory = memory;
     }
 
-    /** Fails unless the broker answers, takes the login, and speaks the management API. */
+    /** Fails unless the broker answers, accepts the login, and speaks the management API. */
     public Completable probe() {
         return list(ObjectType.VHOSTS, Set.of());
     }
 
-    /** Never fails: what could not be read is a problem only for whoever asks for it. */
+    /** Never fails. A failed read is kept, and goes into the status of each resource that needs the object. */
     public Completable load(Stream<ObjectKey> objects) {
-        Map<ObjectType, Set<ObjectKey>> unread = objects.filter(
-                        object -> !rows.containsKey(object) && !failures.containsKey(object))
-                .collect(groupingBy(ObjectKey::table, toSet()));
-        return Flowable.fromIterable(unread.entrySet())
+        Stream<ObjectKey> unread = objects.filter(object -> !rows.containsKey(object) && !failures.containsKey(object));
+        Map<ObjectType, Set<ObjectKey>> byType = unread.collect(groupingBy(ObjectKey::type, toSet()));
+        return Flowable.fromIterable(byType.entrySet())
                 .flatMapCompletable(entry -> load(entry.getKey(), entry.getValue()), false, 2);
     }
 
-    /** Asks by name for each of the objects that a listing lacked. */
+    /** Reads by name each of the objects that a listing lacked. */
     public Completable confirmAbsences(List<ObjectKey> objects) {
         return Flowable.fromIterable(objects)
-                .filter(merelyUnlisted::contains)
+                .filter(unlisted::contains)
                 .concatMapCompletable(object -> confirmations.computeIfAbsent(
-                        object, unlisted -> readOne(unlisted).cache()));
+                        object, key -> readOne(key).cache()));
     }
 
     @Override
@@ -94,77 +92,75 @@ public final class BrokerSnapshot implements Observed {
         return objects.stream().map(failures::get).filter(Objects::nonNull).findFirst();
     }
 
-    /** After a write. */
+    /** Forgets everything, which a write may have made out of date. */
     public void clear() {
         hasEveryVhost = false;
         memory.resize(0);
-        rows.clear();
-        failures.clear();
-        merelyUnlisted.clear();
-        confirmations.clear();
+        Stream.of(rows, failures, confirmations).forEach(Map::clear);
+        unlisted.clear();
     }
 
-    private Completable load(ObjectType table, Set<ObjectKey> wanted) {
-        if (table == ObjectType.VHOSTS && hasEveryVhost) {
-            return Completable.fromAction(() -> noteUnlisted(table, wanted));
+    private Completable load(ObjectType type, Set<ObjectKey> wanted) {
+        if (type == ObjectType.VHOSTS && hasEveryVhost) {
+            return Completable.fromAction(() -> markUnlisted(type, wanted));
         }
-        // Only an administrator may ask for a vhost by name.
-        if (table == ObjectType.VHOSTS || wanted.size() > mostSingleReads(table)) {
-            // A listing can be more than the broker is able to give in time.
-            return list(table, wanted)
-                    .onErrorResumeNext(error -> table.growsWithUse() && error instanceof BrokerException
-                            ? readEach(wanted).flatMapCompletable(unasked -> fail(unasked, error))
+        // Only an administrator may read a vhost by name.
+        if (type == ObjectType.VHOSTS || wanted.size() > mostSingleReads(type)) {
+            // A listing can be more than the broker is able to send in time. The objects are then read by name.
+            return list(type, wanted)
+                    .onErrorResumeNext(error -> type.growsWithUse() && error instanceof BrokerException
+                            ? readEach(wanted).flatMapCompletable(unread -> fail(unread, error))
                             : fail(wanted, error));
         }
         return readEach(wanted)
-                .filter(unasked -> !unasked.isEmpty())
-                .flatMapCompletable(unasked -> list(table, unasked).onErrorResumeNext(error -> fail(unasked, error)));
+                .filter(unread -> !unread.isEmpty())
+                .flatMapCompletable(unread -> list(type, unread).onErrorResumeNext(error -> fail(unread, error)));
     }
 
-    /** It grows with the broker, or filling one in small batches would list it whole for each. */
-    private int mostSingleReads(ObjectType table) {
-        if (sweep && !table.growsWithUse()) {
+    /** The limit grows with the broker. Otherwise each small batch of new resources would list the whole broker. */
+    private int mostSingleReads(ObjectType type) {
+        if (context.sweep && !type.growsWithUse()) {
             return 0;
         }
-        int listed = broker.lastListingSizes.getOrDefault(table, 0);
-        int expected = sweep ? listed : Math.max(listed, broker.resources().size());
-        return Math.max(FEW, expected / ROWS_PER_READ);
+        int listed = context.queue.lastListingSizes.getOrDefault(type, 0);
+        int resources = context.sweep ? 0 : context.queue.resources().all().size();
+        return Math.max(FEW, Math.max(listed, resources) / ROWS_PER_READ);
     }
 
-    /** Gives the objects that it did not get to. Each read that fails may take until its deadline, so a few end it. */
+    /** Returns the objects that it did not read. It stops after a few failures, since each may last until its deadline. */
     private Single<Set<ObjectKey>> readEach(Set<ObjectKey> wanted) {
-        Set<ObjectKey> unasked = new HashSet<>(wanted);
+        Set<ObjectKey> unread = new HashSet<>(wanted);
         return Flowable.fromIterable(wanted)
                 .takeWhile(object -> failures.size() < FEW)
-                .doOnNext(unasked::remove)
+                .doOnNext(unread::remove)
                 .flatMapCompletable(this::readOne, false, 2)
-                .toSingleDefault(unasked);
+                .toSingleDefault(unread);
     }
 
-    /** It keeps the rows that a later stage is likely to want, too. */
-    private Completable list(ObjectType table, Set<ObjectKey> wanted) {
+    /** Keeps the wanted rows, and those that a later stage is likely to want. */
+    private Completable list(ObjectType type, Set<ObjectKey> wanted) {
         return Completable.defer(() -> {
             AtomicInteger size = new AtomicInteger();
             Consumer<JsonNode> reader = row -> {
                 size.incrementAndGet();
-                ObjectKey object = table.keyOf(row);
-                if (table == ObjectType.VHOSTS || wanted.contains(object) || broker.concerns(object)) {
+                ObjectKey object = type.keyOf(row);
+                if (type == ObjectType.VHOSTS || wanted.contains(object) || context.queue.isUsed(object)) {
                     keep(object, Optional.of(row));
                 }
             };
-            return api.list(table, reader).doOnComplete(() -> {
-                broker.lastListingSizes.put(table, size.get());
-                hasEveryVhost |= table == ObjectType.VHOSTS;
-                noteUnlisted(table, wanted);
+            return api.list(type, reader).doOnComplete(() -> {
+                context.queue.lastListingSizes.put(type, size.get());
+                hasEveryVhost |= type == ObjectType.VHOSTS;
+                markUnlisted(type, wanted);
             });
         });
     }
 
-    private void noteUnlisted(ObjectType table, Set<ObjectKey> wanted) {
+    private void markUnlisted(ObjectType type, Set<ObjectKey> wanted) {
         for (ObjectKey object : wanted) {
-            // Most vhosts have no limits, and setting one again does no harm.
-            if (rows.putIfAbsent(object, Optional.empty()) == null && table != ObjectType.VHOST_LIMITS) {
-                merelyUnlisted.add(object);
+            // Missing limits need no confirmation: most vhosts have none, and setting one again does no harm.
+            if (rows.putIfAbsent(object, Optional.empty()) == null && type != ObjectType.VHOST_LIMITS) {
+                unlisted.add(object);
             }
         }
     }
@@ -179,7 +175,7 @@ public final class BrokerSnapshot implements Observed {
     private void keep(ObjectKey object, Optional<JsonNode> row) {
         Optional<byte[]> text = row.map(Json::bytes);
         rows.put(object, text);
-        // The key repeats a part of the row.
+        // The row counts twice, because the key repeats a part of it.
         memory.add(BYTES_PER_ENTRY + 2L * text.map(bytes -> bytes.length).orElse(0));
     }
 

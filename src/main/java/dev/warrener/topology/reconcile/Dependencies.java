@@ -1,31 +1,29 @@
 package dev.warrener.topology.reconcile;
 
 import dev.warrener.broker.ManagementClient;
-import dev.warrener.kube.cache.Cache;
-import dev.warrener.limit.MemoryBudget;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
 import dev.warrener.topology.access.BrokerResolver;
 import dev.warrener.topology.access.VaultClient;
+import dev.warrener.topology.schedule.BrokerScheduler;
+import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
-/** What every pass is built from. */
+/** The long-lived services that every reconcile uses. */
 public record Dependencies(
         ControllerContext context,
         Events events,
         ManagementClient client,
         BrokerResolver resolver,
         VaultClient vault,
-        Cache users,
-        Cache superStreams,
+        BrokerScheduler scheduler,
         Duration syncPeriod) {
-    public MemoryBudget budget() {
-        return context.api().budget();
-    }
-
     public Instant now() {
         return context.clock().instant();
     }
@@ -35,12 +33,12 @@ public record Dependencies(
         return Collections.min(List.of(syncPeriod, Duration.ofMinutes(1)));
     }
 
-    /** For what is rare: a rate misses the count that a series starts with. */
-    public void startAtZero(String name, String... tags) {
-        context.metrics().counter("warrener.topology." + name, tags);
+    public Counter counter(String name, String... tags) {
+        return context.metrics().counter("warrener.topology." + name, tags);
     }
 
-    public void count(String name, String... tags) {
-        context.metrics().counter("warrener.topology." + name, tags).increment();
+    /** A topology resource from the cache. There is none while its kind is off. */
+    public Optional<KubeObject> cached(Ref ref) {
+        return context.informers().cachesOf(ref.kind()).findFirst().flatMap(cache -> cache.get(ref));
     }
 }

@@ -1,37 +1,34 @@
 package dev.warrener.topology.schedule;
 
-import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.ownership.Takeover;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
- * How much one step of a pass takes on. The namespaces that share a broker take turns, and within each the most urgent
- * resource goes first.
+ * How many resources a step takes from the work queue. The namespaces that share a broker are served in rotation, and
+ * within each the most urgent resource goes first.
  *
  * @param mostWrites how many resources to take of those that are sure to cost a write
  * @param mostBytes how much memory their declarations may take together; one resource always fits
  */
 public record Batch(int mostWrites, long mostBytes) {
-    static final Batch UNLIMITED = new Batch(Integer.MAX_VALUE, Long.MAX_VALUE);
-
-    private record Placed(Task task, int placeInNamespace) {}
+    public static final Batch UNLIMITED = new Batch(Integer.MAX_VALUE, Long.MAX_VALUE);
 
     public static long weightOf(Task task) {
         return task.resource().object().treeWeight();
     }
 
-    /** @param marked in the order in which they were marked */
-    List<Task> select(List<Task> marked) {
+    /** @param pending in the order in which they were enqueued */
+    List<Task> select(List<Task> pending) {
         List<Task> taken = new ArrayList<>();
         int writes = 0;
         long bytes = 0;
-        for (Task task : inTurns(marked)) {
-            Resource resource = task.resource();
-            boolean costsAWrite = !resource.observed() || Takeover.isDue(resource);
+        for (Task task : inRotation(pending)) {
+            boolean costsAWrite = !task.resource().observed() || Takeover.isDue(task.resource());
             long weight = mostBytes == Long.MAX_VALUE ? 0 : weightOf(task);
             if (taken.isEmpty() || ((!costsAWrite || writes < mostWrites) && bytes + weight <= mostBytes)) {
                 taken.add(task);
@@ -42,15 +39,16 @@ public record Batch(int mostWrites, long mostBytes) {
         return taken;
     }
 
-    private static List<Task> inTurns(List<Task> marked) {
+    /** The first task of every namespace, then the second of every namespace, and so on. */
+    private static List<Task> inRotation(List<Task> pending) {
+        List<Task> byUrgency = new ArrayList<>(pending);
+        byUrgency.sort(Comparator.comparing(Task::urgency));
         Map<String, Integer> counts = new HashMap<>();
-        List<Placed> placed = new ArrayList<>();
-        marked.stream()
-                .sorted(Comparator.comparing(Task::urgency))
-                .forEachOrdered(task -> placed.add(new Placed(task, counts.merge(task.namespace(), 1, Integer::sum))));
-        return placed.stream()
-                .sorted(Comparator.comparingInt(Placed::placeInNamespace))
-                .map(Placed::task)
-                .toList();
+        Map<Integer, List<Task>> rounds = new TreeMap<>();
+        for (Task task : byUrgency) {
+            int round = counts.merge(task.resource().namespace(), 1, Integer::sum);
+            rounds.computeIfAbsent(round, unused -> new ArrayList<>(1)).add(task);
+        }
+        return rounds.values().stream().flatMap(List::stream).toList();
     }
 }

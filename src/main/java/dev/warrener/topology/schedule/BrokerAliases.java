@@ -1,80 +1,89 @@
 package dev.warrener.topology.schedule;
 
+import dev.warrener.kube.Failures;
 import dev.warrener.kube.Ref;
+import dev.warrener.topology.access.BrokerResolver;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.reconcile.Dependencies;
+import dev.warrener.topology.ownership.BrokerResources;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.disposables.Disposable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Finds the references that lead to one broker, whose resources are claimants too. No pass reads another reference's
- * Secret for that: a resource's status says where its claims are, and each pass notes where its own reference leads.
+ * Finds the other references that lead to a broker, whose resources may own its objects too. A reconcile never reads
+ * another reference's Secret for that: a resource's status says where its claims are, and each reconcile records where
+ * its own reference leads.
  */
 public final class BrokerAliases {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerAliases.class);
     private static final int READS_AT_ONCE = 8;
-    private static final int SECONDS_TO_LOCATE = 10;
+    private static final int SECONDS_TO_RESOLVE = 10;
 
-    private final Dependencies tools;
-    private final Map<Ref, BrokerWorkQueue> brokers;
-    private final Set<BrokerWorkQueue> unlocated = new HashSet<>();
+    private final BrokerResolver resolver;
+    private final Map<Ref, BrokerWorkQueue> queues;
+    private final Set<BrokerResources> unresolved = new HashSet<>();
 
-    BrokerAliases(Dependencies tools, Map<Ref, BrokerWorkQueue> brokers) {
-        this.tools = tools;
-        this.brokers = brokers;
+    BrokerAliases(BrokerResolver resolver, Map<Ref, BrokerWorkQueue> queues) {
+        this.resolver = resolver;
+        this.queues = queues;
     }
 
-    /** The other references with resources that may have claims at the site. */
-    public List<BrokerWorkQueue> claiming(BrokerWorkQueue broker, String brokerId) {
-        return others(broker, brokerId, other -> other.mayHaveClaimsAt(brokerId));
-    }
-
-    /** The other references that get through to the same broker. One that is down is swept when it is back. */
-    List<BrokerWorkQueue> working(BrokerWorkQueue broker) {
-        String brokerId = broker.brokerId.orElse("");
-        return others(broker, brokerId, other -> other.isAt(brokerId) && other.downSince.isEmpty());
-    }
-
-    /** The connection Secrets that are still being read after the start, so that they may lead anywhere. */
-    public List<BrokerWorkQueue> unlocated() {
-        return List.copyOf(unlocated);
-    }
-
-    /** Reads, once, the Secrets of the resources whose status does not say where their claims are. */
-    Disposable locate() {
-        brokers.values().stream()
-                .filter(broker -> broker.brokerId.isEmpty())
-                .filter(broker -> broker.resources().stream().anyMatch(Resource::claimsByReference))
-                .forEach(unlocated::add);
-        return Flowable.fromIterable(unlocated())
-                .filter(broker -> brokers.containsKey(broker.ref()))
-                .flatMapCompletable(this::locate, false, READS_AT_ONCE)
-                .timeout(SECONDS_TO_LOCATE, TimeUnit.SECONDS, tools.context().loop())
-                .onErrorComplete()
-                .subscribe(unlocated::clear);
-    }
-
-    private List<BrokerWorkQueue> others(BrokerWorkQueue broker, String brokerId, Predicate<BrokerWorkQueue> test) {
-        if (brokerId.isEmpty()) {
-            return List.of();
-        }
-        return brokers.values().stream()
-                .filter(other -> !other.ref().equals(broker.ref()) && test.test(other))
+    /** The other references with resources that may have claims at the broker. */
+    public List<BrokerResources> withClaims(Ref own, String brokerId) {
+        return others(own, brokerId)
+                .map(BrokerWorkQueue::resources)
+                .filter(other -> other.mayHaveClaimsAt(brokerId))
                 .toList();
     }
 
-    private Completable locate(BrokerWorkQueue broker) {
-        return tools.resolver()
-                .find(broker.ref(), false)
-                .doOnSuccess(target -> broker.located(tools.resolver().brokerId(broker.ref(), target)))
+    /** The other references that reach the same broker. A reference that is down is swept when it is back. */
+    List<BrokerWorkQueue> reachable(BrokerResources own) {
+        String brokerId = own.brokerId().orElse("");
+        return others(own.ref(), brokerId)
+                .filter(other -> other.resources().leadsTo(brokerId) && other.downSince.isEmpty())
+                .toList();
+    }
+
+    /** The connection Secrets that are still being read after the start, and so may lead to any broker. */
+    public List<BrokerResources> unresolved() {
+        return List.copyOf(unresolved);
+    }
+
+    /** Reads the connection Secrets of the resources whose status does not say where their claims are. */
+    Disposable resolveSecrets(Scheduler loop) {
+        queues.values().stream()
+                .map(BrokerWorkQueue::resources)
+                .filter(secret ->
+                        secret.brokerId().isEmpty() && secret.all().stream().anyMatch(Resource::claimsByReference))
+                .forEach(unresolved::add);
+        // A Secret that cannot be read now is read by its own reconcile, which reports the failure.
+        return Flowable.fromIterable(unresolved())
+                .filter(secret -> queues.containsKey(secret.ref()))
+                .flatMapCompletable(this::resolve, false, READS_AT_ONCE)
+                .timeout(SECONDS_TO_RESOLVE, TimeUnit.SECONDS, loop, Completable.complete())
+                .subscribe(unresolved::clear);
+    }
+
+    private Completable resolve(BrokerResources secret) {
+        return resolver.resolve(secret.ref(), false)
+                .doOnSuccess(target -> secret.resolvedTo(resolver.brokerId(secret.ref(), target)))
                 .ignoreElement()
+                .doOnError(error -> LOG.debug("{}: not read: {}", secret.ref(), Failures.cause(error)))
                 .onErrorComplete()
-                .doOnComplete(() -> unlocated.remove(broker));
+                .doOnComplete(() -> unresolved.remove(secret));
+    }
+
+    private Stream<BrokerWorkQueue> others(Ref own, String brokerId) {
+        return queues.values().stream()
+                .filter(other -> !brokerId.isEmpty() && !other.ref().equals(own));
     }
 }

@@ -2,6 +2,7 @@ package dev.warrener.topology.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.cache.Change;
 import dev.warrener.pipeline.Backoff;
@@ -12,13 +13,13 @@ import dev.warrener.pipeline.PipelineMetrics;
 import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.pipeline.Urgency;
-import dev.warrener.topology.TopologyReconciler;
-import dev.warrener.topology.kinds.TopologyKinds;
+import dev.warrener.runtime.ControllerContext;
+import dev.warrener.topology.access.BrokerResolver;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.ownership.DroppedClaims;
-import dev.warrener.topology.reconcile.Dependencies;
+import dev.warrener.topology.schedule.BrokerWorkQueue.Exclusions;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.disposables.Disposable;
@@ -29,145 +30,152 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
-/** Sorts resources by the broker that they refer to, and runs a pass for each broker that has work. */
+/** Sorts resources into one work queue for each broker reference, and reconciles each queue that has work. */
 public final class BrokerScheduler {
-    private static final Duration LONGEST_PASS = Duration.ofMinutes(5);
-    // A pass mostly waits, and one for a hung broker holds its place until the deadline: so there are many places.
+    private static final Duration LONGEST_RECONCILE = Duration.ofMinutes(5);
+
+    /** Many, because a reconcile mostly waits, and one for a broker that hangs keeps its slot until the deadline. */
     private static final int BROKERS_AT_ONCE = 64;
+
     private static final int BYTES_PER_BROKER = 5_000;
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(20));
 
-    private final Dependencies tools;
+    public final LoopThrottle throttle;
+    public final BrokerAliases aliases;
+    public final DroppedClaims dropped;
+
+    private final ControllerContext context;
+    private final BrokerResolver resolver;
+    private final Pipeline.Worker<BrokerWorkQueue> reconciler;
     private final Pipeline<Ref> pipeline;
     private final PipelineMetrics metrics;
-    private final LoopThrottle breaks;
-    private final Map<Ref, BrokerWorkQueue> brokers = new HashMap<>();
-    private final Map<Ref, BrokerWorkQueue> brokerOfResource = new HashMap<>();
+    private final Map<Ref, BrokerWorkQueue> queues = new HashMap<>();
+    private final Map<Ref, BrokerWorkQueue> queueOfResource = new HashMap<>();
 
-    /** The namespace that is charged for each broker with resources: that of the first which referred to it. */
+    /** The namespace that is charged for the memory of each queue: that of its first resource. */
     private final Map<BrokerWorkQueue, String> payers = new HashMap<>();
 
-    private final BrokerAliases aliases;
-    private final DroppedClaims dropped;
-    private Disposable locating = Disposable.disposed();
+    private Exclusions exclusions = new Exclusions(Set.of(), Set.of());
+    private Disposable resolving = Disposable.disposed();
     private boolean started;
-    private Set<String> leftAlone = Set.of();
 
-    public BrokerScheduler(Dependencies tools) {
-        this.tools = tools;
-        aliases = new BrokerAliases(tools, brokers);
-        dropped = new DroppedClaims(tools.context().informers()::incompleteNamespaces);
-        breaks = new LoopThrottle(tools.context().loop(), System::nanoTime);
-        Pacing usual = Pacing.standard(LONGEST_PASS, BROKERS_AT_ONCE);
+    public BrokerScheduler(
+            ControllerContext context, BrokerResolver resolver, Pipeline.Worker<BrokerWorkQueue> reconciler) {
+        this.context = context;
+        this.resolver = resolver;
+        this.reconciler = reconciler;
+        aliases = new BrokerAliases(resolver, queues);
+        dropped = new DroppedClaims(context.informers()::incompleteNamespaces);
+        throttle = new LoopThrottle(context.loop(), System::nanoTime);
+        Pacing usual = Pacing.standard(LONGEST_RECONCILE, BROKERS_AT_ONCE);
         Pacing pacing = new Pacing(
                 usual.debounce(),
                 usual.debounceCap(),
                 5,
                 Duration.ofMillis(250),
                 BACKOFF,
-                usual.timeout(),
-                usual.concurrency());
-        metrics = new PipelineMetrics(tools.context().metrics(), "topology");
-        pipeline = new Pipeline<>(pacing, tools.context().loop(), new Random(), metrics, this::turnOwner, this::run);
-        TopologyKinds.ALL.forEach(
-                kind -> tools.startAtZero("drift.repairs", "kind", kind.kind().name()));
+                LONGEST_RECONCILE,
+                BROKERS_AT_ONCE);
+        metrics = new PipelineMetrics(context.metrics(), "topology");
+        pipeline = new Pipeline<>(pacing, context.loop(), new Random(), metrics, this::tenantOf, this::run);
     }
 
     public void start() {
         started = true;
-        locating = aliases.locate();
-        brokers.values().forEach(broker -> submit(broker, broker.ref(), "at the start", Urgency.SWEEP));
-    }
-
-    /** The resources of these namespaces are another operator's. They get no work, but their claims still count. */
-    public void leaveAlone(Set<String> namespaces) {
-        leftAlone = namespaces;
-        for (BrokerWorkQueue broker : brokers.values()) {
-            if (broker.leaveAlone(namespaces)) {
-                submit(broker, broker.ref(), "has resources that changed operators", Urgency.SWEEP);
-            }
-        }
+        resolving = aliases.resolveSecrets(context.loop());
+        queues.values().forEach(queue -> submit(queue, queue.ref(), "at the start", Urgency.SWEEP));
     }
 
     public Completable stop() {
-        locating.dispose();
+        resolving.dispose();
         return pipeline.stop();
+    }
+
+    /** Replaces the namespaces whose resources belong to another operator. */
+    public void leaveAlone(Set<String> namespaces) {
+        exclude(new Exclusions(namespaces, exclusions.kinds()), "has resources that changed operators");
+    }
+
+    /** Replaces the kinds whose caches are not filled. Their resources wait, since an older owner may be unknown. */
+    public void setKindsOff(Set<Kind> kinds) {
+        if (started) {
+            resolving.dispose();
+            resolving = aliases.resolveSecrets(context.loop());
+        }
+        exclude(new Exclusions(exclusions.namespaces(), Set.copyOf(kinds)), "has resources of a new kind");
+    }
+
+    public Set<Kind> kindsOff() {
+        return exclusions.kinds();
+    }
+
+    private void exclude(Exclusions next, String how) {
+        exclusions = next;
+        for (BrokerWorkQueue queue : queues.values()) {
+            if (queue.exclude(next)) {
+                submit(queue, queue.ref(), how, Urgency.SWEEP);
+            }
+        }
     }
 
     public void resourceChanged(TopologyKind<?> kind, Change change) {
         Ref ref = change.latest().ref();
-        Optional<Resource> after = change.after().map(object -> Resource.of(kind, object));
-        Optional<Resource> before =
-                Optional.ofNullable(brokerOfResource.get(ref)).flatMap(broker -> broker.get(ref));
-        Optional<Resource> earlier =
-                before.filter(old -> after.filter(next -> continues(old, next)).isPresent());
-        if (after.isEmpty()) {
+        Optional<Resource> before = Optional.ofNullable(queueOfResource.get(ref))
+                .flatMap(queue -> queue.resources().get(ref));
+        if (change.after().isEmpty()) {
             before.ifPresent(dropped::left);
+            before.ifPresent(this::remove);
+            return;
         }
-        if (earlier.isEmpty()) {
+        Resource after = Resource.of(kind, change.latest());
+        boolean isSame = before.isPresent()
+                && before.get().uid().equals(after.uid())
+                && before.get().broker().equals(after.broker());
+        if (!isSame) {
             before.ifPresent(this::remove);
         }
-        after.ifPresent(resource -> {
-            BrokerWorkQueue broker = brokers.computeIfAbsent(resource.broker(), BrokerWorkQueue::new);
-            broker.leaveAlone(leftAlone);
-            broker.put(resource);
-            if (payers.putIfAbsent(broker, ref.namespace()) == null) {
-                tools.budget().addOverhead(ref.namespace(), BYTES_PER_BROKER);
-            }
-            brokerOfResource.put(ref, broker);
-            if (earlier.isEmpty()) {
-                wake(ref, ref, "created", Urgency.CHANGE);
-            } else if (wasEdited(earlier.get(), resource)) {
-                wake(ref, ref, resource.deleting() ? "deleted" : "edited", Urgency.EDIT);
-            } else if (resource.claims().lostAccess() && !earlier.get().claims().lostAccess()) {
-                // It no longer decides, so the next claimant does.
-                broker.departed(resource);
-                submit(broker, ref, "lost access", Urgency.CHANGE);
-            } else {
-                metrics.filtered(kind.kind().name());
-            }
-        });
+        BrokerWorkQueue queue = add(after);
+        if (!isSame) {
+            enqueue(ref, ref, "created", Urgency.CHANGE);
+        } else if (wasEdited(before.get(), after)) {
+            enqueue(ref, ref, after.deleting() ? "deleted" : "edited", Urgency.EDIT);
+        } else if (after.claims().lostAccess() && !before.get().claims().lostAccess()) {
+            ownerLost(queue, after, "lost access");
+        } else {
+            metrics.filtered(kind.kind().name());
+        }
     }
 
-    /** Something that the resource takes values from has changed. */
+    /** A Secret or a User that the resource takes values from has changed. */
     public void inputChanged(Ref resource, Ref input) {
-        wake(resource, input, "changed", Urgency.CHANGE);
+        enqueue(resource, input, "changed", Urgency.CHANGE);
     }
 
-    /** It counts as an edit, which cuts a back-off short: it may well be the cure. */
+    /** A change of the broker counts as an edit, which ends a back-off: it may have cured the failure. */
     public void brokerChanged(Ref ref, Ref cause) {
-        BrokerWorkQueue broker = brokers.get(ref);
-        if (broker != null) {
-            broker.changed();
-            submit(broker, cause, "changed", Urgency.EDIT);
+        BrokerWorkQueue queue = queues.get(ref);
+        if (queue != null) {
+            queue.brokerChanged();
+            submit(queue, cause, "changed", Urgency.EDIT);
         }
     }
 
-    public LoopThrottle breaks() {
-        return breaks;
-    }
-
-    /** Has a pass look at the resources, of any reference to this broker, that claim or need one of the objects. */
-    public void objectsChanged(BrokerWorkQueue broker, Map<ObjectKey, Ref> changed) {
-        broker.wake(changed);
-        for (BrokerWorkQueue alias : aliases.working(broker)) {
-            if (alias.wake(changed)) {
-                submit(alias, broker.ref(), "changed an object", Urgency.CHANGE);
+    /** Enqueues the resources, of any reference to this broker, that claim one of the objects or depend on it. */
+    public void objectsChanged(BrokerWorkQueue queue, Map<ObjectKey, Ref> changed) {
+        if (changed.isEmpty()) {
+            return;
+        }
+        queue.enqueueUsersOf(changed);
+        for (BrokerWorkQueue alias : aliases.reachable(queue.resources())) {
+            if (alias.enqueueUsersOf(changed)) {
+                submit(alias, queue.ref(), "changed an object", Urgency.CHANGE);
             }
         }
     }
 
-    public BrokerAliases aliases() {
-        return aliases;
-    }
-
-    public DroppedClaims dropped() {
-        return dropped;
-    }
-
-    private static boolean continues(Resource before, Resource after) {
-        return before.object().meta().uid().equals(after.object().meta().uid())
-                && before.broker().equals(after.broker());
+    /** The history of a resource of any reference. */
+    public Optional<ResourceHistory> historyOf(Resource resource) {
+        return Optional.ofNullable(queues.get(resource.broker())).map(queue -> queue.history(resource));
     }
 
     private static boolean wasEdited(Resource before, Resource after) {
@@ -179,60 +187,74 @@ public final class BrokerScheduler {
                 || lostFinalizer;
     }
 
+    private BrokerWorkQueue add(Resource resource) {
+        BrokerWorkQueue queue = queues.computeIfAbsent(resource.broker(), BrokerWorkQueue::new);
+        queue.exclude(exclusions);
+        queue.put(resource);
+        if (payers.putIfAbsent(queue, resource.namespace()) == null) {
+            context.api().budget().addOverhead(resource.namespace(), BYTES_PER_BROKER);
+        }
+        queueOfResource.put(resource.ref(), queue);
+        return queue;
+    }
+
     private void remove(Resource resource) {
-        BrokerWorkQueue broker = requireNonNull(brokerOfResource.remove(resource.ref()));
-        broker.remove(resource.ref());
-        if (broker.resources().isEmpty()) {
-            tools.budget().addOverhead(requireNonNull(payers.remove(broker)), -BYTES_PER_BROKER);
+        BrokerWorkQueue queue = requireNonNull(queueOfResource.remove(resource.ref()));
+        queue.remove(resource);
+        boolean wasLast = queue.resources().all().isEmpty();
+        if (wasLast) {
+            context.api().budget().addOverhead(requireNonNull(payers.remove(queue)), -BYTES_PER_BROKER);
         }
-        tools.context().secrets().keepOnly(resource.ref(), Set.of());
+        context.secrets().keepOnly(resource.ref(), Set.of());
         if (started) {
-            broker.departed(resource);
-            submit(broker, resource.ref(), "gone", Urgency.CHANGE);
-        } else {
-            dropIfEmpty(broker);
+            ownerLost(queue, resource, "gone");
+        } else if (wasLast) {
+            drop(queue);
         }
     }
 
-    private void wake(Ref resource, Ref cause, String how, Urgency urgency) {
-        BrokerWorkQueue broker = brokerOfResource.get(resource);
-        if (broker != null && started) {
-            broker.mark(resource, urgency);
-            submit(broker, cause, how, urgency);
+    private void ownerLost(BrokerWorkQueue queue, Resource owner, String how) {
+        owner.claimed().forEach(object -> queue.lostOwners.put(object, owner.ref()));
+        submit(queue, owner.ref(), how, Urgency.CHANGE);
+    }
+
+    private void enqueue(Ref resource, Ref cause, String how, Urgency urgency) {
+        BrokerWorkQueue queue = queueOfResource.get(resource);
+        if (queue != null && started) {
+            queue.enqueue(resource, urgency);
+            submit(queue, cause, how, urgency);
         }
     }
 
-    private void submit(BrokerWorkQueue broker, Ref cause, String how, Urgency urgency) {
+    private void submit(BrokerWorkQueue queue, Ref cause, String how, Urgency urgency) {
         if (started) {
-            pipeline.submit(broker.ref(), new Trigger(cause.kind().name(), cause.name(), how), urgency);
+            pipeline.submit(queue.ref(), new Trigger(cause.kind().name(), cause.name(), how), urgency);
         }
     }
 
-    private String turnOwner(Ref key) {
-        BrokerWorkQueue broker = brokers.get(key);
-        return broker == null ? key.namespace() : broker.turnOwner();
+    private String tenantOf(Ref key) {
+        BrokerWorkQueue queue = queues.get(key);
+        return queue == null ? key.namespace() : queue.tenant();
     }
 
     private Single<Outcome> run(Ref key, Triggers triggers) {
-        BrokerWorkQueue broker = brokers.get(key);
-        if (broker == null) {
+        BrokerWorkQueue queue = queues.get(key);
+        if (queue == null) {
             return Single.just(Outcome.DONE);
         }
-        Map<ObjectKey, Ref> unclaimed = broker.takeDepartures();
-        if (!unclaimed.isEmpty()) {
-            objectsChanged(broker, unclaimed);
+        dropped.forgetCompleteNamespaces();
+        objectsChanged(queue, queue.lostOwners);
+        queue.lostOwners.clear();
+        if (queue.resources().all().isEmpty()) {
+            drop(queue);
+            return Single.just(Outcome.DONE);
         }
-        return dropIfEmpty(broker)
-                ? Single.just(Outcome.DONE)
-                : new TopologyReconciler(tools, this, broker).run(triggers);
+        return reconciler.run(queue, triggers);
     }
 
-    private boolean dropIfEmpty(BrokerWorkQueue broker) {
-        if (broker.resources().isEmpty()) {
-            brokers.remove(broker.ref());
-            broker.clearQueues.clear();
-            tools.resolver().forget(broker.ref());
-        }
-        return broker.resources().isEmpty();
+    private void drop(BrokerWorkQueue queue) {
+        queues.remove(queue.ref());
+        queue.guardTimers.clear();
+        resolver.forget(queue.ref());
     }
 }

@@ -1,18 +1,18 @@
 package dev.warrener.topology.schedule;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
+import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Urgency;
-import dev.warrener.topology.access.BrokerResolver;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.ownership.BrokerResources;
 import dev.warrener.topology.ownership.ObjectIndex;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,261 +25,193 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The resources that refer to one RabbitmqCluster or connection Secret, and which of them need a look. */
+/** Which resources of one RabbitmqCluster or connection Secret need to be reconciled, and when. */
 public final class BrokerWorkQueue {
-    private final Ref ref;
-    private final Map<Ref, Resource> resources = new LinkedHashMap<>();
-    private final Map<Ref, ResourceHistory> memos = new HashMap<>();
-    private final Map<Ref, Urgency> pending = new LinkedHashMap<>();
-    private final Map<ObjectKey, Ref> departures = new HashMap<>();
-    private final Map<Ref, Instant> retries = new HashMap<>();
-    private final ObjectIndex claims = new ObjectIndex();
-    private final ObjectIndex needs = new ObjectIndex();
-    private final ObjectIndex protectorsByVhost = new ObjectIndex();
-    private final Set<ObjectKey> stirredVhosts = new HashSet<>();
-    private final Map<String, Integer> claimantsBySite = new HashMap<>();
-    private Instant sweepAt = Instant.EPOCH;
-    private Set<String> leftAlone = Set.of();
+    /** Resources that are never enqueued: another operator has their namespace, or their kind is off. Their claims count. */
+    record Exclusions(Set<String> namespaces, Set<Kind> kinds) {}
 
-    /** The resources whose status does not say at which broker their claims are. */
-    private int claimantsOfNoSite;
-
-    private Optional<String> turnOwner = Optional.empty();
-
-    public final GuardTimers clearQueues = new GuardTimers();
-
+    public final GuardTimers guardTimers = new GuardTimers();
     public final Map<ObjectType, Integer> lastListingSizes = new EnumMap<>(ObjectType.class);
-
     public Optional<Instant> downSince = Optional.empty();
 
-    /**
-     * Where the reference led when it was first read, or when its login last worked; empty before that. See
-     * {@link BrokerResolver#brokerId}.
-     */
-    public Optional<String> brokerId;
+    /** The vhosts whose recorded protections may be out of date. */
+    public final Set<ObjectKey> vhostsToRecord = new HashSet<>();
 
-    public BrokerWorkQueue(Ref ref) {
-        this.ref = ref;
-        brokerId = Optional.of(ref)
-                .filter(own -> own.kind().equals(Kind.RABBITMQ_CLUSTER))
-                .map(BrokerResolver::brokerIdOf);
-    }
+    /** The objects that have lost an owner, each with that owner. Another owner may now be the primary one. */
+    final Map<ObjectKey, Ref> lostOwners = new HashMap<>();
 
-    /** Only the first reading counts, or an edit of the Secret would carry claims to a broker that it cannot enter. */
-    public void located(String found) {
-        brokerId = brokerId.or(() -> Optional.of(found));
-    }
+    private final BrokerResources resources;
+    private final Map<Ref, ResourceHistory> histories = new HashMap<>();
+    private final Map<Ref, Urgency> pending = new LinkedHashMap<>();
+    private final Map<Ref, Instant> retries = new HashMap<>();
+    private final ObjectIndex dependents = new ObjectIndex();
+    private Instant sweepAt = Instant.EPOCH;
+    private Exclusions exclusions = new Exclusions(Set.of(), Set.of());
+    private Optional<String> tenant = Optional.empty();
 
-    /** Whether the reference leads there, or one of its resources has proved a claim there. */
-    boolean isAt(String other) {
-        return brokerId.equals(Optional.of(other)) || claimantsBySite.containsKey(other);
-    }
-
-    /** Anybody can make connection Secrets with a broker's address, and their number must not slow its passes. */
-    public boolean mayHaveClaimsAt(String other) {
-        boolean siteCounts = ref.kind().equals(Kind.RABBITMQ_CLUSTER) || claimantsOfNoSite > 0;
-        return claimantsBySite.containsKey(other) || (siteCounts && isAt(other));
-    }
-
-    /** The namespace whose turn a pass takes. A reference may name any, so that one counts only once it has agreed. */
-    String turnOwner() {
-        return turnOwner.orElse(ref.namespace());
-    }
-
-    /** The reference's own namespace has a resource here, or lets one in. */
-    public void agreedTo() {
-        turnOwner = Optional.of(ref.namespace());
+    BrokerWorkQueue(Ref ref) {
+        resources = new BrokerResources(ref);
     }
 
     public Ref ref() {
-        return ref;
+        return resources.ref();
     }
 
-    public Collection<Resource> resources() {
-        return resources.values();
+    public BrokerResources resources() {
+        return resources;
     }
 
-    public Optional<Resource> get(Ref resource) {
-        return Optional.ofNullable(resources.get(resource));
+    /**
+     * The namespace whose share of the reconciles this queue uses. A resource can refer to any namespace, so the broker's
+     * own is charged only once it has a resource here or allows one.
+     */
+    String tenant() {
+        return tenant.orElse(ref().namespace());
     }
 
-    /** That of a resource which has gone is not kept. */
-    public ResourceHistory memo(Resource resource) {
-        return memos.getOrDefault(resource.ref(), new ResourceHistory());
+    public void chargeBrokersNamespace() {
+        tenant = Optional.of(ref().namespace());
     }
 
-    public void put(Resource resource) {
-        get(resource.ref()).ifPresent(before -> count(before, -1));
-        count(resource, 1);
-        if (turnOwner.isEmpty() || resource.ref().namespace().equals(ref.namespace())) {
-            turnOwner = Optional.of(resource.ref().namespace());
+    /** A resource that is gone gets an empty history, which is not kept. */
+    public ResourceHistory history(Resource resource) {
+        ResourceHistory history = histories.get(resource.ref());
+        return history == null ? new ResourceHistory() : history;
+    }
+
+    void put(Resource resource) {
+        if (tenant.isEmpty() || resource.namespace().equals(ref().namespace())) {
+            tenant = Optional.of(resource.namespace());
         }
-        resources.put(resource.ref(), resource);
-        memos.computeIfAbsent(resource.ref(), unused -> new ResourceHistory());
-        claims.file(resource.ref(), resource.claimed());
-        protectorsByVhost.file(resource.ref(), resource.protects() ? vhostsOf(resource) : List.of());
-        stir(resource);
+        resources.put(resource);
+        histories.computeIfAbsent(resource.ref(), unused -> new ResourceHistory());
+        enqueueVhostsOf(resource);
     }
 
-    void remove(Ref resource) {
-        get(resource).ifPresent(this::stir);
-        get(resource).ifPresent(before -> count(before, -1));
-        Stream.of(resources, memos, pending, retries).forEach(map -> map.remove(resource));
-        Stream.of(claims, needs, protectorsByVhost).forEach(index -> index.file(resource, List.of()));
+    void remove(Resource resource) {
+        enqueueVhostsOf(resource);
+        resources.remove(resource.ref());
+        Stream.of(histories, pending, retries).forEach(map -> map.remove(resource.ref()));
+        dependents.put(resource.ref(), List.of());
     }
 
-    public Stream<Resource> claimants(ObjectKey object) {
-        return claims.under(object).map(this::known);
+    private void enqueueVhostsOf(Resource resource) {
+        vhostsToRecord.addAll(resource.kind().type() == ObjectType.VHOSTS ? resource.claimed() : resource.vhosts());
     }
 
-    /** The resources that retain or guard something in the vhost. */
-    public Stream<Resource> protectors(ObjectKey vhost) {
-        return protectorsByVhost.under(vhost).map(this::known);
-    }
-
-    /** Notes the objects whose coming or going concerns the resource. */
-    public void needs(Ref resource, List<ObjectKey> objects) {
-        if (resources.containsKey(resource)) {
-            needs.file(resource, objects);
-        }
-    }
-
-    /** Notes that what is protected in the resource's vhost may no longer be as it is recorded. */
-    private void stir(Resource resource) {
-        stirredVhosts.addAll(resource.kind().table() == ObjectType.VHOSTS ? resource.claimed() : vhostsOf(resource));
-    }
-
-    public void stir(ObjectKey vhost) {
-        stirredVhosts.add(vhost);
-    }
-
-    public List<ObjectKey> takeStirredVhosts() {
-        List<ObjectKey> taken = List.copyOf(stirredVhosts);
-        stirredVhosts.clear();
-        return taken;
-    }
-
-    public void retryAt(Ref resource, Instant time) {
-        if (isServed(resource)) {
-            retries.put(resource, time);
+    /** From now on, a change of one of these objects enqueues the resource. */
+    public void setDependencies(Ref resource, List<ObjectKey> objects) {
+        if (resources.get(resource).isPresent()) {
+            dependents.put(resource, objects);
         }
     }
 
-    /** Notes what a resource that has gone had claimed, since its fellow claimants may now decide. */
-    void departed(Resource resource) {
-        resource.claimed().forEach(object -> departures.put(object, resource.ref()));
+    /** The resources that claim the object or depend on it. */
+    private Stream<Ref> users(ObjectKey object) {
+        return Stream.concat(resources.claimants(object).map(Resource::ref), dependents.find(object));
     }
 
-    Map<ObjectKey, Ref> takeDepartures() {
-        Map<ObjectKey, Ref> taken = Map.copyOf(departures);
-        departures.clear();
-        return taken;
+    public boolean isUsed(ObjectKey object) {
+        return users(object).findAny().isPresent();
     }
 
-    public void mark(Ref resource, Urgency urgency) {
+    public void enqueue(Ref resource, Urgency urgency) {
         if (isServed(resource)) {
             pending.merge(resource, urgency, (one, other) -> one.compareTo(other) < 0 ? one : other);
         }
     }
 
+    public void enqueueAt(Ref resource, Instant time) {
+        if (isServed(resource)) {
+            retries.put(resource, time);
+        }
+    }
+
     /**
-     * Marks the resources that claim or need one of the objects, and says whether there were any.
+     * Enqueues the resources that claim one of the objects or depend on it, and returns whether there were any.
      *
-     * @param changed each object, with the resource that changed it and so knows already
+     * @param changed each object, with the resource that changed it and so is skipped
      */
-    boolean wake(Map<ObjectKey, Ref> changed) {
-        List<Ref> concerned = changed.entrySet().stream()
-                .flatMap(change -> Stream.concat(claims.under(change.getKey()), needs.under(change.getKey()))
-                        .filter(resource -> !resource.equals(change.getValue())))
+    boolean enqueueUsersOf(Map<ObjectKey, Ref> changed) {
+        List<Ref> affected = changed.entrySet().stream()
+                .flatMap(change -> users(change.getKey()).filter(user -> !user.equals(change.getValue())))
                 .toList();
-        concerned.forEach(resource -> mark(resource, Urgency.CHANGE));
-        return !concerned.isEmpty();
+        affected.forEach(resource -> enqueue(resource, Urgency.CHANGE));
+        return !affected.isEmpty();
     }
 
-    /** Another shard acts on it, so what is pending or remembered here would go stale. */
-    public void handOver() {
-        pending.clear();
-        retries.clear();
-        memos.replaceAll((resource, memo) -> new ResourceHistory());
-        clearQueues.clear();
-        downSince = Optional.empty();
-    }
-
-    /** Replaces the namespaces whose resources are never marked, and says whether that has freed any resource. */
-    boolean leaveAlone(Set<String> namespaces) {
-        if (namespaces.equals(leftAlone)) {
-            return false;
+    /** Enqueues the retries that are due, or every resource if a sweep is due. Returns whether a sweep is due. */
+    public boolean enqueueDue(Instant now, Duration syncPeriod) {
+        boolean sweep = !now.isBefore(sweepAt);
+        if (sweep) {
+            // The jitter keeps the sweeps of many brokers apart.
+            long jitter = ThreadLocalRandom.current().nextLong(syncPeriod.toMillis() / 10 + 1);
+            sweepAt = now.plus(syncPeriod).minusMillis(jitter);
+            for (Resource resource : resources.all()) {
+                enqueue(resource.ref(), Urgency.SWEEP);
+                enqueueVhostsOf(resource);
+            }
         }
-        List<Ref> barred = resources.keySet().stream()
-                .filter(resource -> !isServed(resource))
-                .toList();
-        leftAlone = namespaces;
-        Stream.of(pending, retries).forEach(work -> work.keySet().removeIf(resource -> !isServed(resource)));
-        List<Ref> freed = barred.stream().filter(this::isServed).toList();
-        for (Ref resource : freed) {
-            memos.put(resource, new ResourceHistory());
-            mark(resource, Urgency.SWEEP);
-        }
-        return !freed.isEmpty();
-    }
-
-    private boolean isServed(Ref resource) {
-        return resources.containsKey(resource) && !leftAlone.contains(resource.namespace());
+        retries.forEach((resource, time) -> {
+            if (!now.isBefore(time)) {
+                enqueue(resource, Urgency.SWEEP);
+            }
+        });
+        return sweep;
     }
 
     public void sweepSoon() {
         sweepAt = Instant.EPOCH;
     }
 
-    /** The way in has changed, or the broker has restarted, perhaps with other plugins. */
-    void changed() {
+    /** The address or the login has changed, or the broker has restarted, perhaps with other plugins. */
+    void brokerChanged() {
         sweepSoon();
-        memos.values().forEach(ResourceHistory::forgetRefusal);
+        histories.values().forEach(ResourceHistory::forgetRefusal);
     }
 
-    /** Marks what has fallen due, and says whether that is everything. Sweeps drift apart, so that they do not bunch. */
-    public boolean markDue(Instant now, Duration syncPeriod) {
-        boolean sweep = !now.isBefore(sweepAt);
-        if (sweep) {
-            sweepAt = now.plus(syncPeriod)
-                    .minusMillis(ThreadLocalRandom.current().nextLong(syncPeriod.toMillis() / 10 + 1));
-            for (Resource resource : resources.values()) {
-                mark(resource.ref(), Urgency.SWEEP);
-                stir(resource);
-            }
+    /** Forgets all work and history. Another shard serves the broker, so they would go stale. */
+    public void reset() {
+        pending.clear();
+        retries.clear();
+        histories.replaceAll((resource, history) -> new ResourceHistory());
+        guardTimers.clear();
+        downSince = Optional.empty();
+    }
+
+    /** Replaces the exclusions and enqueues the resources that are no longer excluded. Returns whether there were any. */
+    boolean exclude(Exclusions next) {
+        if (next.equals(exclusions)) {
+            return false;
         }
-        retries.forEach((resource, time) -> {
-            if (!now.isBefore(time)) {
-                mark(resource, Urgency.SWEEP);
-            }
-        });
-        return sweep;
+        List<Ref> excluded = resources.all().stream()
+                .map(Resource::ref)
+                .filter(not(this::isServed))
+                .toList();
+        exclusions = next;
+        Stream.of(pending, retries).forEach(work -> work.keySet().removeIf(not(this::isServed)));
+        List<Ref> included = excluded.stream().filter(this::isServed).toList();
+        for (Ref resource : included) {
+            histories.put(resource, new ResourceHistory());
+            enqueue(resource, Urgency.SWEEP);
+        }
+        return !included.isEmpty();
     }
 
-    public boolean hasPending() {
-        return !pending.isEmpty();
+    private boolean isServed(Ref resource) {
+        return resources.get(resource).isPresent()
+                && !exclusions.namespaces().contains(resource.namespace())
+                && !exclusions.kinds().contains(resource.kind());
     }
 
     public boolean hasPending(Predicate<Resource> test) {
-        return pending.keySet().stream().map(this::known).anyMatch(test);
+        return pending.keySet().stream().map(this::resource).anyMatch(test);
     }
 
-    /** Whether a resource claims or needs the object. */
-    public boolean concerns(ObjectKey object) {
-        return Stream.concat(claims.under(object), needs.under(object))
-                .findAny()
-                .isPresent();
-    }
-
-    /** Hands over the marked resources that pass the test, in the order of a {@link Batch}. */
-    public List<Task> take(Predicate<Resource> test) {
-        return take(test, Batch.UNLIMITED);
-    }
-
-    /** Those that do not fit the batch stay marked. */
+    /** Takes the pending resources that pass the test. Those that do not fit the batch stay pending. */
     public List<Task> take(Predicate<Resource> test, Batch batch) {
         List<Task> taken = batch.select(pending.entrySet().stream()
-                .map(entry -> new Task(known(entry.getKey()), entry.getValue()))
+                .map(entry -> new Task(resource(entry.getKey()), entry.getValue()))
                 .filter(task -> test.test(task.resource()))
                 .toList());
         for (Task task : taken) {
@@ -289,28 +221,24 @@ public final class BrokerWorkQueue {
         return taken;
     }
 
-    public Duration untilDue(Instant now) {
-        Instant due = retries.values().stream().reduce(sweepAt, (one, other) -> one.isBefore(other) ? one : other);
-        // Rounded up, since a timer that fires a moment early would find nothing to do.
-        return hasPending() || due.isBefore(now)
-                ? Duration.ZERO
-                : Duration.between(now, due).plusMillis(1);
-    }
-
-    private void count(Resource resource, int change) {
-        claimantsOfNoSite += resource.claimsByReference() ? change : 0;
-        for (String where : resource.claims().brokerIds()) {
-            claimantsBySite.merge(where, change, (count, more) -> count + more == 0 ? null : count + more);
+    /** Takes the pending resources that are being deleted, and returns those that still have our finalizer. */
+    public List<Task> takeDeletions() {
+        if (!guardTimers.isEmpty() && resources.all().stream().noneMatch(Resource::awaitsCleanup)) {
+            guardTimers.clear();
         }
+        List<Task> deleting = take(Resource::deleting, Batch.UNLIMITED);
+        return deleting.stream().filter(task -> task.resource().hasFinalizer()).toList();
     }
 
-    private Resource known(Ref resource) {
-        return requireNonNull(resources.get(resource));
+    /** Asks for the next reconcile at the time when something is due. */
+    public Outcome requeue(Instant now) {
+        Instant due = retries.values().stream().reduce(sweepAt, (one, other) -> one.isBefore(other) ? one : other);
+        // The delay is rounded up, since a timer that fires a moment early would find nothing to do.
+        Duration delay = Duration.between(now, due).plusMillis(1);
+        return new Outcome.Again(!pending.isEmpty() || due.isBefore(now) ? Duration.ZERO : delay);
     }
 
-    private static List<ObjectKey> vhostsOf(Resource resource) {
-        return resource.claimed().stream()
-                .flatMap(object -> object.vhost().stream())
-                .toList();
+    private Resource resource(Ref ref) {
+        return resources.get(ref).orElseThrow();
     }
 }

@@ -3,56 +3,59 @@ package dev.warrener.topology.schedule;
 import dev.warrener.limit.JsonSize;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.Reservation;
-import dev.warrener.topology.delete.QueueGuard.Watched;
+import dev.warrener.topology.model.Guard;
+import dev.warrener.topology.model.ObjectKey;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Since when each guarded queue has been seen to meet its guard. To forget one only makes its deletion wait longer. */
+/** Remembers since when each guarded queue has met its guard. Losing a timer only makes a deletion wait longer. */
 public final class GuardTimers {
     private static final int BYTES_PER_ENTRY = 200;
 
-    private final Map<Watched, Instant> since = new HashMap<>();
-    private Optional<Reservation> memory = Optional.empty();
+    public record GuardedQueue(ObjectKey queue, Guard guard) {
+        private long weight() {
+            return BYTES_PER_ENTRY
+                    + queue.key().stream().mapToLong(JsonSize::weightOf).sum();
+        }
+    }
+
+    private final Map<GuardedQueue, Instant> since = new HashMap<>();
+    private @Nullable Reservation memory;
     private long bytes;
 
-    /** The time of the first call for this queue since it was last forgotten. */
-    public Instant seen(Watched queue, Instant now) {
+    /** Starts the queue's timer unless it runs already, and returns the time at which it started. */
+    public Instant start(GuardedQueue queue, Instant now) {
         Instant first = since.putIfAbsent(queue, now);
-        if (first != null) {
-            return first;
-        }
-        bytes += weightOf(queue);
-        return now;
+        bytes += first == null ? queue.weight() : 0;
+        return first == null ? now : first;
     }
 
-    public void forget(Watched queue) {
+    public void reset(GuardedQueue queue) {
         if (since.remove(queue) != null) {
-            bytes -= weightOf(queue);
+            bytes -= queue.weight();
         }
     }
 
-    /** The broker decides how many queues a vhost has, and may name others at each look. */
+    /** The timers count against the memory budget, because a broker can list any number of queues, and new ones each time. */
     public void charge(MemoryBudget budget, String namespace) {
-        Reservation reservation = memory.orElseGet(() -> budget.forWork(namespace, this::clear));
-        memory = Optional.of(reservation);
-        reservation.resize(bytes);
+        if (memory == null) {
+            memory = budget.forWork(namespace, this::clear);
+        }
+        memory.resize(bytes);
     }
 
-    public boolean isEmpty() {
-        return since.isEmpty() && memory.isEmpty();
+    boolean isEmpty() {
+        return since.isEmpty() && memory == null;
     }
 
-    public void clear() {
+    void clear() {
         since.clear();
         bytes = 0;
-        memory.ifPresent(Reservation::release);
-        memory = Optional.empty();
-    }
-
-    private static long weightOf(Watched watched) {
-        return BYTES_PER_ENTRY
-                + watched.queue().key().stream().mapToLong(JsonSize::weightOf).sum();
+        if (memory != null) {
+            memory.release();
+            memory = null;
+        }
     }
 }

@@ -9,11 +9,11 @@ import io.reactivex.rxjava3.core.Scheduler;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
-/** Steps that need no call would keep the event loop from the Lease and from other brokers, so they take breaks. */
+/** Pauses between steps that make no call. Otherwise they would block the event loop for the Lease and other brokers. */
 public final class LoopThrottle {
-    private static final long NANOS_BETWEEN_BREAKS = Duration.ofMillis(10).toNanos();
+    private static final long NANOS_BETWEEN_PAUSES = Duration.ofMillis(10).toNanos();
 
-    /** An ordinary step takes a small part of this. One with a very large spec or Secret takes more. */
+    /** An ordinary step takes a small part of this. A step with a very large spec or Secret takes more. */
     private static final long NANOS_OF_A_HEAVY_STEP = Duration.ofMillis(5).toNanos();
 
     private final Scheduler loop;
@@ -22,29 +22,29 @@ public final class LoopThrottle {
     private final TimeShares heavySteps;
     private long busyNanos;
 
-    public LoopThrottle(Scheduler loop, LongSupplier nanoTime) {
+    LoopThrottle(Scheduler loop, LongSupplier nanoTime) {
         this.loop = loop;
         this.nanoTime = nanoTime;
         turnstile = new Turnstile(loop);
         heavySteps = new TimeShares(nanoTime);
     }
 
-    /** Completes in a later turn of the event loop. */
-    public Completable take() {
+    /** Completes after the event loop has had the chance to do other work. */
+    public Completable pause() {
         return turnstile.turn().doOnComplete(() -> busyNanos = 0);
     }
 
     /** Completes when the namespace's next step may begin, which is mostly at once. */
-    public Completable takeIfDue(String namespace) {
-        long pause = heavySteps.pauseFor(namespace).toMillis();
-        if (pause > 0) {
-            return Completable.timer(pause, MILLISECONDS, loop);
+    public Completable pauseIfDue(String namespace) {
+        long millis = heavySteps.pauseFor(namespace).toMillis();
+        if (millis > 0) {
+            return Completable.timer(millis, MILLISECONDS, loop);
         }
-        return busyNanos < NANOS_BETWEEN_BREAKS ? Completable.complete() : take();
+        return busyNanos < NANOS_BETWEEN_PAUSES ? Completable.complete() : pause();
     }
 
-    /** Counts the time until the step has ended or has begun to wait. */
-    public Completable counting(String namespace, Completable step) {
+    /** Charges the namespace for the time until the step ends or begins to wait. */
+    public Completable measure(String namespace, Completable step) {
         return Completable.wrap(observer -> {
             long start = nanoTime.getAsLong();
             step.subscribe(observer);

@@ -1,60 +1,65 @@
 package dev.warrener.topology.schedule;
 
-import dev.warrener.topology.apply.PasswordFingerprint;
+import dev.warrener.pipeline.Backoff;
 import dev.warrener.topology.model.Declaration;
+import dev.warrener.topology.model.ManagedObjects;
 import dev.warrener.topology.model.ReadyState;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 
-/** What is remembered of one resource between passes. Losing it costs at most one more call. */
+/** What is remembered of one resource between reconciles. Losing it costs at most one more call. */
 public final class ResourceHistory {
-    private static final Duration SHORTEST_REFUSAL = Duration.ofSeconds(30);
-    private static final Duration LONGEST_REFUSAL = Duration.ofMinutes(10);
+    private static final Backoff AFTER_FAILURE = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
+    private static final Backoff AFTER_REFUSAL = new Backoff(Duration.ofSeconds(30), Duration.ofMinutes(10));
 
-    /** @param request tells apart what was asked, and of what */
-    private record Refusal(String request, ReadyState state, Duration pause, Instant until) {}
-
-    /** The {@link Declaration#inputs} that the broker last agreed with. */
-    public Optional<String> agreedInputs = Optional.empty();
-
-    /** The {@link PasswordFingerprint#remembered} of the password that the broker is known to have. */
-    public Optional<String> password = Optional.empty();
+    /** The broker's last refusal of a request, and how many times in a row it has refused that request. */
+    public record Refusal(String request, ReadyState state, int count, Instant at) {
+        /** The cause may lie in the broker, such as a limit, so the request is sent again now and then. */
+        public boolean isRetryDue(Instant now) {
+            return !now.isBefore(at.plus(AFTER_REFUSAL.pauseAfter(count)));
+        }
+    }
 
     public final LinkHistory link = new LinkHistory();
 
-    public Optional<Instant> unreadSince = Optional.empty();
-    public int failures;
+    /** The {@link Declaration#inputs} with which the object was last in sync. */
+    public Optional<String> syncedInputs = Optional.empty();
+
+    /** The fingerprint of the password that the broker is known to have. */
+    public Optional<String> password = Optional.empty();
+
+    public Optional<Instant> unreadableSince = Optional.empty();
+
+    /** The run of a self-deleting shovel that the status reports as completed. */
+    public Optional<ManagedObjects.Run> completedRun = Optional.empty();
+
     private Optional<Refusal> refusal = Optional.empty();
+    private int failures;
 
-    /** The broker's earlier answer to this same request, while asking again would be pointless. */
-    public Optional<ReadyState> refusalOf(String request, Instant now) {
-        return refusal.filter(last -> last.request().equals(request) && now.isBefore(last.until()))
-                .map(Refusal::state);
+    public Optional<Refusal> refusalOf(String request) {
+        return refusal.filter(last -> last.request().equals(request));
     }
 
-    /** Whether the broker's last answer to this same request was a refusal, however long ago. */
-    public boolean wasRefused(String request) {
-        return refusal.filter(last -> last.request().equals(request)).isPresent();
-    }
-
-    /** The cause may lie in the broker, such as a limit, so it is asked again now and then. */
     public void refused(String request, ReadyState state, Instant now) {
-        Duration doubled = refusal.filter(last -> last.request().equals(request))
-                .map(last -> last.pause().multipliedBy(2))
-                .orElse(SHORTEST_REFUSAL);
-        Duration pause = Collections.min(List.of(doubled, LONGEST_REFUSAL));
-        refusal = Optional.of(new Refusal(request, state, pause, now.plus(pause)));
+        int earlier = refusalOf(request).map(Refusal::count).orElse(0);
+        refusal = Optional.of(new Refusal(request, state, earlier + 1, now));
     }
 
-    public void forgetRefusal() {
+    void forgetRefusal() {
         refusal = Optional.empty();
     }
 
-    public void succeeded() {
+    /** Counts a failure, and returns the pause before the next attempt. */
+    public Duration countFailure() {
+        return Duration.ofMillis(AFTER_FAILURE.millisAfter(++failures, ThreadLocalRandom.current()));
+    }
+
+    public void synced(Declaration declaration) {
         failures = 0;
-        unreadSince = Optional.empty();
+        unreadableSince = Optional.empty();
+        refusal = Optional.empty();
+        syncedInputs = Optional.of(declaration.inputs());
     }
 }

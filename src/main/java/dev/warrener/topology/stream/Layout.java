@@ -12,7 +12,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.ResourceWriter;
 import dev.warrener.topology.model.TopologyKind;
@@ -42,7 +41,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
     private static final Pattern LABEL_VALUE = Pattern.compile("[a-zA-Z0-9]([-_.a-zA-Z0-9]{0,61}[a-zA-Z0-9])?");
     private static final Pattern PART_NAME = Pattern.compile("(.+)-(exchange|(partition|binding)-\\d+)");
 
-    /** On the Exchange, the {@code spec.name} that it was made for. That tells an edit from upstream's naming. */
+    /** This annotation of the Exchange holds the {@code spec.name} that it was created for. It tells an edit from upstream's naming. */
     private static final String MADE_FOR = "warrener.dev/super-stream-name";
 
     private static final int LONGEST_NAME = 255;
@@ -67,10 +66,8 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
         for (int index = 0; index < made.size(); index++) {
             boolean stays =
                     index < keys.size() && layout.partition(keys.get(index)).equals(made.get(index));
-            if (!stays
-                    && owned.apply(queueOf(stream.ref(), index))
-                            .filter(Layout::neverReachedBroker)
-                            .isEmpty()) {
+            Optional<KubeObject> queue = owned.apply(queueOf(stream.ref(), index));
+            if (!stays && queue.filter(Layout::neverReachedBroker).isEmpty()) {
                 throw shrunk("the stream \"%s\"".formatted(made.get(index)));
             }
         }
@@ -85,17 +82,16 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
     }
 
     static Problem shrunk(String partition) {
-        return new Problem(ReadyState.refused(
+        return Problem.refused(
                 SHRUNK,
                 "partitions can only be added to, and the spec no longer has %s: set it back, and declare another"
                                 .formatted(partition)
-                        + " super stream with a new resource. Do not force a replacement: that deletes the streams"));
+                        + " super stream with a new resource. Do not force a replacement: that deletes the streams");
     }
 
     static boolean neverReachedBroker(KubeObject part) {
         return part.setAside().isEmpty()
-                && TopologyKinds.ALL.stream()
-                        .filter(kind -> kind.kind().equals(part.ref().kind()))
+                && TopologyKinds.of(part.ref().kind()).stream()
                         .anyMatch(kind -> Resource.of(kind, part).neverReachedBroker());
     }
 
@@ -124,7 +120,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
         return lacks ? Json.object().put(MADE_FOR, stream.name()) : Json.object();
     }
 
-    /** Every part repeats these, so their length is multiplied by the number of partitions. */
+    /** Every part repeats these names, so their length is multiplied by the number of partitions. */
     private void requireShortNames() {
         ClusterReference reference = spec.rabbitmqClusterReference();
         Stream<String> names = Stream.of(spec.name(), spec.vhost(), reference.name(), reference.namespace());

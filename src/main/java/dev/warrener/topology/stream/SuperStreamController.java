@@ -1,25 +1,28 @@
 package dev.warrener.topology.stream;
 
-import static java.util.Objects.requireNonNull;
+import static dev.warrener.topology.kinds.TopologyKinds.SUPER_STREAM;
 import static java.util.stream.Collectors.toMap;
 
+import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Diff;
 import dev.warrener.kube.cache.Cache;
+import dev.warrener.kube.cache.Change;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.client.Selection;
 import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Pacing;
 import dev.warrener.pipeline.Pipeline;
 import dev.warrener.pipeline.PipelineMetrics;
 import dev.warrener.pipeline.Trigger;
+import dev.warrener.pipeline.Triggers;
 import dev.warrener.pipeline.Urgency;
-import dev.warrener.runtime.Controller;
+import dev.warrener.runtime.Conditions;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
+import dev.warrener.runtime.Finalizers;
 import dev.warrener.topology.access.BrokerResolver;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Problem;
@@ -33,6 +36,7 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -41,125 +45,144 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Keeps each SuperStream's parts in place, and reports it ready when they all are. */
-public final class SuperStreamController implements Controller {
+/** Keeps each SuperStream's parts in place, and reports it Ready when they all are. It is off without its parts' kinds. */
+public final class SuperStreamController {
+    private static final Logger LOG = LoggerFactory.getLogger(SuperStreamController.class);
     private static final List<String> EDITABLE = List.of("routingKey", "arguments");
     private static final String POLICY = "deletionPolicy";
+    private static final String FINALIZER = TopologyKind.finalizerOf(SUPER_STREAM);
+    private static final Set<Kind> PARTS =
+            Set.of(TopologyKinds.EXCHANGE.kind(), TopologyKinds.QUEUE.kind(), TopologyKinds.BINDING.kind());
     private static final int AT_ONCE = 4;
 
     private final ControllerContext context;
     private final BrokerResolver resolver;
     private final ResourceWriter writer;
-    private final Cache streams;
-    private final Map<Kind, Cache> parts = new HashMap<>();
+    private final Map<Kind, Cache> caches = new HashMap<>();
     private final List<Function<Ref, List<KubeObject>>> partsByStream = new ArrayList<>();
     private final Pipeline<Ref> pipeline;
     private Set<String> leftAlone = Set.of();
+    private boolean hasAllKinds;
     private boolean started;
 
     public SuperStreamController(ControllerContext context, Events events, BrokerResolver resolver) {
         this.context = context;
         this.resolver = resolver;
-        writer = new ResourceWriter(context.writer(), events, context.clock());
-        pipeline = new Pipeline<>(
-                Pacing.standard(Duration.ofMinutes(2), AT_ONCE),
-                context.loop(),
-                new Random(),
-                new PipelineMetrics(context.metrics(), "superstream"),
-                Ref::namespace,
-                (ref, triggers) -> run(ref));
-        streams = context.informers().cache(Selection.all(TopologyKinds.SUPER_STREAM));
-        streams.onChange(change -> {
-            Function<KubeObject, List<?>> relevantFields =
-                    stream -> List.of(stream.meta().uid(), stream.meta().generation(), stream.setAside());
-            if (!change.before().map(relevantFields).equals(change.after().map(relevantFields))) {
-                submit(change.latest().ref(), change.latest().ref(), Urgency.EDIT);
-            }
-        });
-        for (TopologyKind<?> kind : List.of(TopologyKinds.EXCHANGE, TopologyKinds.QUEUE, TopologyKinds.BINDING)) {
-            Cache cache = context.informers().cache(Selection.all(kind.kind()));
+        writer = new ResourceWriter(context, events);
+        Pacing pacing = Pacing.standard(Duration.ofMinutes(2), AT_ONCE);
+        PipelineMetrics metrics = new PipelineMetrics(context.metrics(), "superstream");
+        pipeline = new Pipeline<>(pacing, context.loop(), new Random(), metrics, Ref::namespace, this::reconcile);
+    }
+
+    /** Call this with the cache of each topology kind, before the cache is filled. */
+    public void watch(Cache cache) {
+        caches.put(cache.kind(), cache);
+        if (PARTS.contains(cache.kind())) {
             cache.onChange(change -> partChanged(change.latest().ref()));
-            parts.put(kind.kind(), cache);
             partsByStream.add(cache.index(part -> Layout.streamOf(part.ref())));
-        }
-        if (!context.informers().shard().isEverything()) {
-            Function<Ref, List<KubeObject>> streamsOf = streams.index(SuperStreamController::brokerOf);
-            resolver.onChange((broker, cause) ->
-                    streamsOf.apply(broker).forEach(stream -> submit(stream.ref(), cause, Urgency.CHANGE)));
+        } else if (cache.kind().equals(SUPER_STREAM)) {
+            cache.onChange(this::streamChanged);
+            if (!context.informers().shard().isEverything()) {
+                Function<Ref, List<KubeObject>> streamsOf = cache.index(SuperStreamController::brokerOf);
+                resolver.onChange((broker, cause) ->
+                        streamsOf.apply(broker).forEach(stream -> submit(stream.ref(), cause, Urgency.CHANGE)));
+            }
         }
     }
 
-    /** Why the spec cannot be applied, as far as that takes nothing but the resource. */
+    /** Why the spec cannot be applied, as far as the resource alone shows. */
     public static Optional<ReadyState> flawOf(KubeObject stream) {
         try {
             // Only its parts could tell which partitions of a stream that is not Ready have reached the broker.
-            JsonNode status = stream.status();
-            Layout.of(
-                    stream,
-                    Statuses.wasReady(status) ? Layout.partitionsIn(status) : List.of(),
-                    part -> Optional.empty());
+            List<String> created =
+                    Statuses.wasReady(stream.status()) ? Layout.partitionsIn(stream.status()) : List.of();
+            Layout.of(stream, created, part -> Optional.empty());
             return Optional.empty();
         } catch (Problem problem) {
             return Optional.of(Problem.stateOf(problem));
         }
     }
 
-    @Override
     public void start() {
         started = true;
-        streams.all().forEach(stream -> submit(stream.ref(), stream.ref(), Urgency.SWEEP));
+        sweep(namespace -> true);
     }
 
-    @Override
-    public void leaveAlone(Map<String, String> whyByNamespace) {
+    public void setKindsOff(Set<Kind> kinds) {
+        if (!hasAllKinds && !kinds.contains(SUPER_STREAM) && Collections.disjoint(kinds, PARTS)) {
+            hasAllKinds = true;
+            sweep(namespace -> true);
+        }
+    }
+
+    /** Replaces the namespaces whose resources belong to another operator. */
+    public void leaveAlone(Set<String> namespaces) {
         Set<String> before = leftAlone;
-        leftAlone = whyByNamespace.keySet();
-        streams.all().stream()
-                .map(KubeObject::ref)
-                .filter(stream -> before.contains(stream.namespace()) && !leftAlone.contains(stream.namespace()))
-                .forEach(stream -> submit(stream, stream, Urgency.SWEEP));
+        leftAlone = namespaces;
+        sweep(namespace -> before.contains(namespace) && !namespaces.contains(namespace));
     }
 
-    @Override
     public Completable stop() {
         return pipeline.stop();
     }
 
-    /** By name and not by owner, so that a stream also hears when something else vacates a name that it needs. */
+    private void sweep(Predicate<String> inNamespace) {
+        Stream.ofNullable(caches.get(SUPER_STREAM))
+                .flatMap(cache -> cache.all().stream())
+                .filter(stream -> inNamespace.test(stream.ref().namespace()))
+                .forEach(stream -> submit(stream.ref(), stream.ref(), Urgency.SWEEP));
+    }
+
+    private void streamChanged(Change change) {
+        Function<KubeObject, List<?>> relevant =
+                stream -> List.of(stream.meta().uid(), stream.meta().generation(), stream.setAside());
+        if (!change.before().map(relevant).equals(change.after().map(relevant))) {
+            submit(change.latest().ref(), change.latest().ref(), Urgency.EDIT);
+        }
+    }
+
+    /** The stream is found by the part's name and not by its owner, so it also learns when a name that it needs is freed. */
     private void partChanged(Ref part) {
-        Layout.streamOf(part).flatMap(streams::get).ifPresent(stream -> submit(stream.ref(), part, Urgency.CHANGE));
+        Layout.streamOf(part).flatMap(this::find).ifPresent(stream -> submit(stream.ref(), part, Urgency.CHANGE));
     }
 
     private void submit(Ref stream, Ref cause, Urgency urgency) {
-        if (started) {
+        if (started && hasAllKinds) {
             pipeline.submit(stream, new Trigger(cause.kind().name(), cause.name(), "changed"), urgency);
         }
     }
 
-    private Single<Outcome> run(Ref ref) {
-        return resolver.isInOurShard(streams.get(ref)
-                        .flatMap(SuperStreamController::brokerOf)
-                        .orElse(ref))
-                .mapOptional(ours -> streams.get(ref).filter(unused -> ours && !leftAlone.contains(ref.namespace())))
-                .flatMapSingle(
-                        stream -> Completable.defer(() -> stream.meta().deleting() ? release(stream) : maintain(stream))
-                                .toSingleDefault(Outcome.DONE)
-                                .onErrorResumeNext(error -> explain(stream, error)))
+    private Single<Outcome> reconcile(Ref ref, Triggers unused) {
+        Ref broker = find(ref).flatMap(SuperStreamController::brokerOf).orElse(ref);
+        return resolver.isInOurShard(broker)
+                .filter(ours -> ours && !leftAlone.contains(ref.namespace()))
+                .mapOptional(ours -> find(ref))
+                .flatMapSingle(this::reconcileStream)
                 .defaultIfEmpty(Outcome.DONE);
     }
 
-    private static Optional<Ref> brokerOf(KubeObject stream) {
-        return Resource.brokerIn(
-                stream.tree().at("/spec/rabbitmqClusterReference"), stream.ref().namespace());
+    private Single<Outcome> reconcileStream(KubeObject stream) {
+        return Completable.defer(() -> stream.meta().deleting() ? finishDeletion(stream) : apply(stream))
+                .toSingleDefault(Outcome.DONE)
+                .onErrorResumeNext(error -> reportError(stream, error));
     }
 
-    private Single<Outcome> explain(KubeObject stream, Throwable error) {
+    private static Optional<Ref> brokerOf(KubeObject stream) {
+        return Resource.brokerIn(specOf(stream), stream.ref().namespace());
+    }
+
+    private Single<Outcome> reportError(KubeObject stream, Throwable error) {
         Outcome retry =
                 new Outcome.Failed(error instanceof ApiException failure ? failure.retryAfter() : Duration.ZERO);
         if (ApiException.hasCode(error, 409)) {
+            // A conflict only means that an object has changed, and the retry sees the new version.
             return Single.just(retry);
         }
         if (!(error instanceof Problem || error instanceof ApiException)) {
@@ -168,13 +191,15 @@ public final class SuperStreamController implements Controller {
         ReadyState state = Problem.stateOf(error);
         String warning = state.cause().equals(Layout.SHRUNK) ? Layout.SHRUNK : "FailedDeclare";
         return writer.report(stream, state, Json.object(), warning)
-                .toSingleDefault(state.phase() == ReadyState.Phase.FAILING ? retry : Outcome.DONE)
+                .toSingleDefault(state.isFailing() ? retry : Outcome.DONE)
+                .doOnError(
+                        failure -> LOG.debug("{}: status not written; will retry: {}", stream, Failures.cause(failure)))
                 .onErrorReturnItem(retry);
     }
 
-    /** The garbage collector deletes the parts. The finalizer only sees to it that they have the last policy. */
-    private Completable release(KubeObject stream) {
-        if (!ResourceWriter.finalizerPatch(stream).isEmpty()) {
+    /** The garbage collector deletes the parts. The finalizer only ensures that they have the latest policy. */
+    private Completable finishDeletion(KubeObject stream) {
+        if (!stream.meta().finalizers().contains(FINALIZER)) {
             return Completable.complete();
         }
         if (retains(stream)) {
@@ -184,8 +209,8 @@ public final class SuperStreamController implements Controller {
     }
 
     /**
-     * A part may have been retained on its own, which is the only way upstream. So {@code delete} is handed down only
-     * after {@code retain} was, and the Exchange, which is changed first for the one and last for the other, tells that.
+     * A part may have been set to retain on its own, which is the only way upstream. So {@code delete} is handed down only
+     * if {@code retain} was handed down before. The Exchange shows that: it gets retain first and delete last.
      */
     private Completable handDownPolicy(KubeObject stream) {
         boolean retains = retains(stream);
@@ -202,14 +227,12 @@ public final class SuperStreamController implements Controller {
                         part -> context.writer().patch(part, patch).ignoreElement());
     }
 
-    private Completable maintain(KubeObject stream) {
+    private Completable apply(KubeObject stream) {
         Problem.requireWhole(stream);
         requireEveryPart(stream);
         partsOf(stream).forEach(Problem::requireWhole);
-        Layout layout = Layout.of(
-                stream,
-                Layout.partitionsIn(stream.status()),
-                part -> find(part).filter(found -> isPartOf(stream, found)));
+        List<String> created = Layout.partitionsIn(stream.status());
+        Layout layout = Layout.of(stream, created, part -> find(part).filter(found -> isPartOf(stream, found)));
         List<Layout.Part> wanted = layout.parts();
         ObjectNode fields = Json.object().set("partitions", Json.trees(layout.partitions()));
         List<KubeObject> outdated = outdated(stream, wanted);
@@ -222,20 +245,20 @@ public final class SuperStreamController implements Controller {
                     .concatMapCompletable(context.writer()::delete);
         }
         // Upstream's CRD has no policy to hand down, and its operator would never remove the finalizer.
-        ObjectNode finalizer = specOf(stream).has(POLICY) ? ResourceWriter.finalizerPatch(stream) : Json.object();
-        return (finalizer.isEmpty()
-                        ? Completable.complete()
-                        : writer.patchMetadata(stream, finalizer).ignoreElement())
-                .andThen(Completable.defer(() -> handDownPolicy(stream)))
+        ObjectNode finalizer = specOf(stream).has(POLICY) ? Finalizers.adding(stream, FINALIZER) : Json.object();
+        Completable prepared = finalizer.isEmpty()
+                ? Completable.complete()
+                : writer.patch(stream, finalizer).ignoreElement();
+        return prepared.andThen(Completable.defer(() -> handDownPolicy(stream)))
                 .andThen(Flowable.fromIterable(wanted))
                 .concatMapSingle(part -> place(stream, part))
                 .toList()
-                .flatMapCompletable(placed -> writer.report(stream, state(placed), fields, ""));
+                .flatMapCompletable(placed -> writer.report(stream, stateOf(placed), fields, ""));
     }
 
     /**
      * The parts that an edit has left over, or has changed in what a part cannot change. Throws a {@link Problem} if one
-     * of them may have reached the broker. A part records that before it does, which makes its delete conflict.
+     * of them may have reached the broker. A part records its object before it is sent, so a late delete conflicts.
      */
     private List<KubeObject> outdated(KubeObject stream, List<Layout.Part> wanted) {
         Map<Ref, Layout.Part> byRef = wanted.stream().collect(toMap(Layout.Part::ref, part -> part));
@@ -264,7 +287,7 @@ public final class SuperStreamController implements Controller {
                         + " super stream with a new resource. Do not force a replacement: that deletes the streams");
     }
 
-    /** By name, so that a message names the same part in every process. */
+    /** The parts are sorted by name, so that a message names the same part in every process. */
     private List<KubeObject> partsOf(KubeObject stream) {
         return partsByStream.stream()
                 .flatMap(index -> index.apply(stream.ref()).stream())
@@ -275,7 +298,7 @@ public final class SuperStreamController implements Controller {
 
     private void requireEveryPart(KubeObject stream) {
         String namespace = stream.ref().namespace();
-        if (parts.values().stream().anyMatch(cache -> cache.isIncomplete(namespace))) {
+        if (PARTS.stream().map(caches::get).anyMatch(cache -> cache.isIncomplete(namespace))) {
             throw Problem.incomplete(namespace);
         }
     }
@@ -287,8 +310,7 @@ public final class SuperStreamController implements Controller {
         }
         KubeObject live = found.get();
         if (!isPartOf(stream, live)) {
-            throw new Problem(ReadyState.refused(
-                    "Conflict", part.ref().label() + " exists and is not part of this super stream"));
+            throw Problem.refused("Conflict", part.ref().label() + " exists and is not part of this super stream");
         }
         if (live.meta().deleting()) {
             return Single.just(live);
@@ -308,13 +330,13 @@ public final class SuperStreamController implements Controller {
         return patch.isEmpty() ? Single.just(live) : context.writer().patchUnchanged(live, patch);
     }
 
-    private static ReadyState state(List<KubeObject> placed) {
+    private static ReadyState stateOf(List<KubeObject> placed) {
         for (KubeObject part : placed) {
             JsonNode status = part.tree().path("status");
             if (part.meta().deleting() || !Statuses.isReady(status, part.meta().generation())) {
                 String message = Statuses.message(status);
                 String text = "waiting for " + part.ref().label() + (message.isEmpty() ? "" : ": " + message);
-                return Statuses.condition(status, "Stalled").isMissingNode()
+                return Conditions.in(status, "Stalled").isEmpty()
                         ? ReadyState.waiting("DependencyMissing", text)
                         : ReadyState.refused("PartRefused", text);
             }
@@ -330,7 +352,7 @@ public final class SuperStreamController implements Controller {
     }
 
     private static boolean retains(KubeObject resource) {
-        return specOf(resource).path(POLICY).asString("").equals("retain");
+        return Resource.retains(resource.tree());
     }
 
     private static boolean isExchange(KubeObject part) {
@@ -345,7 +367,7 @@ public final class SuperStreamController implements Controller {
         return resource.tree().withObjectProperty("spec");
     }
 
-    private Optional<KubeObject> find(Ref part) {
-        return requireNonNull(parts.get(part.kind())).get(part);
+    private Optional<KubeObject> find(Ref ref) {
+        return Optional.ofNullable(caches.get(ref.kind())).flatMap(cache -> cache.get(ref));
     }
 }

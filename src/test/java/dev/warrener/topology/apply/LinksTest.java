@@ -118,7 +118,7 @@ class LinksTest {
     private void see(Link... states) {
         for (Link seen : states) {
             Optional<Link> reported = written.stream().reduce((earlier, later) -> later);
-            history.settle(seen, reported, now, Duration.ofSeconds(6))
+            history.record(seen, reported, now, Duration.ofSeconds(6))
                     .filter(next -> !reported.equals(Optional.of(next)))
                     .ifPresent(written::add);
             now = now.plusSeconds(3);

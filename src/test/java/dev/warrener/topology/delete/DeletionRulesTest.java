@@ -8,21 +8,17 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.testing.Manifests;
 import dev.warrener.topology.Samples;
-import dev.warrener.topology.apply.Decision;
 import dev.warrener.topology.model.Guard;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
-import dev.warrener.topology.model.Observed;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.ownership.BrokerResources;
 import dev.warrener.topology.ownership.ObjectOwners;
 import dev.warrener.topology.ownership.Protections;
 import dev.warrener.topology.ownership.Right;
-import dev.warrener.topology.schedule.BrokerWorkQueue;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -52,19 +48,6 @@ class DeletionRulesTest {
                                 queue("name: c, " + LEAVING, "deleteIfUnused: true"))
                         .guard(QUEUE))
                 .isEqualTo(new Guard(true, true));
-    }
-
-    @Test
-    void aClaimantThatDisagreesWithACarefulElderNeverHoldsTheQueue() {
-        Resource younger = queue("name: younger", "type: quorum");
-        Observed classic =
-                object -> Optional.of(Manifests.parseOne("{type: classic, durable: true, auto_delete: false}"));
-        Function<String, Decision> against = spec -> Decision.of(
-                younger, Samples.declare(younger, Map.of()), classic, Optional.of(queue("name: elder", spec)));
-
-        assertThat(((Decision.Blocked) against.apply("")).shares()).isTrue();
-        assertThat(((Decision.Blocked) against.apply("deletionPolicy: retain")).shares())
-                .isFalse();
     }
 
     @Test
@@ -140,8 +123,8 @@ class DeletionRulesTest {
         return new ObjectOwners(brokerWith(resources), "", (resource, object) -> Right.DECIDES);
     }
 
-    private static List<BrokerWorkQueue> brokerWith(Resource... resources) {
-        var broker = new BrokerWorkQueue(Kind.RABBITMQ_CLUSTER.ref("shop", "mq"));
+    private static List<BrokerResources> brokerWith(Resource... resources) {
+        var broker = new BrokerResources(Kind.RABBITMQ_CLUSTER.ref("shop", "mq"));
         Stream.of(resources).forEach(broker::put);
         return List.of(broker);
     }

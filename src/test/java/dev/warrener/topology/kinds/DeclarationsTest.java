@@ -229,7 +229,7 @@ class DeclarationsTest {
     void aTopicPermissionIsWokenByItsExchangeButDoesNotWaitForIt() {
         Declaration declaration = declare("TopicPermission", "vhost: v, user: u, permissions: {exchange: e}", Map.of());
 
-        assertThat(declaration.touches()).contains(ObjectType.EXCHANGES.of("v", "e"));
+        assertThat(declaration.objectsToRead()).contains(ObjectType.EXCHANGES.of("v", "e"));
         assertThat(declaration.needs()).containsExactly(ObjectType.VHOSTS.of("v"), ObjectType.USERS.of("u"));
     }
 

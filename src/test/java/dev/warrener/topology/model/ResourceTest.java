@@ -9,6 +9,7 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.topology.Samples;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -80,12 +81,14 @@ class ResourceTest {
     @Test
     void theTransitionTimeMovesOnlyWithTheStatus() {
         KubeObject queue = Samples.resource("Queue", "", "name: q").object();
-        ObjectNode waiting = Statuses.next(queue, ReadyState.waiting("A", "one"), Json.object(), Instant.EPOCH);
+        ObjectNode waiting =
+                Statuses.next(queue, ReadyState.waiting("A", "one"), Optional.empty(), Json.object(), Instant.EPOCH);
         KubeObject stored = KubeObject.of(queue.ref().kind(), queue.tree().set("status", waiting));
         Instant later = Instant.EPOCH.plusSeconds(60);
 
-        ObjectNode refused = Statuses.next(stored, ReadyState.refused("B", "two"), Json.object(), later);
-        ObjectNode ready = Statuses.next(stored, ReadyState.ready(""), Json.object(), later);
+        ObjectNode refused =
+                Statuses.next(stored, ReadyState.refused("B", "two"), Optional.empty(), Json.object(), later);
+        ObjectNode ready = Statuses.next(stored, ReadyState.ready(""), Optional.empty(), Json.object(), later);
 
         assertThat(refused.findValuesAsString("type")).containsExactly("Ready", "Stalled");
         assertThat(refused.findValuesAsString("lastTransitionTime"))

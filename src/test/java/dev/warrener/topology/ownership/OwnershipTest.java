@@ -10,7 +10,6 @@ import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.RecordedClaims;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.schedule.BrokerWorkQueue;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -113,8 +112,8 @@ class OwnershipTest {
 
         assertThat(claimsOf(owner, recorded).outlives(owner, QUEUE)).isTrue();
         assertThat(claimsOf(owner, recorded).primaryOwner(owner, QUEUE)).isEmpty();
-        BrokerWorkQueue reference = new BrokerWorkQueue(stored.broker());
-        reference.located(BROKER_ID);
+        BrokerResources reference = new BrokerResources(stored.broker());
+        reference.resolvedTo(BROKER_ID);
         reference.put(stored);
         assertThat(reference.mayHaveClaimsAt(BROKER_ID)).isTrue();
     }
@@ -135,7 +134,7 @@ class OwnershipTest {
     void claimsKeepTheirOrderWhenTheAddressOfTheirSecretIsEdited() {
         Resource owner = claimedElsewhere("owner", 2020, Instant.EPOCH);
         Resource older = claimedElsewhere("older", 2000, NOW);
-        BrokerWorkQueue broker = new BrokerWorkQueue(owner.broker());
+        BrokerResources broker = new BrokerResources(owner.broker());
         List.of(owner, older).forEach(broker::put);
         var claims = new ObjectOwners(List.of(broker), BROKER_ID, (resource, object) -> Right.DECIDES);
 
@@ -250,13 +249,13 @@ class OwnershipTest {
 
     /** Every connection Secret has the cluster's address. */
     private static ObjectOwners claimsOf(Resource... resources) {
-        Map<Ref, BrokerWorkQueue> brokers = new HashMap<>();
+        Map<Ref, BrokerResources> brokers = new HashMap<>();
         for (Resource resource : resources) {
-            BrokerWorkQueue broker = brokers.computeIfAbsent(resource.broker(), BrokerWorkQueue::new);
-            broker.located(BROKER_ID);
+            BrokerResources broker = brokers.computeIfAbsent(resource.broker(), BrokerResources::new);
+            broker.resolvedTo(BROKER_ID);
             broker.put(resource);
         }
-        List<BrokerWorkQueue> references = List.copyOf(brokers.values());
+        List<BrokerResources> references = List.copyOf(brokers.values());
         var rights = new Rights(CLUSTER, BROKER_ID, references, (reference, namespace) -> namespace.equals("shop"));
         return new ObjectOwners(references, BROKER_ID, rights::atBroker);
     }

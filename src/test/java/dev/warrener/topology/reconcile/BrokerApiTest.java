@@ -58,7 +58,6 @@ class BrokerApiTest {
                 null,
                 null,
                 null,
-                null,
                 null);
         var api = new BrokerApi(tools, null);
 

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What a pass looks at must not grow with the resources that it has no business with. */
+/** What a reconcile looks at must not grow with the resources that it has no business with. */
 class BrokerWorkQueueTest {
     private static final int RESOURCES = 1000;
     private static final ObjectKey QUEUE = ObjectType.QUEUES.of("v7", "q7");
@@ -32,13 +32,13 @@ class BrokerWorkQueueTest {
     @BeforeEach
     void fill() {
         IntStream.range(0, RESOURCES).forEach(number -> broker.put(queue(number, "deleteIfEmpty: true")));
-        broker.takeStirredVhosts();
+        broker.vhostsToRecord.clear();
     }
 
     @Test
     void aQuestionAboutOneObjectConsultsOnlyItsClaimants() {
         Set<String> consulted = new HashSet<>();
-        var claims = new ObjectOwners(List.of(broker), "", (resource, object) -> {
+        var claims = new ObjectOwners(List.of(broker.resources()), "", (resource, object) -> {
             consulted.add(resource.ref().name());
             return Right.DECIDES;
         });
@@ -49,28 +49,29 @@ class BrokerWorkQueueTest {
     }
 
     @Test
-    void anEditOrADepartureStirsOnlyItsVhostAndLeavesNothingBehind() {
+    void anEditOrARemovalEnqueuesOnlyItsVhostAndLeavesNothingBehind() {
         Resource unguarded = queue(7, "");
         broker.put(unguarded);
-        assertThat(broker.takeStirredVhosts()).containsExactly(VHOST);
-        assertThat(broker.protectors(VHOST)).isEmpty();
+        assertThat(broker.vhostsToRecord).containsExactly(VHOST);
+        assertThat(broker.resources().protectors(VHOST)).isEmpty();
 
-        broker.needs(unguarded.ref(), List.of(VHOST));
-        broker.remove(unguarded.ref());
-        assertThat(broker.takeStirredVhosts()).containsExactly(VHOST);
-        assertThat(broker.claimants(QUEUE)).isEmpty();
-        assertThat(broker.wake(Map.of(VHOST, broker.ref()))).isFalse();
+        broker.vhostsToRecord.clear();
+        broker.setDependencies(unguarded.ref(), List.of(VHOST));
+        broker.remove(unguarded);
+        assertThat(broker.vhostsToRecord).containsExactly(VHOST);
+        assertThat(broker.resources().claimants(QUEUE)).isEmpty();
+        assertThat(broker.enqueueUsersOf(Map.of(VHOST, broker.ref()))).isFalse();
     }
 
     @Test
-    void aPassTakesNoMoreNewResourcesThanItCanWriteAndEditsFirst() {
-        broker.markDue(Instant.now(), Duration.ofHours(1));
-        broker.mark(queue(999, "").ref(), Urgency.EDIT);
+    void aReconcileTakesNoMoreNewResourcesThanItCanWriteAndEditsFirst() {
+        broker.enqueueDue(Instant.now(), Duration.ofHours(1));
+        broker.enqueue(queue(999, "").ref(), Urgency.EDIT);
 
         assertThat(broker.take(resource -> true, new Batch(3, Long.MAX_VALUE)))
                 .map(task -> task.resource().ref().name())
                 .containsExactly("q999", "q0", "q1");
-        assertThat(broker.take(resource -> true)).hasSize(RESOURCES - 3);
+        assertThat(broker.take(resource -> true, Batch.UNLIMITED)).hasSize(RESOURCES - 3);
     }
 
     private static Resource queue(int number, String more) {

@@ -8,10 +8,10 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.SetAsideObjects;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.topology.Samples;
-import dev.warrener.topology.delete.QueueGuard;
 import dev.warrener.topology.model.Guard;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.ownership.BrokerResources;
 import dev.warrener.topology.ownership.Takeover;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.observers.TestObserver;
@@ -25,23 +25,23 @@ class SharingTest {
     private static final String FINALIZER = "finalizers: [deletion.finalizers.queues.rabbitmq.com]";
 
     private final TestScheduler loop = new TestScheduler();
-    private final LoopThrottle breaks = new LoopThrottle(loop, () -> loop.now(NANOSECONDS));
+    private final LoopThrottle throttle = new LoopThrottle(loop, () -> loop.now(NANOSECONDS));
 
     @Test
     void aReferenceToAnotherNamespaceDoesNotTakeItsTurns() {
         BrokerWorkQueue broker = new BrokerWorkQueue(Kind.RABBITMQ_CLUSTER.ref("shop", "mq"));
         broker.put(Samples.resource("Queue", "namespace: other", "name: a"));
-        assertThat(broker.turnOwner()).isEqualTo("other");
+        assertThat(broker.tenant()).isEqualTo("other");
 
         broker.put(Samples.resource("Queue", "namespace: shop", "name: b"));
         broker.put(Samples.resource("Queue", "namespace: third", "name: c"));
-        assertThat(broker.turnOwner()).isEqualTo("shop");
+        assertThat(broker.tenant()).isEqualTo("shop");
     }
 
     @Test
     void aConnectionSecretWithABrokersAddressIsNotConsultedUntilItsLoginHasWorked() {
-        BrokerWorkQueue broker = new BrokerWorkQueue(Kind.SECRET.ref("other", "guessed"));
-        broker.located("site");
+        BrokerResources broker = new BrokerResources(Kind.SECRET.ref("other", "guessed"));
+        broker.resolvedTo("site");
         broker.put(Samples.resource("Queue", FINALIZER, "name: a"));
         assertThat(broker.mayHaveClaimsAt("site")).isFalse();
 
@@ -60,14 +60,14 @@ class SharingTest {
         MemoryBudget budget = new MemoryBudget(100_000);
         GuardTimers queues = new GuardTimers();
         for (int number = 0; number < 1_000; number++) {
-            queues.seen(watched(number), Instant.EPOCH);
+            queues.start(watched(number), Instant.EPOCH);
             queues.charge(budget, "shop");
         }
 
         Instant later = Instant.EPOCH.plusSeconds(1);
         assertThat(budget.workBytes()).isBetween(1L, 100_000L);
-        assertThat(queues.seen(watched(0), later)).isEqualTo(later);
-        assertThat(queues.seen(watched(999), later)).isEqualTo(Instant.EPOCH);
+        assertThat(queues.start(watched(0), later)).isEqualTo(later);
+        assertThat(queues.start(watched(999), later)).isEqualTo(Instant.EPOCH);
 
         queues.clear();
         assertThat(budget.workBytes()).isZero();
@@ -85,21 +85,21 @@ class SharingTest {
     @Test
     void ordinaryStepsTakeABreakOnlyAfterTheyHaveKeptTheLoopBusy() {
         runStep("shop", 4);
-        breaks.takeIfDue("shop").test().assertComplete();
+        throttle.pauseIfDue("shop").test().assertComplete();
 
         runStep("shop", 4);
         runStep("shop", 4);
-        TestObserver<Void> next = breaks.takeIfDue("shop").test().assertNotComplete();
+        TestObserver<Void> next = throttle.pauseIfDue("shop").test().assertNotComplete();
         loop.advanceTimeBy(1, MILLISECONDS);
         next.assertComplete();
-        breaks.takeIfDue("shop").test().assertComplete();
+        throttle.pauseIfDue("shop").test().assertComplete();
     }
 
     @Test
     void aHeavyStepMakesOnlyItsOwnNamespaceWait() {
         runStep("heavy", 100);
-        TestObserver<Void> heavy = breaks.takeIfDue("heavy").test();
-        TestObserver<Void> other = breaks.takeIfDue("shop").test();
+        TestObserver<Void> heavy = throttle.pauseIfDue("heavy").test();
+        TestObserver<Void> other = throttle.pauseIfDue("shop").test();
 
         loop.advanceTimeBy(200, MILLISECONDS);
         other.assertComplete();
@@ -120,7 +120,7 @@ class SharingTest {
     }
 
     private void runStep(String namespace, int millis) {
-        breaks.counting(namespace, Completable.fromAction(() -> loop.advanceTimeBy(millis, MILLISECONDS)))
+        throttle.measure(namespace, Completable.fromAction(() -> loop.advanceTimeBy(millis, MILLISECONDS)))
                 .test()
                 .assertComplete();
     }
@@ -130,7 +130,7 @@ class SharingTest {
         return Resource.of(whole.kind(), SetAsideObjects.of(whole.object()));
     }
 
-    private static QueueGuard.Watched watched(int number) {
-        return new QueueGuard.Watched(ObjectType.QUEUES.of("v", "q" + number), Guard.EMPTY);
+    private static GuardTimers.GuardedQueue watched(int number) {
+        return new GuardTimers.GuardedQueue(ObjectType.QUEUES.of("v", "q" + number), Guard.EMPTY);
     }
 }
