@@ -16,7 +16,6 @@ import dev.warrener.topology.delete.OfflineDeleteStep;
 import dev.warrener.topology.delete.ProtectionRecorder;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.ReadyState;
-import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.reconcile.BrokerApi;
 import dev.warrener.topology.reconcile.BrokerSnapshot;
 import dev.warrener.topology.reconcile.Dependencies;
@@ -100,7 +99,7 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
     }
 
     private Single<Outcome> syncIfNeeded(List<Task> deletions) {
-        boolean hasWork = !deletions.isEmpty() || queue.hasPending(this::isToApply);
+        boolean hasWork = !deletions.isEmpty() || queue.hasPending(context::isToApply);
         if (!(hasWork && context.target instanceof Target.Present present)) {
             return Single.just(requeue());
         }
@@ -150,7 +149,7 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
         }
         Instant endOfGrace = queue.downSince.orElse(now).plus(context.dependencies.grace());
         List<Task> affected = new ArrayList<>(deletions);
-        affected.addAll(queue.take(this::isToApply, Batch.UNLIMITED));
+        affected.addAll(queue.take(context::isToApply, Batch.UNLIMITED));
         if (state.isFailing() && now.isBefore(endOfGrace)) {
             affected.removeIf(task -> task.resource().declared());
         }
@@ -195,7 +194,7 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
                 .filter(task -> !context.allows(task.resource()))
                 .toList();
         int most = mostDenied();
-        denied.stream().skip(most).forEach(task -> queue.enqueue(task.resource().ref(), task.urgency()));
+        denied.stream().skip(most).forEach(task -> queue.enqueue(task.ref(), task.urgency()));
         Stream<Task> allowed = deletions.stream().filter(task -> context.allows(task.resource()));
         return Stream.concat(allowed, denied.stream().limit(most)).toList();
     }
@@ -206,10 +205,6 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
 
     private boolean allowsAny() {
         return queue.resources().all().stream().anyMatch(context::allows);
-    }
-
-    private boolean isToApply(Resource resource) {
-        return !resource.deleting() && context.allows(resource);
     }
 
     private Outcome requeue() {

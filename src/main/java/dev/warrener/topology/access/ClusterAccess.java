@@ -18,9 +18,7 @@ import dev.warrener.topology.model.Problem;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Finds a RabbitmqCluster's endpoint and login. Its spec may hold values that were refused, so the Service's ports decide scheme
@@ -59,12 +57,10 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
                 Conditions.in(tree.path("status"), AVAILABLE).map(Condition::status));
     }
 
+    /** A name is "" where the cluster has no such Secret. */
     List<String> secretNames() {
-        return Stream.concat(
-                        Stream.of(LOGIN_SECRET, TLS_SECRET, CA_SECRET).map(pointer -> Json.text(tree, pointer)),
-                        object.meta().annotation(CLIENT_CERTIFICATE).stream())
-                .filter(name -> !name.isEmpty())
-                .toList();
+        String client = object.meta().annotation(CLIENT_CERTIFICATE).orElse("");
+        return List.of(Json.text(tree, LOGIN_SECRET), Json.text(tree, TLS_SECRET), Json.text(tree, CA_SECRET), client);
     }
 
     Optional<String> vaultPath() {
@@ -99,17 +95,14 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
             return uri.endpoint(object.ref().namespace(), connector.trustedPem(), login, own);
         }
         // The credentials must not go to a Service that merely has the right name.
-        JsonNode spec = service.filter(found -> found.meta().isControlledBy(object))
-                .orElseThrow(() -> notReady("to have its Service"))
-                .tree()
-                .path("spec");
-        Optional<ObjectNode> plain = port(spec, "management", 15672);
-        Optional<ObjectNode> secure =
+        Optional<KubeObject> owned = service.filter(found -> found.meta().isControlledBy(object));
+        JsonNode spec =
+                owned.orElseThrow(() -> notReady("to have its Service")).tree().path("spec");
+        Optional<Integer> plain = port(spec, "management", 15672);
+        Optional<Integer> secure =
                 port(spec, "management-tls", 15671).filter(port -> !settings.plainHttp() || plain.isEmpty());
         int port = secure.or(() -> plain)
-                .orElseThrow(() -> notReady("to have a Service port named management or management-tls"))
-                .path("port")
-                .asInt();
+                .orElseThrow(() -> notReady("to have a Service port named management or management-tls"));
         String serviceName = "%s.%s.svc%s".formatted(object.name(), object.ref().namespace(), settings.domain());
         String clusterIp = Json.text(spec, "/clusterIP");
         String address = clusterIp.isEmpty() || clusterIp.equals("None") ? serviceName : clusterIp;
@@ -132,12 +125,13 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
     }
 
     /** An override may rename a port, as service meshes ask for. */
-    private static Optional<ObjectNode> port(JsonNode service, String name, int target) {
+    private static Optional<Integer> port(JsonNode service, String name, int target) {
         return Json.named(service.path("ports"), name)
                 .or(() -> Json.objects(service.path("ports")).stream()
                         .filter(port -> port.path("targetPort").asInt(0) == target
                                 || Json.text(port, "/targetPort").equals(name))
-                        .findFirst());
+                        .findFirst())
+                .map(port -> port.path("port").asInt());
     }
 
     private SecretData required(Map<String, SecretData> secrets, String name) {

@@ -47,22 +47,16 @@ record HttpUri(boolean tls, String host, int port, String pathPrefix, Optional<C
         }
         boolean tls = scheme.equals("https");
         int usualPort = tls ? 443 : 80;
-        return new HttpUri(
-                tls,
-                uri.getHost().replaceAll("^\\[|]$", "").toLowerCase(Locale.ROOT),
-                uri.getPort() < 0 ? usualPort : uri.getPort(),
-                uri.getRawPath().replaceFirst("(?<!/)/++$", "").replaceFirst("/api$", ""),
-                Optional.ofNullable(uri.getUserInfo())
-                        .map(info -> info.split(":", 2))
-                        .map(parts -> new Credentials(parts[0], parts.length > 1 ? parts[1] : "")));
+        String host = uri.getHost().replaceAll("^\\[|]$", "").toLowerCase(Locale.ROOT);
+        String prefix = uri.getRawPath().replaceFirst("(?<!/)/++$", "").replaceFirst("/api$", "");
+        Optional<Credentials> login = Optional.ofNullable(uri.getUserInfo())
+                .map(info -> info.split(":", 2))
+                .map(parts -> new Credentials(parts[0], parts.length > 1 ? parts[1] : ""));
+        return new HttpUri(tls, host, uri.getPort() < 0 ? usualPort : uri.getPort(), prefix, login);
     }
 
-    Endpoint endpoint(
-            String namespace,
-            String trustedPem,
-            Credentials credentials,
-            Optional<Endpoint.ClientCertificate> certificate) {
-        return new Endpoint(namespace, host, port, host, pathPrefix, tls, trustedPem, credentials, certificate);
+    Endpoint endpoint(String namespace, String trusted, Credentials user, Optional<Endpoint.ClientCertificate> own) {
+        return new Endpoint(namespace, host, port, host, pathPrefix, tls, trusted, user, own);
     }
 
     /**

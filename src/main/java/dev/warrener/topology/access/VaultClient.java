@@ -54,17 +54,14 @@ public final class VaultClient {
             return Single.error(refused(
                     "the operator's VAULT_ALLOWED_PATHS does not let namespace %s read %s".formatted(namespace, path)));
         }
-        return Single.defer(() -> {
-                    boolean mayHaveExpired = session != null;
-                    return read(path)
-                            .flatMap(reply ->
-                                    reply.status() == FORBIDDEN && mayHaveExpired ? read(path) : Single.just(reply));
-                })
-                .map(reply -> Credentials.fromSecret(
-                                Json.strings(required(reply, "read " + path).at("/data/data")))
-                        .orElseThrow(() -> refused(
-                                "Vault has no username and password at %s; the path of a KV version 2 secret has /data/ in it"
-                                        .formatted(path))))
+        Single<Reply> secret = Single.defer(() -> {
+            boolean mayHaveExpired = session != null;
+            return read(path)
+                    .flatMap(reply -> reply.status() == FORBIDDEN && mayHaveExpired ? read(path) : Single.just(reply));
+        });
+        String empty = "Vault has no username and password at %s; the path of a KV version 2 secret has /data/ in it";
+        return secret.map(reply -> Json.strings(required(reply, "read " + path).at("/data/data")))
+                .map(values -> Credentials.fromSecret(values).orElseThrow(() -> refused(empty.formatted(path))))
                 .onErrorResumeNext(error -> Single.error(
                         error instanceof Problem ? error : failing("cannot reach Vault: " + Failures.cause(error))));
     }
@@ -85,22 +82,14 @@ public final class VaultClient {
     /** The files are read each time, since the kubelet replaces them. */
     private Single<Session> logIn() {
         Single<String> authority = settings.caFile().map(transport::readFile).orElse(Single.just(""));
-        return Single.zip(
-                        authority.map(this::server),
-                        transport.readFile(settings.tokenFile()).map(String::strip),
-                        Session::new)
-                .flatMap(account -> {
-                    ObjectNode login =
-                            Json.object().put("role", settings.role()).put("jwt", account.token());
-                    return send(
-                                    account.server(),
-                                    HttpMethod.POST,
-                                    settings.authPath().replaceAll("/+$", "") + "/login",
-                                    Map.of(),
-                                    login)
-                            .map(reply -> required(reply, "log in as " + settings.role()))
-                            .map(body -> new Session(account.server(), Json.text(body, "/auth/client_token")));
-                });
+        Single<String> jwt = transport.readFile(settings.tokenFile()).map(String::strip);
+        String path = settings.authPath().replaceAll("/+$", "") + "/login";
+        return authority.map(this::server).zipWith(jwt, Session::new).flatMap(account -> {
+            ObjectNode login = Json.object().put("role", settings.role()).put("jwt", account.token());
+            return send(account.server(), HttpMethod.POST, path, Map.of(), login)
+                    .map(reply -> required(reply, "log in as " + settings.role()))
+                    .map(body -> new Session(account.server(), Json.text(body, "/auth/client_token")));
+        });
     }
 
     private Endpoint server(String authority) {
@@ -124,9 +113,7 @@ public final class VaultClient {
     private static JsonNode required(Reply reply, String action) {
         if (!reply.isSuccess()) {
             String reason = Json.text(reply.body(), "/errors/0").replaceAll("\\s+", " ");
-            throw failing("cannot %s: Vault answered %d %s"
-                    .formatted(action, reply.status(), reason)
-                    .strip());
+            throw failing(("cannot " + action + ": Vault answered " + reply.status() + " " + reason).strip());
         }
         return reply.body();
     }

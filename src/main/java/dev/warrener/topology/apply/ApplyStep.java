@@ -18,7 +18,6 @@ import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.TopologyKind.Trait;
 import dev.warrener.topology.ownership.BrokerResources;
 import dev.warrener.topology.ownership.ObjectOwners;
-import dev.warrener.topology.reconcile.BrokerApi;
 import dev.warrener.topology.reconcile.BrokerSnapshot;
 import dev.warrener.topology.reconcile.ReconcileContext;
 import dev.warrener.topology.reconcile.ResourceInputs;
@@ -45,15 +44,16 @@ import tools.jackson.databind.node.ObjectNode;
  * reads the objects, makes a {@link Decision} for each resource, carries it out, and reports the result.
  */
 public final class ApplyStep {
-    private static final int STAGES_THAT_FIT_THE_BUDGET = 12;
+    private static final int STAGES_PER_BUDGET = 12;
     private static final String COMPLETED =
             "the shovel has done its work and deleted itself; edit the spec to run it again";
 
     private final ReconcileContext context;
     private final BrokerSnapshot snapshot;
-    private final BrokerApi api;
+
     private final DeleteStep deleteStep;
     private final LinkReporter links;
+    private final Batch batch;
     private final Map<Ref, Declaration> declarations = new HashMap<>();
 
     /** The resources whose old objects are deleted after the last stage, and the new object of each. */
@@ -64,9 +64,10 @@ public final class ApplyStep {
     public ApplyStep(ReconcileContext context, BrokerSnapshot snapshot) {
         this.context = context;
         this.snapshot = snapshot;
-        api = snapshot.api;
-        deleteStep = new DeleteStep(context, api);
-        links = new LinkReporter(context, api);
+
+        deleteStep = new DeleteStep(context, snapshot.api);
+        links = new LinkReporter(context, snapshot.api);
+        batch = new Batch(ReconcileContext.MOST_NEW_RESOURCES, context.budget().limit() / STAGES_PER_BUDGET);
     }
 
     public Completable run() {
@@ -79,10 +80,7 @@ public final class ApplyStep {
 
     /** A stage takes its resources only when it starts, so that it includes those which earlier stages have enqueued. */
     private Completable runStage(List<TopologyKind<?>> kinds) {
-        Batch batch =
-                new Batch(ReconcileContext.MOST_NEW_RESOURCES, context.budget().limit() / STAGES_THAT_FIT_THE_BUDGET);
-        List<Task> tasks = context.queue.take(
-                resource -> !resource.deleting() && kinds.contains(resource.kind()) && context.allows(resource), batch);
+        List<Task> tasks = context.queue.take(it -> kinds.contains(it.kind()) && context.isToApply(it), batch);
         if (tasks.isEmpty()) {
             return Completable.complete();
         }
@@ -102,7 +100,7 @@ public final class ApplyStep {
             ReadyState flaw = resource.flaw().get();
             return resource.redirected() ? redirect(resource, flaw) : context.reportBlocked(resource, flaw);
         }
-        ResourceInputs inputs = new ResourceInputs(context.dependencies, resource, api.login());
+        ResourceInputs inputs = new ResourceInputs(context.dependencies, resource, snapshot.api.login());
         BrokerResources resources = context.queue.resources();
         return context.timed(resource.kind()
                 .declarationOf(inputs)
@@ -126,7 +124,7 @@ public final class ApplyStep {
         ObjectOwners owners = context.ownerLookup.owners();
         return context.timed(Flowable.fromIterable(resource.held())
                 .filter(object -> owners.primaryOwner(resource, object).isEmpty())
-                .concatMapSingle(api::read)
+                .concatMapSingle(snapshot.api::read)
                 .all(Optional::isEmpty)
                 .flatMapCompletable(absent ->
                         absent ? context.writer.release(resource) : context.reportBlocked(resource, refusal)));
@@ -136,7 +134,7 @@ public final class ApplyStep {
     private Completable applyResolved(List<Task> tasks) {
         ObjectOwners owners = context.ownerLookup.owners();
         List<Task> resolved = tasks.stream()
-                .filter(task -> declarations.containsKey(task.resource().ref()))
+                .filter(task -> declarations.containsKey(task.ref()))
                 .toList();
         resolved.forEach(
                 task -> owners.add(task.resource(), declaration(task.resource()).key()));
@@ -148,14 +146,14 @@ public final class ApplyStep {
     }
 
     private Completable readAndApply(List<Task> tasks, ObjectOwners owners) {
-        int writesBefore = api.writes();
+        int writesBefore = snapshot.api.writes();
         Stream<ObjectKey> objects = tasks.stream()
                 .filter(task -> !context.isOverLimit(task.urgency()))
                 .flatMap(task -> declaration(task.resource()).objectsToRead().stream());
         Function<Resource, Completable> step = resource -> context.timed(snapshot.confirmAbsences(toConfirm(resource)))
                 .andThen(Completable.defer(() -> apply(resource, owners)));
         return snapshot.load(objects).andThen(context.forEach(tasks, step)).doOnComplete(() -> {
-            if (api.writes() != writesBefore) {
+            if (snapshot.api.writes() != writesBefore) {
                 snapshot.clear();
             }
         });
@@ -199,7 +197,7 @@ public final class ApplyStep {
         boolean shared = owners.others(resource, object).findAny().isPresent();
         boolean storesPassword = PasswordFingerprint.isWorthStoring(resource, decision, row);
         Optional<String> toStore = storesPassword ? password.map(PasswordFingerprint::stored) : Optional.empty();
-        ObjectWriter writer = new ObjectWriter(context, api, declaration, adopts, shared, toStore);
+        ObjectWriter writer = new ObjectWriter(context, snapshot.api, declaration, adopts, shared, toStore);
         return writer.execute(resource, decision).flatMapCompletable(synced -> {
             history.password = password.map(PasswordFingerprint::remembered);
             return finish(synced, decision, history);

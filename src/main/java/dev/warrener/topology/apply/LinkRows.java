@@ -78,23 +78,19 @@ final class LinkRows {
     /** @param uris those of the link, whose passwords must not be shown */
     static Link describe(ObjectType type, Optional<Worst> listed, List<String> uris) {
         if (listed.isEmpty()) {
+            String noPolicy = "the broker lists no link: it makes one only where a policy applies this upstream";
             return type == ObjectType.SHOVELS
                     ? new Link(Link.State.NOT_REPORTED, "the broker does not list the shovel's state")
-                    : new Link(
-                            Link.State.NO_LINK,
-                            "the broker lists no link: it makes one only where a policy applies this upstream");
+                    : new Link(Link.State.NO_LINK, noPolicy);
         }
         Worst worst = listed.get();
         String subject = worst.subject().isEmpty() ? "the shovel" : "the link of " + worst.subject();
-        return new Link(
-                worst.state(),
-                switch (worst.state()) {
-                    case RUNNING -> "";
-                    case STARTING -> subject + " is still connecting";
-                    default ->
-                        "%s is down: %s (the broker tries again by itself, and its log has the details)"
-                                .formatted(subject, shown(worst.reason(), uris));
-                });
+        String down = "%s is down: %s (the broker tries again by itself, and its log has the details)";
+        return switch (worst.state()) {
+            case RUNNING -> new Link(worst.state(), "");
+            case STARTING -> new Link(worst.state(), subject + " is still connecting");
+            default -> new Link(worst.state(), down.formatted(subject, shown(worst.reason(), uris)));
+        };
     }
 
     private static String shown(String reason, List<String> uris) {

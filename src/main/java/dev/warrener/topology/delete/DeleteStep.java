@@ -155,12 +155,10 @@ public record DeleteStep(ReconcileContext context, BrokerApi api) {
             if (object.type() == ObjectType.QUEUES || object.type() == ObjectType.VHOSTS) {
                 requireCompleteCaches();
             }
-            boolean unchanged = found.isPresent()
-                    && found.get().meta().uid().equals(resource.uid())
-                    && found.get().meta().generation() == resource.generation();
-            return unchanged
-                    ? Completable.complete()
-                    : Completable.error(ApiException.stale(resource + " has changed"));
+            if (found.filter(resource::isSameGeneration).isEmpty()) {
+                throw ApiException.stale(resource + " has changed");
+            }
+            return Completable.complete();
         });
     }
 

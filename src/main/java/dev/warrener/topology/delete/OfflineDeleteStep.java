@@ -40,7 +40,7 @@ public record OfflineDeleteStep(ReconcileContext context, ProtectionRecorder pro
                 .flatMapCompletable(
                         unread -> context.forEach(deletions, resource -> delete(resource, owners, unread, needBroker)))
                 .andThen(Flowable.fromIterable(deletions))
-                .filter(task -> needBroker.contains(task.resource().ref()))
+                .filter(task -> needBroker.contains(task.ref()))
                 .toList();
     }
 

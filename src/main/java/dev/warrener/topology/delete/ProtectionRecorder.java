@@ -2,9 +2,9 @@ package dev.warrener.topology.delete;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.warrener.kube.Failures;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
-import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.ownership.ObjectOwners;
 import dev.warrener.topology.ownership.Protections;
@@ -85,10 +85,7 @@ public final class ProtectionRecorder {
         }
         Single<Resource> written = context.writer.annotate(resource, Protections.ANNOTATION, text.orElse(null));
         return written.ignoreElement().onErrorResumeNext(error -> {
-            LOG.debug(
-                    "{}: protections not recorded: {}",
-                    resource,
-                    Problem.stateOf(error).message());
+            LOG.debug("{}: protections not recorded: {}", resource, Failures.cause(error));
             failedVhosts.add(vhost);
             context.queue.vhostsToRecord.add(vhost);
             return Completable.complete();

@@ -22,20 +22,15 @@ final class Exchanges extends TopologyKind<ExchangeSpec> {
     }
 
     @Override
-    protected Optional<ObjectKey> key(ExchangeSpec spec) {
-        return Optional.of(type().of(spec.vhost(), spec.name()));
-    }
-
-    @Override
     protected Single<Declaration> declare(ExchangeSpec spec, Inputs inputs) {
         ObjectNode fields = Json.object()
                 .put("type", spec.type())
                 .put("durable", spec.durable())
                 .put("auto_delete", spec.autoDelete());
         ObjectNode arguments = Values.withoutNulls(spec.arguments());
-        ObjectKey exchange = key(spec).orElseThrow();
-        Call put = Call.put(exchange.path(), fields.deepCopy().set("arguments", arguments));
-        return Single.just(Declaration.of(exchange, put, row -> Values.differences(fields, arguments, STRICT, row)));
+        Call put = Call.put(inputs.key().path(), fields.deepCopy().set("arguments", arguments));
+        return Single.just(
+                Declaration.of(inputs.key(), put, row -> Values.differences(fields, arguments, STRICT, row)));
     }
 
     @Override

@@ -4,13 +4,11 @@ import dev.warrener.api.topology.FederationSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
-import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 final class Federations extends TopologyKind<FederationSpec> {
@@ -21,11 +19,6 @@ final class Federations extends TopologyKind<FederationSpec> {
 
     Federations() {
         super("Federation", "federations", FederationSpec.class, ObjectType.UPSTREAMS, Trait.HAS_LINKS);
-    }
-
-    @Override
-    protected Optional<ObjectKey> key(FederationSpec spec) {
-        return Optional.of(type().of(spec.vhost(), spec.name()));
     }
 
     @Override
@@ -46,7 +39,7 @@ final class Federations extends TopologyKind<FederationSpec> {
             if (!value.has(DELAY) && (resource.isUneditedSinceTakeover() || resource.declared())) {
                 tolerated.put(DELAY, 0);
             }
-            return Parameters.declaration(key(spec).orElseThrow(), value, uris, tolerated);
+            return Parameters.declaration(inputs.key(), value, uris, tolerated);
         });
     }
 }

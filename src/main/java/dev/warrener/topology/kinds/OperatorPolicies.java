@@ -3,11 +3,9 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.OperatorPolicySpec;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
-import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 final class OperatorPolicies extends TopologyKind<OperatorPolicySpec> {
@@ -16,13 +14,8 @@ final class OperatorPolicies extends TopologyKind<OperatorPolicySpec> {
     }
 
     @Override
-    protected Optional<ObjectKey> key(OperatorPolicySpec spec) {
-        return Optional.of(type().of(spec.vhost(), spec.name()));
-    }
-
-    @Override
     protected Single<Declaration> declare(OperatorPolicySpec spec, Inputs inputs) {
         ObjectNode body = Policies.body(spec.pattern(), spec.applyTo(), spec.priority(), spec.definition());
-        return Single.just(Declaration.put(key(spec).orElseThrow(), body));
+        return Single.just(Declaration.put(inputs.key(), body));
     }
 }

@@ -25,7 +25,8 @@ final class Parameters {
     private static final Pattern BETWEEN_URIS = Pattern.compile("(?<![,\\s])[,\\s]++(?=\\w++://)");
     private static final Pattern AMQP_URI = Pattern.compile("amqps?://\\S*");
 
-    private static final int LONGEST_LIST = 64 * 1024;
+    static final int LONGEST_LIST = 64 * 1024;
+    static final String TOO_LONG = "is longer than " + LONGEST_LIST / 1024 + " KiB";
     private static final int MOST_URIS = 100;
 
     private Parameters() {}
@@ -55,22 +56,15 @@ final class Parameters {
         return settings;
     }
 
-    /** Why the text is too long to be read as a list, if it is. */
-    static Optional<String> excess(String list) {
-        return list.length() > LONGEST_LIST
-                ? Optional.of("is longer than " + LONGEST_LIST / 1024 + " KiB")
-                : Optional.empty();
-    }
-
     /** A list as upstream's operator sends it, with every space and line end. */
     static JsonNode untrimmed(Optional<String> typed) {
         return Json.trees(List.of(typed.orElse("").split(",", -1)));
     }
 
     static List<String> uris(String secretName, SecretData secret, String key) {
-        secret.get(key).flatMap(Parameters::excess).ifPresent(excess -> {
-            throw Problem.invalidSecret(secretName, "has a " + key + " that " + excess);
-        });
+        if (secret.get(key).orElse("").length() > LONGEST_LIST) {
+            throw Problem.invalidSecret(secretName, "has a " + key + " that " + TOO_LONG);
+        }
         String typed = secret.get(key).orElse("").replaceAll("^[,\\s\\uFEFF]++|(?<![,\\s])[,\\s]++$", "");
         if (typed.isEmpty()) {
             throw Problem.invalidSecret(secretName, "has no value for the key " + key);

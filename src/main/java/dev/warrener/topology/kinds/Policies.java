@@ -4,13 +4,11 @@ import dev.warrener.api.topology.PolicySpec;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Locale;
-import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 final class Policies extends TopologyKind<PolicySpec> {
@@ -19,14 +17,9 @@ final class Policies extends TopologyKind<PolicySpec> {
     }
 
     @Override
-    protected Optional<ObjectKey> key(PolicySpec spec) {
-        return Optional.of(type().of(spec.vhost(), spec.name()));
-    }
-
-    @Override
     protected Single<Declaration> declare(PolicySpec spec, Inputs inputs) {
         ObjectNode body = body(spec.pattern(), spec.applyTo(), spec.priority(), spec.definition());
-        return Single.just(Declaration.put(key(spec).orElseThrow(), body));
+        return Single.just(Declaration.put(inputs.key(), body));
     }
 
     static ObjectNode body(String pattern, Enum<?> applyTo, long priority, ObjectNode definition) {

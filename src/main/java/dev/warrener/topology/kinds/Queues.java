@@ -36,13 +36,8 @@ final class Queues extends TopologyKind<QueueSpec> {
     }
 
     @Override
-    protected Optional<ObjectKey> key(QueueSpec spec) {
-        return Optional.of(type().of(spec.vhost(), spec.name()));
-    }
-
-    @Override
     protected Single<Declaration> declare(QueueSpec spec, Inputs inputs) {
-        ObjectKey queue = key(spec).orElseThrow();
+        ObjectKey queue = inputs.key();
         return Single.just(Declaration.of(queue, observed -> drift(spec, queue, observed.row(queue))));
     }
 

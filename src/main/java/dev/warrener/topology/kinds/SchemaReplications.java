@@ -51,9 +51,9 @@ final class SchemaReplications extends TopologyKind<SchemaReplicationSpec> {
     }
 
     private static Declaration declaration(Credentials user, String typedEndpoints, Map<String, String> typed) {
-        Parameters.excess(typedEndpoints).ifPresent(excess -> {
-            throw Problem.invalidSpec("the list of endpoints " + excess);
-        });
+        if (typedEndpoints.length() > Parameters.LONGEST_LIST) {
+            throw Problem.invalidSpec("the list of endpoints " + Parameters.TOO_LONG);
+        }
         List<String> endpoints = CommaList.of(typedEndpoints);
         if (endpoints.isEmpty()) {
             throw Problem.invalidSpec("neither spec.endpoints nor the Secret gives any endpoints");

@@ -4,12 +4,10 @@ import dev.warrener.api.topology.ShovelSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,11 +16,6 @@ final class Shovels extends TopologyKind<ShovelSpec> {
 
     Shovels() {
         super("Shovel", "shovels", ShovelSpec.class, ObjectType.SHOVELS, Trait.HAS_LINKS);
-    }
-
-    @Override
-    protected Optional<ObjectKey> key(ShovelSpec spec) {
-        return Optional.of(type().of(spec.vhost(), spec.name()));
     }
 
     @Override
@@ -53,7 +46,7 @@ final class Shovels extends TopologyKind<ShovelSpec> {
             ObjectNode tolerated = Parameters.earlierZeros(spec, inputs.resource())
                     .set("src-uri", Parameters.untrimmed(secret.get("srcUri")))
                     .set("dest-uri", Parameters.untrimmed(secret.get("destUri")));
-            return Parameters.declaration(key(spec).orElseThrow(), value, uris, tolerated);
+            return Parameters.declaration(inputs.key(), value, uris, tolerated);
         });
     }
 }

@@ -46,8 +46,8 @@ final class Users extends TopologyKind<UserSpec> {
             ObjectKey user = type().of(account.username());
             ObjectNode status = Json.object().put("username", account.username());
             status.putObject("credentials").put("name", account.secretName());
-            Function<Observed, Drift> drift = account.username()
-                            .equals(inputs.login().username())
+            boolean isOperator = account.username().equals(inputs.login().username());
+            Function<Observed, Drift> drift = isOperator
                     ? observed -> ofOperator(spec, account.password(), user, observed.row(user), inputs)
                     : observed -> drift(spec, account.password(), user, observed.row(user), observed.knowsPassword());
             return Declaration.of(user, drift)
@@ -101,10 +101,8 @@ final class Users extends TopologyKind<UserSpec> {
         ObjectNode limits = Json.object()
                 .put("max-connections", spec.limits().connections())
                 .put("max-channels", spec.limits().channels());
-        return Drift.of(
-                        row,
-                        unused -> differences,
-                        Call.put(user.path(), sent.fields().put("tags", tags.text())))
+        Call put = Call.put(user.path(), sent.fields().put("tags", tags.text()));
+        return Drift.of(row, unused -> differences, put)
                 .withPassword(state)
                 .withLimits(List.of("user-limits", user.name()), limits, live.path("limits"));
     }

@@ -26,13 +26,8 @@ final class Vhosts extends TopologyKind<VhostSpec> {
     }
 
     @Override
-    protected Optional<ObjectKey> key(VhostSpec spec) {
-        return Optional.of(type().of(spec.name()));
-    }
-
-    @Override
     protected Single<Declaration> declare(VhostSpec spec, Inputs inputs) {
-        ObjectKey vhost = key(spec).orElseThrow();
+        ObjectKey vhost = inputs.key();
         ObjectKey limits = ObjectType.VHOST_LIMITS.of(spec.name());
         ObjectNode wantedLimits = Json.object()
                 .put("max-connections", spec.limits().connections())

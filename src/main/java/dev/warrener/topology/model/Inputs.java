@@ -22,6 +22,11 @@ public interface Inputs {
 
     Single<Credentials> vault(String path);
 
+    /** The object that the spec names, for a kind whose spec alone is enough. */
+    default ObjectKey key() {
+        return resource().named().orElseThrow();
+    }
+
     default Single<SecretData> secret(String name) {
         return requiredSecret(name).map(SecretData::of);
     }

@@ -47,10 +47,17 @@ public enum ObjectType {
         return new ObjectKey(this, List.of(key));
     }
 
+    /** The object that a spec names in fields such as {@code vhost} and {@code name}. */
+    ObjectKey namedIn(JsonNode spec) {
+        return of(keyFields.stream()
+                .map(field -> spec.path(field).stringValue(null))
+                .toArray(String[]::new));
+    }
+
     /** The key of a row that the broker has sent. A binding's key ends with a digest of its arguments. */
     public ObjectKey keyOf(JsonNode row) {
         List<String> key = new ArrayList<>();
-        keyFields().forEach(field -> key.add(row.path(field).asString("")));
+        keyFields.forEach(field -> key.add(row.path(field).asString("")));
         if (this == BINDINGS) {
             key.add(Values.digest(row.path("arguments")));
         }

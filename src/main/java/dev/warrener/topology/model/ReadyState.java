@@ -56,8 +56,4 @@ public record ReadyState(Phase phase, String cause, String message) {
     public boolean isRefused() {
         return phase == Phase.REFUSED;
     }
-
-    public ReadyState prefixed(String words) {
-        return new ReadyState(phase, cause, words + message);
-    }
 }

@@ -77,7 +77,11 @@ public record Resource(
             if (managed.isEmpty()
                     && !kind.has(Trait.MOVES)
                     && wanted.filter(claims::provesOnlyOthersThan).isPresent()) {
-                throw renamedByReplacement(kind.type());
+                // A replacement drops the annotation and keeps the status, which has only a hash of the old name.
+                String message =
+                        "this resource stands for a %1$s with another name or vhost, and was replaced without its"
+                                + " annotation %2$s: set it back. To leave that %1$s in the broker, delete this resource and create it again";
+                throw Problem.invalidSpec(message.formatted(kind.type().noun(), ManagedObjects.ANNOTATION));
             }
             named = wanted;
         } catch (Problem problem) {
@@ -117,14 +121,6 @@ public record Resource(
                         .formatted(held, remedy(held)));
     }
 
-    /** A replacement drops the annotation and keeps the status, which has only a hash of the old name. */
-    private static Problem renamedByReplacement(ObjectType type) {
-        return Problem.invalidSpec(
-                ("this resource stands for a %1$s with another name or vhost, and was replaced without its"
-                                + " annotation %2$s: set it back. To leave that %1$s in the broker, delete this resource and create it again")
-                        .formatted(type.noun(), ManagedObjects.ANNOTATION));
-    }
-
     /** The end of every message that refuses an edit of a live object. */
     public static String remedy(ObjectKey held) {
         return "and declare another with a new resource. Do not force a replacement: that deletes the "
@@ -158,6 +154,10 @@ public record Resource(
 
     public String uid() {
         return object.meta().uid();
+    }
+
+    public boolean isSameGeneration(KubeObject other) {
+        return other.meta().uid().equals(uid()) && other.meta().generation() == generation();
     }
 
     public boolean isSetAside() {

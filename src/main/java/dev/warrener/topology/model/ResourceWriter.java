@@ -11,7 +11,6 @@ import dev.warrener.runtime.Finalizers;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -48,12 +47,9 @@ public final class ResourceWriter {
 
     /** Writes the claims alone, for a resource whose conditions are not known yet. */
     public Completable reportClaims(KubeObject resource, ObjectNode claims) {
-        return resource.status() instanceof ObjectNode status
-                        && status.has(FIELD)
-                        && !Values.same(status.path(FIELD), claims)
-                ? counted(() -> context.writer().writeStatus(resource, status.set(FIELD, claims)))
-                        .ignoreElement()
-                : Completable.complete();
+        JsonNode status = resource.status();
+        boolean differs = status.has(FIELD) && !Values.same(status.path(FIELD), claims);
+        return differs ? writeStatus(resource, ((ObjectNode) status).set(FIELD, claims)) : Completable.complete();
     }
 
     private Completable report(
@@ -67,12 +63,10 @@ public final class ResourceWriter {
                 context.writer().suppressed(resource.ref().kind());
                 return Completable.complete();
             }
-            Completable written = counted(() -> context.writer().writeStatus(resource, status))
-                    .ignoreElement();
+            Completable written = writeStatus(resource, status);
             boolean warns = !warning.isEmpty() && !Statuses.message(status).equals(Statuses.message(before));
-            return warns
-                    ? written.andThen(events.logAndRecord(resource, Notice.warning(warning, state.message())))
-                    : written;
+            Notice notice = Notice.warning(warning, state.message());
+            return warns ? written.andThen(events.logAndRecord(resource, notice)) : written;
         });
     }
 
@@ -91,7 +85,8 @@ public final class ResourceWriter {
     /** Fails with a conflict if the resource has changed since it was read, because a patch replaces lists whole. */
     public Single<KubeObject> patch(KubeObject resource, ObjectNode metadata) {
         ObjectNode patch = Json.object().set("metadata", metadata);
-        return counted(() -> context.writer().patchUnchanged(resource, patch));
+        return Single.defer(() -> context.writer().patchUnchanged(resource, patch))
+                .doOnSubscribe(unused -> writes++);
     }
 
     public Single<Resource> patch(Resource resource, ObjectNode metadata) {
@@ -119,11 +114,9 @@ public final class ResourceWriter {
         return patch(resource, Finalizers.removing(resource, finalizer)).ignoreElement();
     }
 
-    private <T> Single<T> counted(Supplier<Single<T>> write) {
-        return Single.defer(() -> {
-            writes++;
-            return write.get();
-        });
+    private Completable writeStatus(KubeObject resource, ObjectNode status) {
+        Single<KubeObject> written = Single.defer(() -> context.writer().writeStatus(resource, status));
+        return written.doOnSubscribe(unused -> writes++).ignoreElement();
     }
 
     public static ObjectNode controlledBy(KubeObject owner) {

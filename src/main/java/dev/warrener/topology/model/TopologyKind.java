@@ -42,8 +42,10 @@ public abstract class TopologyKind<S> {
         this.type = type;
     }
 
-    /** The object that the spec names, if the spec alone is enough to know it. */
-    protected abstract Optional<ObjectKey> key(S spec);
+    /** The object that the spec names, if the spec alone is enough. By default it has the type's key fields. */
+    protected Optional<ObjectKey> key(S spec) {
+        return Optional.of(type.namedIn(Json.tree(spec)));
+    }
 
     protected abstract Single<Declaration> declare(S spec, Inputs inputs);
 

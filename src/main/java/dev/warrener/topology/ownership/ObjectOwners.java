@@ -4,6 +4,7 @@ import dev.warrener.topology.model.Guard;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.RecordedClaims.Claim;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.ownership.Rights.Right;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

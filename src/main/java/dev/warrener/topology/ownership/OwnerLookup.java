@@ -7,6 +7,7 @@ import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.ownership.Rights.Right;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;

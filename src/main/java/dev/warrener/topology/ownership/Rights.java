@@ -20,7 +20,16 @@ import java.util.function.BiPredicate;
  * @param brokerIds the broker that each reference leads to
  * @param allows whether a cluster, or the connection Secret that is being reconciled, allows a namespace
  */
-record Rights(Ref own, String brokerId, Map<Ref, String> brokerIds, BiPredicate<Ref, String> allows) {
+public record Rights(Ref own, String brokerId, Map<Ref, String> brokerIds, BiPredicate<Ref, String> allows) {
+    /** What a resource's claim on an object counts for. */
+    public enum Right {
+        NONE,
+        /** The object is not deleted while the resource exists. It had access, or may have had, but has no proof now. */
+        KEEPS,
+        /** The resource also decides what the object is, if its claim is the oldest. */
+        DECIDES
+    }
+
     Rights(Ref own, String brokerId, List<BrokerResources> references, BiPredicate<Ref, String> allows) {
         this(own, brokerId, references.stream().collect(toMap(BrokerResources::ref, Rights::brokerIdOf)), allows);
     }

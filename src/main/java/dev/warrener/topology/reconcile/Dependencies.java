@@ -7,6 +7,7 @@ import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
 import dev.warrener.topology.access.BrokerResolver;
 import dev.warrener.topology.access.VaultClient;
+import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.schedule.BrokerScheduler;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
@@ -35,6 +36,10 @@ public record Dependencies(
 
     public Counter counter(String name, String... tags) {
         return context.metrics().counter("warrener.topology." + name, tags);
+    }
+
+    public Counter repairs(TopologyKind<?> kind) {
+        return counter("drift.repairs", "kind", kind.kind().name());
     }
 
     /** A topology resource from the cache. There is none while its kind is off. */

@@ -93,6 +93,11 @@ public final class ReconcileContext {
         return denials.computeIfAbsent(namespace, target::denialFor);
     }
 
+    /** Whether the resource is one for the step that creates and updates objects. */
+    public boolean isToApply(Resource resource) {
+        return !resource.deleting() && allows(resource);
+    }
+
     public boolean allows(Resource resource) {
         return denial(resource.namespace()).isEmpty();
     }
@@ -102,9 +107,9 @@ public final class ReconcileContext {
         if (reference.equals(queue.ref())) {
             return denial(namespace).isEmpty();
         }
+        Function<String, Boolean> ask = name -> dependencies.resolver().allows(reference, name);
         return BrokerResolver.brokerIdOf(reference).equals(brokerId)
-                && allowedByCluster.computeIfAbsent(
-                        namespace, name -> dependencies.resolver().allows(reference, name));
+                && allowedByCluster.computeIfAbsent(namespace, ask);
     }
 
     /**
@@ -118,10 +123,8 @@ public final class ReconcileContext {
         LoopThrottle throttle = dependencies.scheduler().throttle;
         return throttle.pause()
                 .andThen(Flowable.fromIterable(tasks))
-                .concatMap(
-                        task -> throttle.pauseIfDue(task.resource().namespace()).andThen(Flowable.just(task)))
-                .map(task ->
-                        throttle.measure(task.resource().namespace(), Completable.defer(() -> attempt(task, step))))
+                .concatMap(task -> throttle.pauseIfDue(task.namespace()).andThen(Flowable.just(task)))
+                .map(task -> throttle.measure(task.namespace(), Completable.defer(() -> attempt(task, step))))
                 .flatMapCompletable(attempt -> attempt, false, AT_ONCE)
                 .doOnComplete(() -> {
                     dependencies.scheduler().objectsChanged(queue, changed);
@@ -131,7 +134,7 @@ public final class ReconcileContext {
 
     private Completable attempt(Task task, Function<Resource, Completable> step) {
         if (isOverLimit(task.urgency())) {
-            queue.enqueue(task.resource().ref(), task.urgency());
+            queue.enqueue(task.ref(), task.urgency());
             return Completable.complete();
         }
         return Maybe.fromOptional(latest(task.resource()))
@@ -146,7 +149,7 @@ public final class ReconcileContext {
     private Optional<Resource> latest(Resource taken) {
         return queue.resources()
                 .get(taken.ref())
-                .filter(now -> now.uid().equals(taken.uid()) && now.generation() == taken.generation())
+                .filter(now -> taken.isSameGeneration(now.object()))
                 .filter(now -> now.object().setAside().equals(taken.object().setAside()));
     }
 
@@ -229,7 +232,8 @@ public final class ReconcileContext {
     private Completable report(Resource resource, ReadyState state, ObjectNode claims, String warning) {
         ObjectNode fields = Json.object().set(RecordedClaims.FIELD, claims);
         if (resource.deleting()) {
-            return writer.report(resource.object(), state.prefixed("deletion waits: "), fields, warning);
+            ReadyState waits = new ReadyState(state.phase(), state.cause(), "deletion waits: " + state.message());
+            return writer.report(resource.object(), waits, fields, warning);
         }
         // Removing any other obstacle would not help a resource that is set aside or redirected.
         boolean flawComesFirst =

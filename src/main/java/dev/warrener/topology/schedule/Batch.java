@@ -46,7 +46,7 @@ public record Batch(int mostWrites, long mostBytes) {
         Map<String, Integer> counts = new HashMap<>();
         Map<Integer, List<Task>> rounds = new TreeMap<>();
         for (Task task : byUrgency) {
-            int round = counts.merge(task.resource().namespace(), 1, Integer::sum);
+            int round = counts.merge(task.namespace(), 1, Integer::sum);
             rounds.computeIfAbsent(round, unused -> new ArrayList<>(1)).add(task);
         }
         return rounds.values().stream().flatMap(List::stream).toList();

@@ -32,7 +32,8 @@ import java.util.Set;
 
 /** Sorts resources into one work queue for each broker reference, and reconciles each queue that has work. */
 public final class BrokerScheduler {
-    private static final Duration LONGEST_RECONCILE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
+    private static final Duration INTERVAL = Duration.ofMillis(250);
 
     /** Many, because a reconcile mostly waits, and one for a broker that hangs keeps its slot until the deadline. */
     private static final int BROKERS_AT_ONCE = 64;
@@ -67,15 +68,9 @@ public final class BrokerScheduler {
         aliases = new BrokerAliases(resolver, queues);
         dropped = new DroppedClaims(context.informers()::incompleteNamespaces);
         throttle = new LoopThrottle(context.loop(), System::nanoTime);
-        Pacing usual = Pacing.standard(LONGEST_RECONCILE, BROKERS_AT_ONCE);
-        Pacing pacing = new Pacing(
-                usual.debounce(),
-                usual.debounceCap(),
-                5,
-                Duration.ofMillis(250),
-                BACKOFF,
-                LONGEST_RECONCILE,
-                BROKERS_AT_ONCE);
+        Pacing usual = Pacing.standard(TIMEOUT, BROKERS_AT_ONCE);
+        Pacing pacing =
+                new Pacing(usual.debounce(), usual.debounceCap(), 5, INTERVAL, BACKOFF, TIMEOUT, BROKERS_AT_ONCE);
         metrics = new PipelineMetrics(context.metrics(), "topology");
         pipeline = new Pipeline<>(pacing, context.loop(), new Random(), metrics, this::tenantOf, this::run);
     }

@@ -215,8 +215,8 @@ public final class BrokerWorkQueue {
                 .filter(task -> test.test(task.resource()))
                 .toList());
         for (Task task : taken) {
-            pending.remove(task.resource().ref());
-            retries.remove(task.resource().ref());
+            pending.remove(task.ref());
+            retries.remove(task.ref());
         }
         return taken;
     }

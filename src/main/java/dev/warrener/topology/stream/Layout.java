@@ -37,6 +37,9 @@ import tools.jackson.databind.node.ObjectNode;
 record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<String> keys) {
     static final String LABEL = "rabbitmq.com/super-stream";
     static final String SHRUNK = "FailedScaleDown";
+    static final String REMEDY =
+            "and declare another super stream with a new resource. Do not force a replacement: that deletes the streams";
+
     private static final String KEY_LABEL = "rabbitmq.com/super-stream-routing-key";
     private static final Pattern LABEL_VALUE = Pattern.compile("[a-zA-Z0-9]([-_.a-zA-Z0-9]{0,61}[a-zA-Z0-9])?");
     private static final Pattern PART_NAME = Pattern.compile("(.+)-(exchange|(partition|binding)-\\d+)");
@@ -61,7 +64,8 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
         }
         List<String> keys = keys(spec);
         Optional<KubeObject> exchange = owned.apply(exchangeOf(stream.ref()));
-        Layout layout = new Layout(stream, spec, brokerName(stream, spec, exchange, made, keys.get(0)), keys);
+        boolean listsUpstreamName = !made.isEmpty() && made.get(0).equals(stream.name() + "-" + keys.get(0));
+        Layout layout = new Layout(stream, spec, brokerName(stream, spec, exchange, listsUpstreamName), keys);
         layout.requireShortNames();
         for (int index = 0; index < made.size(); index++) {
             boolean stays =
@@ -82,11 +86,8 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
     }
 
     static Problem shrunk(String partition) {
-        return Problem.refused(
-                SHRUNK,
-                "partitions can only be added to, and the spec no longer has %s: set it back, and declare another"
-                                .formatted(partition)
-                        + " super stream with a new resource. Do not force a replacement: that deletes the streams");
+        String message = "partitions can only be added to, and the spec no longer has " + partition + ": set it back, ";
+        return Problem.refused(SHRUNK, message + REMEDY);
     }
 
     static boolean neverReachedBroker(KubeObject part) {
@@ -97,15 +98,11 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
 
     /** Upstream's operator takes the broker's names from {@code metadata.name}. A stream that it made keeps them. */
     private static String brokerName(
-            KubeObject stream,
-            SuperStreamSpec spec,
-            Optional<KubeObject> exchange,
-            List<String> made,
-            String firstKey) {
+            KubeObject stream, SuperStreamSpec spec, Optional<KubeObject> exchange, boolean listsUpstreamName) {
         boolean namedAfterResource = exchange.map(found -> Json.text(found.tree(), "/spec/name")
                                 .equals(stream.name())
                         && found.meta().annotation(MADE_FOR).orElse(spec.name()).equals(spec.name()))
-                .orElse(!made.isEmpty() && made.get(0).equals(stream.name() + "-" + firstKey));
+                .orElse(listsUpstreamName);
         return namedAfterResource ? stream.name() : spec.name();
     }
 
@@ -176,10 +173,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
     List<Part> parts() {
         String namespace = stream.ref().namespace();
         List<Part> parts = new ArrayList<>();
-        parts.add(part(
-                exchangeOf(stream.ref()),
-                "",
-                Json.object().put("name", brokerName).put("type", "direct").put("durable", true)));
+        parts.add(part(exchangeOf(stream.ref()), "", durable(brokerName, "direct")));
         for (int index = 0; index < keys.size(); index++) {
             String key = keys.get(index);
             String queue = partition(key);
@@ -189,14 +183,15 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
                     .put("destinationType", "queue")
                     .put("routingKey", key);
             binding.putObject("arguments").put("x-stream-partition-order", index);
-            parts.add(part(
-                    queueOf(stream.ref(), index),
-                    key,
-                    Json.object().put("name", queue).put("type", "stream").put("durable", true)));
+            parts.add(part(queueOf(stream.ref(), index), key, durable(queue, "stream")));
             parts.add(part(
                     TopologyKinds.BINDING.kind().ref(namespace, stream.name() + "-binding-" + index), key, binding));
         }
         return parts;
+    }
+
+    private static ObjectNode durable(String name, String type) {
+        return Json.object().put("name", name).put("type", type).put("durable", true);
     }
 
     private Part part(Ref ref, String key, ObjectNode partSpec) {

@@ -192,8 +192,7 @@ public final class SuperStreamController {
         String warning = state.cause().equals(Layout.SHRUNK) ? Layout.SHRUNK : "FailedDeclare";
         return writer.report(stream, state, Json.object(), warning)
                 .toSingleDefault(state.isFailing() ? retry : Outcome.DONE)
-                .doOnError(
-                        failure -> LOG.debug("{}: status not written; will retry: {}", stream, Failures.cause(failure)))
+                .doOnError(failure -> LOG.debug("{}: status not written: {}", stream, Failures.cause(failure)))
                 .onErrorReturnItem(retry);
     }
 
@@ -202,7 +201,7 @@ public final class SuperStreamController {
         if (!stream.meta().finalizers().contains(FINALIZER)) {
             return Completable.complete();
         }
-        if (retains(stream)) {
+        if (Resource.retains(stream.tree())) {
             requireEveryPart(stream);
         }
         return handDownPolicy(stream).andThen(writer.removeFinalizer(stream));
@@ -213,9 +212,9 @@ public final class SuperStreamController {
      * if {@code retain} was handed down before. The Exchange shows that: it gets retain first and delete last.
      */
     private Completable handDownPolicy(KubeObject stream) {
-        boolean retains = retains(stream);
+        boolean retains = Resource.retains(stream.tree());
         List<KubeObject> differing = partsOf(stream).stream()
-                .filter(part -> retains(part) != retains)
+                .filter(part -> Resource.retains(part.tree()) != retains)
                 .sorted(Comparator.comparing(part -> isExchange(part) != retains))
                 .toList();
         if (!retains && differing.stream().noneMatch(SuperStreamController::isExchange)) {
@@ -281,10 +280,8 @@ public final class SuperStreamController {
     }
 
     private static Problem changed(KubeObject part, String field) {
-        return Problem.invalidSpec(
-                "%s is in the broker with another %s, which cannot be changed: set the spec back, and declare another"
-                                .formatted(part.ref().label(), field)
-                        + " super stream with a new resource. Do not force a replacement: that deletes the streams");
+        String message = "%s is in the broker with another %s, which cannot be changed: set the spec back, ";
+        return Problem.invalidSpec(message.formatted(part.ref().label(), field) + Layout.REMEDY);
     }
 
     /** The parts are sorted by name, so that a message names the same part in every process. */
@@ -349,10 +346,6 @@ public final class SuperStreamController {
         return part.meta().isControlledBy(stream)
                 || (part.meta().controller().isEmpty()
                         && part.meta().label(Layout.LABEL).equals(Optional.of(stream.name())));
-    }
-
-    private static boolean retains(KubeObject resource) {
-        return Resource.retains(resource.tree());
     }
 
     private static boolean isExchange(KubeObject part) {

@@ -24,10 +24,10 @@ class OwnerReferencesTest {
     void aPermissionBelongsOnlyToTheUserThatItRefersTo(String kind) {
         Resource permission = ownedBy(kind, ResourceWriter.controlledBy(OLD));
 
-        assertThat(OwnerReferences.corrected(permission, Optional.of(OLD))).isEmpty();
-        assertThat(OwnerReferences.corrected(permission, Optional.of(NEW)))
+        assertThat(ObjectWriter.ownerReferences(permission, Optional.of(OLD))).isEmpty();
+        assertThat(ObjectWriter.ownerReferences(permission, Optional.of(NEW)))
                 .contains(List.of(ResourceWriter.controlledBy(NEW)));
-        assertThat(OwnerReferences.corrected(permission, Optional.empty())).contains(List.of());
+        assertThat(ObjectWriter.ownerReferences(permission, Optional.empty())).contains(List.of());
     }
 
     @Test
@@ -35,8 +35,8 @@ class OwnerReferencesTest {
         Resource foreign =
                 ownedBy("Permission", ResourceWriter.controlledBy(OLD).put("apiVersion", "example.com/v1"));
 
-        assertThat(OwnerReferences.corrected(foreign, Optional.of(NEW))).isEmpty();
-        assertThat(OwnerReferences.corrected(ownedBy("Queue", ResourceWriter.controlledBy(OLD)), Optional.empty()))
+        assertThat(ObjectWriter.ownerReferences(foreign, Optional.of(NEW))).isEmpty();
+        assertThat(ObjectWriter.ownerReferences(ownedBy("Queue", ResourceWriter.controlledBy(OLD)), Optional.empty()))
                 .isEmpty();
     }
 

@@ -15,7 +15,7 @@ import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.ownership.BrokerResources;
 import dev.warrener.topology.ownership.ObjectOwners;
 import dev.warrener.topology.ownership.Protections;
-import dev.warrener.topology.ownership.Right;
+import dev.warrener.topology.ownership.Rights.Right;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -31,6 +31,8 @@ class ResourceTest {
             name: q, rabbitmqClusterReference: {name: mq, connectionSecret: {name: s}} | exactly one of name and connectionSecret
             name: q, durable: [1]                                                  | spec.durable has a value
             name: .                                                                | cannot be part of a URL
+            name: ''                                                               | a name is empty
+            vhost: /                                                               | lacks a required name
             """)
     void aBadEditIsRefusedAndTheOldObjectIsStillHeld(String spec, String message) {
         Resource resource = Samples.resource("Queue", HOLDS_Q, spec);

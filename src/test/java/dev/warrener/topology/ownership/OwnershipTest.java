@@ -10,6 +10,7 @@ import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.RecordedClaims;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.ownership.Rights.Right;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;

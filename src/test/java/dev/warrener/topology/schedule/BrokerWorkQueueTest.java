@@ -10,7 +10,7 @@ import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.ownership.ObjectOwners;
-import dev.warrener.topology.ownership.Right;
+import dev.warrener.topology.ownership.Rights.Right;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -69,7 +69,7 @@ class BrokerWorkQueueTest {
         broker.enqueue(queue(999, "").ref(), Urgency.EDIT);
 
         assertThat(broker.take(resource -> true, new Batch(3, Long.MAX_VALUE)))
-                .map(task -> task.resource().ref().name())
+                .map(task -> task.ref().name())
                 .containsExactly("q999", "q0", "q1");
         assertThat(broker.take(resource -> true, Batch.UNLIMITED)).hasSize(RESOURCES - 3);
     }
