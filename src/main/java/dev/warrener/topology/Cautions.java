@@ -62,11 +62,9 @@ public final class Cautions {
 
     private static Stream<String> ofLineEnds(KubeObject user, JsonNode spec, Function<Ref, Optional<KubeObject>> find) {
         Ref secret = Kind.SECRET.ref(user.ref().namespace(), Json.text(spec, "/importCredentialsSecret/name"));
-        Map<String, String> values = Optional.of(secret)
-                .filter(Ref::isValid)
-                .flatMap(find)
-                .map(found -> SecretData.of(found).values())
-                .orElse(Map.of());
+        Optional<KubeObject> found = secret.isValid() ? find.apply(secret) : Optional.empty();
+        Map<String, String> values =
+                found.map(SecretData::of).map(SecretData::values).orElse(Map.of());
         String username = values.getOrDefault("username", "");
         String password = values.containsKey("passwordHash") ? "" : values.getOrDefault("password", "");
         List<String> padded = new ArrayList<>();
@@ -93,14 +91,10 @@ public final class Cautions {
 
     private static Stream<String> ofOperatorsPermission(
             KubeObject permission, JsonNode spec, Optional<Ref> cluster, Function<Ref, Optional<KubeObject>> find) {
-        boolean forOperator = TopologyKinds.userOf(permission)
-                .filter(Ref::isValid)
-                .flatMap(find)
-                .filter(found -> importsLogin(found, cluster))
-                .isPresent();
-        List<String> needed = permission.ref().kind().name().equals("Permission")
-                ? List.of("configure", "write", "read")
-                : List.of("read");
+        Optional<Ref> user = TopologyKinds.userOf(permission).filter(Ref::isValid);
+        boolean forOperator = user.flatMap(find).stream().anyMatch(found -> importsLogin(found, cluster));
+        boolean isPlain = permission.ref().kind().name().equals("Permission");
+        List<String> needed = isPlain ? List.of("configure", "write", "read") : List.of("read");
         return needed.stream()
                 .filter(field -> forOperator && !Values.matchesEveryName(Json.text(spec, "/permissions/" + field)))
                 .map(field ->
@@ -109,8 +103,8 @@ public final class Cautions {
 
     private static boolean importsLogin(KubeObject user, Optional<Ref> cluster) {
         String imported = Json.text(user.tree(), "/spec/importCredentialsSecret/name");
-        return cluster.filter(found -> found.namespace().equals(user.ref().namespace()))
-                .filter(found -> imported.equals(found.name() + "-default-user"))
-                .isPresent();
+        Optional<Ref> loginSecret =
+                cluster.map(found -> Kind.SECRET.ref(found.namespace(), found.name() + "-default-user"));
+        return loginSecret.equals(Optional.of(Kind.SECRET.ref(user.ref().namespace(), imported)));
     }
 }

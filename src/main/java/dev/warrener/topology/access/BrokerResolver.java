@@ -11,6 +11,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.kube.cache.Cache;
+import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Selection;
 import dev.warrener.runtime.Conditions;
@@ -36,6 +37,7 @@ public final class BrokerResolver {
     private static final Kind SECRET_FOLLOWER = new Kind("", "SecretBroker", "");
 
     private final ControllerContext context;
+    private final Shard shard;
     private final Cache clusters;
     private final Cache services;
     private final AccessSettings settings;
@@ -45,16 +47,15 @@ public final class BrokerResolver {
         this.context = context;
         this.settings = settings;
         this.vault = vault;
+        shard = context.informers().shard();
         clusters = context.informers().cache(Selection.all(Kind.RABBITMQ_CLUSTER));
         services = context.informers().cache(Selection.labelled(Kind.SERVICE, "app.kubernetes.io/part-of=rabbitmq"));
     }
 
     /** The listener gets a broker whose address, login or availability may have changed, and the cause. */
     public void onChange(BiConsumer<Ref, Ref> listener) {
-        Function<KubeObject, List<Object>> relevantFields = cluster -> List.of(
-                ClusterAccess.relevantFields(cluster),
-                cluster.setAside(),
-                context.informers().shard().includes(cluster));
+        Function<KubeObject, List<Object>> relevantFields =
+                cluster -> List.of(ClusterAccess.relevantFields(cluster), cluster.setAside(), shard.includes(cluster));
         clusters.onChange(change -> {
             if (!change.before().map(relevantFields).equals(change.after().map(relevantFields))) {
                 listener.accept(change.latest().ref(), change.latest().ref());
@@ -118,14 +119,11 @@ public final class BrokerResolver {
      * has no labels and belongs to every shard, or its resources could never be deleted.
      */
     public boolean isInOurShard(Target target) {
-        return !(target instanceof Target.Present present)
-                || context.informers().shard().includes(present.object());
+        return !(target instanceof Target.Present present) || shard.includes(present.object());
     }
 
     public Single<Boolean> isInOurShard(Ref broker) {
-        return context.informers().shard().isEverything()
-                ? Single.just(true)
-                : resolve(broker, false).map(this::isInOurShard);
+        return shard.isEverything() ? Single.just(true) : resolve(broker, false).map(this::isInOurShard);
     }
 
     /** Fails with a {@link Problem} that says what is lacking. */
@@ -171,9 +169,8 @@ public final class BrokerResolver {
 
     /** Whether the cluster exists and lets the namespace in, as far as the cache knows. */
     public boolean allows(Ref cluster, String namespace) {
-        return clusters.get(cluster)
-                .filter(found -> new Target.Present(found).denialFor(namespace).isEmpty())
-                .isPresent();
+        Optional<Target> target = clusters.get(cluster).map(Target.Present::new);
+        return target.isPresent() && target.get().denialFor(namespace).isEmpty();
     }
 
     private static String hash(String brokerId) {

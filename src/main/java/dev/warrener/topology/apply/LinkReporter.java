@@ -25,9 +25,6 @@ import tools.jackson.databind.node.ObjectNode;
 record LinkReporter(ReconcileContext context, BrokerApi api, Map<ObjectType, Single<Listing>> listings) {
     /** @param failure why the broker gave no listing */
     record Listing(Map<ObjectKey, LinkRows.Worst> links, Optional<Link> failure) {
-        static Listing failed(Link.State state, String message) {
-            return new Listing(Map.of(), Optional.of(new Link(state, message)));
-        }
 
         Link linkOf(Declaration declaration) {
             Optional<LinkRows.Worst> listed = Optional.ofNullable(links.get(declaration.key()));
@@ -51,8 +48,8 @@ record LinkReporter(ReconcileContext context, BrokerApi api, Map<ObjectType, Sin
             return report(resource, history, Optional.empty(), claims);
         }
         Optional<Link> reported = Link.in(resource.status());
-        return listings.computeIfAbsent(
-                        declaration.key().type(), type -> list(type).cache())
+        ObjectType type = declaration.key().type();
+        return listings.computeIfAbsent(type, unused -> list(type).cache())
                 .map(listing -> listing.linkOf(declaration))
                 .map(seen -> history.record(seen, reported, context.now(), context.dependencies.grace()))
                 .flatMap(link -> report(resource, history, link, claims));
@@ -79,23 +76,26 @@ record LinkReporter(ReconcileContext context, BrokerApi api, Map<ObjectType, Sin
                 ? Call.get(List.of("shovels"), "columns=vhost,name,state,reason")
                 : Call.get(List.of("federation-links"), "columns=vhost,upstream,exchange,queue,status,error");
         return api.listOfPlugin(call, reader)
-                .map(reply -> reply.status() == 200 && reply.body().isArray()
-                        ? new Listing(links, Optional.empty())
-                        : refused(type, reply))
-                .onErrorReturnItem(
-                        Listing.failed(Link.State.NOT_REPORTED, "the broker's list of links cannot be read"));
+                .map(reply -> new Listing(links, failureIn(type, reply)))
+                .onErrorReturnItem(new Listing(Map.of(), notReported("the broker's list of links cannot be read")));
     }
 
-    private static Listing refused(ObjectType type, Reply reply) {
+    private static Optional<Link> failureIn(ObjectType type, Reply reply) {
+        if (reply.status() == 200 && reply.body().isArray()) {
+            return Optional.empty();
+        }
+        String shown = "the broker shows whether a link runs only ";
         if (reply.status() == 404 || reply.status() == 406) {
             String plugin =
                     type == ObjectType.SHOVELS ? "rabbitmq_shovel_management" : "rabbitmq_federation_management";
-            return Listing.failed(
-                    Link.State.PLUGIN_OFF, "the broker shows whether a link runs only with the plugin " + plugin);
+            return Optional.of(new Link(Link.State.PLUGIN_OFF, shown + "with the plugin " + plugin));
         }
-        String message = reply.isAccessRefused()
-                ? "the broker shows whether a link runs only to a user with the tag monitoring or administrator"
-                : "the broker answered %d when it was asked for its links".formatted(reply.status());
-        return Listing.failed(Link.State.NOT_REPORTED, message);
+        return reply.isAccessRefused()
+                ? notReported(shown + "to a user with the tag monitoring or administrator")
+                : notReported("the broker answered %d when it was asked for its links".formatted(reply.status()));
+    }
+
+    private static Optional<Link> notReported(String message) {
+        return Optional.of(new Link(Link.State.NOT_REPORTED, message));
     }
 }

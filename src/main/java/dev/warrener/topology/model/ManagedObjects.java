@@ -65,7 +65,7 @@ public record ManagedObjects(
         return of(resource, List.of(), Optional.empty(), Optional.empty());
     }
 
-    /** @param foreign whether the objects are from another operator, and not from an earlier copy of the resource */
+    /** The objects are foreign if they are from another operator, and not from an earlier copy of the resource. */
     public static ManagedObjects takenOver(Resource resource, List<ObjectKey> objects, boolean foreign) {
         Optional<Run> run = resource.observed() ? resource.newRun(true) : Optional.empty();
         return of(resource, objects, run, foreign ? Optional.of(resource.generation()) : Optional.empty());

@@ -26,9 +26,7 @@ public record ObjectKey(ObjectType table, List<String> key) {
 
     /** The vhost that the object is in, and is deleted with. */
     public Optional<ObjectKey> vhost() {
-        return table.keyFields().get(0).equals("vhost")
-                ? Optional.of(ObjectType.VHOSTS.of(key.get(0)))
-                : Optional.empty();
+        return table.isInVhost() ? Optional.of(ObjectType.VHOSTS.of(key.get(0))) : Optional.empty();
     }
 
     /** The object's name. That of a permission is its user's, and that of a binding is its source's. */

@@ -107,11 +107,11 @@ public enum ObjectType {
         return query;
     }
 
-    List<String> keyFields() {
-        return keyFields;
+    boolean isInVhost() {
+        return keyFields.get(0).equals("vhost");
     }
 
     int keySize() {
-        return keyFields().size() + (this == BINDINGS ? 1 : 0);
+        return keyFields.size() + (this == BINDINGS ? 1 : 0);
     }
 }

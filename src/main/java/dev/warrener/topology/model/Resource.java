@@ -164,10 +164,6 @@ public record Resource(
         return object.setAside().isPresent();
     }
 
-    JsonNode spec() {
-        return object.tree().path("spec");
-    }
-
     public JsonNode status() {
         return object.status();
     }
@@ -182,10 +178,6 @@ public record Resource(
 
     public boolean hasFinalizer() {
         return object.meta().finalizers().contains(kind.finalizer());
-    }
-
-    public boolean awaitsCleanup() {
-        return deleting() && hasFinalizer();
     }
 
     /** The objects that the resource may have created. */

@@ -33,7 +33,7 @@ public final class ResourceWriter {
         return writes;
     }
 
-    /** @param warning the reason of an event to record if the message is new, or "" */
+    /** Writes the status. If its message is new, an event gets {@code warning} as its reason, unless that is "". */
     public Completable report(KubeObject resource, ReadyState state, ObjectNode fields, String warning) {
         return report(resource, state, Optional.empty(), fields, warning);
     }

@@ -106,10 +106,14 @@ public abstract class TopologyKind<S> {
     }
 
     public final Single<Declaration> declarationOf(Inputs inputs) {
-        return Single.defer(() -> declare(bind(inputs.resource().spec(), specType), inputs));
+        return Single.defer(() -> declare(specOf(inputs), inputs));
     }
 
     public final Maybe<ObjectKey> inheritedBy(Inputs inputs) {
-        return inherited(bind(inputs.resource().spec(), specType), inputs);
+        return inherited(specOf(inputs), inputs);
+    }
+
+    private S specOf(Inputs inputs) {
+        return bind(inputs.resource().object().tree().path("spec"), specType);
     }
 }

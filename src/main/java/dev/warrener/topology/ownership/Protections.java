@@ -37,11 +37,10 @@ public record Protections(boolean everyQueue, Set<ObjectKey> retained, Set<Objec
 
     /** An annotation that cannot be read may have protected anything, so it protects every queue. */
     public static Protections of(KubeObject vhost) {
-        return vhost.meta()
-                .annotation(ANNOTATION)
-                .map(text -> AnnotationCodec.parse(text, Stored.class, Protections::restore)
-                        .orElse(EVERY_QUEUE))
-                .orElse(NONE);
+        Optional<String> text = vhost.meta().annotation(ANNOTATION);
+        Optional<Protections> read =
+                text.flatMap(json -> AnnotationCodec.parse(json, Stored.class, Protections::restore));
+        return text.isEmpty() ? NONE : read.orElse(EVERY_QUEUE);
     }
 
     /** A forged list is cut to the length that we write, because each object costs a call. */

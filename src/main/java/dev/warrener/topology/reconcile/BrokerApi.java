@@ -116,7 +116,7 @@ public final class BrokerApi {
         });
     }
 
-    /** @param secrets values that were sent, and must not come back in the message */
+    /** The problem that a refusal stands for. The secrets that were sent are kept out of its message. */
     public Problem failure(String action, Reply reply, List<String> secrets) {
         // From 4.3.2, this is the answer to a topic permission whose exchange does not exist yet.
         if (reply.reason().equals("no_such_exchange")) {

@@ -223,7 +223,7 @@ public final class BrokerWorkQueue {
 
     /** Takes the pending resources that are being deleted, and returns those that still have our finalizer. */
     public List<Task> takeDeletions() {
-        if (!guardTimers.isEmpty() && resources.all().stream().noneMatch(Resource::awaitsCleanup)) {
+        if (!guardTimers.isEmpty() && resources.all().stream().noneMatch(it -> it.deleting() && it.hasFinalizer())) {
             guardTimers.clear();
         }
         List<Task> deleting = take(Resource::deleting, Batch.UNLIMITED);
