@@ -26,7 +26,7 @@ sealed interface Decision {
 
     record Write(Drift drift, boolean exists) implements Decision {}
 
-    /** @param primaryOwner another resource with an older claim on the object; only the oldest claim may write */
+    /** The primary owner is another resource with an older claim on the object. Only the oldest claim may write. */
     static Decision of(Resource resource, Declaration declaration, Observed observed, Optional<Resource> primaryOwner) {
         ObjectKey object = declaration.key();
         boolean exists = observed.row(object).isPresent();
