@@ -53,17 +53,12 @@ public final class Samples {
                     }
 
                     @Override
-                    public String login() {
-                        return "operator";
+                    public Credentials login() {
+                        return new Credentials("operator", "test12");
                     }
 
                     @Override
-                    public boolean isLoginPassword(String password) {
-                        return password.equals("test12");
-                    }
-
-                    @Override
-                    public Single<Optional<KubeObject>> findSecret(String name) {
+                    public Single<Optional<KubeObject>> followSecret(String name) {
                         return Single.just(Optional.of(object));
                     }
 

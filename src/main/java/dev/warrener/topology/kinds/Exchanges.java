@@ -1,11 +1,12 @@
 package dev.warrener.topology.kinds;
 
 import dev.warrener.api.topology.ExchangeSpec;
+import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Single;
@@ -14,13 +15,10 @@ import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
 final class Exchanges extends TopologyKind<ExchangeSpec> {
-    Exchanges() {
-        super("Exchange", "exchanges", ExchangeSpec.class, Table.EXCHANGES);
-    }
+    private static final Set<String> STRICT = Set.of("alternate-exchange");
 
-    @Override
-    protected Optional<Identity> identity(ExchangeSpec spec) {
-        return Optional.of(table().of(spec.vhost(), spec.name()));
+    Exchanges() {
+        super("Exchange", "exchanges", ExchangeSpec.class, ObjectType.EXCHANGES);
     }
 
     @Override
@@ -30,9 +28,13 @@ final class Exchanges extends TopologyKind<ExchangeSpec> {
                 .put("durable", spec.durable())
                 .put("auto_delete", spec.autoDelete());
         ObjectNode arguments = Values.withoutNulls(spec.arguments());
-        return Single.just(Declaration.put(
-                identity(spec).orElseThrow(),
-                fields.deepCopy().set("arguments", arguments),
-                row -> Arguments.differences(fields, arguments, Set.of("alternate-exchange"), row)));
+        Call put = Call.put(inputs.key().path(), fields.deepCopy().set("arguments", arguments));
+        return Single.just(
+                Declaration.of(inputs.key(), put, row -> Values.differences(fields, arguments, STRICT, row)));
+    }
+
+    @Override
+    public Optional<String> whyUndeletable(ObjectKey object, String login) {
+        return object.name().startsWith("amq.") ? Optional.of("it is built in") : Optional.empty();
     }
 }

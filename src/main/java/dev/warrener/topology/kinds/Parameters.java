@@ -1,9 +1,10 @@
 package dev.warrener.topology.kinds;
 
+import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.SecretData;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Values;
@@ -20,16 +21,17 @@ import tools.jackson.databind.node.ObjectNode;
 final class Parameters {
     private static final Set<String> NOT_SETTINGS =
             Set.of("name", "vhost", "uriSecret", "deletionPolicy", "rabbitmqClusterReference");
-    // Only where another URI follows, since a password or a query may hold a comma.
+    // A comma separates only where another URI follows, since a password or a query may hold a comma.
     private static final Pattern BETWEEN_URIS = Pattern.compile("(?<![,\\s])[,\\s]++(?=\\w++://)");
     private static final Pattern AMQP_URI = Pattern.compile("amqps?://\\S*");
 
-    private static final int LONGEST_LIST = 64 * 1024;
+    static final int LONGEST_LIST = 64 * 1024;
+    static final String TOO_LONG = "is longer than " + LONGEST_LIST / 1024 + " KiB";
     private static final int MOST_URIS = 100;
 
     private Parameters() {}
 
-    /** The settings that a spec states, under the broker's names: {@code srcQueue} is {@code src-queue}. A zero states nothing, as upstream. */
+    /** The settings that a spec states, under the broker's names: {@code srcQueue} is {@code src-queue}. A zero is left out, as upstream does. */
     static ObjectNode settings(Record spec) {
         return withZeros(spec).removeIf(Parameters::isZero);
     }
@@ -47,18 +49,11 @@ final class Parameters {
         ObjectNode settings = Json.object();
         Json.tree(spec).forEachEntry((field, value) -> {
             if (!NOT_SETTINGS.contains(field) && !isUnset(value)) {
-                settings.set(
-                        field.replaceAll("(?<=[a-z])(?=[A-Z])", "-").toLowerCase(Locale.ROOT),
-                        value instanceof ObjectNode table ? Values.withoutNulls(table) : value);
+                String name = field.replaceAll("(?<=[a-z])(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
+                settings.set(name, value instanceof ObjectNode table ? Values.withoutNulls(table) : value);
             }
         });
         return settings;
-    }
-
-    /** Why the text is too long to be read as a list, if it is. */
-    static Optional<String> excess(String list) {
-        return Optional.of("is longer than %d KiB".formatted(LONGEST_LIST / 1024))
-                .filter(unused -> list.length() > LONGEST_LIST);
     }
 
     /** A list as upstream's operator sends it, with every space and line end. */
@@ -67,9 +62,9 @@ final class Parameters {
     }
 
     static List<String> uris(String secretName, SecretData secret, String key) {
-        secret.get(key).flatMap(Parameters::excess).ifPresent(excess -> {
-            throw Problem.invalidSecret(secretName, "has a " + key + " that " + excess);
-        });
+        if (secret.get(key).orElse("").length() > LONGEST_LIST) {
+            throw Problem.invalidSecret(secretName, "has a " + key + " that " + TOO_LONG);
+        }
         String typed = secret.get(key).orElse("").replaceAll("^[,\\s\\uFEFF]++|(?<![,\\s])[,\\s]++$", "");
         if (typed.isEmpty()) {
             throw Problem.invalidSecret(secretName, "has no value for the key " + key);
@@ -80,27 +75,26 @@ final class Parameters {
         }
         for (int index = 0; index < uris.size(); index++) {
             if (!AMQP_URI.matcher(uris.get(index)).matches()) {
-                throw Problem.invalidSecret(
-                        secretName,
-                        "has a bad %s: entry %d must start with amqp:// or amqps://, and have no quotes or spaces"
-                                .formatted(key, index + 1));
+                String fault =
+                        "has a bad %s: entry %d must start with amqp:// or amqps://, and have no quotes or spaces";
+                throw Problem.invalidSecret(secretName, fault.formatted(key, index + 1));
             }
         }
         return uris;
     }
 
     /** @param tolerated values that an earlier operator has sent, and that may stay, since a write restarts the links */
-    static Declaration declaration(Identity identity, ObjectNode value, List<String> secrets, ObjectNode tolerated) {
+    static Declaration declaration(ObjectKey key, ObjectNode value, List<String> secrets, ObjectNode tolerated) {
         Function<JsonNode, List<String>> compare = row -> Values.differingKeys(value, row.path("value")).stream()
-                .filter(key -> {
-                    JsonNode live = row.path("value").path(key);
-                    boolean idle = !value.has(key) && isUnset(live);
-                    return !idle && !(tolerated.has(key) && Values.same(live, tolerated.path(key)));
+                .filter(field -> {
+                    JsonNode live = row.path("value").path(field);
+                    boolean idle = !value.has(field) && isUnset(live);
+                    return !idle && !(tolerated.has(field) && Values.same(live, tolerated.path(field)));
                 })
-                .map(key -> key + " differs")
+                .map(field -> field + " differs")
                 .toList();
-        return Declaration.put(identity, Json.object().set("value", value), compare)
-                .hiding(secrets);
+        Call put = Call.put(key.path(), Json.object().set("value", value));
+        return Declaration.of(key, put, compare).hiding(secrets);
     }
 
     private static boolean isUnset(JsonNode value) {

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.warrener.api.topology.QueueSpec;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
-import dev.warrener.topology.model.Correction;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Single;
@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 final class Queues extends TopologyKind<QueueSpec> {
     private static final String TYPE = "x-queue-type";
-    private static final Set<String> BINDING_ARGUMENTS = Set.of(
+    private static final Set<String> STRICT = Set.of(
             "x-dead-letter-exchange",
             "x-dead-letter-routing-key",
             "x-expires",
@@ -32,40 +32,31 @@ final class Queues extends TopologyKind<QueueSpec> {
             "x-single-active-consumer");
 
     Queues() {
-        super("Queue", "queues", QueueSpec.class, Table.QUEUES);
-    }
-
-    @Override
-    protected Optional<Identity> identity(QueueSpec spec) {
-        return Optional.of(table().of(spec.vhost(), spec.name()));
+        super("Queue", "queues", QueueSpec.class, ObjectType.QUEUES);
     }
 
     @Override
     protected Single<Declaration> declare(QueueSpec spec, Inputs inputs) {
-        Identity queue = identity(spec).orElseThrow();
-        return Single.just(Declaration.of(queue, observed -> correction(spec, queue, observed.row(queue))));
+        ObjectKey queue = inputs.key();
+        return Single.just(Declaration.of(queue, observed -> drift(spec, queue, observed.row(queue))));
     }
 
-    private static Correction correction(QueueSpec spec, Identity queue, Optional<JsonNode> row) {
+    private static Drift drift(QueueSpec spec, ObjectKey queue, Optional<JsonNode> row) {
         JsonNode live = row.orElse(Json.object());
         ObjectNode arguments = Values.withoutNulls(spec.arguments());
-        // Compared as the queue's type, since older classic queues have no such argument.
+        // The argument is compared with the queue's type, since older classic queues have no such argument.
         String type = requireNonNullElse(
                 spec.type(), arguments.path(TYPE).asString(live.path("type").asString("")));
         arguments.remove(TYPE);
-        ObjectNode fields = Json.object()
-                .put(
-                        "durable",
-                        requireNonNullElse(spec.durable(), live.path("durable").asBoolean(true)))
-                .put("auto_delete", spec.autoDelete());
+        boolean durable =
+                requireNonNullElse(spec.durable(), live.path("durable").asBoolean(true));
+        ObjectNode fields = Json.object().put("durable", durable).put("auto_delete", spec.autoDelete());
         ObjectNode body = fields.deepCopy().set("arguments", arguments.deepCopy());
         if (!type.isEmpty()) {
             fields.put("type", type);
             body.withObjectProperty("arguments").put(TYPE, type);
         }
-        return Correction.of(
-                row,
-                found -> Arguments.differences(fields, arguments, BINDING_ARGUMENTS, found),
-                Call.put(queue.path(), body));
+        Call put = Call.put(queue.path(), body);
+        return Drift.of(row, found -> Values.differences(fields, arguments, STRICT, found), put);
     }
 }

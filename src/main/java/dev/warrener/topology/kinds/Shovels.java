@@ -3,13 +3,11 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.ShovelSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -17,12 +15,7 @@ final class Shovels extends TopologyKind<ShovelSpec> {
     private static final List<String> DELETE_AFTER = List.of("delete-after", "src-delete-after");
 
     Shovels() {
-        super("Shovel", "shovels", ShovelSpec.class, Table.SHOVELS);
-    }
-
-    @Override
-    protected Optional<Identity> identity(ShovelSpec spec) {
-        return Optional.of(table().of(spec.vhost(), spec.name()));
+        super("Shovel", "shovels", ShovelSpec.class, ObjectType.SHOVELS, Trait.HAS_LINKS);
     }
 
     @Override
@@ -48,13 +41,12 @@ final class Shovels extends TopologyKind<ShovelSpec> {
                     value.put(key, Long.parseLong(text));
                 }
             }
-            return Parameters.declaration(
-                    identity(spec).orElseThrow(),
-                    value,
-                    Stream.concat(sources.stream(), destinations.stream()).toList(),
-                    Parameters.earlierZeros(spec, inputs.resource())
-                            .set("src-uri", Parameters.untrimmed(secret.get("srcUri")))
-                            .set("dest-uri", Parameters.untrimmed(secret.get("destUri"))));
+            List<String> uris =
+                    Stream.concat(sources.stream(), destinations.stream()).toList();
+            ObjectNode tolerated = Parameters.earlierZeros(spec, inputs.resource())
+                    .set("src-uri", Parameters.untrimmed(secret.get("srcUri")))
+                    .set("dest-uri", Parameters.untrimmed(secret.get("destUri")));
+            return Parameters.declaration(inputs.key(), value, uris, tolerated);
         });
     }
 }

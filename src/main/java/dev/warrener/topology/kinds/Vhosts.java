@@ -3,11 +3,11 @@ package dev.warrener.topology.kinds;
 import dev.warrener.api.topology.VhostSpec;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
-import dev.warrener.topology.model.Correction;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.Identity;
+import dev.warrener.topology.model.Drift;
 import dev.warrener.topology.model.Inputs;
-import dev.warrener.topology.model.Table;
+import dev.warrener.topology.model.ObjectKey;
+import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.Values;
 import io.reactivex.rxjava3.core.Single;
@@ -22,31 +22,24 @@ final class Vhosts extends TopologyKind<VhostSpec> {
     private static final String QUEUE_TYPE = "default_queue_type";
 
     Vhosts() {
-        super("Vhost", "vhosts", VhostSpec.class, Table.VHOSTS);
-    }
-
-    @Override
-    protected Optional<Identity> identity(VhostSpec spec) {
-        return Optional.of(table().of(spec.name()));
+        super("Vhost", "vhosts", VhostSpec.class, ObjectType.VHOSTS, Trait.RESETS_UNSTATED_SETTINGS);
     }
 
     @Override
     protected Single<Declaration> declare(VhostSpec spec, Inputs inputs) {
-        Identity vhost = identity(spec).orElseThrow();
-        Identity limits = Table.VHOST_LIMITS.of(spec.name());
+        ObjectKey vhost = inputs.key();
+        ObjectKey limits = ObjectType.VHOST_LIMITS.of(spec.name());
         ObjectNode wantedLimits = Json.object()
                 .put("max-connections", spec.limits().connections())
                 .put("max-queues", spec.limits().queues());
-        return Single.just(Declaration.of(vhost, observed -> {
-                    JsonNode liveLimits =
-                            observed.row(limits).orElse(Json.object()).path("value");
-                    return settings(spec, vhost, observed.row(vhost))
-                            .and(Limits.correction(limits.path(), wantedLimits, liveLimits));
-                })
-                .reading(limits));
+        Declaration declaration = Declaration.of(vhost, observed -> {
+            JsonNode liveLimits = observed.row(limits).orElse(Json.object()).path("value");
+            return settings(spec, vhost, observed.row(vhost)).withLimits(limits.path(), wantedLimits, liveLimits);
+        });
+        return Single.just(declaration.reading(limits));
     }
 
-    private static Correction settings(VhostSpec spec, Identity vhost, Optional<JsonNode> row) {
+    private static Drift settings(VhostSpec spec, ObjectKey vhost, Optional<JsonNode> row) {
         ObjectNode wanted = Json.object().put("tracing", spec.tracing());
         if (spec.defaultQueueType() != null) {
             wanted.put(QUEUE_TYPE, spec.defaultQueueType().name().toLowerCase(Locale.ROOT));
@@ -61,7 +54,7 @@ final class Vhosts extends TopologyKind<VhostSpec> {
             }
         });
         body.setAll(wanted);
-        return Correction.of(
+        return Drift.of(
                 row,
                 live -> Stream.concat(Values.differences(wanted, live).stream(), tags.difference(live).stream())
                         .toList(),

@@ -12,20 +12,20 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a resource wants of a broker.
+ * The object that a resource wants in a broker, and how to compare and repair it.
  *
  * @param needs the objects that must exist first, the outermost first
- * @param reads what {@code correction} looks at
+ * @param reads the objects that {@code drift} looks at
  * @param secrets values that the broker may quote, and we must not
  * @param passwordFrom for a user, the UID and version of the Secret that its password is from
- * @param status the fields that the status gets once the broker agrees
+ * @param status the fields that the status gets once the object is in sync
  * @param owner the resource that this one is to be deleted with
  */
 public record Declaration(
-        Identity identity,
-        List<Identity> needs,
-        List<Identity> reads,
-        Function<Observed, Correction> correction,
+        ObjectKey key,
+        List<ObjectKey> needs,
+        List<ObjectKey> reads,
+        Function<Observed, Drift> drift,
         List<String> secrets,
         Optional<String> passwordFrom,
         ObjectNode status,
@@ -33,75 +33,63 @@ public record Declaration(
 
     private static final int COPIES_OF_A_SECRET = 3;
 
-    public static Declaration of(Identity identity, Function<Observed, Correction> correction) {
+    public static Declaration of(ObjectKey key, Function<Observed, Drift> drift) {
+        List<ObjectKey> needs = key.vhost().stream().toList();
         return new Declaration(
-                identity,
-                identity.vhost().stream().toList(),
-                List.of(identity),
-                correction,
-                List.of(),
-                Optional.empty(),
-                Json.object(),
-                Optional.empty());
+                key, needs, List.of(key), drift, List.of(), Optional.empty(), Json.object(), Optional.empty());
     }
 
-    /** An object that is made and mended by one PUT. */
-    public static Declaration put(Identity identity, ObjectNode body, Function<JsonNode, List<String>> compare) {
-        return of(
-                identity, observed -> Correction.of(observed.row(identity), compare, Call.put(identity.path(), body)));
+    /** An object that is created and repaired by one call. */
+    public static Declaration of(ObjectKey key, Call call, Function<JsonNode, List<String>> compare) {
+        return of(key, observed -> Drift.of(observed.row(key), compare, call));
     }
 
-    /** The same, for one that reads back as it was sent. */
-    public static Declaration put(Identity identity, ObjectNode body) {
-        return put(identity, body, row -> Values.differences(body, row));
+    /** An object that is created and repaired by one PUT, and reads back as it was sent. */
+    public static Declaration put(ObjectKey key, ObjectNode body) {
+        return of(key, Call.put(key.path(), body), row -> Values.differences(body, row));
     }
 
-    public Declaration needing(Identity other) {
-        return new Declaration(identity, plus(needs, other), reads, correction, secrets, passwordFrom, status, owner);
+    public Declaration needing(ObjectKey other) {
+        return new Declaration(key, plus(needs, other), reads, drift, secrets, passwordFrom, status, owner);
     }
 
-    public Declaration reading(Identity other) {
-        return new Declaration(identity, needs, plus(reads, other), correction, secrets, passwordFrom, status, owner);
+    public Declaration reading(ObjectKey other) {
+        return new Declaration(key, needs, plus(reads, other), drift, secrets, passwordFrom, status, owner);
     }
 
     public Declaration hiding(List<String> values) {
-        return new Declaration(identity, needs, reads, correction, values, passwordFrom, status, owner);
+        return new Declaration(key, needs, reads, drift, values, passwordFrom, status, owner);
     }
 
-    public Declaration withPasswordFrom(String version) {
-        return new Declaration(identity, needs, reads, correction, secrets, Optional.of(version), status, owner);
-    }
-
-    public Declaration reporting(ObjectNode fields) {
-        return new Declaration(identity, needs, reads, correction, secrets, passwordFrom, fields, owner);
+    public Declaration forUser(String secretVersion, ObjectNode fields) {
+        return new Declaration(key, needs, reads, drift, secrets, Optional.of(secretVersion), fields, owner);
     }
 
     public Declaration ownedBy(Optional<KubeObject> resource) {
-        return new Declaration(identity, needs, reads, correction, secrets, passwordFrom, status, resource);
+        return new Declaration(key, needs, reads, drift, secrets, passwordFrom, status, resource);
     }
 
-    /** Everything that must be read to judge it. */
-    public List<Identity> touches() {
+    public List<ObjectKey> objectsToRead() {
         return Stream.concat(needs.stream(), reads.stream()).toList();
     }
 
-    /** Changes with whatever it takes from outside the spec. For memory only: it covers secret values. */
+    /** A digest of what the declaration takes from outside the spec. Never store it: it covers secret values. */
     public String inputs() {
-        return Json.digest(Json.trees(secrets).add(Json.trees(identity.key())));
+        return Json.digest(Json.trees(secrets).add(Json.trees(key.key())));
     }
 
-    /** About how many bytes of the heap its copies of Secrets' values take, in all their forms. */
+    /** About how many bytes of the heap the copies of its Secrets' values take. */
     public long secretsWeight() {
         return COPIES_OF_A_SECRET
                 * secrets.stream().mapToLong(JsonSize::weightOf).sum();
     }
 
-    private static List<Identity> plus(List<Identity> list, Identity one) {
+    private static List<ObjectKey> plus(List<ObjectKey> list, ObjectKey one) {
         return Stream.concat(list.stream(), Stream.of(one)).toList();
     }
 
     @Override
     public String toString() {
-        return identity.toString();
+        return key.toString();
     }
 }

@@ -6,17 +6,14 @@ import dev.warrener.kube.SecretData;
 import io.reactivex.rxjava3.core.Single;
 import java.util.Optional;
 
-/** What a kind may consult besides the spec. The resource is woken when a Secret or User that it asked for changes. */
+/** What a kind may consult besides the spec. The resource is reconciled when a Secret or User that it asked for changes. */
 public interface Inputs {
     Resource resource();
 
-    /** The user that the operator logs in as. */
-    String login();
+    /** What the operator logs in to the broker with. */
+    Credentials login();
 
-    /** Whether the operator logs in with this password. */
-    boolean isLoginPassword(String password);
-
-    Single<Optional<KubeObject>> findSecret(String name);
+    Single<Optional<KubeObject>> followSecret(String name);
 
     /** Creates the Secret, owned by the resource, or sets these keys in the one that exists. */
     Single<KubeObject> writeSecret(String name, Optional<KubeObject> existing, SecretData data);
@@ -24,6 +21,11 @@ public interface Inputs {
     Optional<KubeObject> user(String name);
 
     Single<Credentials> vault(String path);
+
+    /** The object that the spec names, for a kind whose spec alone is enough. */
+    default ObjectKey key() {
+        return resource().named().orElseThrow();
+    }
 
     default Single<SecretData> secret(String name) {
         return requiredSecret(name).map(SecretData::of);
@@ -33,7 +35,7 @@ public interface Inputs {
         if (name.isEmpty()) {
             return Single.error(Problem.invalidSpec("the reference to a Secret has no name"));
         }
-        Standing missing = Standing.waiting("SecretMissing", "waiting for Secret " + name + ", which does not exist");
-        return findSecret(name).map(found -> found.orElseThrow(() -> new Problem(missing)));
+        String missing = "waiting for Secret " + name + ", which does not exist";
+        return followSecret(name).map(found -> found.orElseThrow(() -> Problem.waiting("SecretMissing", missing)));
     }
 }

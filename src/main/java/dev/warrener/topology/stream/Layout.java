@@ -12,9 +12,8 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Problem;
-import dev.warrener.topology.model.Reporter;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.model.Standing;
+import dev.warrener.topology.model.ResourceWriter;
 import dev.warrener.topology.model.TopologyKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,11 +37,14 @@ import tools.jackson.databind.node.ObjectNode;
 record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<String> keys) {
     static final String LABEL = "rabbitmq.com/super-stream";
     static final String SHRUNK = "FailedScaleDown";
+    static final String REMEDY =
+            "and declare another super stream with a new resource. Do not force a replacement: that deletes the streams";
+
     private static final String KEY_LABEL = "rabbitmq.com/super-stream-routing-key";
     private static final Pattern LABEL_VALUE = Pattern.compile("[a-zA-Z0-9]([-_.a-zA-Z0-9]{0,61}[a-zA-Z0-9])?");
     private static final Pattern PART_NAME = Pattern.compile("(.+)-(exchange|(partition|binding)-\\d+)");
 
-    /** On the Exchange, the {@code spec.name} that it was made for. That tells an edit from upstream's naming. */
+    /** This annotation of the Exchange holds the {@code spec.name} that it was created for. It tells an edit from upstream's naming. */
     private static final String MADE_FOR = "warrener.dev/super-stream-name";
 
     private static final int LONGEST_NAME = 255;
@@ -62,15 +64,14 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
         }
         List<String> keys = keys(spec);
         Optional<KubeObject> exchange = owned.apply(exchangeOf(stream.ref()));
-        Layout layout = new Layout(stream, spec, brokerName(stream, spec, exchange, made, keys.get(0)), keys);
+        boolean listsUpstreamName = !made.isEmpty() && made.get(0).equals(stream.name() + "-" + keys.get(0));
+        Layout layout = new Layout(stream, spec, brokerName(stream, spec, exchange, listsUpstreamName), keys);
         layout.requireShortNames();
         for (int index = 0; index < made.size(); index++) {
             boolean stays =
                     index < keys.size() && layout.partition(keys.get(index)).equals(made.get(index));
-            if (!stays
-                    && owned.apply(queueOf(stream.ref(), index))
-                            .filter(Layout::neverReachedBroker)
-                            .isEmpty()) {
+            Optional<KubeObject> queue = owned.apply(queueOf(stream.ref(), index));
+            if (!stays && queue.filter(Layout::neverReachedBroker).isEmpty()) {
                 throw shrunk("the stream \"%s\"".formatted(made.get(index)));
             }
         }
@@ -85,31 +86,23 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
     }
 
     static Problem shrunk(String partition) {
-        return new Problem(Standing.refused(
-                SHRUNK,
-                "partitions can only be added to, and the spec no longer has %s: set it back, and declare another"
-                                .formatted(partition)
-                        + " super stream with a new resource. Do not force a replacement: that deletes the streams"));
+        String message = "partitions can only be added to, and the spec no longer has " + partition + ": set it back, ";
+        return Problem.refused(SHRUNK, message + REMEDY);
     }
 
     static boolean neverReachedBroker(KubeObject part) {
         return part.setAside().isEmpty()
-                && TopologyKinds.ALL.stream()
-                        .filter(kind -> kind.kind().equals(part.ref().kind()))
+                && TopologyKinds.of(part.ref().kind()).stream()
                         .anyMatch(kind -> Resource.of(kind, part).neverReachedBroker());
     }
 
     /** Upstream's operator takes the broker's names from {@code metadata.name}. A stream that it made keeps them. */
     private static String brokerName(
-            KubeObject stream,
-            SuperStreamSpec spec,
-            Optional<KubeObject> exchange,
-            List<String> made,
-            String firstKey) {
+            KubeObject stream, SuperStreamSpec spec, Optional<KubeObject> exchange, boolean listsUpstreamName) {
         boolean namedAfterResource = exchange.map(found -> Json.text(found.tree(), "/spec/name")
                                 .equals(stream.name())
                         && found.meta().annotation(MADE_FOR).orElse(spec.name()).equals(spec.name()))
-                .orElse(!made.isEmpty() && made.get(0).equals(stream.name() + "-" + firstKey));
+                .orElse(listsUpstreamName);
         return namedAfterResource ? stream.name() : spec.name();
     }
 
@@ -124,7 +117,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
         return lacks ? Json.object().put(MADE_FOR, stream.name()) : Json.object();
     }
 
-    /** Every part repeats these, so their length is multiplied by the number of partitions. */
+    /** Every part repeats these names, so their length is multiplied by the number of partitions. */
     private void requireShortNames() {
         ClusterReference reference = spec.rabbitmqClusterReference();
         Stream<String> names = Stream.of(spec.name(), spec.vhost(), reference.name(), reference.namespace());
@@ -180,10 +173,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
     List<Part> parts() {
         String namespace = stream.ref().namespace();
         List<Part> parts = new ArrayList<>();
-        parts.add(part(
-                exchangeOf(stream.ref()),
-                "",
-                Json.object().put("name", brokerName).put("type", "direct").put("durable", true)));
+        parts.add(part(exchangeOf(stream.ref()), "", durable(brokerName, "direct")));
         for (int index = 0; index < keys.size(); index++) {
             String key = keys.get(index);
             String queue = partition(key);
@@ -193,14 +183,15 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
                     .put("destinationType", "queue")
                     .put("routingKey", key);
             binding.putObject("arguments").put("x-stream-partition-order", index);
-            parts.add(part(
-                    queueOf(stream.ref(), index),
-                    key,
-                    Json.object().put("name", queue).put("type", "stream").put("durable", true)));
+            parts.add(part(queueOf(stream.ref(), index), key, durable(queue, "stream")));
             parts.add(part(
                     TopologyKinds.BINDING.kind().ref(namespace, stream.name() + "-binding-" + index), key, binding));
         }
         return parts;
+    }
+
+    private static ObjectNode durable(String name, String type) {
+        return Json.object().put("name", name).put("type", type).put("durable", true);
     }
 
     private Part part(Ref ref, String key, ObjectNode partSpec) {
@@ -216,7 +207,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
                 .set("spec", partSpec);
         ObjectNode metadata =
                 manifest.putObject("metadata").put("name", ref.name()).put("namespace", ref.namespace());
-        metadata.putArray("ownerReferences").add(Reporter.controlledBy(stream));
+        metadata.putArray("ownerReferences").add(ResourceWriter.controlledBy(stream));
         if (ref.equals(exchangeOf(stream.ref()))) {
             metadata.putObject("annotations").put(MADE_FOR, spec.name());
         }
