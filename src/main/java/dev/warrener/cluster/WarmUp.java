@@ -8,6 +8,7 @@ import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.StoredStatus;
+import dev.warrener.cluster.plan.Planner;
 import dev.warrener.cluster.status.StatusBuilder;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.template.TemplateChoice;
@@ -52,11 +53,18 @@ public final class WarmUp {
         snapshot.lookups().listed(Kind.POD, List.of());
 
         ValidatedSpec spec = Validation.decide(snapshot, settings, Optional.empty());
+        // A default that cannot be rendered is refused in the status of each cluster, and must not stop the operator.
+        if (spec.model().isEmpty()) {
+            return;
+        }
         TemplateChoice template = TemplateChoice.of(snapshot, spec, settings, Optional.empty());
-        StepResult result = new ChildrenStep(snapshot, template.model())
-                .plan(template, true)
+        StepResult result = Planner.plan(snapshot, settings)
                 .result()
-                .and(new StatefulSetStep(snapshot, settings, template, true, true).create(false));
+                .and(
+                        new ChildrenStep(snapshot, template.model())
+                                .plan(template, true)
+                                .result(),
+                        new StatefulSetStep(snapshot, settings, template, true, true).create(false));
         Optional<ClusterStatus> unused =
                 new StatusBuilder(snapshot).active(result, spec.model(), Optional.empty(), false);
     }

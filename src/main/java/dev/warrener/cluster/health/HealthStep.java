@@ -75,7 +75,6 @@ public record HealthStep(RunningCluster cluster, NodeStatuses statuses) {
                 warnOfAccess(credentialsChanging),
                 warnOfVersion(real),
                 dataLoss,
-                warnOfTooFewMembers(),
                 report(faults, Condition.Status.True, HEALTHY));
     }
 
@@ -193,11 +192,12 @@ public record HealthStep(RunningCluster cluster, NodeStatuses statuses) {
     }
 
     /** With growth off, more nodes look safer than they make the queues. */
-    private StepResult warnOfTooFewMembers() {
+    public static StepResult warnOfTooFewMembers(RunningCluster cluster) {
         Pods pods = cluster.pods();
         String message =
                 "With one node down, %s would lose its majority, and spec.scaling.growQueues is off. Give it more members";
-        return statuses.runningReports()
+        return cluster.statuses().stream()
+                .flatMap(NodeStatuses::runningReports)
                 .flatMap(report -> report.critical().stream().flatMap(List::stream))
                 .findFirst()
                 .map(queue -> StepResult.warn(new StatusReason("TooFewMembers", message.formatted(queue))))

@@ -52,11 +52,15 @@ public final class PodFailures {
         checks.add(() -> lostMajority(snapshot, pods));
         pods.all().forEach(pod -> checks.add(() -> neverReady(snapshot, pod)));
 
-        StepResult result = StepResult.NONE;
-        for (int next = 0; next < checks.size() && result.waits().isEmpty(); next++) {
-            result = result.and(checks.get(next).get());
+        List<StepResult> results = new ArrayList<>();
+        for (Supplier<StepResult> check : checks) {
+            StepResult result = check.get();
+            results.add(result);
+            if (!result.waits().isEmpty()) {
+                break;
+            }
         }
-        return result;
+        return StepResult.all(results.stream());
     }
 
     private static StepResult stuckStopping(Snapshot snapshot, BrokerPod pod) {

@@ -54,7 +54,7 @@ public record PollStep(RunningCluster cluster, StepResult others, ManagementAcce
         Optional<Instant> stoppedBy = cluster.pods().all().stream()
                 .flatMap(pod -> pod.stoppingSince().stream())
                 .map(since -> since.plus(PodFailures.STOPPING_PATIENCE))
-                .filter(time -> !snapshot.isPast(time))
+                .filter(time -> !snapshot.isPast(time) && !cluster.polled().isEmpty())
                 .findFirst();
         boolean mayAsk = !cluster.polled().isEmpty() && stoppedBy.isEmpty();
         boolean answerIsDue = mayAsk
@@ -62,7 +62,7 @@ public record PollStep(RunningCluster cluster, StepResult others, ManagementAcce
                 && !snapshot.brokers().isStale()
                 && snapshot.stored().isCurrent();
         Optional<Instant> answeredBy = lastBecameReady(STATUS_WAITS)
-                .filter(unused -> answerIsDue && cluster.pods().allReady());
+                .filter(unused -> answerIsDue && cluster.pods().allReady() && !statusRestsOnEarlierProcess());
         boolean delaysStatus =
                 othersReadyBy.isPresent() || answeredBy.isPresent() || (answerIsDue && statusRestsOnEarlierProcess());
 

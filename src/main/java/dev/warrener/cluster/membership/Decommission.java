@@ -54,7 +54,9 @@ record Decommission(RunningCluster cluster, int ordinal) {
 
     /** The last step. A reset node joins again if its container restarts before its pod goes. */
     StepResult confirmGone() {
-        if (cluster.pods().all().stream().anyMatch(pod -> pod.ordinal() == ordinal)) {
+        if (cluster.pods().all().stream()
+                .map(BrokerPod::name)
+                .anyMatch(cluster.names().pod(ordinal)::equals)) {
             return progress();
         }
         StepResult forgotten = podToAsk()

@@ -72,14 +72,15 @@ public record PendingBackfill(
     }
 
     /** Whether the pod started empty and has not been taken in since, so that no client can have put anything there. */
-    public static boolean isStillEmpty(Snapshot snapshot, BrokerPod pod) {
-        int ordinal = pod.ordinal();
-        boolean established = storedOn(snapshot.cluster())
-                .map(known -> known.seen.contains(shortUid(pod))
-                        && !known.added.contains(ordinal)
-                        && !known.returned.contains(ordinal))
-                .orElse(pod.ready());
-        return pod.startedEmpty() && !established;
+    static boolean isStillEmpty(Snapshot snapshot, BrokerPod pod) {
+        return pod.startedEmpty()
+                && !storedOn(snapshot.cluster())
+                        .map(known -> known.hasTakenIn(pod))
+                        .orElse(pod.ready());
+    }
+
+    private boolean hasTakenIn(BrokerPod pod) {
+        return seen.contains(shortUid(pod)) && !added.contains(pod.ordinal()) && !returned.contains(pod.ordinal());
     }
 
     private static List<Integer> possible(List<Integer> ordinals) {

@@ -4,6 +4,7 @@ import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.RunningCluster;
+import dev.warrener.cluster.observe.Snapshot;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -13,59 +14,73 @@ import java.util.Set;
  * Tells the real cluster from those that nodes have formed by themselves. A node that starts empty does so when it
  * finds no peer, or only peers that are as new as it is.
  */
-public record SplitBrain(RunningCluster cluster, NodeStatuses statuses) {
-    /** The pods whose brokers run and have answered. */
-    public List<BrokerPod> answering() {
-        return cluster.pods().owned().stream()
+public final class SplitBrain {
+    private final Snapshot snapshot;
+    private final NodeStatuses statuses;
+    private final List<BrokerPod> answering;
+    /** Finding this node compares every pod with every other, so it is done once. */
+    private final Optional<BrokerPod> realNode;
+
+    public SplitBrain(RunningCluster cluster, NodeStatuses statuses) {
+        this.snapshot = cluster.snapshot();
+        this.statuses = statuses;
+        answering = cluster.pods().owned().stream()
                 .filter(pod -> statuses.runningReport(pod).isPresent())
                 .toList();
+        realNode = answering.stream().max(bySignsOfTheRealCluster());
     }
 
-    /** A node of the real cluster; some node must have answered. */
+    /** The pods whose brokers run and have answered. */
+    public List<BrokerPod> answering() {
+        return answering;
+    }
+
+    /** A node of the real cluster. Some node must have answered. */
     public BrokerPod realNode() {
-        return answering().stream().max(bySignsOfTheRealCluster()).orElseThrow();
+        return realNode.orElseThrow();
+    }
+
+    public NodeReport report(BrokerPod pod) {
+        return statuses.runningReport(pod).orElseThrow();
     }
 
     /** The pods that answered from outside the real cluster. */
     List<BrokerPod> outside() {
-        if (answering().isEmpty()) {
-            return List.of();
-        }
-        BrokerPod realNode = realNode();
-        return answering().stream()
-                .filter(pod -> report(pod).members().stream().noneMatch(realNode::isNode))
+        return answering.stream()
+                .filter(pod -> report(pod).members().stream().noneMatch(realNode()::isNode))
                 .toList();
     }
 
     /** The pods of that pod's cluster, if each started empty, has answered, and lists the same members. */
-    public Optional<List<BrokerPod>> newCluster(BrokerPod pod) {
-        List<BrokerPod> members = answering().stream()
-                .filter(other -> report(other).members().equals(report(pod).members()))
-                .filter(other -> PendingBackfill.isStillEmpty(cluster.snapshot(), other))
+    Optional<List<BrokerPod>> newCluster(BrokerPod pod) {
+        Set<String> nodes = report(pod).members();
+        List<BrokerPod> members = answering.stream()
+                .filter(other -> isStillEmpty(other) && report(other).members().equals(nodes))
                 .toList();
-        return Optional.of(members)
-                .filter(unused -> members.size() == report(pod).members().size());
+        return Optional.of(members).filter(unused -> members.size() == nodes.size());
     }
 
     /**
-     * The nodes of one cluster leave it in turn, the highest first. One that the real cluster still lists goes before
-     * them, since every node that joins would be sent to it and find other data there.
+     * The nodes of a separate cluster leave it one by one, the highest first. A node that the real cluster still lists
+     * goes before them, since every node that joins would be sent to it and find other data there.
      */
-    public boolean goesBefore(BrokerPod one, BrokerPod other) {
+    boolean goesBefore(BrokerPod one, BrokerPod other) {
         Set<String> listed = report(realNode()).members();
-        Comparator<BrokerPod> urgency = Comparator.comparing(
-                        (BrokerPod pod) -> listed.stream().anyMatch(pod::isNode))
-                .thenComparing(BrokerPod::ordinal);
-        return urgency.compare(one, other) > 0;
+        Comparator<BrokerPod> isListed =
+                Comparator.comparing(pod -> listed.stream().anyMatch(pod::isNode));
+        return isListed.thenComparing(BrokerPod::ordinal).compare(one, other) > 0;
     }
 
     /** Size comes late, since new nodes can outnumber the old. */
     private Comparator<BrokerPod> bySignsOfTheRealCluster() {
-        return Comparator.comparing((BrokerPod pod) ->
-                        DataId.isStored(cluster.object(), report(pod).data().id()))
+        return Comparator.comparing(this::hasTheStoredData)
                 .thenComparing(pod -> !hasNeverServed(pod))
                 .thenComparing(pod -> report(pod).members().size())
-                .thenComparing(pod -> !PendingBackfill.isStillEmpty(cluster.snapshot(), pod));
+                .thenComparing(pod -> !isStillEmpty(pod));
+    }
+
+    private boolean hasTheStoredData(BrokerPod pod) {
+        return DataId.isStored(snapshot.cluster(), report(pod).data().id());
     }
 
     private boolean hasNeverServed(BrokerPod pod) {
@@ -74,7 +89,7 @@ public record SplitBrain(RunningCluster cluster, NodeStatuses statuses) {
                 .isPresent();
     }
 
-    public NodeReport report(BrokerPod pod) {
-        return statuses.runningReport(pod).orElseThrow();
+    private boolean isStillEmpty(BrokerPod pod) {
+        return PendingBackfill.isStillEmpty(snapshot, pod);
     }
 }

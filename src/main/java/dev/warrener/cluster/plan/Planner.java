@@ -162,6 +162,7 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
                 backfill.result(),
                 RepairStep.plan(cluster, operation, rejoin.result()),
                 rollout.result(),
+                HealthStep.warnOfTooFewMembers(cluster),
                 TeardownStep.ofStoppingPods(cluster));
         result = result.and(
                 ReadinessStep.plan(cluster, !result.waits().isEmpty()),

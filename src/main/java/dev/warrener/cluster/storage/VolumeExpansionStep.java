@@ -73,7 +73,7 @@ public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
         KubeObject old = KubeObject.of(Kind.STATEFUL_SET, whole);
         Proposal.Create successor = VolumeResize.successor(model, old.tree());
         StatefulSetReplacement replacement = new StatefulSetReplacement(
-                old.meta().uid(), successor.object(), whole.withArray("/metadata/managedFields"));
+                old.meta().uid(), successor.object(), whole.deepCopy().withArray("/metadata/managedFields"));
         if (!replacement.isTrusted(cluster, settings)) {
             return StepResult.refuse(new Refusal(
                     "spec.persistence",

@@ -17,6 +17,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.Finalizers;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -106,17 +107,16 @@ public final class TeardownStep {
         Optional<Instant> allStoppingSince = all.stream().allMatch(BrokerPod::stopping)
                 ? all.stream().flatMap(pod -> pod.stoppingSince().stream()).max(Instant::compareTo)
                 : Optional.empty();
+        List<StepResult> results = new ArrayList<>(List.of(result));
         for (BrokerPod pod : Stream.concat(former.stream(), pods.owned().stream())
                 .filter(BrokerPod::running)
                 .toList()) {
             // Two nodes never have a majority without one of them, and a pod that is not wanted gets no peers back.
-            boolean waitsInVain = former.contains(pod) ? pods.wanted() <= 2 : pod.ordinal() >= pods.wanted();
+            boolean waitsInVain = pod.isRunBy(pods.statefulSet()) ? pod.ordinal() >= pods.wanted() : pods.wanted() <= 2;
             Optional<Instant> since = waitsInVain ? pod.stoppingSince() : allStoppingSince;
-            if (since.isPresent()) {
-                result = result.and(StepResult.run(new PreStopTask.SkipPreStop(pod))
-                        .notBefore(since.get().plus(patience), snapshot));
-            }
+            StepResult skip = StepResult.run(new PreStopTask.SkipPreStop(pod));
+            since.ifPresent(time -> results.add(skip.notBefore(time.plus(patience), snapshot)));
         }
-        return result;
+        return StepResult.all(results.stream());
     }
 }

@@ -31,7 +31,7 @@ public final class DeferredChanges {
                 .formatted(kept.inherited() ? "the previous operator" : "an earlier release of the operator"));
         name(ConfigMaps.changes(kept.files(), model))
                 .ifPresent(names -> message.add("These settings will change then: " + names));
-        name(podChanges(PodTemplates.of(model), kept.template()).toList())
+        name(podChanges(PodTemplates.of(model), kept.template().deepCopy()).toList())
                 .ifPresent(names -> message.add("These parts of the pod will change then: " + names));
         if (kept.inherited() && lacksConfiguration(snapshot, kept)) {
             message.add("That operator had changed the configuration, and had yet to restart them for it");

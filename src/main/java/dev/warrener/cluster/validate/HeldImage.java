@@ -13,8 +13,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Words the holding of an image, and reads back from the stored status whether it is held already. That is the only
- * record of when an edit was first seen, and it outlasts the operator's process.
+ * Writes the messages for an image that is held, and reads back from the stored status whether it is held already. The
+ * status is the only record of when an edit was first seen, and it outlasts the operator's process.
+ *
+ * <p>The two sentences below are a stored format and must never change, because upstream's CRD keeps nothing else.
  */
 record HeldImage(String image, Snapshot snapshot) {
     /** A change from or to waiting or being stalled shows in one of these. */

@@ -109,15 +109,20 @@ public final class PluginGate {
                 .toList();
     }
 
-    private static String lacks(String plugin) {
+    /** This sentence is a stored format: see {@link #statusSays}. */
+    static String lacks(String plugin) {
         return "the brokers have no plugin named " + plugin + ". Correct the name, or use an image that has it";
     }
 
-    private static String unasked(String plugin) {
+    /** This sentence is a stored format too. */
+    static String unasked(String plugin) {
         return "a broker could not be asked whether it has the plugin " + plugin + ": ";
     }
 
-    /** So that no new operator process, time with no ready pod or later edit lets a refused list through. */
+    /**
+     * The stored status is read back so that no new operator process, time with no ready pod or later edit lets a refused
+     * list through. Upstream's CRD keeps nothing but the conditions' messages, so the sentences must never change.
+     */
     private static boolean statusSays(String text, Snapshot snapshot) {
         ClusterStatus status = snapshot.status();
         return Stream.concat(
