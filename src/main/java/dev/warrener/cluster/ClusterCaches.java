@@ -109,7 +109,7 @@ final class ClusterCaches {
 
     Snapshot snapshot(
             KubeObject cluster,
-            LookupResults answers,
+            LookupResults lookups,
             ClusterMemory memory,
             boolean mayRoll,
             GeneratedCredentials generated,
@@ -136,7 +136,7 @@ final class ClusterCaches {
                 failures,
                 budgets,
                 mayRoll,
-                answers,
+                lookups,
                 memory,
                 generated,
                 now);

@@ -130,7 +130,7 @@ final class ClusterReconciler {
         if (error instanceof ApiException failure
                 && failure.isStaleView()
                 && memory.previous().conflicted() <= CONFLICTS_IN_A_ROW) {
-            log.overtaken(failure);
+            log.conflicted(failure);
             return Single.just(new Outcome.Again(Duration.ZERO));
         }
         Outcome failed =

@@ -102,7 +102,7 @@ final class ReconcileLog {
         }
     }
 
-    void overtaken(ApiException conflict) {
+    void conflicted(ApiException conflict) {
         LOG.debug("{}: looking again: {}", name, conflict.getMessage());
     }
 
@@ -110,8 +110,8 @@ final class ReconcileLog {
         LOG.debug("{}: the failure could not be put into the status: {}", name, Failures.cause(error));
     }
 
-    void failed(Throwable error, boolean isNews) {
-        if (!isNews) {
+    void failed(Throwable error, boolean isNew) {
+        if (!isNew) {
             LOG.debug("{}: failed again", name, error);
         } else if (error instanceof ApiException || error instanceof TooLargeException) {
             LOG.warn("{}: will retry: {}", name, error.getMessage());

@@ -30,7 +30,7 @@ final class RolloutLimiter {
     private static final Duration LAPSES_AFTER = Duration.ofMinutes(5);
 
     /** A cluster that waits asks again every minute. One whose passes fail must not keep its place in the line. */
-    private static final Duration WISH_LASTS = Duration.ofMinutes(2);
+    private static final Duration WAITING_LASTS = Duration.ofMinutes(2);
 
     private final int most;
     private final Clock clock;
@@ -143,7 +143,7 @@ final class RolloutLimiter {
         }
         waiting.values()
                 .forEach(clusters -> clusters.values()
-                        .removeIf(asked -> asked.plus(WISH_LASTS).isBefore(now)));
+                        .removeIf(asked -> asked.plus(WAITING_LASTS).isBefore(now)));
         waiting.values().removeIf(Map::isEmpty);
     }
 }

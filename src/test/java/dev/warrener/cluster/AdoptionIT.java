@@ -162,7 +162,7 @@ class AdoptionIT {
 
     @Test
     @LongScenario
-    void theEditThatMendsAnAdoptedSpecReachesThePodsAndRetainedDataKeepsItsSecrets() {
+    void theEditThatCorrectsAnAdoptedSpecReachesThePodsAndRetainedDataKeepsItsSecrets() {
         namespace.patch(Mq.KIND, "mq", """
                 spec:
                   tls: {secretName: gone}

@@ -9,19 +9,19 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** These tests count requests and passes, so their brokers must answer: a silent one is rightly asked again by exec. */
+/** These tests count requests and reconciles, so their brokers must answer: a silent one is rightly asked again by exec. */
 class ConvergedIT extends WithSimulatedBrokers {
     @Test
-    void aConvergedPassMakesNoRequestAndLogsNothing() {
-        awaitSurveyed(Mq.create(namespace, "{}"));
+    void aConvergedReconcileMakesNoRequestAndLogsNothing() {
+        awaitPolled(Mq.create(namespace, "{}"));
         AuditLog.Mark mark = settle();
         String log = operator.log();
-        double passes = operator.metrics().sum("warrener_reconciles_total", "controller=cluster");
+        double reconciles = operator.metrics().sum("warrener_reconciles_total", "controller=cluster");
 
         namespace.patch(Mq.KIND, "mq", "metadata: {annotations: {example.kubernetes.io/not-inherited: x}}");
         Wait.until(
-                "a pass has run",
-                () -> operator.metrics().sum("warrener_reconciles_total", "controller=cluster") > passes);
+                "a reconcile has run",
+                () -> operator.metrics().sum("warrener_reconciles_total", "controller=cluster") > reconciles);
         operator.awaitQuiet();
 
         assertThat(mark.requests())
@@ -36,17 +36,17 @@ class ConvergedIT extends WithSimulatedBrokers {
                 namespace,
                 "labels: {team: payments}",
                 "service: {annotations: {lb.test/scheme: internal, lb.test/idle-seconds: '900'}}");
-        awaitSurveyed(mq);
+        awaitPolled(mq);
         List<String> pods = mq.podUids();
         AuditLog.Mark mark = settle();
-        double passes = operator.metrics().sum("warrener_reconciles_total", "controller=cluster");
+        double reconciles = operator.metrics().sum("warrener_reconciles_total", "controller=cluster");
 
         String foreign = "metadata: {labels: {audit.test/seen: 'yes'}, annotations: {audit.test/by: scanner}}";
         Map.of("mq", "Service", "mq-nodes", "Service", "mq-server-conf", "ConfigMap", "mq-default-user", "Secret")
                 .forEach((name, kind) -> namespace.patch(kind, name, foreign));
         operator.awaitQuiet();
         assertThat(operator.metrics().sum("warrener_reconciles_total", "controller=cluster"))
-                .isEqualTo(passes);
+                .isEqualTo(reconciles);
         namespace.patch("StatefulSet", "mq-server", foreign);
         namespace.edit(
                 "Service",
@@ -76,7 +76,7 @@ class ConvergedIT extends WithSimulatedBrokers {
         assertAtRest();
     }
 
-    private void awaitSurveyed(Mq mq) {
+    private void awaitPolled(Mq mq) {
         mq.awaitReady();
         namespace.await(
                 Mq.KIND,

@@ -122,7 +122,7 @@ class EditSequenceIT {
 
         for (int edit = 0; edit < EDITS; edit++) {
             replaceSpec(namespace, randomSpec(random, 0.3));
-            // Some edits are left to overtake the pass for the one before.
+            // Some edits are left to overtake the reconcile for the one before.
             if (random.nextBoolean()) {
                 namespace.awaitObserved("mq");
             }

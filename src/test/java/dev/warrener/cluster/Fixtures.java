@@ -77,7 +77,7 @@ public final class Fixtures {
         return spec;
     }
 
-    public static ClusterSettings policy(Privilege... allowed) {
+    public static ClusterSettings settings(Privilege... allowed) {
         return new ClusterSettings(
                 DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 1);
     }

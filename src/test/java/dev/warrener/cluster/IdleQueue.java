@@ -14,7 +14,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A quorum queue that gets a few confirmed messages and then nothing, since any traffic would mend an empty member. */
+/** A quorum queue that gets a few confirmed messages and then nothing, since any traffic would repair an empty member. */
 record IdleQueue(Brokers brokers) {
     static final String NAME = "idle";
     private static final List<String> MESSAGES = List.of("one", "two", "three");

@@ -62,7 +62,8 @@ class LostVolumesIT extends WithRealBrokers {
             loseVolume(ordinal);
             awaitPod(ordinal);
         }
-        // Only a note or the pod itself could tell that a volume was new, and an earlier release has dismissed both.
+        // Only an annotation or the pod itself could tell that a volume was new, and an earlier release has dismissed
+        // both.
         namespace.patch(Mq.KIND, "mq", "metadata: {annotations: {warrener.dev/newcomers: null}}");
         assertThat(idle.written().subList(1, 3)).containsOnly(-1L);
         AuditLog.Mark mark = namespace.auditLog().mark();

@@ -99,7 +99,7 @@ class ProtocolsIT {
         namespace.await(
                 Mq.KIND,
                 "mq",
-                "was surveyed over TLS",
+                "was polled over TLS",
                 cluster -> cluster.at("/status/quorumStatus").asString().equals("ok"));
         assertThat(mq.refusedFields()).isEmpty();
     }

@@ -19,7 +19,7 @@ class ReconcileHistoryTest {
     private final ReconcileHistory history = new ReconcileHistory();
 
     @Test
-    void pollingDoesNotPushOutTheLastPassThatWrote() {
+    void pollingDoesNotPushOutTheLastReconcileThatWrote() {
         history.add(Instant.EPOCH, "edit", List.of(WRITE), false);
         for (int minute = 1; minute <= 100; minute++) {
             history.add(Instant.ofEpochSecond(minute), "timer", List.of(), false);
@@ -34,8 +34,8 @@ class ReconcileHistoryTest {
 
     @Test
     void itStaysSmall() {
-        for (int pass = 0; pass < 100; pass++) {
-            history.add(Instant.EPOCH, pass + "x".repeat(1000), Collections.nCopies(50, WRITE), false);
+        for (int reconcile = 0; reconcile < 100; reconcile++) {
+            history.add(Instant.EPOCH, reconcile + "x".repeat(1000), Collections.nCopies(50, WRITE), false);
         }
         assertThat(history.entries()).hasSize(ReconcileHistory.MOST_ENTRIES);
         assertThat(history.entries().get(ReconcileHistory.MOST_ENTRIES - 1).triggers())

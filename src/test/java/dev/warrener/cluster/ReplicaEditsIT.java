@@ -48,7 +48,7 @@ class ReplicaEditsIT extends WithRealBrokers {
 
         namespace.patch(Mq.KIND, "mq", "metadata: {annotations: {%s: '0'}}".formatted(LEAVING));
         await(
-                "the copied note is dropped",
+                "the copied annotation is dropped",
                 () -> !mq.get().at("/metadata/annotations").has(LEAVING));
 
         brokers.management("PUT", "queues/%2F/only-copy", """

@@ -215,7 +215,7 @@ class RolloutIT extends WithSimulatedBrokers {
     }
 
     @Test
-    void onlySoManyClustersRollAtOnceAndAStuckOneGivesUpItsTurn() {
+    void onlySoManyClustersRollAtOnceAndAStuckOneGivesUpItsSlot() {
         operator.env("MAX_CONCURRENT_ROLLS", "1").restart();
         Mq mq = Mq.create(namespace, THREE).awaitReady();
         namespace.apply("{apiVersion: rabbitmq.com/v1beta1, kind: RabbitmqCluster, metadata: {name: other}}");

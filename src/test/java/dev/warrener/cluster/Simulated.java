@@ -27,7 +27,7 @@ abstract class Simulated {
         return namespace.auditLog().mark();
     }
 
-    /** Shows that neither another pass nor another process finds anything to write. */
+    /** Shows that neither another reconcile nor another process finds anything to write. */
     void assertAtRest() {
         AuditLog.Mark mark = settle();
         operator.restart().awaitQuiet();

@@ -26,7 +26,7 @@ import tools.jackson.databind.node.ArrayNode;
 
 /**
  * What the simulated brokers of one cluster hold. Nodes go by their pods' names, and join as soon as their pod exists. A
- * command that a real node would refuse throws {@link IllegalStateException}; one that would harm it is noted.
+ * command that a real node would refuse throws {@link IllegalStateException}; one that would harm it is recorded.
  */
 public final class SimulatedCluster {
     static final String ERLANG = "27";
@@ -117,7 +117,7 @@ public final class SimulatedCluster {
         login = Optional.of(username + ":" + password);
     }
 
-    synchronized void note(String fact, String value) {
+    synchronized void recordFact(String fact, String value) {
         facts.put(fact, value);
     }
 
@@ -196,7 +196,7 @@ public final class SimulatedCluster {
             case REFILL -> throw new UnsupportedOperationException("no simulated member lacks its log");
         }
         if (seats.isEmpty()) {
-            note("harm to " + move.queue(), "its last member was removed");
+            recordFact("harm to " + move.queue(), "its last member was removed");
         }
     }
 
@@ -210,8 +210,8 @@ public final class SimulatedCluster {
 
     synchronized void reset(String pod) {
         requireStopped(pod);
-        noteSeatsLost(pod, "reset");
-        note(pod + " was reset", "true");
+        recordLostMembers(pod, "reset");
+        recordFact(pod + " was reset", "true");
         forgotten.add(pod);
     }
 
@@ -221,7 +221,7 @@ public final class SimulatedCluster {
         if (!members().contains(pod)) {
             throw new IllegalStateException(node + " is not a member");
         }
-        noteSeatsLost(pod, "forgotten");
+        recordLostMembers(pod, "forgotten");
         forgotten.add(pod);
     }
 
@@ -243,10 +243,10 @@ public final class SimulatedCluster {
         return members().size() > 1 && seats.contains(pod) && running <= seats.size() / 2 + 1;
     }
 
-    private void noteSeatsLost(String pod, String how) {
+    private void recordLostMembers(String pod, String how) {
         queues.forEach((name, queue) -> {
             if (queue.seats().remove(pod)) {
-                note("harm to " + name, pod + " was " + how + " while it had a member");
+                recordFact("harm to " + name, pod + " was " + how + " while it had a member");
             }
         });
     }

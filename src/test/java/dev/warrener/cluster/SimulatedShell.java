@@ -35,14 +35,14 @@ record SimulatedShell(SimulatedCluster cluster, String pod) {
         String last = words.get(words.size() - 1);
         switch (words.get(0) + " " + words.get(1)) {
             case "touch " + PodLifecycle.ALLOWED_FILE -> {} // It lasts only as long as the pod.
-            case "touch " + PodLifecycle.SKIP_FILE -> cluster.note(pod + " was released", "true");
+            case "touch " + PodLifecycle.SKIP_FILE -> cluster.recordFact(pod + " was released", "true");
             case "rabbitmqctl stop_app" -> cluster.setStopped(pod, true);
             case "rabbitmqctl reset" -> cluster.reset(pod);
             case "rabbitmqctl forget_cluster_node" -> running().forget(last);
             case "rabbitmq-queues rebalance" -> running().rebalance();
             case "rabbitmq-plugins set" ->
                 running()
-                        .note(
+                        .recordFact(
                                 "plugins of " + pod,
                                 words.subList(2, words.size()).toString());
             default -> throw new UnsupportedOperationException("the command " + words);

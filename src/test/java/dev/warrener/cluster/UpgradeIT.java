@@ -91,14 +91,14 @@ class UpgradeIT extends WithSimulatedBrokers {
 
         AuditLog.Mark mark = namespace.auditLog().mark();
         operator.restart();
-        AtomicInteger surveys = new AtomicInteger();
+        AtomicInteger polls = new AtomicInteger();
         brokers.intercept((call, broker) -> {
             if (call.host().equals("mq-server-0") && call.path().equals("/api/overview")) {
-                surveys.incrementAndGet();
+                polls.incrementAndGet();
             }
             return broker.get();
         });
-        Wait.until("it has surveyed the brokers twice", () -> surveys.get() >= 2);
+        Wait.until("it has polled the brokers twice", () -> polls.get() >= 2);
         operator.awaitQuiet();
         assertThat(mark.writes()).isEmpty();
     }

@@ -71,7 +71,7 @@ public final class BackfillStep {
     }
 
     /** For a node that is about to be rejoined. Its pod need not show that it was ever empty. */
-    static StepResult expectStray(RunningCluster cluster, int ordinal) {
+    static StepResult expectRejoined(RunningCluster cluster, int ordinal) {
         return storeFirst(cluster, pending -> pending.withStray(ordinal), "a node is outside the cluster");
     }
 

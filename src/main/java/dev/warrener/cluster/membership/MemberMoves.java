@@ -113,7 +113,7 @@ public final class MemberMoves {
                         .filter(replica -> hasNothingToLose(placement, replica, emptyNodes))
                         .filter(replica -> log.hasLeader() && survivesWithout(log, replica.node()))
                         .findFirst()
-                        .flatMap(lost -> newSeat(log, lost)));
+                        .flatMap(lost -> replaceMember(log, lost)));
     }
 
     private static boolean hasNothingToLose(Placement placement, Replica replica, List<String> emptyNodes) {
@@ -123,7 +123,7 @@ public final class MemberMoves {
     }
 
     /** Streams start a member again without help, and the metadata store's members are the cluster's. */
-    private static Optional<Move> newSeat(Queue log, Replica lost) {
+    private static Optional<Move> replaceMember(Queue log, Replica lost) {
         return switch (log.type()) {
             case QUORUM -> Optional.of(log.change(Change.RESEAT, lost.node()));
             case COORDINATOR -> Optional.of(log.change(Change.REMOVE, lost.node()));

@@ -68,14 +68,14 @@ record NodeReset(PodBrokers brokers) {
     }
 
     Completable rejoin(NodeTask.RejoinNode task) {
-        NodeShell stray = brokers.shell(task.pod());
+        NodeShell joining = brokers.shell(task.pod());
         NodeShell peer = brokers.shell(task.via());
         Completable join = closeIfEmpty(task.closes(), task.stillEmpty())
-                .andThen(stray.stopApp())
+                .andThen(joining.stopApp())
                 .andThen(ifListed(peer, task.node(), peer.unlist(task.node())))
-                .andThen(stray.reset())
-                .andThen(stray.join(task.viaNode()));
-        return reopenIfFails(task.closes(), join).andThen(stray.reopen().ignoreElement());
+                .andThen(joining.reset())
+                .andThen(joining.join(task.viaNode()));
+        return reopenIfFails(task.closes(), join).andThen(joining.reopen().ignoreElement());
     }
 
     private static Completable ifListed(NodeShell peer, String node, Completable removal) {

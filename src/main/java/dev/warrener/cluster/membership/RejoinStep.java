@@ -46,7 +46,7 @@ public final class RejoinStep {
                 .anyMatch(other -> other.ordinal() < cluster.pods().wanted() && split.goesBefore(other, pod))) {
             return StepResult.NONE;
         }
-        StepResult stored = BackfillStep.expectStray(cluster, pod.ordinal());
+        StepResult stored = BackfillStep.expectRejoined(cluster, pod.ordinal());
         Optional<StatusReason> objection = Objections.unknownVersion(
                 snapshot,
                 "rejoin %s. If it holds nothing, run rabbitmqctl stop_app, reset and join_cluster there"

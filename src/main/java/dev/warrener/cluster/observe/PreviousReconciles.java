@@ -50,9 +50,9 @@ public final class PreviousReconciles {
 
     /** Returns whether the cause is another than last time. */
     public boolean failedWith(String cause) {
-        boolean news = !cause.equals(lastFailure);
+        boolean isNew = !cause.equals(lastFailure);
         lastFailure = cause;
-        return news;
+        return isNew;
     }
 
     /** By this process's clock, so that an operator that was down meanwhile still takes its time. */

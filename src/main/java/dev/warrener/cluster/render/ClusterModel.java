@@ -37,7 +37,7 @@ public record ClusterModel(
         Names names,
         Meta meta,
         ClusterSpec spec,
-        InheritedSettings heritage,
+        InheritedSettings inherited,
         AdditionalConfig additionalConfig,
         OptionalInt sizeHint,
         RenderCache renderings) {
@@ -51,14 +51,14 @@ public record ClusterModel(
         return of(cluster, spec, InheritedSettings.NONE);
     }
 
-    public static ClusterModel of(KubeObject cluster, ClusterSpec spec, InheritedSettings heritage) {
+    public static ClusterModel of(KubeObject cluster, ClusterSpec spec, InheritedSettings inherited) {
         AdditionalConfig config = AdditionalConfig.parse(
-                requireNonNullElse(spec.rabbitmq().additionalConfig(), ""), heritage.semicolon());
+                requireNonNullElse(spec.rabbitmq().additionalConfig(), ""), inherited.semicolon());
         return new ClusterModel(
                 Names.of(cluster.ref()),
                 cluster.meta(),
                 spec,
-                heritage,
+                inherited,
                 config,
                 OptionalInt.empty(),
                 new RenderCache());
@@ -66,7 +66,7 @@ public record ClusterModel(
 
     public ClusterModel withSizeHint(int members) {
         return new ClusterModel(
-                names, meta, spec, heritage, additionalConfig, OptionalInt.of(members), new RenderCache());
+                names, meta, spec, inherited, additionalConfig, OptionalInt.of(members), new RenderCache());
     }
 
     /** All of the metadata that anything is rendered from. */
@@ -78,7 +78,7 @@ public record ClusterModel(
 
     /** With later metadata, whose {@link #renderedPartOf rendered part} is the same. */
     public ClusterModel withMeta(Meta later) {
-        return new ClusterModel(names, later, spec, heritage, additionalConfig, sizeHint, renderings);
+        return new ClusterModel(names, later, spec, inherited, additionalConfig, sizeHint, renderings);
     }
 
     /** The user's settings, as the broker is to get them. */

@@ -49,7 +49,7 @@ final class Containers {
                 .withReadinessProbe(PodLifecycle.readinessProbe(model))
                 .withLifecycle(PodLifecycle.preStop(model))
                 .withSecurityContext(restricted());
-        if (model.heritage().writableRoot()
+        if (model.inherited().writableRoot()
                 || BITNAMI.matcher(model.brokerImage()).find()) {
             broker.editSecurityContext().withReadOnlyRootFilesystem(null).endSecurityContext();
         }

@@ -107,10 +107,10 @@ public final class Services {
     }
 
     private static ServiceSpec commonSpec(ClusterModel model) {
-        ClientService.IpFamilyPolicy settings = model.spec().service().ipFamilyPolicy();
+        ClientService.IpFamilyPolicy policy = model.spec().service().ipFamilyPolicy();
         return new ServiceSpecBuilder()
                 .withSelector(ChildMetadata.selector(model.names()))
-                .withIpFamilyPolicy(settings == null ? null : settings.name())
+                .withIpFamilyPolicy(policy == null ? null : policy.name())
                 .build();
     }
 

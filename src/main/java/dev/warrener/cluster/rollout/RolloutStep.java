@@ -170,7 +170,7 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
     }
 
     private List<String> fieldsThatTheTemplateLacks() {
-        List<String> held = HeldFields.bearingOnPods(spec.refusals());
+        List<String> held = HeldFields.affectingPods(spec.refusals());
         boolean partial = !held.isEmpty()
                 && LastGoodSpec.storedOn(cluster.object())
                         .map(LastGoodSpec::intent)

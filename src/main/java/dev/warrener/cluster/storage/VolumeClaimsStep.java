@@ -70,7 +70,7 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<K
             givesAnOwner |= owned && !snapshot.owns(claim);
             ObjectNode metadata = ownersPatch(claim, owned);
             String reason = metadata.isEmpty() ? "its pod has another image" : reasonFor(owned);
-            imageToNote(claim)
+            imageToStore(claim)
                     .ifPresent(image -> metadata.putObject("annotations").put(Annotations.LAST_IMAGE, image));
             if (!metadata.isEmpty()) {
                 // Binding writes a new claim several times, and each write would conflict with ours.
@@ -166,12 +166,12 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<K
     }
 
     /** The first note goes with the owner's write, before the pod has run. It names an image and proves no start. */
-    private Optional<String> imageToNote(KubeObject claim) {
-        Optional<String> noted = claim.meta().annotation(Annotations.LAST_IMAGE);
+    private Optional<String> imageToStore(KubeObject claim) {
+        Optional<String> stored = claim.meta().annotation(Annotations.LAST_IMAGE);
         Optional<String> hasRun =
                 podOf(claim).filter(BrokerPod::hasRun).map(pod -> pod.origin().image());
         Optional<String> next = statefulSet.map(found -> StatefulSets.brokerImageIn(found.tree()));
-        return hasRun.or(() -> noted).or(() -> next).filter(image -> !noted.equals(Optional.of(image)));
+        return hasRun.or(() -> stored).or(() -> next).filter(image -> !stored.equals(Optional.of(image)));
     }
 
     private Optional<BrokerPod> podOf(KubeObject claim) {

@@ -39,11 +39,11 @@ public final class SpecWarnings {
                         cutValue(model),
                         memory(template),
                         evenSize(model),
-                        idleSelectors(template),
+                        unmatchedSelectors(template),
                         semicolon(model),
                         UpstreamDifferences.ignoredLabels(model),
-                        idleNodePorts(model),
-                        idleAuthority(model))
+                        unusedNodePorts(model),
+                        unusedAuthority(model))
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -71,7 +71,7 @@ public final class SpecWarnings {
                         .formatted(replicas));
     }
 
-    private static Optional<StatusReason> idleSelectors(JsonNode template) {
+    private static Optional<StatusReason> unmatchedSelectors(JsonNode template) {
         Map<String, String> labels = Json.strings(template.at("/metadata/labels"));
         List<String> idle = Stream.of("/affinity/podAntiAffinity", "/topologySpreadConstraints")
                 .filter(path -> template.at("/spec" + path).findParents("topologyKey").stream()
@@ -102,7 +102,7 @@ public final class SpecWarnings {
     }
 
     private static Optional<StatusReason> semicolon(ClusterModel model) {
-        String reading = model.heritage().semicolonComments()
+        String reading = model.inherited().semicolonComments()
                 ? " starts a comment, as it did under the previous operator."
                 : " is taken as part of it, where the upstream operator starts a comment.";
         return model.additionalConfig().withSemicolon().stream()
@@ -113,7 +113,7 @@ public final class SpecWarnings {
                                 + " Put the value in single quotes, or a space before the comment"));
     }
 
-    private static Optional<StatusReason> idleNodePorts(ClusterModel model) {
+    private static Optional<StatusReason> unusedNodePorts(ClusterModel model) {
         Set<String> idle = new TreeSet<>(model.spec().service().nodePorts().keySet());
         if (!idle.isEmpty()) {
             Services.client(model)
@@ -130,7 +130,7 @@ public final class SpecWarnings {
                         .formatted(String.join(", ", idle)));
     }
 
-    private static Optional<StatusReason> idleAuthority(ClusterModel model) {
+    private static Optional<StatusReason> unusedAuthority(ClusterModel model) {
         Tls tls = model.spec().tls();
         return warnIf(
                 tls.caSecretName() != null && tls.secretName() == null,

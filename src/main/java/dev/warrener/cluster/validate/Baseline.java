@@ -34,7 +34,8 @@ record Baseline(LastGoodSpec accepted, Optional<LastGoodSpec> stored, Unapproved
         }
         LastGoodSpec corrected = LastGoodSpecRepair.of(recorded.accepted, statefulSet.map(KubeObject::tree), snapshot);
         boolean differs = recorded.source == Source.STORED && !corrected.equals(recorded.accepted);
-        LastGoodSpec complete = statefulSet.map(corrected::withHeritageOf).orElse(corrected);
+        LastGoodSpec complete =
+                statefulSet.map(corrected::withInheritedSettingsOf).orElse(corrected);
         return new Baseline(
                 complete, recorded.stored, recorded.unapproved, differs ? Source.CORRECTED : recorded.source);
     }

@@ -26,7 +26,7 @@ public final class HeldFields {
     private HeldFields() {}
 
     /** Their paths. */
-    public static List<String> bearingOnPods(List<Refusal> held) {
+    public static List<String> affectingPods(List<Refusal> held) {
         return held.stream()
                 .map(Refusal::field)
                 .filter(field -> APART_FROM_PODS.stream().noneMatch(parent -> isWithin(field, parent)))

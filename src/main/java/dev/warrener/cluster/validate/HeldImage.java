@@ -23,7 +23,7 @@ record HeldImage(String image, Snapshot snapshot) {
     private static final List<String> CONDITIONS = List.of("Ready", "Reconciling", "Stalled");
 
     Refusal blocked(String why) {
-        return new Refusal("spec", RefusalReasons.UPGRADE, why + wayPast());
+        return new Refusal("spec", RefusalReasons.UPGRADE, why + howToForce());
     }
 
     Refusal checking() {
@@ -43,19 +43,19 @@ record HeldImage(String image, Snapshot snapshot) {
     }
 
     boolean isBlocked() {
-        return says(wayPast());
+        return says(howToForce());
     }
 
     /** Upstream's CRD keeps no refusals. */
     Optional<Refusal> storedRefusal() {
         return snapshot.status().refusals().stream()
                 .filter(refusal -> refusal.reason().equals(RefusalReasons.UPGRADE)
-                        && refusal.message().endsWith(wayPast()))
+                        && refusal.message().endsWith(howToForce()))
                 .map(refusal -> new Refusal("spec", RefusalReasons.UPGRADE, refusal.message()))
                 .findFirst();
     }
 
-    private String wayPast() {
+    private String howToForce() {
         return ". To go ahead regardless, set the annotation " + Annotations.FORCE_IMAGE + " to " + image;
     }
 

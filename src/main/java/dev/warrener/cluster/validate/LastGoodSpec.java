@@ -68,7 +68,7 @@ public record LastGoodSpec(
     }
 
     /** With what the pods of that StatefulSet must keep. Even none is noted, so that no later edit passes for some. */
-    LastGoodSpec withHeritageOf(KubeObject statefulSet) {
+    LastGoodSpec withInheritedSettingsOf(KubeObject statefulSet) {
         boolean takenOverAgain = InheritedSettings.NONE.equals(defaults.heritage()) && Takeover.isDue(statefulSet);
         if (defaults.heritage() != null && !takenOverAgain) {
             return this;
@@ -78,7 +78,7 @@ public record LastGoodSpec(
                 .orElse(this);
     }
 
-    InheritedSettings heritage() {
+    InheritedSettings inherited() {
         return requireNonNullElse(defaults.heritage(), InheritedSettings.NONE);
     }
 

@@ -45,36 +45,36 @@ public enum Privilege {
     public static List<Use> forbiddenIn(JsonNode pod, Names names, Set<Privilege> allowed) {
         List<Use> uses = new ArrayList<>();
         Stream.of(HOST_PID, HOST_IPC, HOST_NETWORK)
-                .forEach(host -> host.note(uses, "", pod.path(host.field).asBoolean(false)));
-        SERVICE_ACCOUNT_NAME.note(
+                .forEach(host -> host.addIf(uses, "", pod.path(host.field).asBoolean(false)));
+        SERVICE_ACCOUNT_NAME.addIf(
                 uses,
                 "",
                 !Json.text(pod, "/serviceAccountName")
                         .equals(names.serviceAccount().name()));
         for (JsonNode volume : pod.path("volumes")) {
-            HOST_PATH.note(uses, "volumes[" + Json.text(volume, "/name") + "].", volume.hasNonNull("hostPath"));
+            HOST_PATH.addIf(uses, "volumes[" + Json.text(volume, "/name") + "].", volume.hasNonNull("hostPath"));
         }
-        noteSecurityContext(uses, "", pod);
+        addFromSecurityContext(uses, "", pod);
         PodTemplates.containersOf(pod)
                 .forEach((list, containers) -> containers.forEach(container ->
-                        noteSecurityContext(uses, list + "[" + Json.text(container, "/name") + "].", container)));
+                        addFromSecurityContext(uses, list + "[" + Json.text(container, "/name") + "].", container)));
         return uses.stream().filter(use -> !allowed.contains(use.privilege())).toList();
     }
 
-    private static void noteSecurityContext(List<Use> uses, String ownerPath, JsonNode owner) {
+    private static void addFromSecurityContext(List<Use> uses, String ownerPath, JsonNode owner) {
         JsonNode context = owner.path("securityContext");
         String path = ownerPath + "securityContext.";
         for (Privilege ifTrue : List.of(PRIVILEGED, ALLOW_PRIVILEGE_ESCALATION)) {
-            ifTrue.note(uses, path, context.path(ifTrue.field).asBoolean(false));
+            ifTrue.addIf(uses, path, context.path(ifTrue.field).asBoolean(false));
         }
         for (Privilege ifFalse : List.of(RUN_AS_NON_ROOT, READ_ONLY_ROOT_FILESYSTEM)) {
-            ifFalse.note(uses, path, !context.path(ifFalse.field).asBoolean(true));
+            ifFalse.addIf(uses, path, !context.path(ifFalse.field).asBoolean(true));
         }
-        RUN_AS_USER.note(uses, path, context.path("runAsUser").asLong(-1) == 0);
-        CAPABILITIES.note(uses, path, !context.at("/capabilities/add").isEmpty());
+        RUN_AS_USER.addIf(uses, path, context.path("runAsUser").asLong(-1) == 0);
+        CAPABILITIES.addIf(uses, path, !context.at("/capabilities/add").isEmpty());
     }
 
-    private void note(List<Use> uses, String parentPath, boolean asked) {
+    private void addIf(List<Use> uses, String parentPath, boolean asked) {
         if (asked) {
             uses.add(new Use(this, parentPath + field));
         }

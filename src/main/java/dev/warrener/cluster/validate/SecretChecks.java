@@ -27,18 +27,21 @@ public final class SecretChecks {
                     RefusalReasons.TLS,
                     "this would close every port, since TLS is off. Set spec.tls.secretName"));
         }
-        lack(snapshot, tls.secretName(), "tls.crt", "tls.key")
-                .ifPresent(lack -> found.add(new Refusal("spec.tls.secretName", RefusalReasons.TLS, lack)));
+        whatIsMissing(snapshot, tls.secretName(), "tls.crt", "tls.key")
+                .ifPresent(message -> found.add(new Refusal("spec.tls.secretName", RefusalReasons.TLS, message)));
         if (tls.secretName() != null) {
-            lack(snapshot, tls.caSecretName(), "ca.crt")
-                    .ifPresent(lack -> found.add(new Refusal("spec.tls.caSecretName", RefusalReasons.TLS, lack)));
+            whatIsMissing(snapshot, tls.caSecretName(), "ca.crt")
+                    .ifPresent(message -> found.add(new Refusal("spec.tls.caSecretName", RefusalReasons.TLS, message)));
         }
         // A Secret may be made only once a pod asks for it, so its absence never holds up a first StatefulSet.
         boolean mayComeLater = !hasStatefulSet || mayBeMadeByAMount(model, lastGood);
         if (model.userSecret().isPresent() && !(mayComeLater && isAwaited(model, snapshot))) {
-            lack(snapshot, model.spec().secretBackend().externalSecret().name(), Credentials.CONF_KEY)
-                    .ifPresent(lack -> found.add(
-                            new Refusal("spec.secretBackend.externalSecret.name", RefusalReasons.CREDENTIALS, lack)));
+            whatIsMissing(
+                            snapshot,
+                            model.spec().secretBackend().externalSecret().name(),
+                            Credentials.CONF_KEY)
+                    .ifPresent(message -> found.add(new Refusal(
+                            "spec.secretBackend.externalSecret.name", RefusalReasons.CREDENTIALS, message)));
         }
         return found;
     }
@@ -63,7 +66,7 @@ public final class SecretChecks {
         return name.matches("[a-z0-9][a-z0-9.-]{0,252}");
     }
 
-    private static Optional<String> lack(Snapshot snapshot, @Nullable String name, String... keys) {
+    private static Optional<String> whatIsMissing(Snapshot snapshot, @Nullable String name, String... keys) {
         if (name == null) {
             return Optional.empty();
         }

@@ -112,7 +112,7 @@ final class SpecValidator {
                     () -> StatefulSets.of(lastGood.get(), Optional.empty()).body());
             problems.addAll(ChangeChecks.check(model, before, snapshot));
         }
-        if (isForTheGate(model.brokerImage())) {
+        if (needsUpgradeGate(model.brokerImage())) {
             UpgradeGate.check(model, snapshot).ifPresent(problems::add);
         }
         if (!spec.equals(baseline.accepted().spec()) && !canBeStored(candidate)) {
@@ -125,14 +125,14 @@ final class SpecValidator {
     }
 
     /** With no StatefulSet to bear the last good image out, that one too must fit the data. */
-    private boolean isForTheGate(String image) {
+    private boolean needsUpgradeGate(String image) {
         if (baseline.source() == Baseline.Source.DEFAULTS) {
             // A cluster that is restored over its claims has no broker to ask, but it must keep to the upgrade path.
             return !snapshot.claims().isEmpty()
                     && StartedVersion.seriesOf(image)
                             .filter(StartedVersion::isRelease)
                             .isPresent()
-                    && UpgradeGate.leavesThePath(image, snapshot);
+                    && UpgradeGate.breaksUpgradePath(image, snapshot);
         }
         boolean changed =
                 lastGood.filter(before -> !before.brokerImage().equals(image)).isPresent();
@@ -158,7 +158,7 @@ final class SpecValidator {
             if (!pastLimits.isEmpty()) {
                 return new Checked(Optional.empty(), pastLimits);
             }
-            ClusterModel model = ClusterModel.of(cluster, spec, candidate.heritage());
+            ClusterModel model = ClusterModel.of(cluster, spec, candidate.inherited());
             models.keep(source, model, JsonSize.weightOf(Json.bytes(candidate.spec())));
             return checked(model);
         } catch (JacksonException e) {

@@ -46,8 +46,9 @@ final class StartedVersion {
         Stream.of(Annotations.VERSION, Annotations.NEWEST_STARTED)
                 .flatMap(key -> snapshot.cluster().meta().annotation(key).flatMap(Version::parse).stream())
                 .map(StartedVersion::series)
-                .filter(noted ->
-                        template.filter(StartedVersion::isRelease).orElse(noted).isAtLeast(noted))
+                .filter(stored -> template.filter(StartedVersion::isRelease)
+                        .orElse(stored)
+                        .isAtLeast(stored))
                 .forEach(known::add);
         return known.stream().max(Version::compareTo);
     }

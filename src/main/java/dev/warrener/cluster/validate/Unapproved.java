@@ -88,12 +88,12 @@ public record Unapproved(
         return found;
     }
 
-    private static Refusal refusal(String deed) {
+    private static Refusal refusal(String change) {
         return new Refusal(
                 "spec",
                 RefusalReasons.AWAITING_APPROVAL,
                 "the previous operator had not %s, and a takeover begins nothing disruptive. Change this field, or %s"
-                        .formatted(deed, Takeover.HOW_TO_APPROVE));
+                        .formatted(change, Takeover.HOW_TO_APPROVE));
     }
 
     private static int replicasIn(ObjectNode spec) {

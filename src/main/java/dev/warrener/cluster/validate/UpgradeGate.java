@@ -42,7 +42,7 @@ public final class UpgradeGate {
         return series.major() + "." + series.minor();
     }
 
-    static boolean leavesThePath(String image, Snapshot snapshot) {
+    static boolean breaksUpgradePath(String image, Snapshot snapshot) {
         return StartedVersion.seriesOf(image)
                 .flatMap(target -> newestStarted(snapshot)
                         .filter(StartedVersion::isRelease)

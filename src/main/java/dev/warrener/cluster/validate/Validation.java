@@ -119,28 +119,28 @@ public final class Validation {
         ObjectNode kept = lastGood();
         changed.forEach(field -> refused.put(field, List.of()));
         if (changed.size() * (weightOf(all) + weightOf(kept)) > MOST_WEIGHT_OF_TRIALS) {
-            List<Refusal> brought = brought(all, kept, problemsOf);
-            refused.put(SpecField.WHOLE_SPEC, brought);
-            return brought.isEmpty() ? new Selection(all, new LinkedHashMap<>()) : new Selection(kept, refused);
+            List<Refusal> newProblems = newProblems(all, kept, problemsOf);
+            refused.put(SpecField.WHOLE_SPEC, newProblems);
+            return newProblems.isEmpty() ? new Selection(all, new LinkedHashMap<>()) : new Selection(kept, refused);
         }
         // A field may be good only together with one that comes later, so the refused are tried until none gets in.
         for (int before = -1; before != refused.size(); ) {
             before = refused.size();
             for (SpecField field : List.copyOf(refused.keySet())) {
                 ObjectNode trial = field.copied(wanted, kept);
-                List<Refusal> brought = brought(trial, kept, problemsOf);
-                if (brought.isEmpty()) {
+                List<Refusal> newProblems = newProblems(trial, kept, problemsOf);
+                if (newProblems.isEmpty()) {
                     kept = trial;
                     refused.remove(field);
                 } else {
-                    refused.put(field, brought);
+                    refused.put(field, newProblems);
                 }
             }
         }
         return new Selection(kept, refused);
     }
 
-    private static List<Refusal> brought(
+    private static List<Refusal> newProblems(
             ObjectNode trial, ObjectNode before, Function<ObjectNode, List<Refusal>> problemsOf) {
         List<Refusal> problems = new ArrayList<>(problemsOf.apply(trial));
         problems.removeAll(Set.copyOf(problemsOf.apply(before)));
@@ -154,17 +154,17 @@ public final class Validation {
     private ValidatedSpec conclude(Selection selection) {
         SpecValidator.Checked checked = validator.locally(selection.spec());
         // These were there before any change: a Secret has gone, or the administrator has withdrawn a privilege.
-        List<Refusal> standing = checked.problems();
-        List<Refusal> refusals = new ArrayList<>(standing);
+        List<Refusal> unchangedProblems = checked.problems();
+        List<Refusal> refusals = new ArrayList<>(unchangedProblems);
         selection
                 .refused()
                 .forEach((field, problems) ->
-                        problems.stream().limit(3).forEach(problem -> refusals.add(blaming(field, problem))));
+                        problems.stream().limit(3).forEach(problem -> refusals.add(attributedTo(field, problem))));
 
         boolean isNew = baseline.source() == Baseline.Source.DEFAULTS;
         boolean lacksGoodValue =
                 isNew && selection.refused().keySet().stream().anyMatch(field -> field.isWithin(NO_SAFE_DEFAULT));
-        boolean canRunPods = standing.isEmpty() && !lacksGoodValue;
+        boolean canRunPods = unchangedProblems.isEmpty() && !lacksGoodValue;
         Optional<TemplateIntent> intent =
                 checked.model().map(this::intentOf).map(found -> found.partial(isPartial(found, refusals)));
         boolean changesImage = !isNew
@@ -196,7 +196,7 @@ public final class Validation {
 
     /** A held field makes a mix only of a template that has changed meanwhile. An earlier restart can go on. */
     private boolean isPartial(TemplateIntent intent, List<Refusal> refusals) {
-        if (HeldFields.bearingOnPods(refusals).isEmpty()) {
+        if (HeldFields.affectingPods(refusals).isEmpty()) {
             return false;
         }
         TemplateIntent stored = baseline.accepted().intent();
@@ -207,7 +207,7 @@ public final class Validation {
     }
 
     /** A check's own path is kept where it is the more precise one. */
-    private static Refusal blaming(SpecField field, Refusal problem) {
+    private static Refusal attributedTo(SpecField field, Refusal problem) {
         String path = problem.field().startsWith(field.toString()) ? problem.field() : field.toString();
         return new Refusal(path, problem.reason(), problem.message());
     }

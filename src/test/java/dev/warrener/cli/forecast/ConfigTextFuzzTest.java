@@ -41,7 +41,7 @@ class ConfigTextFuzzTest extends Fuzzing {
     private static final String ERLANG_ARGUMENTS = "+S 2:2 -rabbitmq_management path_prefix \"/mq\" -rabbit a $(B)";
 
     private final Forecaster forecaster =
-            new Forecaster(Optional.empty(), cluster -> new Setup(Fixtures.policy(), Map.of()));
+            new Forecaster(Optional.empty(), cluster -> new Setup(Fixtures.settings(), Map.of()));
 
     @Property(seed = "1", tries = 5 * TRIES)
     void aConfFileIsReadOrItsLineIsNamed(@ForAll("mutants") Mutant mutant) {

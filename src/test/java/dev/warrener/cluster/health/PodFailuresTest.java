@@ -37,10 +37,10 @@ class PodFailuresTest {
                   containerStatuses: [{name: rabbitmq, state: {waiting: {reason: %s}}}]
                 """.formatted(BEGAN, waiting)));
 
-        StatusReason finding = findAfter(seconds, List.of(BrokerPod.of(pod)), List.of());
+        StatusReason found = findAfter(seconds, List.of(BrokerPod.of(pod)), List.of());
 
-        assertThat(finding.reason()).isEqualTo(reason);
-        assertThat(finding.needsPerson()).isEqualTo(needsPerson);
+        assertThat(found.reason()).isEqualTo(reason);
+        assertThat(found.needsPerson()).isEqualTo(needsPerson);
     }
 
     @ParameterizedTest
@@ -50,12 +50,11 @@ class PodFailuresTest {
         "exceeded quota, 5, true"
     })
     void aPodThatIsNotCreated(String message, int seconds, boolean needsPerson) {
-        StatusReason finding =
-                findAfter(seconds, List.of(), List.of(new Snapshot.CreateFailure("set", BEGAN, message)));
+        StatusReason found = findAfter(seconds, List.of(), List.of(new Snapshot.CreateFailure("set", BEGAN, message)));
 
-        assertThat(finding.reason()).isEqualTo("PodsNotCreated");
-        assertThat(finding.message()).contains(message);
-        assertThat(finding.needsPerson()).isEqualTo(needsPerson);
+        assertThat(found.reason()).isEqualTo("PodsNotCreated");
+        assertThat(found.message()).contains(message);
+        assertThat(found.needsPerson()).isEqualTo(needsPerson);
     }
 
     private static StatusReason findAfter(int seconds, List<BrokerPod> pods, List<Snapshot.CreateFailure> failures) {

@@ -32,7 +32,7 @@ class MemberMovesTest {
             COORDINATOR | ABSENT IN_SYNC IN_SYNC    | remove n0 from q
             COORDINATOR | IN_SYNC IN_SYNC           | add n2 to q
             """)
-    void fillingMendsEachMemberThatLacksItsLogAndRemovesNoneThatMayHaveOne(
+    void fillingRepairsEachMemberThatLacksItsLogAndRemovesNoneThatMayHaveOne(
             Placement.Type type, String states, String expected) {
         assertThat(describe(MemberMoves.fill(placement(type, states), List.of("n0"))))
                 .isEqualTo(expected);

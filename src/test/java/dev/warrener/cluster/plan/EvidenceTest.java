@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The status is green, and a node is stopped, only on what the brokers have shown. */
 class EvidenceTest extends WithPlannedCluster {
     @Test
-    void anEmptyMemberThatNoNoteKnowsOfIsRefilledAndCountsForNothing() {
+    void anEmptyMemberThatNoAnnotationListsIsRefilledAndCountsForNothing() {
         cluster(3);
         found(quorum(IN_SYNC, EMPTY, IN_SYNC));
 
@@ -201,7 +201,7 @@ class EvidenceTest extends WithPlannedCluster {
     }
 
     @Test
-    void otherDataThanBeforeIsALossUnlessTheNoteIsAnotherClusters() {
+    void otherDataThanBeforeIsALossUnlessTheAnnotationIsAnotherClusters() {
         cluster(1);
         stage.annotate(Annotations.DATA_ID, Fixtures.UID + " earlier");
         settle(1);

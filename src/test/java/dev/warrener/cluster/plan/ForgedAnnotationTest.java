@@ -46,9 +46,10 @@ class ForgedAnnotationTest {
                 new StatefulSetReplacement("old", successor, Json.array()),
                 Json.object());
 
-        assertThat(StatefulSetReplacement.storedOn(cluster, Fixtures.policy(Privilege.HOST_PID)))
+        assertThat(StatefulSetReplacement.storedOn(cluster, Fixtures.settings(Privilege.HOST_PID)))
                 .isPresent();
-        assertThat(StatefulSetReplacement.storedOn(cluster, Fixtures.policy())).isEmpty();
+        assertThat(StatefulSetReplacement.storedOn(cluster, Fixtures.settings()))
+                .isEmpty();
     }
 
     private static KubeObject annotated(String key, Object value, ObjectNode spec) {
@@ -64,9 +65,9 @@ class ForgedAnnotationTest {
             Snapshot snapshot = Fixtures.snapshot(cluster, children.toArray(KubeObject[]::new));
             snapshot.names().children().forEach(child -> snapshot.lookups().read(child, Optional.empty()));
             snapshot.lookups().listed(Kind.POD, List.of());
-            Plan plan = Planner.plan(snapshot, Fixtures.policy(allowed));
+            Plan plan = Planner.plan(snapshot, Fixtures.settings(allowed));
             assertThat(plan.lookups()).isEmpty();
-            // Notes on the cluster itself come only when the children are in place.
+            // Annotations on the cluster itself come only when the children are in place.
             if (plan.actions().stream().noneMatch(Action.Propose.class::isInstance)) {
                 return children.stream().map(child -> child.ref().kind()).toList();
             }

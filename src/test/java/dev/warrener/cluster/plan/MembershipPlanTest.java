@@ -43,7 +43,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         cluster(size);
         pod(size - 1, Broker.CRASHED);
         stage.annotate(Annotations.LEAVING, leaving);
-        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", added));
+        stage.annotate(Annotations.NEWCOMERS, NO_BACKFILL.replaceFirst("\\[]", added));
 
         settle(wanted);
 
@@ -70,7 +70,7 @@ class MembershipPlanTest extends WithPlannedCluster {
     void aLoginThatWasRefusedIsTriedAtAFifthOfTheRate() {
         cluster(1);
         settle(1);
-        Duration interval = Fixtures.policy().pollInterval();
+        Duration interval = Fixtures.settings().pollInterval();
         assertThat(plan.polling().poll().orElseThrow().interval()).isEqualTo(interval);
 
         NodeStatuses.Scope scope =
@@ -101,10 +101,10 @@ class MembershipPlanTest extends WithPlannedCluster {
 
     @ParameterizedTest
     @CsvSource({"ok (1 unavailable),", "ok, connection reset"})
-    void aPatchySurveyIsRepeatedSoonButNotForEver(String quorumStatus, String execFallback) {
+    void aDegradedPollIsRepeatedSoonButNotForEver(String quorumStatus, String execFallback) {
         cluster(3);
         settle(3);
-        Instant nextPoll = Instant.EPOCH.plus(Fixtures.policy().pollInterval());
+        Instant nextPoll = Instant.EPOCH.plus(Fixtures.settings().pollInterval());
         NodeStatuses.Scope scope =
                 stage.memory.brokers().statuses().orElseThrow().scope();
         NodeStatuses degraded = new NodeStatuses(
@@ -118,7 +118,7 @@ class MembershipPlanTest extends WithPlannedCluster {
                 new LogCheck.NotNeeded());
 
         List<Boolean> repeatedSoon = new ArrayList<>();
-        for (int surveys = 0; surveys < 4; surveys++) {
+        for (int polls = 0; polls < 4; polls++) {
             stage.memory.brokers().setStatuses(degraded);
             settle(3);
             repeatedSoon.add(plan.lookAgainAt().filter(nextPoll::isAfter).isPresent());
@@ -163,7 +163,7 @@ class MembershipPlanTest extends WithPlannedCluster {
 
     @ParameterizedTest
     @CsvSource({"READY, true", "UNREADY, true", "READY, false", "UNREADY, false"})
-    void aStrayThatIsNotHeardKeepsItsPod(Broker state, boolean dropped) {
+    void aSeparateNodeThatIsNotHeardKeepsItsPod(Broker state, boolean dropped) {
         cluster(3);
         join(2);
         pod(2, state);
@@ -195,7 +195,7 @@ class MembershipPlanTest extends WithPlannedCluster {
     }
 
     @Test
-    void noNoteMakesANodeBeResetThatIsNoMember() {
+    void noAnnotationMakesANodeBeResetThatIsNoMember() {
         cluster(3);
         join(2);
         pod(2, Broker.STOPPED);
@@ -209,7 +209,7 @@ class MembershipPlanTest extends WithPlannedCluster {
     void aLastPodThatMayHoldDataOfItsOwnIsNamedAndKept() {
         cluster(3);
         join(2);
-        stray(2, false);
+        separateNode(2, false);
 
         stage.memory
                 .brokers()
@@ -247,7 +247,7 @@ class MembershipPlanTest extends WithPlannedCluster {
     }
 
     @Test
-    void aBlockedScaleDownAndAFillKeepTheirOwnInventories() {
+    void aBlockedScaleDownAndABackfillKeepTheirOwnPlacements() {
         cluster(3);
         pods.put(0, World.pod(new World.Node(0, Broker.READY, false, true), true));
         queues.add(queue(Placement.Type.CLASSIC, 2));
@@ -258,7 +258,7 @@ class MembershipPlanTest extends WithPlannedCluster {
     }
 
     @Test
-    void anInventoryThatWasPlannedDuringASlowMoveIsOvertakenByItsEnd() {
+    void aReadingThatWasPlannedDuringASlowMoveIsOvertakenByItsEnd() {
         cluster(3);
         queues.add(queue(Placement.Type.QUORUM, 2));
         PlacementReading basis = ((MembershipChange.MoveMembers) settle(2).get(0)).reading();
@@ -277,7 +277,7 @@ class MembershipPlanTest extends WithPlannedCluster {
     @Test
     void anOutdatedPodThatIsNotReadyIsRestartedWhileNodesAwaitMembers() {
         cluster(5);
-        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", "[3,4]"));
+        stage.annotate(Annotations.NEWCOMERS, NO_BACKFILL.replaceFirst("\\[]", "[3,4]"));
         pods.put(0, World.pod(new World.Node(0, Broker.READY, true, true), false));
         pods.put(4, World.pod(new World.Node(4, Broker.UNREADY, true, true), true));
 
@@ -288,9 +288,9 @@ class MembershipPlanTest extends WithPlannedCluster {
     }
 
     @Test
-    void aStrayIsRefilledEvenIfItsPodNeverShowedAnEmptyStart() {
+    void aRejoinedNodeIsRefilledEvenIfItsPodNeverShowedAnEmptyStart() {
         cluster(3);
-        stray(0, false);
+        separateNode(0, false);
         queues.add(queue(Placement.Type.QUORUM, 1));
         assertThat(settle(3)).singleElement().isInstanceOf(NodeTask.RejoinNode.class);
 
@@ -306,10 +306,10 @@ class MembershipPlanTest extends WithPlannedCluster {
     }
 
     @Test
-    void beingAStrayDoesNotMakeAnEstablishedNodeCountAsEmpty() {
+    void beingOutsideTheClusterDoesNotMakeAnEstablishedNodeCountAsEmpty() {
         cluster(3);
-        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replace("[]}", "[\"pod-0\"]}"));
-        stray(0, true);
+        stage.annotate(Annotations.NEWCOMERS, NO_BACKFILL.replace("[]}", "[\"pod-0\"]}"));
+        separateNode(0, true);
 
         assertThat(settle(3))
                 .singleElement()
@@ -321,7 +321,7 @@ class MembershipPlanTest extends WithPlannedCluster {
     @Test
     void aRejoinThatWasCutShortHasItsNodeReopened() {
         cluster(3);
-        stray(0, true);
+        separateNode(0, true);
         settle(3);
 
         stage.restartOperator();
@@ -331,7 +331,7 @@ class MembershipPlanTest extends WithPlannedCluster {
     }
 
     @Test
-    void goingBackToTheOldPasswordBeforeTheNewOneIsNotedSetsItAgain() {
+    void goingBackToTheOldPasswordBeforeTheNewOneIsRecordedSetsItAgain() {
         cluster(1);
         settle(1);
         stage.setPassword("second");

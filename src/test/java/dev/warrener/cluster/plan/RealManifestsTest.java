@@ -147,7 +147,7 @@ class RealManifestsTest extends WithPlannedCluster {
                 """;
 
         assertThat(UpstreamDifferences.closedPorts(Fixtures.model(spec.formatted(15692)), Optional.empty()))
-                .hasValueSatisfying(finding -> assertThat(finding.message()).contains("prometheus.tcp.port = 15692"));
+                .hasValueSatisfying(found -> assertThat(found.message()).contains("prometheus.tcp.port = 15692"));
         assertThat(UpstreamDifferences.closedPorts(Fixtures.model(spec.formatted(15691)), Optional.empty()))
                 .isEmpty();
     }

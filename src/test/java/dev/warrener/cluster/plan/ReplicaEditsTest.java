@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** An edit of the replicas ends where it says, whatever was under way and whatever the notes claim. */
+/** An edit of the replicas ends where it says, whatever was under way and whatever the annotations claim. */
 class ReplicaEditsTest extends WithPlannedCluster {
     @Test
     void aClassicQueueOnAnyLeavingNodeStopsTheFirstRemovalAndTheBudgetStays() {
@@ -71,9 +71,9 @@ class ReplicaEditsTest extends WithPlannedCluster {
 
     @ParameterizedTest
     @ValueSource(strings = {"0", "1", "2", "2 unjoined", "3", "7"})
-    void aCopiedNoteRemovesNothing(String note) {
+    void aCopiedAnnotationRemovesNothing(String annotation) {
         cluster(3);
-        stage.annotate(Annotations.LEAVING, note);
+        stage.annotate(Annotations.LEAVING, annotation);
 
         List<BrokerTask> tasks = settle(3);
         assertThat(tasks).allMatch(NodeTask.ReviveNode.class::isInstance);
@@ -86,11 +86,11 @@ class ReplicaEditsTest extends WithPlannedCluster {
 
     /** Coming back from zero, a node whose claim is still in use is not taken for a new one. */
     @Test
-    void aNodeThatHasHandedItsMembersOverStaysNotedWhileItsClaimIsInUse() {
+    void aNodeThatHasHandedItsMembersOverStaysListedWhileItsClaimIsInUse() {
         cluster(2);
         stage.claims(3);
         pod(1, Broker.UNREADY);
-        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replace("{", "{\"vacated\":[2],"));
+        stage.annotate(Annotations.NEWCOMERS, NO_BACKFILL.replace("{", "{\"vacated\":[2],"));
 
         settle(1);
 
@@ -147,7 +147,7 @@ class ReplicaEditsTest extends WithPlannedCluster {
     }
 
     @Test
-    void podsThatAreStartingOverOldClaimsAreNotDroppedWhenNoNoteIsLeft() {
+    void podsThatAreStartingOverOldClaimsAreNotDroppedWhenNoAnnotationIsLeft() {
         cluster(3);
         stage.claims(3);
         stage.dropAnnotations();

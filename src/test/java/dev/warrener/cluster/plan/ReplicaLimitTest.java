@@ -108,7 +108,7 @@ class ReplicaLimitTest extends WithPlannedCluster {
     }
 
     @Test
-    void ordinalsThatNoNodeCanHaveAreDroppedFromTheNotes() {
+    void ordinalsThatNoNodeCanHaveAreDroppedFromTheAnnotations() {
         cluster(3);
         stage.annotate(Annotations.NEWCOMERS, "{\"added\":[-7,%d],\"returned\":[-1],\"seen\":[]}".formatted(HUGE));
         stage.annotate(Annotations.LEAVING, "999999999");

@@ -36,13 +36,13 @@ class SplitBrainTest extends WithPlannedCluster {
     }
 
     @Test
-    void theNotedDataOutranksSizeAndReadiness() {
+    void theStoredDataIdOutranksSizeAndReadiness() {
         cluster(3);
         settle(3);
         stage.restartOperator();
         join(1);
         otherCluster(Broker.READY, true, 1, 2);
-        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", "[1,2]"));
+        stage.annotate(Annotations.NEWCOMERS, NO_BACKFILL.replaceFirst("\\[]", "[1,2]"));
 
         assertRejoins(2, 0, "mq-server-1");
     }
@@ -65,13 +65,13 @@ class SplitBrainTest extends WithPlannedCluster {
     }
 
     @Test
-    void aNoteThatCallsTheRealNodesEmptyDoesNotHaveThemReset() {
+    void anAnnotationThatCallsTheRealNodesEmptyDoesNotHaveThemReset() {
         cluster(3);
-        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS.replaceFirst("\\[]", "[1,2]"));
+        stage.annotate(Annotations.NEWCOMERS, NO_BACKFILL.replaceFirst("\\[]", "[1,2]"));
         IntStream.of(1, 2)
                 .forEach(ordinal ->
                         pods.put(ordinal, World.pod(new World.Node(ordinal, Broker.UNREADY, false, true), true)));
-        stray(0, false);
+        separateNode(0, false);
 
         assertThat(settle(3))
                 .filteredOn(NodeTask.RejoinNode.class::isInstance)

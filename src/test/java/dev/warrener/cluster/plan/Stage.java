@@ -45,7 +45,7 @@ final class Stage {
     ObjectNode spec = Json.object();
 
     private final Map<Ref, KubeObject> children = new HashMap<>();
-    private final LookupResults answers = new LookupResults();
+    private final LookupResults lookups = new LookupResults();
     private final ObjectNode metadata = Json.object();
     private final ClusterModel running;
     private JsonNode status = Json.object();
@@ -103,7 +103,7 @@ final class Stage {
         return child(World.NAMES.statefulSet()).at("/spec/replicas").asInt();
     }
 
-    /** Plans once, answers the questions and makes the writes. Restarts and errands are left to the caller. */
+    /** Plans once, and makes the lookups or the writes. Restarts and tasks are left to the caller. */
     Plan round(int wanted, List<BrokerPod> pods) {
         ObjectNode resource = Json.object();
         resource.set(
@@ -119,11 +119,11 @@ final class Stage {
                 List.of(),
                 List.of(),
                 true,
-                answers,
+                lookups,
                 memory,
                 GeneratedCredentials.draw(),
                 now);
-        Plan plan = Planner.plan(snapshot, Fixtures.policy());
+        Plan plan = Planner.plan(snapshot, Fixtures.settings());
         plan.lookups().forEach(lookup -> Fixtures.findNothing(lookup, snapshot));
         plan.actions().forEach(this::write);
         return plan;

@@ -27,7 +27,7 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
     }
 
     ValidatedSpec validate() {
-        return validate(snapshot(List.of()), Fixtures.policy());
+        return validate(snapshot(List.of()), Fixtures.settings());
     }
 
     TemplateChoice choose(Privilege... allowed) {
@@ -36,9 +36,9 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
 
     TemplateChoice choose(List<BrokerPod> pods, Privilege... allowed) {
         Snapshot snapshot = snapshot(pods);
-        ClusterSettings policy = Fixtures.policy(allowed);
-        ValidatedSpec spec = validate(snapshot, policy);
-        return Fixtures.withLookups(snapshot, () -> TemplateChoice.of(snapshot, spec, policy, live()));
+        ClusterSettings settings = Fixtures.settings(allowed);
+        ValidatedSpec spec = validate(snapshot, settings);
+        return Fixtures.withLookups(snapshot, () -> TemplateChoice.of(snapshot, spec, settings, live()));
     }
 
     ObjectNode templateOf(TemplateChoice choice) {
@@ -49,8 +49,8 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
         return Diff.first(templateOf(choice), statefulSet.withObject("/spec/template"));
     }
 
-    private ValidatedSpec validate(Snapshot snapshot, ClusterSettings policy) {
-        ValidatedSpec validated = Fixtures.validate(snapshot, policy, live());
+    private ValidatedSpec validate(Snapshot snapshot, ClusterSettings settings) {
+        ValidatedSpec validated = Fixtures.validate(snapshot, settings, live());
         assertThat(validated.refusals()).isEmpty();
         return validated;
     }

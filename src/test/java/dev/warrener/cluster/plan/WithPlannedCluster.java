@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 
 /** For tests that play the pods and the brokers to the planner. */
 abstract class WithPlannedCluster {
-    static final String NO_NEWCOMERS = "{\"added\":[],\"returned\":[],\"seen\":[]}";
+    static final String NO_BACKFILL = "{\"added\":[],\"returned\":[],\"seen\":[]}";
 
     final Map<Integer, BrokerPod> pods = new TreeMap<>();
     final Map<String, NodeReport> reports = new HashMap<>();
@@ -38,7 +38,7 @@ abstract class WithPlannedCluster {
 
     void cluster(int size) {
         stage = new Stage(size);
-        stage.annotate(Annotations.NEWCOMERS, NO_NEWCOMERS);
+        stage.annotate(Annotations.NEWCOMERS, NO_BACKFILL);
         IntStream.range(0, size).forEach(ordinal -> pod(ordinal, Broker.READY));
         join(size);
     }
@@ -56,13 +56,13 @@ abstract class WithPlannedCluster {
         reports.remove(NAMES.pod(ordinal));
     }
 
-    void stray(int ordinal, boolean startedEmpty) {
+    void separateNode(int ordinal, boolean startedEmpty) {
         Set<String> itself = Set.of(NAMES.node(ordinal));
         pods.put(ordinal, World.pod(new World.Node(ordinal, Broker.UNREADY, false, true), startedEmpty));
         reports.put(NAMES.pod(ordinal), World.report(itself, itself, false));
     }
 
-    /** Plans until a pod is restarted or nothing is left but errands that change something, and returns those. */
+    /** Plans until a pod is restarted or nothing is left but tasks that change something, and returns those. */
     List<BrokerTask> settle(int wanted) {
         for (int round = 0; round < 40; round++) {
             plan = stage.round(wanted, List.copyOf(pods.values()));

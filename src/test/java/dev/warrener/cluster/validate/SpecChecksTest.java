@@ -83,7 +83,7 @@ class SpecChecksTest {
                 "{name: rabbitmq, resources: {limits: {memory: 1Gi}}} | memory limit (1Gi) of container rabbitmq is below its request (2Gi)"
             })
     void aContainerThatCouldNotRunIsRefused(String container, String cause) {
-        assertThat(SpecChecks.pod(model(podOverride("containers: [" + container + "]")), Fixtures.policy()))
+        assertThat(SpecChecks.pod(model(podOverride("containers: [" + container + "]")), Fixtures.settings()))
                 .map(Refusal::message)
                 .singleElement()
                 .asString()
@@ -94,7 +94,7 @@ class SpecChecksTest {
     @ValueSource(strings = {"2", "'2'", "2000m"})
     void quantitiesAreComparedByValue(String two) {
         assertThat(SpecChecks.pod(
-                        model("resources: {limits: {cpu: " + two + "}, requests: {cpu: 2000m}}"), Fixtures.policy()))
+                        model("resources: {limits: {cpu: " + two + "}, requests: {cpu: 2000m}}"), Fixtures.settings()))
                 .isEmpty();
     }
 

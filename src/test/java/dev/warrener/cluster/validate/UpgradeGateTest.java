@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Admission of an image, for one node whose StatefulSet and last good spec have 4.2.5 unless a test says otherwise. */
+/** Validation of an image, for one node whose StatefulSet and last good spec have 4.2.5 unless a test says otherwise. */
 class UpgradeGateTest {
     private static final String OLD = "rabbitmq:4.1.3";
     private static final String RUNNING = "rabbitmq:4.2.5";
@@ -176,7 +176,7 @@ class UpgradeGateTest {
                 """.formatted(Annotations.LAST_IMAGE, ran)));
         Snapshot snapshot = Fixtures.snapshot(Fixtures.cluster(Json.object(), image("rabbitmq:" + wanted)), claim);
 
-        ValidatedSpec validated = Fixtures.validate(snapshot, Fixtures.policy(), Optional.empty());
+        ValidatedSpec validated = Fixtures.validate(snapshot, Fixtures.settings(), Optional.empty());
 
         assertThat(validated.canRunPods()).isEqualTo(objection == null);
         if (objection != null) {
@@ -239,7 +239,7 @@ class UpgradeGateTest {
                 memory,
                 GeneratedCredentials.draw(),
                 NOW);
-        return Fixtures.validate(snapshot, Fixtures.policy(), Optional.of(statefulSet));
+        return Fixtures.validate(snapshot, Fixtures.settings(), Optional.of(statefulSet));
     }
 
     private void answer(int secondsAgo, String... inUse) {

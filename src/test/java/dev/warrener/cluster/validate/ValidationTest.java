@@ -103,6 +103,6 @@ class ValidationTest {
                         LastGoodSpec.ANNOTATION,
                         AnnotationCodec.pack(LastGoodSpec.of(Fixtures.UID, lastGood, Fixtures.DEFAULTS)));
         Snapshot snapshot = Fixtures.snapshot(Fixtures.cluster(metadata, wanted));
-        return Fixtures.validate(snapshot, Fixtures.policy(allowed), Optional.empty());
+        return Fixtures.validate(snapshot, Fixtures.settings(allowed), Optional.empty());
     }
 }

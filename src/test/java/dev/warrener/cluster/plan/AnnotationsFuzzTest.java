@@ -35,7 +35,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Whoever may edit a cluster or its children may write anything into what we store on them. */
-class ClusterNotesFuzzTest extends Fuzzing {
+class AnnotationsFuzzTest extends Fuzzing {
     private static final Map<String, String> TEXTS = Map.of(
             Annotations.VERSION, "4.2.5",
             Annotations.NEWEST_STARTED, "4.2.0",
