@@ -1,5 +1,6 @@
 package dev.warrener.cluster;
 
+import dev.warrener.cluster.ClusterReconciler.Shared;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LookupResults;
@@ -27,11 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Makes the lookups and the writes of one reconcile against the API server. */
 record ApiServerBackend(
-        Ref cluster,
-        ClusterReconciler.Shared shared,
-        ClusterMemory memory,
-        GeneratedCredentials generated,
-        ReconcileLog log)
+        Ref cluster, Shared shared, ClusterMemory memory, GeneratedCredentials generated, ReconcileLog log)
         implements Backend {
     /** Empty if the cluster has gone, or has been replaced by one that a later reconcile will see to. */
     @Override
@@ -81,10 +78,9 @@ record ApiServerBackend(
     @Override
     public Completable patch(Action.PatchMetadata action) {
         ObjectNode patch = Json.object().set("metadata", action.metadata());
-        return (action.onlyAdds()
-                        ? writer().merge(action.object(), patch)
-                        : writer().patchUnchanged(action.object(), patch))
-                .ignoreElement();
+        return action.onlyAdds()
+                ? writer().merge(action.object(), patch).ignoreElement()
+                : writer().patchUnchanged(action.object(), patch).ignoreElement();
     }
 
     @Override

@@ -32,8 +32,8 @@ final class BrokerStateBudget {
     }
 
     /**
-     * Call it before a pass, so that the status never shows answers that are about to be dropped, and after it, for those
-     * that have come meanwhile.
+     * Call it before a reconcile, so that the status never shows answers that are about to be dropped. Call it again
+     * afterwards, to count the answers that have come meanwhile.
      */
     void keep(Ref cluster, BrokerState known) {
         release(cluster);

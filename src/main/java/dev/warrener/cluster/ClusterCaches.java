@@ -9,7 +9,6 @@ import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.MissingInput;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
@@ -39,15 +38,6 @@ import tools.jackson.databind.JsonNode;
 
 /** The caches that clusters are planned from, and which cluster each cached object belongs to. */
 final class ClusterCaches {
-    private static final List<Kind> CHILD_KINDS = List.of(
-            Kind.SERVICE,
-            Kind.SECRET,
-            Kind.CONFIG_MAP,
-            Kind.SERVICE_ACCOUNT,
-            Kind.ROLE,
-            Kind.ROLE_BINDING,
-            Kind.STATEFUL_SET);
-
     /** Anyone can give a pod or a claim a cluster's label and a name like those of its own. */
     private static final int MOST_PODS = 10 * ClusterSpec.MAX_REPLICAS;
 
@@ -68,16 +58,18 @@ final class ClusterCaches {
     ClusterCaches(Informers informers) {
         shard = informers.shard();
         clustersIn = add(informers.cache(Selection.all(Kind.RABBITMQ_CLUSTER))).index(ClusterCaches::namespaceOf);
-        // All of them, since a user's own budget has no label of ours.
+        // All budgets are cached, since a user's own budget has no label of ours.
         budgetsIn = add(informers.cache(Selection.all(Kind.DISRUPTION_BUDGET), budget -> budget.remove("status")))
                 .index(budget -> owningCluster(budget).isPresent() ? Optional.empty() : namespaceOf(budget));
-        CHILD_KINDS.forEach(kind -> add(informers.cache(Selection.labelled(kind, ChildMetadata.ANY_CHILD))));
+        Names.CHILD_KINDS.stream()
+                .filter(kind -> !kind.equals(Kind.DISRUPTION_BUDGET))
+                .forEach(kind -> add(informers.cache(Selection.labelled(kind, ChildMetadata.ANY_CHILD))));
         podsOf = add(informers.cache(Selection.labelled(Kind.POD, ChildMetadata.ANY_CHILD), BrokerPod::trim))
                 .index(ClusterCaches::clusterOf);
         // The claims of an override's templates under the upstream operator have no other label of the cluster's.
         claimsOf = add(informers.cache(Selection.labelled(Kind.CLAIM, ChildMetadata.NAME_LABEL), VolumeClaim::trim))
                 .index(ClusterCaches::clusterOf);
-        // A pod that quota or admission keeps out leaves no trace but this event.
+        // A pod that a quota or a webhook keeps out leaves no trace but this event.
         Selection failures = Selection.withFields(Kind.EVENT, "involvedObject.kind=StatefulSet,reason=FailedCreate");
         createFailuresOf = add(informers.cache(failures)).index(ClusterCaches::clusterOf);
     }
@@ -99,7 +91,7 @@ final class ClusterCaches {
         return before;
     }
 
-    /** Another shard's or operator's cluster is left out, so a pass that is under way for it stops before its next plan. */
+    /** Another shard's or operator's cluster is left out, so its running reconcile stops before its next plan. */
     Optional<KubeObject> get(Ref ref) {
         boolean isCluster = ref.kind().equals(Kind.RABBITMQ_CLUSTER);
         return cache(ref.kind())
@@ -128,18 +120,7 @@ final class ClusterCaches {
                 .map(ClusterCaches::createFailure)
                 .toList();
         List<KubeObject> budgets = budgetsIn.apply(namespaceOf(cluster).orElseThrow());
-        return new Snapshot(
-                cluster,
-                StoredStatus.of(cluster),
-                children,
-                pods,
-                failures,
-                budgets,
-                mayRoll,
-                lookups,
-                memory,
-                generated,
-                now);
+        return Snapshot.of(cluster, children, pods, failures, budgets, mayRoll, lookups, memory, generated, now);
     }
 
     /**
@@ -188,9 +169,8 @@ final class ClusterCaches {
     }
 
     private static Optional<String> owningCluster(KubeObject object) {
-        return object.meta()
-                .controller()
-                .filter(owner -> owner.kind().equals(Kind.RABBITMQ_CLUSTER.name()))
+        Optional<Meta.Owner> owner = object.meta().controller();
+        return owner.filter(found -> Kind.RABBITMQ_CLUSTER.name().equals(found.kind()))
                 .map(Meta.Owner::name);
     }
 
@@ -206,12 +186,10 @@ final class ClusterCaches {
         } else if (kind.equals(Kind.EVENT)) {
             name = Optional.of(Json.text(object.tree(), "/involvedObject/name").replaceFirst("-server$", ""));
         } else if (kind.equals(Kind.CLAIM)) {
-            // Most applications' claims have this label.
-            name = object.meta()
-                    .label(ChildMetadata.NAME_LABEL)
-                    .filter(cluster -> new Names(object.ref().namespace(), cluster)
-                            .ordinalOfClaim(object.name())
-                            .isPresent());
+            // Most applications' claims have this label, so the claim's name must fit too.
+            Optional<String> label = object.meta().label(ChildMetadata.NAME_LABEL);
+            name = label.filter(cluster ->
+                    new Names("", cluster).ordinalOfClaim(object.name()).isPresent());
         } else {
             name = owningCluster(object).or(() -> object.meta().label(ChildMetadata.NAME_LABEL));
         }

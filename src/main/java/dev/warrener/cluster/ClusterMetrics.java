@@ -8,6 +8,7 @@ import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.plan.Plan;
+import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.rollout.RolloutState;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.Effect;
@@ -79,16 +80,6 @@ final class ClusterMetrics {
         }
     }
 
-    private static final List<Kind> CHILDREN = List.of(
-            Kind.CONFIG_MAP,
-            Kind.DISRUPTION_BUDGET,
-            Kind.ROLE,
-            Kind.ROLE_BINDING,
-            Kind.SECRET,
-            Kind.SERVICE,
-            Kind.SERVICE_ACCOUNT,
-            Kind.STATEFUL_SET);
-
     private final PrometheusMeterRegistry registry;
     private final Counter restarts;
     private final Map<Ref, Row> rows = new HashMap<>();
@@ -97,7 +88,7 @@ final class ClusterMetrics {
         this.registry = registry;
         restarts = registry.counter("warrener.pod.restarts");
         // A rate misses the count that a series starts with, and a repair may well be the only one.
-        CHILDREN.forEach(this::repairs);
+        Names.CHILD_KINDS.forEach(this::repairs);
         MultiCollector collector = this::collect;
         registry.getPrometheusRegistry().register(collector);
     }
@@ -118,11 +109,9 @@ final class ClusterMetrics {
     void show(Ref cluster, Plan plan) {
         Row row = row(cluster);
         row.rollout = plan.rollout();
-        row.fights = plan.children().stream()
-                .filter(Effect.Compared::isContested)
-                .map(child -> child.desired().ref())
-                .distinct()
-                .count();
+        Stream<Effect.Compared> contested =
+                plan.result().each(Effect.Compared.class).filter(Effect.Compared::isContested);
+        row.fights = contested.map(child -> child.desired().ref()).distinct().count();
     }
 
     void show(Ref cluster, ClusterStatus status) {
@@ -150,10 +139,8 @@ final class ClusterMetrics {
     private MetricSnapshots collect() {
         CounterSnapshot.Builder reconciles = CounterSnapshot.builder().name("warrener_cluster_reconciles");
         for (Row row : rows.values()) {
-            reconciles.dataPoint(CounterDataPointSnapshot.builder()
-                    .value((double) row.reconciles)
-                    .labels(row.labels)
-                    .build());
+            var point = CounterDataPointSnapshot.builder().labels(row.labels);
+            reconciles.dataPoint(point.value((double) row.reconciles).build());
         }
         return MetricSnapshots.of(
                 reconciles.build(),

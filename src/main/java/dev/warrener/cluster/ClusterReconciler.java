@@ -1,8 +1,10 @@
 package dev.warrener.cluster;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
 import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.cluster.health.HealthPoll;
 import dev.warrener.cluster.health.HealthPoller;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.ClusterMemory;
@@ -34,6 +36,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One reconcile of one cluster: it runs the {@link PlanLoop}, then starts the broker tasks and writes the status. */
 final class ClusterReconciler {
@@ -100,29 +103,27 @@ final class ClusterReconciler {
     }
 
     private Single<Outcome> finish(Snapshot snapshot, Plan plan) {
-        List<Effect.Compared> children = plan.children();
+        List<Effect.Compared> children =
+                plan.result().each(Effect.Compared.class).toList();
         Set<String> ownKeys = children.stream()
                 .flatMap(child -> child.desired().metadataKeys().stream())
                 .collect(toSet());
         memory.previous().converged(ownKeys, plan.polling().awaitsOnlyReadiness());
         context.secrets().keepOnly(cluster, lookups.followedSecrets());
-        plan.polling()
-                .poll()
-                .ifPresentOrElse(
-                        poll -> shared.poller().start(cluster, memory.brokers(), poll),
-                        () -> shared.poller().cancel(cluster));
+        Optional<HealthPoll> poll = plan.polling().poll();
+        poll.ifPresentOrElse(
+                next -> shared.poller().start(cluster, memory.brokers(), next),
+                () -> shared.poller().cancel(cluster));
         shared.tasks().want(cluster, memory.brokers(), plan.tasks());
         shared.limiter().settle(cluster, plan.rollout().slot());
         shared.metrics().show(cluster, plan);
-        children.stream()
-                .filter(child -> child.isInPlace() && !log.wrote(child.desired().ref()))
-                .forEach(child ->
-                        context.writer().suppressed(child.desired().ref().kind()));
+        Stream<Ref> inPlace = children.stream()
+                .filter(Effect.Compared::isInPlace)
+                .map(child -> child.desired().ref());
+        inPlace.filter(not(log::wrote)).forEach(child -> context.writer().suppressed(child.kind()));
 
-        Outcome outcome = plan.lookAgainAt()
-                .<Outcome>map(time ->
-                        new Outcome.Again(Duration.between(snapshot.now(), time).plusMillis(1)))
-                .orElse(Outcome.DONE);
+        Optional<Duration> delay = plan.lookAgainAt().map(time -> Duration.between(snapshot.now(), time));
+        Outcome outcome = delay.isPresent() ? new Outcome.Again(delay.get().plusMillis(1)) : Outcome.DONE;
         return writeStatus(snapshot, plan.status()).toSingleDefault(outcome);
     }
 

@@ -12,8 +12,8 @@ import java.util.TreeMap;
  * What only the running operator knows about a cluster, for the command line. It is served to whoever can reach the
  * metrics, so it names objects and fields and never holds their values.
  *
- * @param uid of the cluster that the rest is about; "" if this process has made no pass over one of that name
- * @param passes oldest first
+ * @param uid of the cluster that the rest is about; "" if this process has not reconciled one of that name
+ * @param passes the latest reconciles, oldest first. This name and {@code policy} are part of the served JSON
  * @param brokers by pod name, as they last answered
  */
 public record Diagnostics(

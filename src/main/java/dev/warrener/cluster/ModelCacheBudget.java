@@ -16,7 +16,7 @@ final class ModelCacheBudget {
     private static final int MOST_CLUSTERS = 128;
     private static final int BYTES_OF_PLAIN_CHILDREN = 30_000;
 
-    /** Each blueprint has its spec as a tree, as records and in its children. */
+    /** Each model has its spec as a tree, as records and in its children. */
     private static final int COPIES_OF_A_SPEC = 3;
 
     /** Every child inherits the cluster's labels and annotations. */
@@ -29,7 +29,7 @@ final class ModelCacheBudget {
         this.budget = budget;
     }
 
-    /** Call it after a pass has rendered. */
+    /** Call it when a reconcile has ended. */
     void keep(KubeObject cluster, ModelCache models) {
         Ref ref = cluster.ref();
         lend(ref);
@@ -45,17 +45,15 @@ final class ModelCacheBudget {
         return BYTES_OF_PLAIN_CHILDREN + COPIES_OF_A_SPEC * models.weight() + COPIES_OF_THE_CLUSTER * cluster.weight();
     }
 
-    /** Call it when a pass begins, which is charged for the renderings until it gives them back. */
+    /** Call it when a reconcile begins. That reconcile is charged for the cached models until it ends. */
     void lend(Ref cluster) {
         Optional.ofNullable(leastRecentFirst.remove(cluster))
                 .ifPresent(kept -> kept.memory().release());
     }
 
     void drop(Ref cluster) {
-        Kept kept = leastRecentFirst.remove(cluster);
-        if (kept != null) {
-            kept.memory().release();
-            kept.models().clear();
-        }
+        Optional.ofNullable(leastRecentFirst.get(cluster))
+                .ifPresent(kept -> kept.models().clear());
+        lend(cluster);
     }
 }

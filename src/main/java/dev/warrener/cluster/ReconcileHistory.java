@@ -9,10 +9,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** One cluster's latest passes. They are kept in memory alone, since a converged pass must write nothing. */
+/** One cluster's latest reconciles. They are kept in memory alone, since a converged reconcile must write nothing. */
 public final class ReconcileHistory {
     /**
-     * A pass, or several that wrote nothing and are otherwise alike.
+     * A reconcile, or several that wrote nothing and are otherwise alike.
      *
      * @param at when the last of them ended
      * @param writes what it wrote, the status aside, and why; "" for nothing
@@ -22,7 +22,7 @@ public final class ReconcileHistory {
     /** A pod that the operator deleted for the StatefulSet to replace. */
     public record Restart(Instant at, String pod, String reason) {}
 
-    /** With these two, a history stays below 4 KB. */
+    /** These two limits keep a history below 4 KB. */
     static final int MOST_ENTRIES = 8;
 
     private static final int LONGEST_TEXT = 160;
@@ -53,7 +53,7 @@ public final class ReconcileHistory {
         return lastRestart;
     }
 
-    /** Otherwise a few minutes of polling the brokers would push out the last pass that did something. */
+    /** Merges idle entries, or a few minutes of polling would push out the last reconcile that wrote. */
     private int removeLike(String triggers, boolean failed) {
         for (int i = entries.size() - 1; i >= 0 && entries.get(i).writes().isEmpty(); i--) {
             if (entries.get(i).triggers().equals(triggers) && entries.get(i).failed() == failed) {

@@ -18,14 +18,12 @@ import dev.warrener.runtime.Events.Notice;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells people what one pass changed and why, in the log and in a few events. A pass that changed nothing is silent. */
+/** Logs what one reconcile changed and why, and records a few events. One that changed nothing is silent. */
 final class ReconcileLog {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterController.class);
 
@@ -36,7 +34,7 @@ final class ReconcileLog {
     private final Triggers triggers;
     private final Events events;
     private final ClusterMetrics metrics;
-    private final Set<Ref> written = new HashSet<>();
+
     private final List<Action> done = new ArrayList<>();
     private final List<String> created = new ArrayList<>();
     private final List<String> updated = new ArrayList<>();
@@ -48,18 +46,18 @@ final class ReconcileLog {
         this.triggers = triggers;
         this.events = events;
         this.metrics = metrics;
-        LOG.debug("{}: pass for {}", name, triggers);
+        LOG.debug("{}: reconciling for: {}", name, triggers);
     }
 
     void did(Action action) {
         String target = action.target().label();
         String verb = verb(action);
-        if (written.isEmpty()) {
+        if (done.isEmpty()) {
             LOG.info("{}: acting on: {}", name, triggers);
         }
         String reason = Excerpt.of(action.reason(), LONGEST_TEXT);
         LOG.info("{}: {} {} because {}", name, verb, target, reason);
-        written.add(action.target());
+
         metrics.did(action);
         done.add(action);
         if (action instanceof Action.Propose propose && creates(propose.proposal())) {
@@ -74,7 +72,7 @@ final class ReconcileLog {
     }
 
     boolean wrote(Ref object) {
-        return written.contains(object);
+        return done.stream().map(Action::target).anyMatch(object::equals);
     }
 
     /** Whatever is new in the status is also an event. Comparing with the stored status keeps a restart quiet. */
@@ -103,7 +101,7 @@ final class ReconcileLog {
     }
 
     void conflicted(ApiException conflict) {
-        LOG.debug("{}: looking again: {}", name, conflict.getMessage());
+        LOG.debug("{}: will reconcile again after a conflict: {}", name, conflict.getMessage());
     }
 
     void statusNotWritten(Throwable error) {

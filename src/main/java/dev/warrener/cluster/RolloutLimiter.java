@@ -17,19 +17,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Limits how many clusters are restarting at once. One that makes no progress loses its turn, and so holds up no other.
+ * Limits how many clusters are restarting at once. A cluster that makes no progress loses its slot.
  *
- * <p>Namespaces share the turns as they share a pipeline's slots: one may hold them all, but those beyond an equal share
- * do not count against another. A free turn goes to the namespace that holds fewest, and among those to the one that has
- * waited longest. Between two of its pods, a cluster hands its turn over to a namespace that holds fewer than its own.
+ * <p>One namespace may hold all slots, but those beyond an equal share do not count against another namespace. A free
+ * slot goes to the namespace that holds fewest, and among those to the one that has waited longest. Between two of its
+ * pods, a cluster hands its slot over to a namespace that holds fewer than its own.
  */
 final class RolloutLimiter {
-    /** @param used whether a pod has been restarted in this turn */
+    /** @param used whether a pod has been restarted since the cluster got the slot */
     private record Holding(Instant since, boolean used) {}
 
     private static final Duration LAPSES_AFTER = Duration.ofMinutes(5);
 
-    /** A cluster that waits asks again every minute. One whose passes fail must not keep its place in the line. */
+    /** A cluster that waits asks again every minute. One whose reconciles fail must not keep its place in the line. */
     private static final Duration WAITING_LASTS = Duration.ofMinutes(2);
 
     private final int most;
@@ -61,10 +61,11 @@ final class RolloutLimiter {
         take(cluster, true);
     }
 
-    /** Takes in where a cluster stands after a pass, and wakes the next in line if there is a turn for it. */
+    /** Records what a cluster needs after a reconcile, and wakes the next in line if a slot is free for it. */
     void settle(Ref cluster, RolloutState.Slot slot) {
-        // It has yet to ask its brokers, and must not lose its place meanwhile.
-        if (slot == RolloutState.Slot.KEPT && isWaiting(cluster) && mayRoll(cluster)) {
+        boolean isWaiting = waiting.getOrDefault(cluster.namespace(), Map.of()).containsKey(cluster);
+        // The cluster has yet to ask its brokers, and must not lose its place meanwhile.
+        if (slot == RolloutState.Slot.KEPT && isWaiting && mayRoll(cluster)) {
             take(cluster, false);
         }
         if (slot != RolloutState.Slot.KEPT && holders.remove(cluster) != null) {
@@ -89,7 +90,7 @@ final class RolloutLimiter {
         sendToTheBack(cluster.namespace());
     }
 
-    /** The namespace in that line which a turn is free for. */
+    /** The namespace in that line which a slot is free for. */
     private Optional<String> next(Set<String> line) {
         Map<String, Long> held = heldByNamespace();
         return line.stream()
@@ -116,10 +117,6 @@ final class RolloutLimiter {
 
     private Map<String, Long> heldByNamespace() {
         return holders.keySet().stream().collect(Collectors.groupingBy(Ref::namespace, Collectors.counting()));
-    }
-
-    private boolean isWaiting(Ref cluster) {
-        return waiting.getOrDefault(cluster.namespace(), Map.of()).containsKey(cluster);
     }
 
     private void stopWaiting(Ref cluster) {

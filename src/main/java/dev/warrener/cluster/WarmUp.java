@@ -7,7 +7,6 @@ import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.plan.Planner;
 import dev.warrener.cluster.status.StatusBuilder;
 import dev.warrener.cluster.step.StepResult;
@@ -31,26 +30,17 @@ import tools.jackson.databind.node.ObjectNode;
 public final class WarmUp {
     private static final String NAME = "warm-up";
 
-    private WarmUp() {}
-
     public static void run(ClusterSettings settings) {
         ObjectNode json = Json.object();
         json.putObject("metadata").put("namespace", NAME).put("name", NAME).put("uid", NAME);
         KubeObject cluster = KubeObject.of(Kind.RABBITMQ_CLUSTER, json);
-        Snapshot snapshot = new Snapshot(
-                cluster,
-                StoredStatus.of(cluster),
-                Map.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                true,
-                new LookupResults(),
-                new ClusterMemory(NAME),
-                GeneratedCredentials.draw(),
-                Instant.now());
-        snapshot.names().children().forEach(child -> snapshot.lookups().read(child, Optional.empty()));
-        snapshot.lookups().listed(Kind.POD, List.of());
+        LookupResults lookups = new LookupResults();
+        ClusterMemory memory = new ClusterMemory(NAME);
+        GeneratedCredentials generated = GeneratedCredentials.draw();
+        Snapshot snapshot = Snapshot.of(
+                cluster, Map.of(), List.of(), List.of(), List.of(), true, lookups, memory, generated, Instant.now());
+        snapshot.names().children().forEach(child -> lookups.read(child, Optional.empty()));
+        lookups.listed(Kind.POD, List.of());
 
         ValidatedSpec spec = Validation.decide(snapshot, settings, Optional.empty());
         // A default that cannot be rendered is refused in the status of each cluster, and must not stop the operator.
@@ -58,13 +48,11 @@ public final class WarmUp {
             return;
         }
         TemplateChoice template = TemplateChoice.of(snapshot, spec, settings, Optional.empty());
-        StepResult result = Planner.plan(snapshot, settings)
-                .result()
-                .and(
-                        new ChildrenStep(snapshot, template.model())
-                                .plan(template, true)
-                                .result(),
-                        new StatefulSetStep(snapshot, settings, template, true, true).create(false));
+        StepResult secrets = Planner.plan(snapshot, settings).result();
+        ChildrenStep children = new ChildrenStep(snapshot, template.model());
+        StepResult statefulSet = new StatefulSetStep(snapshot, settings, template, true, true).create(false);
+        StepResult result =
+                secrets.and(children.plan(template, Optional.empty(), true).result(), statefulSet);
         Optional<ClusterStatus> unused =
                 new StatusBuilder(snapshot).active(result, spec.model(), Optional.empty(), false);
     }

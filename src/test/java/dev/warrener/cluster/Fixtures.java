@@ -11,8 +11,9 @@ import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.Lookup;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.InheritedSettings;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.cluster.validate.ValidatedSpec;
@@ -35,7 +36,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Fixtures {
     public static final String UID = "uid-1";
     public static final String IMAGE = "rabbitmq:4.2.5-management";
-    public static final ClusterSettings.Defaults DEFAULTS = new ClusterSettings.Defaults(IMAGE, List.of(), "updater:1");
+    public static final ClusterSettings.Defaults DEFAULTS =
+            new ClusterSettings.Defaults(IMAGE, List.of(), "updater:1", false);
 
     private Fixtures() {}
 
@@ -60,7 +62,7 @@ public final class Fixtures {
 
     public static ClusterModel model(ObjectNode metadata, ObjectNode spec) {
         ObjectNode complete = Json.object().put("image", IMAGE).setAll(spec);
-        return ClusterModel.of(cluster(metadata, spec), Json.bind(complete, ClusterSpec.class));
+        return ClusterModel.of(cluster(metadata, spec), Json.bind(complete, ClusterSpec.class), InheritedSettings.NONE);
     }
 
     /** A spec with one of the text fields under {@code rabbitmq}. */
@@ -88,9 +90,8 @@ public final class Fixtures {
     }
 
     public static Snapshot snapshot(KubeObject cluster, List<BrokerPod> pods, KubeObject... children) {
-        return new Snapshot(
+        return Snapshot.of(
                 cluster,
-                StoredStatus.of(cluster),
                 Stream.of(children).collect(toMap(KubeObject::ref, child -> child)),
                 pods,
                 List.of(),
@@ -127,7 +128,7 @@ public final class Fixtures {
 
     public static ValidatedSpec validate(
             Snapshot snapshot, ClusterSettings settings, Optional<KubeObject> statefulSet) {
-        return withLookups(snapshot, () -> Validation.decide(snapshot, settings, statefulSet));
+        return withLookups(snapshot, () -> Validation.decide(snapshot, settings, statefulSet.map(StatefulSetView::of)));
     }
 
     /** Compares as JSON text would, in which an int and a long are one. */

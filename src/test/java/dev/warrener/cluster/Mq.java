@@ -1,6 +1,6 @@
 package dev.warrener.cluster;
 
-import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Manifests;
 import dev.warrener.testing.TestNamespace;
@@ -88,7 +88,7 @@ record Mq(TestNamespace namespace) {
     }
 
     JsonNode broker() {
-        return StatefulSets.brokerIn(statefulSet());
+        return StatefulSetView.ofJson(statefulSet()).broker();
     }
 
     String userConfig() {

@@ -21,7 +21,7 @@ import dev.warrener.cluster.plan.PlanLoop;
 import dev.warrener.cluster.postdeploy.PostDeployTask;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
-import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.validate.UpgradeGate;
@@ -161,7 +161,8 @@ final class ClusterForecast {
                 notes.add("Secret " + name + " is not in the input, and is taken to exist with the right keys"));
         Optional<Version> started = UpgradeGate.newestStarted(end.snapshot());
         boolean upgrades = overlay.whole(names.statefulSet())
-                .flatMap(statefulSet -> Version.ofImage(StatefulSets.brokerImageIn(statefulSet)))
+                .flatMap(statefulSet ->
+                        Version.ofImage(StatefulSetView.ofJson(statefulSet).brokerImage()))
                 .filter(target -> started.filter(from -> !UpgradeGate.name(from).equals(UpgradeGate.name(target)))
                         .isPresent())
                 .isPresent();

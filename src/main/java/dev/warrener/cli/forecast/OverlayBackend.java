@@ -11,7 +11,6 @@ import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.plan.Backend;
 import dev.warrener.cluster.plan.Plan;
 import dev.warrener.cluster.plan.PlanLoop;
@@ -133,18 +132,8 @@ final class OverlayBackend implements Backend {
         // With no generation observed, the planner gives a status even if the stored one is right.
         resource.withObjectProperty("status").remove("observedGeneration");
         KubeObject object = KubeObject.of(cluster.kind(), resource);
-        return Optional.of(new Snapshot(
-                object,
-                StoredStatus.of(object),
-                children,
-                pods,
-                List.of(),
-                budgets,
-                true,
-                lookups,
-                memory,
-                generated,
-                now));
+        return Optional.of(
+                Snapshot.of(object, children, pods, List.of(), budgets, true, lookups, memory, generated, now));
     }
 
     private boolean isPlannedFrom(KubeObject object) {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Keeps every child but the StatefulSet as it is rendered. */
 public record ChildrenStep(Snapshot snapshot, ClusterModel model) {
@@ -32,37 +33,26 @@ public record ChildrenStep(Snapshot snapshot, ClusterModel model) {
     private static final Function<ClusterModel, List<String>> PINNED_NODE_PORTS =
             RenderCache.cached(model -> Services.client(model).body().findValuesAsString("nodePort"));
 
-    /**
-     * The value is whether everything that the pods need is in place.
-     *
-     * @param credentialsSettled false while a refused field might yet say what the default user is
-     */
-    public StepResult.With<Boolean> plan(TemplateChoice template, boolean credentialsSettled) {
+    /** The value is whether everything that the pods need is in place. */
+    public StepResult.With<Boolean> plan(TemplateChoice template, Optional<Pods> pods, boolean specCanRun) {
         Names names = model.names();
         StepResult services = sync(Services.headless(model)).and(sync(Services.client(model)));
-        StepResult.With<Boolean> secrets = new SecretsStep(snapshot, model).plan(credentialsSettled);
-
-        Optional<Pods> pods = snapshot.child(names.statefulSet()).map(found -> Pods.of(snapshot, found));
+        // In a new cluster, a refused field might yet say what the default user is.
+        StepResult.With<Boolean> secrets = new SecretsStep(snapshot, model).plan(specCanRun || pods.isPresent());
         Desired serverConf = template.serverConf(ScalingStep.sizeHint(snapshot, model, pods));
         List<Desired> forPods = new ArrayList<>(List.of(pluginsWithMarker(), serverConf, SERVICE_ACCOUNT.apply(model)));
         StepResult removals = StepResult.NONE;
         if (needsDiscoveryRights()) {
             forPods.addAll(DISCOVERY_RIGHTS.apply(model));
         } else {
-            String reason = "brokers from 4.1 on do not need it";
-            removals = ChildSync.remove(snapshot, names.roleBinding(), reason)
-                    .and(ChildSync.remove(snapshot, names.role(), reason));
+            removals = StepResult.all(Stream.of(names.roleBinding(), names.role())
+                    .map(ref -> ChildSync.remove(snapshot, ref, "brokers from 4.1 on do not need it")));
         }
-
-        StepResult result = services.and(
-                        secrets.result(),
-                        StepResult.all(forPods.stream().map(this::sync)),
-                        removals,
-                        DisruptionBudgetStep.plan(snapshot, model, pods))
-                .inOneBatch();
-        return result.with(secrets.value()
-                && result.isInPlace(names.headlessService())
-                && forPods.stream().map(Desired::ref).allMatch(result::isInPlace));
+        StepResult synced = StepResult.all(forPods.stream().map(this::sync));
+        StepResult result =
+                services.and(secrets.result(), synced, removals, DisruptionBudgetStep.plan(snapshot, model, pods));
+        boolean inPlace = forPods.stream().map(Desired::ref).allMatch(synced::isInPlace);
+        return result.inOneBatch().with(inPlace && secrets.value() && services.isInPlace(names.headlessService()));
     }
 
     /**
@@ -99,15 +89,12 @@ public record ChildrenStep(Snapshot snapshot, ClusterModel model) {
                 .orElse(desired);
     }
 
-    /** Until the brokers have said which version they run, a tag of a known series does; but it takes no rights away. */
+    /** Until the brokers have said which version they run, the image's tag decides, but it never takes rights away. */
     private boolean needsDiscoveryRights() {
-        boolean granted = snapshot.cached(model.names().role()).isPresent();
-        return snapshot.annotation(Annotations.VERSION)
-                .flatMap(Version::parse)
-                .or(() -> granted
-                        ? Optional.empty()
-                        : Version.ofImage(model.brokerImage()).filter(tag -> !tag.isUnknown()))
-                .filter(version -> version.isAtLeast(PeerDiscovery.NEEDS_NO_RIGHTS_FROM))
-                .isEmpty();
+        Optional<Version> version = snapshot.annotation(Annotations.VERSION).flatMap(Version::parse);
+        if (version.isEmpty() && snapshot.cached(model.names().role()).isEmpty()) {
+            version = Version.ofImage(model.brokerImage()).filter(tag -> !tag.isUnknown());
+        }
+        return version.isEmpty() || !version.get().isAtLeast(PeerDiscovery.NEEDS_NO_RIGHTS_FROM);
     }
 }

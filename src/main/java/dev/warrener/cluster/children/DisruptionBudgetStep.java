@@ -3,7 +3,6 @@ package dev.warrener.cluster.children;
 import dev.warrener.broker.Placement;
 import dev.warrener.cluster.membership.PendingBackfill;
 import dev.warrener.cluster.observe.NodeStatuses;
-import dev.warrener.cluster.observe.Ownership;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
@@ -25,8 +24,6 @@ final class DisruptionBudgetStep {
     private static final BiFunction<ClusterModel, Integer, Desired> BUDGET =
             RenderCache.cachedByInput(DisruptionBudget::of);
 
-    private DisruptionBudgetStep() {}
-
     static StepResult plan(Snapshot snapshot, ClusterModel model, Optional<Pods> pods) {
         Optional<String> unwanted = whyUnwanted(snapshot, model, pods);
         if (unwanted.isPresent()) {
@@ -47,8 +44,7 @@ final class DisruptionBudgetStep {
         }
         // Kubernetes refuses to evict a pod that two budgets cover.
         return snapshot.budgets().stream()
-                .filter(budget -> !(budget.ref().equals(model.names().disruptionBudget())
-                        && Ownership.of(budget, snapshot.cluster()).mayWrite()))
+                .filter(budget -> !(budget.ref().equals(model.names().disruptionBudget()) && snapshot.mayWrite(budget)))
                 .filter(budget -> LabelSelectors.match(budget.tree().at("/spec/selector"), PodTemplates.labels(model)))
                 .map(budget -> budget.ref().label() + " covers the pods")
                 .findFirst();

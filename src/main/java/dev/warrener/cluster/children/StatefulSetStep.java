@@ -1,8 +1,8 @@
 package dev.warrener.cluster.children;
 
+import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.cluster.membership.ScalingStep;
 import dev.warrener.cluster.membership.Size;
-import dev.warrener.cluster.membership.TooManyReplicas;
 import dev.warrener.cluster.membership.UsedClaims;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
@@ -48,9 +48,18 @@ public record StatefulSetStep(
                 .and(ChildSync.of(snapshot, template.statefulSet(Optional.empty(), replicas)), waiting);
     }
 
+    /**
+     * Brings back a StatefulSet that somebody has scaled past the limit. Pods that have never started go all at once. The
+     * nodes that remain then leave one at a time, as in any scale down.
+     */
     public StepResult limitReplicas(Pods pods) {
-        Size size = TooManyReplicas.plan(snapshot, template.model(), pods);
-        return size.result().and(podsCanStart() ? sync(pods, size.replicas()) : StepResult.NONE);
+        int kept = Math.min(pods.wanted(), Math.max(template.model().replicas(), snapshot.nodesInUse()));
+        String message =
+                "StatefulSet %s has %d replicas, and the operator looks after at most %d nodes. Take the nodes beyond"
+                        + " that out of the cluster, if any has joined, and scale the StatefulSet down yourself";
+        String name = snapshot.names().statefulSet().name();
+        return StepResult.stall("TooManyReplicas", message.formatted(name, pods.wanted(), ClusterSpec.MAX_REPLICAS))
+                .and(podsCanStart() ? sync(pods, kept) : StepResult.NONE);
     }
 
     public StepResult.With<Progress> update(RunningCluster cluster) {
@@ -60,19 +69,18 @@ public record StatefulSetStep(
                     .with(Progress.NONE);
         }
         if (!podsCanStart()) {
-            // This write changes no pod. Without it, the edit that corrects the spec would count as part of the
-            // takeover.
-            boolean takesOver = !specCanRun && Takeover.isDue(pods.statefulSet());
+            // This write changes no pod. Without it, the edit that corrects the spec would count as the takeover's.
+            boolean takesOver = !specCanRun && Takeover.isDue(pods.statefulSet().object());
             return (takesOver ? sync(pods, pods.wanted()) : StepResult.NONE).with(Progress.NONE);
         }
         StepResult expansion = new VolumeExpansionStep(snapshot, settings).begin(template.model(), pods.statefulSet());
         Size size = new ScalingStep(cluster).plan();
         StepResult.With<Boolean> mayScale =
                 size.replicas() == 0 ? TeardownStep.beforeAllStop(cluster) : StepResult.NONE.with(true);
-        StepResult result = expansion.and(
-                size.result(), mayScale.result(), sync(pods, mayScale.value() ? size.replicas() : pods.wanted()));
-        return result.with(new Progress(
-                size.isScaling(), result.isInPlace(pods.statefulSet().ref()), template.inherits(pods.revision())));
+        StepResult synced = sync(pods, mayScale.value() ? size.replicas() : pods.wanted());
+        boolean isInPlace = synced.isInPlace(snapshot.names().statefulSet());
+        Progress progress = new Progress(size.isScaling(), isInPlace, template.inherits(pods.revision()));
+        return expansion.and(size.result(), mayScale.result(), synced).with(progress);
     }
 
     private boolean podsCanStart() {

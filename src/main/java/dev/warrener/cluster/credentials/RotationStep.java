@@ -2,7 +2,7 @@ package dev.warrener.cluster.credentials;
 
 import dev.warrener.broker.Credentials;
 import dev.warrener.cluster.observe.Annotations;
-import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.BrokerSecrets;
@@ -17,8 +17,6 @@ public final class RotationStep {
     /** Stands in for the hash while the brokers may have either, so that going back to the old ones is a change too. */
     private static final String CHANGING = "changing";
 
-    private RotationStep() {}
-
     /** The value is whether the brokers have yet to get the credentials that are in the Secret. */
     public static StepResult.With<Boolean> plan(RunningCluster cluster, Optional<Credentials> credentials) {
         Snapshot snapshot = cluster.snapshot();
@@ -29,14 +27,12 @@ public final class RotationStep {
         Optional<String> stored = snapshot.annotation(Annotations.CREDENTIALS);
         // The annotation was lost, and the Secret may have changed with it, so the brokers are asked which they have.
         if (stored.isEmpty() && snapshot.stored().hasLoggedIn()) {
-            return cluster.statuses()
-                    .filter(statuses ->
-                            cluster.pods().allReady() && !statuses.reports().isEmpty())
-                    .map(statuses -> store(
-                            statuses.lockedOut() ? CHANGING : hash.get(),
-                            "the hash of the brokers' credentials was lost"))
-                    .orElse(StepResult.NONE)
-                    .with(false);
+            Optional<NodeStatuses> answers =
+                    cluster.statuses().filter(found -> !found.reports().isEmpty());
+            Optional<String> known = answers.map(found -> found.lockedOut() ? CHANGING : hash.get());
+            StepResult restored =
+                    StepResult.from(known, text -> store(text, "the hash of the brokers' credentials was lost"));
+            return restored.onlyIf(cluster.pods().allReady()).with(false);
         }
         if (stored.isEmpty() || stored.equals(hash)) {
             return store(hash.get(), "the brokers start with these credentials").with(false);
@@ -54,10 +50,8 @@ public final class RotationStep {
     }
 
     private static StepResult rotate(RunningCluster cluster, Credentials user, String hash) {
-        Optional<SetUser> task = cluster.pods().owned().stream()
-                .filter(BrokerPod::ready)
-                .findFirst()
-                .map(via -> new SetUser(via, user, hash));
+        Optional<SetUser> task =
+                cluster.pods().ownedAndReady().stream().findFirst().map(via -> new SetUser(via, user, hash));
         String failure = task.map(set -> set.failureSuffix(cluster.snapshot())).orElse("");
         StepResult waiting = StepResult.waitFor(
                 "RotatingCredentials", "Passing the default user's new credentials to the brokers" + failure);

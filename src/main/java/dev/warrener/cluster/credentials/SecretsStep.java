@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.Credentials;
 import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.Owners;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.BrokerSecrets;
 import dev.warrener.cluster.render.ClusterModel;
@@ -16,9 +17,11 @@ import dev.warrener.cluster.step.ChildSync;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.step.StepResult;
+import dev.warrener.cluster.validate.SpecChecks;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.kube.apply.Desired;
@@ -27,9 +30,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -70,11 +73,9 @@ public record SecretsStep(Snapshot snapshot, ClusterModel model) {
     /** An apply does not remove a reference that the upstream operator has set. */
     private StepResult disown(Ref ref) {
         KubeObject secret = snapshot.child(ref).orElseThrow();
-        ArrayNode owners = secret.tree().withArray("/metadata/ownerReferences");
-        owners.removeIf(owner -> Json.text(owner, "/uid").equals(model.meta().uid()));
-        ObjectNode patch = Json.object().set("ownerReferences", owners);
-        return StepResult.write(new Action.PatchMetadata(secret, patch, "it must last as long as the retained claims"))
-                .onlyIf(secret.meta().isControlledBy(snapshot.cluster()));
+        ObjectNode patch = Owners.of(secret).without(snapshot.cluster()).asPatch();
+        Action write = new Action.PatchMetadata(secret, patch, "it must last as long as the retained claims");
+        return StepResult.write(write).onlyIf(secret.meta().isControlledBy(snapshot.cluster()));
     }
 
     private StepResult cookie(Optional<KubeObject> live) {
@@ -86,41 +87,35 @@ public record SecretsStep(Snapshot snapshot, ClusterModel model) {
         }
         String kept =
                 live.get().tree().path("data").path(BrokerSecrets.COOKIE_KEY).asString("");
-        return kept.isEmpty()
-                ? refuse(ref.label() + " has no " + BrokerSecrets.COOKIE_KEY
-                        + ". Add that key, with the value that the nodes use")
-                : ChildSync.of(snapshot, COOKIE.apply(model, kept));
+        String message = " has no " + BrokerSecrets.COOKIE_KEY + ". Add that key, with the value that the nodes use";
+        return kept.isEmpty() ? refuse(ref.label() + message) : ChildSync.of(snapshot, COOKIE.apply(model, kept));
     }
 
     private StepResult defaultUser(Optional<KubeObject> live) {
         Ref ref = model.names().defaultUser();
         if (live.isEmpty()) {
-            Credentials user = new Credentials(
-                    model.userConfig()
-                            .value("default_user")
-                            .orElse(snapshot.generated().username()),
-                    model.userConfig()
-                            .value("default_pass")
-                            .orElse(snapshot.generated().password()));
-            return refuseCutValue().or(() -> whyNotGenerate(ref)).orElseGet(() -> withUser(user, Json.object()));
+            String name = model.userConfig()
+                    .value("default_user")
+                    .orElse(snapshot.generated().username());
+            String password = model.userConfig()
+                    .value("default_pass")
+                    .orElse(snapshot.generated().password());
+            Optional<StepResult> objection = refuseCutValue().or(() -> whyNotGenerate(ref));
+            return objection.orElseGet(() -> withUser(new Credentials(name, password), Json.object()));
         }
+        String message = " has neither a username and a password nor a readable " + Credentials.CONF_KEY + ". Add them";
         return Credentials.fromSecret(SecretData.of(live.get()).values())
                 .map(user -> withUser(user, live.get().tree().path("data")))
-                .orElseGet(() -> refuse(ref.label() + " has neither a username and a password nor a readable "
-                        + Credentials.CONF_KEY + ". Add them"));
+                .orElseGet(() -> refuse(ref.label() + message));
     }
 
     /** The configuration is read for these values only once, so a later correction would not reach the Secret. */
     private Optional<StepResult> refuseCutValue() {
+        String message = "the value of %s would end at its #, which starts a comment. " + SpecChecks.QUOTE_IT;
         return Stream.of("default_user", "default_pass")
                 .filter(model.additionalConfig().cutAtHash()::contains)
                 .findFirst()
-                .map(key -> StepResult.refuse(new Refusal(
-                        "spec.rabbitmq.additionalConfig",
-                        RefusalReasons.INVALID_CONFIGURATION,
-                        "the value of " + key
-                                + " would end at its #, which starts a comment. Put the value in single quotes,"
-                                + " or a space before the comment")));
+                .map(key -> StepResult.refuse(SpecChecks.inConfig("additionalConfig", message.formatted(key))));
     }
 
     private StepResult withUser(Credentials user, JsonNode kept) {
@@ -137,16 +132,12 @@ public record SecretsStep(Snapshot snapshot, ClusterModel model) {
                 .toList();
         boolean hasStatefulSet = snapshot.child(model.names().statefulSet()).isPresent();
         if (pods.isEmpty()) {
-            return Optional.of(
-                            refuse(
-                                    secret.label()
-                                            + " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values"))
-                    .filter(unused -> hasStatefulSet || hasStoppedNodes());
+            String message =
+                    " is gone, and the stopped nodes' data was made with it. Restore it, or create it with new values";
+            return Optional.of(refuse(secret.label() + message)).filter(unused -> hasStatefulSet || hasStoppedNodes());
         }
-        if (!hasStatefulSet
-                && pods.stream()
-                        .allMatch(pod -> pod.meta().controller().isPresent()
-                                || pod.meta().deleting())) {
+        Predicate<Meta> isLeftOver = pod -> pod.controller().isPresent() || pod.deleting();
+        if (!hasStatefulSet && pods.stream().map(KubeObject::meta).allMatch(isLeftOver)) {
             return Optional.of(
                     StepResult.waitFor("AwaitingDeletion", "The pods of an earlier StatefulSet are still stopping"));
         }
@@ -158,9 +149,7 @@ public record SecretsStep(Snapshot snapshot, ClusterModel model) {
     /** The annotation alone proves nothing, since it is copied along with a manifest. */
     private boolean hasStoppedNodes() {
         boolean wasStopped = snapshot.annotation(Annotations.BEFORE_ZERO).isPresent();
-        return snapshot.claims().stream()
-                .filter(claim -> !claim.meta().deleting())
-                .anyMatch(claim -> wasStopped || snapshot.owns(claim));
+        return snapshot.liveClaims().anyMatch(claim -> wasStopped || snapshot.owns(claim));
     }
 
     private static StepResult refuse(String message) {

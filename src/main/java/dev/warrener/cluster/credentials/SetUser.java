@@ -16,9 +16,7 @@ public record SetUser(BrokerPod via, Credentials user, String fingerprint) imple
 
     @Override
     public Completable run(PodBrokers brokers, BrokerState state) {
-        return brokers.change(
-                via,
-                "set the default user's new credentials",
-                brokers.shell(via).setUser(user));
+        Completable call = brokers.shell(via).setUser(user);
+        return brokers.change(via, "set the default user's new credentials", call);
     }
 }

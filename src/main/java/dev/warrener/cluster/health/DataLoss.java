@@ -15,7 +15,6 @@ import java.util.List;
 
 /** Notices a cluster that has come back with none of its data. */
 final class DataLoss {
-    private DataLoss() {}
 
     /** Stores the id of the present data, or else warns that the former data is lost. */
     static StepResult check(RunningCluster cluster, NodeStatuses statuses) {
@@ -50,8 +49,8 @@ final class DataLoss {
 
     private static List<String> claimUids(RunningCluster cluster) {
         return cluster.snapshot().claimsFrom(ClaimTemplates.DATA).stream()
-                .filter(claim -> cluster.names().ordinalOfClaim(claim.name()).orElseThrow()
-                        < cluster.pods().wanted())
+                .filter(claim ->
+                        cluster.snapshot().ordinalOf(claim) < cluster.pods().wanted())
                 .map(claim -> claim.meta().uid())
                 .sorted()
                 .toList();

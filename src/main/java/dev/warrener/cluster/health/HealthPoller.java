@@ -90,18 +90,16 @@ public final class HealthPoller {
         boolean recent = last.at()
                 .plus(entry.poll.taskInterval())
                 .isAfter(reader.brokers().now());
+        // One lost call is not reported. A broker that hangs is reported at once, since a full poll takes a minute.
+        Maybe<Boolean> reportHang = Maybe.fromRunnable(() -> {
+            state.markStale();
+            reconcile.accept(cluster);
+        });
         return reader.confirms(via, task, last)
-                // One lost call is not reported. A broker that hangs is reported at once, since reading it takes a
-                // minute to fail.
                 .retry(1)
                 .timeout(ManagementClient.DEADLINE.toMillis(), MILLISECONDS, loop)
                 .filter(confirmed -> !(confirmed && recent))
-                .onErrorResumeNext(error -> error instanceof TimeoutException
-                        ? Maybe.fromRunnable(() -> {
-                            state.markStale();
-                            reconcile.accept(cluster);
-                        })
-                        : Maybe.just(false))
+                .onErrorResumeNext(error -> error instanceof TimeoutException ? reportHang : Maybe.just(false))
                 .flatMapSingle(unused -> reader.read(task, Optional.of(last)))
                 .doOnSuccess(state::setStatuses)
                 .filter(statuses -> !statuses.saysTheSameAs(last))

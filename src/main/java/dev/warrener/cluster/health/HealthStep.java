@@ -5,14 +5,12 @@ import dev.warrener.broker.LoginSetup;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.membership.LeavingNode;
-import dev.warrener.cluster.membership.MemberMoves;
 import dev.warrener.cluster.membership.Objections;
 import dev.warrener.cluster.membership.RejoinStep;
 import dev.warrener.cluster.membership.SplitBrain;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.observe.NodeStatuses;
-import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.rollout.RestartChoice;
@@ -21,7 +19,6 @@ import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.kube.SetAside;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,46 +33,35 @@ public record HealthStep(RunningCluster cluster, NodeStatuses statuses) {
     private static final StatusReason HEALTHY = new StatusReason(
             "Healthy", "Every node answers, has joined and holds its logs, with no alarm or partition");
 
-    /** A long log takes its time to be copied. */
-    private static final Duration CATCHING_UP_PATIENCE = Duration.ofMinutes(30);
-
     /** @param rejoin what {@link RejoinStep} has returned, whose reasons are shown first */
-    public StepResult plan(StepResult.With<Boolean> rejoin, boolean credentialsChanging) {
+    public StepResult plan(SplitBrain nodes, StepResult rejoin, boolean isRotating) {
         if (statuses.whyDropped().isPresent()) {
-            StatusReason dropped = new StatusReason(
-                    SetAside.OVER_SHARE.reason(),
-                    "The brokers' answers are not kept: "
-                            + statuses.whyDropped().get());
-            return StepResult.cause(dropped)
-                    .and(StepResult.report(ConditionType.BrokersHealthy, Condition.Status.Unknown, dropped));
+            String message = "The brokers' answers are not kept: "
+                    + statuses.whyDropped().get();
+            StatusReason dropped = new StatusReason(SetAside.OVER_SHARE.reason(), message);
+            return StepResult.cause(dropped).and(report(List.of(), Condition.Status.Unknown, dropped));
         }
-        SplitBrain nodes = new SplitBrain(cluster, statuses);
         if (nodes.answering().isEmpty()) {
             StepResult silent =
                     silentBrokers().onlyIf(cluster.snapshot().stored().hasHeardBrokers());
             return silent.and(report(silent.waits(), Condition.Status.Unknown, NO_ANSWER));
         }
-
         NodeReport real = nodes.report(nodes.realNode());
         StepResult silent = silentBrokers();
         // A silent broker is the better explanation of a check that has failed.
-        StepResult problems = silent.and(
-                logs().onlyIf(silent.waits().isEmpty()
-                        || statuses.logs().found().isPresent()),
-                StepResult.all(nodes.answering().stream().map(pod -> partition(pod, nodes.report(pod)))),
-                membersWithoutPod(real));
-        StepResult dataLoss =
-                rejoin.value() && cluster.pods().allReady() ? DataLoss.check(cluster, statuses) : StepResult.NONE;
+        boolean reportsLogs =
+                silent.waits().isEmpty() || statuses.logs().found().isPresent();
+        Stream<StepResult> partitions = nodes.answering().stream().map(pod -> partition(pod, nodes.report(pod)));
+        StepResult problems =
+                silent.and(logs().onlyIf(reportsLogs), StepResult.all(partitions), membersWithoutPod(real));
+        boolean isWhole = nodes.allJoined() && cluster.pods().allReady();
+        StepResult dataLoss = isWhole ? DataLoss.check(cluster, statuses) : StepResult.NONE;
 
-        List<StatusReason> faults =
-                new ArrayList<>(problems.and(rejoin.result()).waits());
+        List<StatusReason> faults = new ArrayList<>(problems.and(rejoin).waits());
         nodes.answering().forEach(pod -> faults.addAll(faultsThatLeaveItReady(pod, nodes.report(pod))));
         faults.addAll(dataLoss.warnings());
-        return problems.and(
-                warnOfAccess(credentialsChanging),
-                warnOfVersion(real),
-                dataLoss,
-                report(faults, Condition.Status.True, HEALTHY));
+        StepResult healthy = report(faults, Condition.Status.True, HEALTHY);
+        return problems.and(warnOfAccess(isRotating), warnOfVersion(real), dataLoss, healthy);
     }
 
     private static StepResult report(List<StatusReason> faults, Condition.Status otherwise, StatusReason why) {
@@ -86,44 +72,39 @@ public record HealthStep(RunningCluster cluster, NodeStatuses statuses) {
 
     /** The kernel accepts connections for a frozen broker, so its pod stays ready. */
     private StepResult silentBrokers() {
-        return StepResult.all(cluster.pods().owned().stream()
-                .filter(pod -> pod.ready()
-                        && statuses.runningReport(pod).isEmpty()
-                        && !LeavingNode.isOf(cluster.object(), pod.ordinal()))
-                .map(pod -> problem(
-                        "BrokerNotAnswering",
-                        "Pod %s is ready, but its broker does not answer. If its log and its machine show no cause, delete the pod"
-                                .formatted(pod.name()))));
+        String message =
+                "Pod %s is ready, but its broker does not answer. If its log and its machine show no cause, delete the pod";
+        return StepResult.all(cluster.pods().ownedAndReady().stream()
+                .filter(pod -> statuses.runningReport(pod).isEmpty() && !isLeaving(pod.ordinal()))
+                .map(pod -> problem("BrokerNotAnswering", message.formatted(pod.name()))));
     }
 
     private StepResult logs() {
-        return LogProblems.of(statuses.logs(), cluster.pods().allReady())
-                .map(problem -> problem(problem.reason(), problem.message()))
-                .or(() -> LogProblems.catchingUp(statuses.logs(), cluster.pods().allReady())
-                        .map(message -> BrokerProblem.of(
-                                cluster.snapshot(), MemberMoves.AWAITING, message, CATCHING_UP_PATIENCE)))
-                .orElse(StepResult.NONE);
+        return StepResult.from(
+                LogProblems.worst(statuses.logs(), cluster.pods().allReady()),
+                found -> BrokerProblem.of(cluster.snapshot(), found.reason(), found.message(), found.patience()));
     }
 
     /** Such a member never comes back, yet counts towards every majority. */
     private StepResult membersWithoutPod(NodeReport report) {
-        return StepResult.all(
-                report.members().stream()
-                        .sorted()
-                        .filter(member -> cluster.names()
-                                .ordinalOfNode(member)
-                                .filter(ordinal -> ordinal >= cluster.pods().wanted()
-                                        && !LeavingNode.isOf(cluster.object(), ordinal))
-                                .isPresent())
-                        .map(
-                                member -> problem(
-                                        "MemberWithoutPod",
-                                        member
-                                                + " is a member of the cluster, but has no pod. Scale up to bring it back, or remove it with rabbitmqctl forget_cluster_node")));
+        String message = " is a member of the cluster, but has no pod. Scale up to bring it back,"
+                + " or remove it with rabbitmqctl forget_cluster_node";
+        Stream<String> nodes = report.members().stream().sorted().filter(this::hasNoPod);
+        return StepResult.all(nodes.map(node -> problem("MemberWithoutPod", node + message)));
+    }
+
+    private boolean hasNoPod(String node) {
+        int ordinal = cluster.names().ordinalOfNode(node).orElse(-1);
+        return ordinal >= cluster.pods().wanted() && !isLeaving(ordinal);
+    }
+
+    private boolean isLeaving(int ordinal) {
+        return LeavingNode.isOf(cluster.object(), ordinal);
     }
 
     private StepResult partition(BrokerPod pod, NodeReport report) {
-        String message = "Pod %s sees a network partition. Mend the network, and restart the nodes on the losing side";
+        String message =
+                "Pod %s sees a network partition. Repair the network, and restart the nodes on the losing side";
         return report.partitioned() || isCutOffFromAPeer(pod)
                 ? problem("Partitioned", message.formatted(pod.name()))
                 : StepResult.NONE;
@@ -138,10 +119,8 @@ public record HealthStep(RunningCluster cluster, NodeStatuses statuses) {
             faults.add(new StatusReason(BROKER_DOWN, "Pod " + pod.name() + " does not find every node running"));
         }
         if (!report.alarms().isEmpty()) {
-            faults.add(new StatusReason(
-                    "ResourceAlarm",
-                    "Pod %s is short of %s, so publishers are blocked"
-                            .formatted(pod.name(), String.join(" and ", report.alarms()))));
+            String lack = "Pod " + pod.name() + " is short of " + String.join(" and ", report.alarms());
+            faults.add(new StatusReason("ResourceAlarm", lack + ", so publishers are blocked"));
         }
         return faults;
     }
@@ -163,48 +142,42 @@ public record HealthStep(RunningCluster cluster, NodeStatuses statuses) {
                 && report.runningMembers().stream().noneMatch(peer::isNode);
     }
 
-    private StepResult warnOfAccess(boolean credentialsChanging) {
+    private StepResult warnOfAccess(boolean isRotating) {
         if (!statuses.lockedOut()) {
-            return statuses.execFallback()
-                    .map(why -> StepResult.warn(new StatusReason(
-                            "ManagementUnreachable", "Checks go through exec, which is slower: " + why)))
-                    .orElse(StepResult.NONE);
+            Optional<String> message = statuses.execFallback().map("Checks go through exec, which is slower: "::concat);
+            return StepResult.from(message, text -> StepResult.warn("ManagementUnreachable", text));
         }
         String message =
                 "Checks go through exec, and topology resources cannot log in. The brokers refuse the default user: "
                         + statuses.execFallback().orElse(LoginSetup.UNKNOWN_CAUSE);
-        return StepResult.of(new Effect.Warn(new StatusReason(StoredStatus.LOCKED_OUT, message), true))
-                .onlyIf(!credentialsChanging);
+        Effect lockedOut = new Effect.Warn(new StatusReason(StoredStatus.LOCKED_OUT, message), true);
+        return StepResult.of(lockedOut).onlyIf(!isRotating);
     }
 
     private StepResult warnOfVersion(NodeReport report) {
-        Optional<StatusReason> old = Version.parse(report.version())
-                .filter(version -> !version.isAtLeast(OLDEST_SUPPORTED))
-                .map(unused -> new StatusReason(
-                        "UnsupportedVersion",
-                        "RabbitMQ " + report.version()
-                                + " is older than 3.13. It is left running, but checks and scaling may not work"));
-        Optional<StatusReason> unknown = Objections.unknownVersion(
-                        cluster.snapshot(),
-                        "remove or rejoin nodes, or change the members of queues. Upgrade the operator")
-                .filter(unused -> cluster.pods().wanted() > 1);
-        return StepResult.all(Stream.concat(old.stream(), unknown.stream()).map(StepResult::warn));
+        boolean isOld =
+                !Version.parse(report.version()).orElse(OLDEST_SUPPORTED).isAtLeast(OLDEST_SUPPORTED);
+        String message = "RabbitMQ %s is older than 3.13. It is left running, but checks and scaling may not work";
+        StepResult old = StepResult.warn("UnsupportedVersion", message.formatted(report.version()));
+        String what = "remove or rejoin nodes, or change the members of queues. Upgrade the operator";
+        StepResult unknown = StepResult.from(Objections.unknownVersion(cluster.snapshot(), what), StepResult::warn);
+        return old.onlyIf(isOld).and(unknown.onlyIf(cluster.pods().wanted() > 1));
     }
 
-    /** With growth off, more nodes look safer than they make the queues. */
+    /** With {@code growQueues} off, added nodes do not make the queues any safer, though users expect them to. */
     public static StepResult warnOfTooFewMembers(RunningCluster cluster) {
-        Pods pods = cluster.pods();
+        boolean hasSpareNode = cluster.pods().wanted() >= RestartChoice.SMALLEST_WITH_A_SPARE_NODE;
+        if (cluster.model().spec().scaling().growQueues()
+                || !hasSpareNode
+                || !cluster.pods().allReady()) {
+            return StepResult.NONE;
+        }
         String message =
                 "With one node down, %s would lose its majority, and spec.scaling.growQueues is off. Give it more members";
-        return cluster.statuses().stream()
-                .flatMap(NodeStatuses::runningReports)
-                .flatMap(report -> report.critical().stream().flatMap(List::stream))
-                .findFirst()
-                .map(queue -> StepResult.warn(new StatusReason("TooFewMembers", message.formatted(queue))))
-                .orElse(StepResult.NONE)
-                .onlyIf(!cluster.model().spec().scaling().growQueues()
-                        && pods.wanted() >= RestartChoice.SMALLEST_WITH_A_SPARE_NODE
-                        && pods.allReady());
+        Stream<NodeReport> reports = cluster.statuses().stream().flatMap(NodeStatuses::runningReports);
+        Stream<String> critical = reports.flatMap(report -> report.critical().orElse(List.of()).stream());
+        return StepResult.from(
+                critical.findFirst(), queue -> StepResult.warn("TooFewMembers", message.formatted(queue)));
     }
 
     private StepResult problem(String reason, String message) {

@@ -8,6 +8,7 @@ import dev.warrener.broker.Placement;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.NodeStatuses;
+import dev.warrener.cluster.observe.NodeStatuses.Deprecations;
 import dev.warrener.cluster.task.PodBrokers;
 import dev.warrener.kube.Failures;
 import io.reactivex.rxjava3.core.Maybe;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,18 +44,26 @@ record NodeStatusReader(PodBrokers brokers) {
         return Observable.fromIterable(task.pods())
                 .concatMapEager(pod -> ask(pod, task).toObservable(), PODS_AT_ONCE, 1)
                 .toList()
-                .flatMap(answers -> checkLogs(task, answers)
-                        // The deprecated features come last, since an upgrade may rest on them only while they are
-                        // fresh.
-                        .flatMap(logs -> Single.zip(
-                                deprecations(areDeprecationsDue(task, last) ? answers : List.of())
-                                        .map(Optional::of)
-                                        .defaultIfEmpty(last.flatMap(NodeStatuses::deprecations)),
-                                whyLockedOut(answers).map(Optional::of).defaultIfEmpty(Optional.empty()),
-                                (deprecations, lockOut) -> summarise(task, answers, deprecations, logs, lockOut))));
+                .flatMap(answers -> checkLogs(task, answers).flatMap(logs -> complete(task, last, answers, logs)));
     }
 
-    /** Whether the state of all nodes, as one pod gives it, and their quorum checks are as the survey has them. */
+    /** The deprecated features are read last, since an upgrade may rest on them only while they are fresh. */
+    private Single<NodeStatuses> complete(
+            ReadNodeStatuses task, Optional<NodeStatuses> last, List<Answer> answers, LogCheck logs) {
+        Map<String, NodeReport> reports = new HashMap<>();
+        answers.forEach(answer -> reports.put(answer.pod().name(), answer.report()));
+        Stream<Throwable> httpFailures = answers.stream().flatMap(answer -> answer.execFallback().stream());
+        Optional<String> whyExec = httpFailures.findFirst().map(Failures::cause);
+        Single<Optional<Deprecations>> deprecations = deprecations(areDeprecationsDue(task, last) ? answers : List.of())
+                .map(Optional::of)
+                .defaultIfEmpty(last.flatMap(NodeStatuses::deprecations));
+        return deprecations.zipWith(
+                whyLockedOut(answers),
+                (inUse, lockOut) -> task.result(
+                        brokers.now(), reports, lockOut.isPresent(), lockOut.or(() -> whyExec), inUse, logs));
+    }
+
+    /** Whether the state of all nodes, as one pod gives it, and their quorum checks are as the last poll found them. */
     Single<Boolean> confirms(BrokerPod via, ReadNodeStatuses task, NodeStatuses statuses) {
         Single<Boolean> sameNodes = brokers.api(via, task.access())
                 .flatMap(NodeApi::members)
@@ -81,23 +91,19 @@ record NodeStatusReader(PodBrokers brokers) {
 
     /** Asks the node with the most members, since one that has lost its volume may know of no queue. */
     private Single<LogCheck> checkLogs(ReadNodeStatuses task, List<Answer> answers) {
-        List<Answer> running =
-                answers.stream().filter(answer -> answer.report().running()).toList();
-        Optional<Answer> via = running.stream()
-                .filter(answer -> answer.report().members().size() > 1)
-                .filter(answer -> answer.report().data().mayHaveQueues())
-                .max(Comparator.comparing(
-                                (Answer answer) -> answer.report().members().size())
-                        .thenComparing(answer -> answer.pod().ready()));
+        Comparator<Answer> byMembers =
+                Comparator.comparing(answer -> answer.report.members().size());
+        Optional<Answer> via = answers.stream()
+                .filter(answer ->
+                        answer.report.running() && answer.report.members().size() > 1)
+                .filter(answer -> answer.report.data().mayHaveQueues())
+                .max(byMembers.thenComparing(answer -> answer.pod.ready()));
         if (via.isEmpty()) {
             return Single.just(new LogCheck.NotNeeded());
         }
-        // A frozen node would hold the check up for minutes, and with it the news that it is frozen.
-        boolean anySilent = task.pods().stream()
-                .filter(BrokerPod::ready)
-                .anyMatch(
-                        pod -> answers.stream().noneMatch(answer -> answer.pod().equals(pod)));
-        if (anySilent) {
+        // A frozen node would hold the check up for minutes, and with it the report that it is frozen.
+        List<BrokerPod> answered = answers.stream().map(Answer::pod).toList();
+        if (!task.pods().stream().filter(BrokerPod::ready).allMatch(answered::contains)) {
             return Single.just(new LogCheck.Failed("a broker does not answer"));
         }
         return brokers.shell(via.get().pod())
@@ -130,48 +136,32 @@ record NodeStatusReader(PodBrokers brokers) {
     }
 
     private boolean areDeprecationsDue(ReadNodeStatuses task, Optional<NodeStatuses> last) {
-        Instant asked = last.flatMap(NodeStatuses::deprecations)
-                .map(NodeStatuses.Deprecations::at)
-                .orElse(Instant.EPOCH);
+        Instant asked =
+                last.flatMap(NodeStatuses::deprecations).map(Deprecations::at).orElse(Instant.EPOCH);
         return task.deprecationsInterval()
                 .filter(lasts -> !asked.plus(lasts).isAfter(brokers.now()))
                 .isPresent();
     }
 
-    private Maybe<NodeStatuses.Deprecations> deprecations(List<Answer> answers) {
+    private Maybe<Deprecations> deprecations(List<Answer> answers) {
         return Maybe.fromOptional(
                         answers.stream().filter(answer -> answer.pod().ready()).findFirst())
                 .flatMap(Answer::deprecated)
-                .map(inUse -> new NodeStatuses.Deprecations(inUse, brokers.now()));
+                .map(inUse -> new Deprecations(inUse, brokers.now()));
     }
 
-    /** Empty unless a ready broker has refused the default user. */
-    private Maybe<String> whyLockedOut(List<Answer> answers) {
+    /** Gives an empty value unless a ready broker has refused the default user. */
+    private Single<Optional<String>> whyLockedOut(List<Answer> answers) {
         for (Answer answer : answers) {
             if (answer.execFallback().orElse(null) instanceof NodeApi.LockedOutException refusal) {
+                Single<LoginSetup> setup =
+                        Single.defer(() -> brokers.shell(answer.pod()).loginSetup(refusal.username()));
                 return Maybe.fromOptional(LoginSetup.causeIn(refusal.reason()))
-                        .switchIfEmpty(
-                                Single.defer(() -> brokers.shell(answer.pod()).loginSetup(refusal.username()))
-                                        .map(LoginSetup::causeOfRefusal))
+                        .switchIfEmpty(setup.map(LoginSetup::causeOfRefusal))
                         .onErrorReturnItem(LoginSetup.UNKNOWN_CAUSE)
-                        .toMaybe();
+                        .map(Optional::of);
             }
         }
-        return Maybe.empty();
-    }
-
-    private NodeStatuses summarise(
-            ReadNodeStatuses task,
-            List<Answer> answers,
-            Optional<NodeStatuses.Deprecations> deprecations,
-            LogCheck logs,
-            Optional<String> lockOut) {
-        Map<String, NodeReport> reports = new HashMap<>();
-        answers.forEach(answer -> reports.put(answer.pod().name(), answer.report()));
-        Optional<String> execFallback = lockOut.or(() -> answers.stream()
-                .flatMap(answer -> answer.execFallback().stream())
-                .findFirst()
-                .map(Failures::cause));
-        return task.result(brokers.now(), reports, lockOut.isPresent(), execFallback, deprecations, logs);
+        return Single.just(Optional.empty());
     }
 }

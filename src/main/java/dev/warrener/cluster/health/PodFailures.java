@@ -1,16 +1,16 @@
 package dev.warrener.cluster.health;
 
 import dev.warrener.broker.NodeShell;
-import dev.warrener.broker.Version;
 import dev.warrener.cluster.membership.PendingBackfill;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.BrokerPod.StartFailure;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.Snapshot.CreateFailure;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.cluster.step.StepResult;
-import dev.warrener.cluster.validate.UpgradeGate;
+import dev.warrener.cluster.validate.StartedVersion;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,8 +21,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Says why a pod does not start or stop, and what a person can do about it. */
-public final class PodFailures {
-    public static final Duration STOPPING_PATIENCE = Duration.ofMinutes(2);
+final class PodFailures {
+    static final Duration STOPPING_PATIENCE = Duration.ofMinutes(2);
 
     /** A new pod is often unschedulable for a moment, while its volume is bound or detached. */
     private static final Duration SCHEDULING_PATIENCE = Duration.ofSeconds(10);
@@ -39,8 +39,6 @@ public final class PodFailures {
     private static final Duration EVENT_CLOCK_SLACK = Duration.ofSeconds(5);
 
     private static final String NOT_CREATED = "PodsNotCreated";
-
-    private PodFailures() {}
 
     /** The first cause that is found, and the times at which one that comes before it would show. */
     static StepResult first(Snapshot snapshot, Pods pods) {
@@ -64,11 +62,9 @@ public final class PodFailures {
     }
 
     private static StepResult stuckStopping(Snapshot snapshot, BrokerPod pod) {
-        String message = "Pod %s has been stopping for minutes; it waits until its queues keep a majority without it."
-                + " Bring the other nodes up, or let it go with: kubectl exec %s -c %s -- touch %s";
-        return stall(
-                        "PodStuckStopping",
-                        message.formatted(pod.name(), pod.name(), NodeShell.CONTAINER, PodLifecycle.SKIP_FILE))
+        String message = "Pod %1$s has been stopping for minutes; it waits until its queues keep a majority without it."
+                + " Bring the other nodes up, or let it go with: kubectl exec %1$s -c %2$s -- touch %3$s";
+        return stall("PodStuckStopping", message.formatted(pod.name(), NodeShell.CONTAINER, PodLifecycle.SKIP_FILE))
                 .notBefore(pod.stoppingSince().orElseThrow().plus(STOPPING_PATIENCE), snapshot);
     }
 
@@ -77,46 +73,30 @@ public final class PodFailures {
             return StepResult.NONE;
         }
         StartFailure failure = pod.startFailure().get();
+        String reason = failure.reason();
         String problem = "Pod " + pod.name() + ": " + failure.message();
-        StepResult result = switch (failure.reason()) {
-            case StartFailure.CRASH_LOOP ->
-                stall(failure.reason(), problem + afterCrash(snapshot, pod))
-                        .and(StepResult.run(new ReadBootFailure(pod)).onlyIf(pod.hasRun()));
-            case StartFailure.UNSCHEDULABLE ->
-                StepResult.causeThatStallsAt(
-                        failure.since().plus(RECOVERY_PATIENCE),
-                        snapshot,
-                        failure.reason(),
-                        problem + " Add capacity, or relax the requests and the affinity");
-            case StartFailure.NOT_STARTED ->
-                StepResult.causeThatStallsAt(
-                        unreadyFor(pod, START_PATIENCE).orElse(snapshot.now()),
-                        snapshot,
-                        failure.reason(),
-                        problem + ". If that lasts, correct it or delete the pod");
-            default -> stall(failure.reason(), problem);
-        };
+        StepResult result = stall(reason, problem);
+        if (reason.equals(StartFailure.CRASH_LOOP)) {
+            StepResult readLog = StepResult.run(new ReadBootFailure(pod)).onlyIf(pod.hasRun());
+            result = stall(reason, problem + afterCrash(snapshot, pod)).and(readLog);
+        } else if (reason.equals(StartFailure.UNSCHEDULABLE)) {
+            String message = problem + " Add capacity, or relax the requests and the affinity";
+            result = StepResult.causeThatStallsAt(failure.since().plus(RECOVERY_PATIENCE), snapshot, reason, message);
+        } else if (reason.equals(StartFailure.NOT_STARTED)) {
+            Instant stallsAt = unreadyFor(pod, START_PATIENCE).orElse(snapshot.now());
+            String message = problem + ". If that lasts, correct it or delete the pod";
+            result = StepResult.causeThatStallsAt(stallsAt, snapshot, reason, message);
+        }
         return result.notBefore(failure.since().plus(SCHEDULING_PATIENCE), snapshot);
     }
 
     private static String afterCrash(Snapshot snapshot, BrokerPod pod) {
-        String cause = snapshot.brokers()
-                .bootFailure(pod)
-                .map(known -> ", because " + known)
-                .orElse("; its log says why");
-        return cause
-                + (hasBegunUpgrade(snapshot)
-                        ? ". Correct that, and keep the image: the new release may have migrated the node's data already"
-                        : ". Correct that, or revert the last change");
-    }
-
-    private static boolean hasBegunUpgrade(Snapshot snapshot) {
-        Optional<Version> before =
-                Optional.ofNullable(snapshot.status().version()).flatMap(Version::parse);
-        return UpgradeGate.newestStarted(snapshot)
-                .filter(started ->
-                        before.filter(oldest -> !oldest.isAtLeast(started)).isPresent())
-                .isPresent();
+        Optional<String> cause = snapshot.brokers().bootFailure(pod);
+        Optional<String> before = Optional.ofNullable(snapshot.status().version());
+        String wayOut = StartedVersion.newerThan(before, snapshot).isPresent()
+                ? "and keep the image: the new release may have migrated the node's data already"
+                : "or revert the last change";
+        return cause.map(", because "::concat).orElse("; its log says why") + ". Correct that, " + wayOut;
     }
 
     /** Under pause_minority the remaining nodes stop too, so there may be no broker left to say so. */
@@ -124,33 +104,27 @@ public final class PodFailures {
         List<BrokerPod> members = pods.all().stream()
                 .filter(pod -> !PendingBackfill.isAdded(snapshot.cluster(), pod.ordinal()))
                 .toList();
-        StepResult rechecks = StepResult.all(members.stream()
-                .flatMap(pod -> unreadyFor(pod, RECOVERY_PATIENCE).stream())
-                .map(StepResult::recheckAt));
-        List<String> down = members.stream()
-                .filter(pod -> unreadyFor(pod, RECOVERY_PATIENCE)
-                        .filter(snapshot::isPast)
-                        .isPresent())
-                .map(BrokerPod::name)
-                .toList();
-        if (members.size() < 2
-                || 2 * down.size() < members.size()
-                || !snapshot.stored().hasHeardBrokers()) {
-            return rechecks;
+        List<StepResult> rechecks = new ArrayList<>();
+        List<String> down = new ArrayList<>();
+        for (BrokerPod pod : members) {
+            Optional<Instant> countsAsDownAt = unreadyFor(pod, RECOVERY_PATIENCE);
+            rechecks.add(StepResult.from(countsAsDownAt, StepResult::recheckAt));
+            countsAsDownAt.filter(snapshot::isPast).ifPresent(unused -> down.add(pod.name()));
         }
-        return rechecks.and(stall(
-                "MajorityLost",
-                "The cluster has had no majority for minutes. Bring back %s, whose events and logs say what they wait for, and delete no claim"
-                        .formatted(String.join(", ", down))));
+        boolean isLost = members.size() >= 2
+                && 2 * down.size() >= members.size()
+                && snapshot.stored().hasHeardBrokers();
+        String message = "The cluster has had no majority for minutes. Bring back " + String.join(", ", down)
+                + ", whose events and logs say what they wait for, and delete no claim";
+        return StepResult.all(rechecks.stream())
+                .and(stall("MajorityLost", message).onlyIf(isLost));
     }
 
     private static StepResult neverReady(Snapshot snapshot, BrokerPod pod) {
-        String message =
-                "Pod %s has not been ready for ten minutes. Mend what its events and its log name, or delete the pod";
-        return unreadyFor(pod, BOOT_PATIENCE)
-                .map(time ->
-                        stall("PodNeverReady", message.formatted(pod.name())).notBefore(time, snapshot))
-                .orElse(StepResult.NONE);
+        String wayOut = "Fix what its events and its log name, or delete the pod";
+        StepResult stall =
+                stall("PodNeverReady", "Pod " + pod.name() + " has not been ready for ten minutes. " + wayOut);
+        return StepResult.from(unreadyFor(pod, BOOT_PATIENCE), time -> stall.notBefore(time, snapshot));
     }
 
     /** When the pod will have been unready for that long; empty if it is ready or is stopping. */
@@ -162,26 +136,23 @@ public final class PodFailures {
     private static StepResult createFailure(Snapshot snapshot, Pods pods) {
         Instant since =
                 snapshot.stored().notAllReadySince().orElse(snapshot.now()).minus(EVENT_CLOCK_SLACK);
-        return snapshot.createFailures().stream()
-                .filter(failure -> failure.statefulSetUid()
-                                .equals(pods.statefulSet().meta().uid())
-                        && failure.at().isAfter(since))
-                // The StatefulSet controller trips over its own cache now and then.
+        String uid = pods.statefulSet().meta().uid();
+        Optional<CreateFailure> latest = snapshot.createFailures().stream()
+                .filter(failure ->
+                        failure.statefulSetUid().equals(uid) && failure.at().isAfter(since))
+                // The StatefulSet controller reports this now and then, when its own cache is behind.
                 .filter(failure -> !failure.message().contains("already exists"))
-                .max(Comparator.comparing(Snapshot.CreateFailure::at).thenComparing(Snapshot.CreateFailure::message))
-                .map(failure -> notCreated(snapshot, failure.message(), since))
-                .orElse(StepResult.NONE);
+                .max(Comparator.comparing(CreateFailure::at).thenComparing(CreateFailure::message));
+        return StepResult.from(latest, failure -> notCreated(snapshot, failure.message(), since));
     }
 
     /** A claim that is deleted together with its pod outlasts that pod by a moment. */
     private static StepResult notCreated(Snapshot snapshot, String cause, Instant since) {
-        return cause.contains("is being deleted")
-                ? StepResult.causeThatStallsAt(
-                        since.plus(RECOVERY_PATIENCE),
-                        snapshot,
-                        NOT_CREATED,
-                        cause + ". If that lasts, look at the claim's finalizers")
-                : stall(NOT_CREATED, cause + ". Raise that quota, or meet that policy");
+        if (cause.contains("is being deleted")) {
+            String message = cause + ". If that lasts, look at the claim's finalizers";
+            return StepResult.causeThatStallsAt(since.plus(RECOVERY_PATIENCE), snapshot, NOT_CREATED, message);
+        }
+        return stall(NOT_CREATED, cause + ". Raise that quota, or meet that policy");
     }
 
     private static StepResult stall(String reason, String message) {

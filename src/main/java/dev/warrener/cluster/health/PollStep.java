@@ -5,16 +5,16 @@ import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.ManagementAccess;
 import dev.warrener.cluster.validate.ClusterSettings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Decides when the brokers are asked for their status again. It is the last step, since that depends on what the others
@@ -47,50 +47,43 @@ public record PollStep(RunningCluster cluster, StepResult others, ManagementAcce
         Snapshot snapshot = cluster.snapshot();
         boolean onlyReadiness = awaitsOnlyReadiness();
         // When a pod has just become ready while others start, the status waits for those a little, to be written once.
-        Optional<Instant> othersReadyBy = lastBecameReady(OTHERS_FOLLOW)
-                .filter(unused -> onlyReadiness
-                        && snapshot.stored()
-                                .awaitsMorePods(cluster.pods().ready().size()));
+        boolean moreAreReady =
+                snapshot.stored().awaitsMorePods(cluster.pods().ready().size());
+        Optional<Instant> othersReadyBy =
+                onlyReadiness && moreAreReady ? lastBecameReady(OTHERS_FOLLOW) : Optional.empty();
         Optional<Instant> stoppedBy = cluster.pods().all().stream()
                 .flatMap(pod -> pod.stoppingSince().stream())
                 .map(since -> since.plus(PodFailures.STOPPING_PATIENCE))
                 .filter(time -> !snapshot.isPast(time) && !cluster.polled().isEmpty())
                 .findFirst();
         boolean mayAsk = !cluster.polled().isEmpty() && stoppedBy.isEmpty();
-        boolean answerIsDue = mayAsk
-                && cluster.statuses().isEmpty()
-                && !snapshot.brokers().isStale()
-                && snapshot.stored().isCurrent();
+        boolean lacksAnswer =
+                cluster.statuses().isEmpty() && !snapshot.brokers().isStale();
+        boolean answerIsDue = mayAsk && lacksAnswer && snapshot.stored().isCurrent();
+        // A new process first repeats the poll that the stored status rests on.
+        boolean isFirstPoll = answerIsDue && snapshot.brokers().statuses().isEmpty();
+        boolean awaitsFirstAnswer =
+                isFirstPoll && snapshot.stored().restsOnAPoll(cluster.pods().allReady());
         Optional<Instant> answeredBy = lastBecameReady(STATUS_WAITS)
-                .filter(unused -> answerIsDue && cluster.pods().allReady() && !statusRestsOnEarlierProcess());
-        boolean delaysStatus =
-                othersReadyBy.isPresent() || answeredBy.isPresent() || (answerIsDue && statusRestsOnEarlierProcess());
+                .filter(unused ->
+                        answerIsDue && !awaitsFirstAnswer && cluster.pods().allReady());
+        boolean delaysStatus = othersReadyBy.isPresent() || answeredBy.isPresent() || awaitsFirstAnswer;
 
-        StepResult rechecks = StepResult.all(Stream.concat(
-                                cluster.pods().owned().stream().map(RunningCluster::bootEnds),
-                                Stream.of(othersReadyBy, stoppedBy, answeredBy))
-                        .flatMap(Optional::stream)
-                        .map(StepResult::recheckAt))
-                .and(StepResult.recheckAt(snapshot.now().plus(RunningCluster.BOOT_TIME))
-                        .onlyIf(onlyReadiness));
+        List<Optional<Instant>> times = new ArrayList<>(List.of(othersReadyBy, stoppedBy, answeredBy));
+        times.add(Optional.of(snapshot.now().plus(RunningCluster.BOOT_TIME)).filter(unused -> onlyReadiness));
+        cluster.pods().owned().forEach(pod -> times.add(RunningCluster.bootEnds(pod)));
+        StepResult result = StepResult.all(times.stream().map(time -> StepResult.from(time, StepResult::recheckAt)));
+        Optional<HealthPoll> poll = Optional.empty();
         // While a pod stops or others are about to be ready, any answer would be outdated within seconds.
-        if (!mayAsk || othersReadyBy.isPresent()) {
-            return rechecks.with(new Polling(Optional.empty(), onlyReadiness, delaysStatus));
+        if (mayAsk && othersReadyBy.isEmpty()) {
+            if (cluster.statuses().filter(this::isSettled).isPresent()) {
+                poll = Optional.of(new HealthPoll(task(), settings.pollInterval()));
+            } else {
+                Instant dueAt = cluster.statuses().map(this::dueAt).orElse(snapshot.now());
+                result = result.and(StepResult.run(task()).notBefore(dueAt, snapshot));
+            }
         }
-        if (cluster.statuses().filter(this::isSettled).isPresent()) {
-            return rechecks.with(new Polling(
-                    Optional.of(new HealthPoll(task(), settings.pollInterval())), onlyReadiness, delaysStatus));
-        }
-        Instant dueAt = cluster.statuses().map(this::dueAt).orElse(snapshot.now());
-        return rechecks.and(StepResult.run(task()).notBefore(dueAt, snapshot))
-                .with(new Polling(Optional.empty(), onlyReadiness, delaysStatus));
-    }
-
-    /** Whether this process has yet to repeat the poll that the stored status rests on, even if no broker answered it. */
-    private boolean statusRestsOnEarlierProcess() {
-        StoredStatus stored = cluster.snapshot().stored();
-        return cluster.snapshot().brokers().statuses().isEmpty()
-                && (stored.restsOnBrokers() || (cluster.pods().allReady() && stored.hasAllPodsReady()));
+        return result.with(new Polling(poll, onlyReadiness, delaysStatus));
     }
 
     /** The time that long after a pod last became ready, unless it is past. */
@@ -103,12 +96,10 @@ public record PollStep(RunningCluster cluster, StepResult others, ManagementAcce
     }
 
     private boolean awaitsOnlyReadiness() {
-        return !ReadinessStep.awaitedPods(cluster).isEmpty()
-                && others.waits().size() == 1
-                && others.refusals().isEmpty()
-                && others.tasks().isEmpty()
-                && cluster.pods().outdated().isEmpty()
-                && !isUrgent();
+        boolean waitsForPods = others.waits().size() == 1
+                && !ReadinessStep.awaitedPods(cluster).isEmpty();
+        boolean isIdle = others.refusals().isEmpty() && others.tasks().isEmpty() && !isUrgent();
+        return waitsForPods && isIdle && cluster.pods().outdated().isEmpty();
     }
 
     private boolean isUrgent() {
@@ -131,24 +122,21 @@ public record PollStep(RunningCluster cluster, StepResult others, ManagementAcce
         // An exec slows a boot down further, and only a restart or a removal must know that a broker is not running.
         boolean askBooting =
                 others.needs(Effect.Poll.UNREADY_PODS) || !pods.outdated().isEmpty();
+        Instant replaces = last.map(NodeStatuses::at).orElse(Instant.EPOCH);
         return new ReadNodeStatuses(
-                cluster.scope(),
-                last.map(NodeStatuses::at).orElse(Instant.EPOCH),
-                cluster.polled(),
-                access,
-                deprecations,
-                askBooting,
-                keptQuorum);
+                cluster.scope(), replaces, cluster.polled(), access, deprecations, askBooting, keptQuorum);
     }
 
     /** Whether every pod is ready and has answered over HTTP, and nothing waits for what they say next. */
     private boolean isSettled(NodeStatuses statuses) {
-        return !isUrgent()
-                && cluster.pods().allReady()
-                && !needsRepeat()
-                && !cluster.snapshot().brokers().isMembershipChanged()
+        boolean allAnswered =
+                statuses.runningReports().count() == cluster.pods().wanted();
+        boolean isDue =
+                isUrgent() || needsRepeat() || cluster.snapshot().brokers().isMembershipChanged();
+        return !isDue
+                && allAnswered
                 && statuses.execFallback().isEmpty()
-                && statuses.runningReports().count() == cluster.pods().wanted();
+                && cluster.pods().allReady();
     }
 
     /** One lost call would otherwise show in the status for several poll intervals. */

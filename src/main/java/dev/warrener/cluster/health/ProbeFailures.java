@@ -4,7 +4,6 @@ import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.membership.LeavingNode;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.NodeStatuses;
-import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.PodLifecycle;
@@ -13,6 +12,7 @@ import dev.warrener.kube.Json;
 import dev.warrener.limit.Excerpt;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Names the probe that keeps a pod from being ready although its broker runs and has found its peers. */
@@ -27,42 +27,36 @@ final class ProbeFailures {
 
     private static final int LONGEST_PATH = 200;
 
-    private ProbeFailures() {}
-
     static StepResult first(RunningCluster cluster) {
         Snapshot snapshot = cluster.snapshot();
         Instant since = snapshot.brokers().unchangedSince();
         boolean isKnown = snapshot.stored().isStalledOn(REASON);
-        return cluster.statuses()
-                .filter(statuses -> isKnown || !statuses.at().isBefore(since.plus(PATIENCE)))
-                .flatMap(statuses -> cluster.pods().owned().stream()
-                        .filter(pod -> pod.failingProbe().isPresent()
-                                && !pod.stopping()
-                                && isFitToServe(cluster, pod, statuses))
-                        .findFirst())
-                .map(pod -> StepResult.causeThatStallsAt(
-                        isKnown ? snapshot.now() : since.plus(UNTIL_STALL),
-                        snapshot,
-                        REASON,
-                        message(cluster.pods(), pod)))
-                .orElse(StepResult.NONE);
+        Optional<Instant> answeredAt = cluster.statuses().map(NodeStatuses::at);
+        if (answeredAt.isEmpty() || (!isKnown && answeredAt.get().isBefore(since.plus(PATIENCE)))) {
+            return StepResult.NONE;
+        }
+        Optional<BrokerPod> failing = cluster.pods().owned().stream()
+                .filter(pod -> pod.failingProbe().isPresent() && !pod.stopping() && isFitToServe(cluster, pod))
+                .findFirst();
+        Instant stallsAt = isKnown ? snapshot.now() : since.plus(UNTIL_STALL);
+        return StepResult.from(
+                failing, pod -> StepResult.causeThatStallsAt(stallsAt, snapshot, REASON, message(cluster, pod)));
     }
 
     /** A node that lacks its peers or is leaving fails its probes as it should. */
-    private static boolean isFitToServe(RunningCluster cluster, BrokerPod pod, NodeStatuses statuses) {
-        return statuses.runningReport(pod)
-                        .filter(report ->
-                                report.runningMembers().size() >= cluster.pods().wanted())
-                        .isPresent()
+    private static boolean isFitToServe(RunningCluster cluster, BrokerPod pod) {
+        int running = cluster.report(pod)
+                .map(report -> report.runningMembers().size())
+                .orElse(-1);
+        return running >= cluster.pods().wanted()
                 && LeavingNode.storedOn(cluster.object()).isEmpty();
     }
 
-    private static String message(Pods pods, BrokerPod pod) {
+    private static String message(RunningCluster cluster, BrokerPod pod) {
         BrokerPod.FailingProbe probe = pod.failingProbe().orElseThrow();
         String kind = probe.isStartup() ? "startup" : "readiness";
-        JsonNode written = Json.named(pods.statefulSet().tree().at("/spec/template/spec/containers"), probe.container())
-                .orElseGet(Json::object)
-                .path(kind + "Probe");
+        JsonNode written =
+                cluster.pods().statefulSet().container(probe.container()).path(kind + "Probe");
         return "The broker of pod %s runs, but container %s does not pass its %s probe%s. %s"
                 .formatted(pod.name(), probe.container(), kind, describe(written), wayOut(probe, written));
     }
@@ -83,10 +77,7 @@ final class ProbeFailures {
     private static String wayOut(BrokerPod.FailingProbe probe, JsonNode written) {
         boolean mayBeOurs =
                 probe.isStartup() && written.has("httpGet") && probe.container().equals(NodeShell.CONTAINER);
-        return "The pod's events say how it fails. Correct the probe in the override"
-                + (mayBeOurs
-                        ? ", or set the annotation %s to have the generated one use exec"
-                                .formatted(PodLifecycle.LEGACY_PROBE)
-                        : "");
+        String useExec = ", or set the annotation " + PodLifecycle.LEGACY_PROBE + " to have the generated one use exec";
+        return "The pod's events say how it fails. Correct the probe in the override" + (mayBeOurs ? useExec : "");
     }
 }

@@ -8,6 +8,7 @@ import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.task.PodBrokers;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
 
 /** Reads the log of a broker that keeps ending, to find the cause. */
 public record ReadBootFailure(BrokerPod pod) implements BrokerTask {
@@ -18,12 +19,8 @@ public record ReadBootFailure(BrokerPod pod) implements BrokerTask {
 
     @Override
     public Completable run(PodBrokers brokers, BrokerState state) {
-        return brokers.context()
-                .api()
-                .previousLog(pod.ref(), NodeShell.CONTAINER)
-                .map(this::causeIn)
-                .doOnSuccess(state::failedToBoot)
-                .ignoreElement();
+        Single<String> log = brokers.context().api().previousLog(pod.ref(), NodeShell.CONTAINER);
+        return log.map(this::causeIn).doOnSuccess(state::failedToBoot).ignoreElement();
     }
 
     private BrokerState.BootFailure causeIn(String log) {

@@ -11,6 +11,7 @@ import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.task.ManagementAccess;
 import dev.warrener.cluster.task.PodBrokers;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -48,10 +49,8 @@ public record ReadNodeStatuses(
 
     @Override
     public Completable run(PodBrokers brokers, BrokerState state) {
-        return new NodeStatusReader(brokers)
-                .read(this, state.statuses())
-                .doOnSuccess(state::setStatuses)
-                .ignoreElement();
+        Single<NodeStatuses> statuses = new NodeStatusReader(brokers).read(this, state.statuses());
+        return statuses.doOnSuccess(state::setStatuses).ignoreElement();
     }
 
     /** Makes the result from the nodes' own reports, which it corrects by the check of their logs. */
@@ -67,17 +66,14 @@ public record ReadNodeStatuses(
             Optional.ofNullable(answers.get(pod.name()))
                     .ifPresent(report -> reports.put(pod.name(), logs.correct(report, pod)));
         }
-        String quorum = keptQuorumStatus.orElseGet(() -> quorumStatus(
-                pods.stream().filter(BrokerPod::ready).toList(),
-                reports,
-                scope.ready().wanted()));
+        String quorum = keptQuorumStatus.orElseGet(() -> quorumStatus(reports));
         return new NodeStatuses(scope, at, reports, quorum, lockedOut, execFallback, deprecations, logs);
     }
 
     /** In the upstream operator's words. */
-    private static String quorumStatus(List<BrokerPod> ready, Map<String, NodeReport> reports, int replicas) {
+    private String quorumStatus(Map<String, NodeReport> reports) {
         Map<String, Boolean> critical = new LinkedHashMap<>();
-        for (BrokerPod pod : ready) {
+        for (BrokerPod pod : pods.stream().filter(BrokerPod::ready).toList()) {
             Optional.ofNullable(reports.get(pod.name()))
                     .flatMap(NodeReport::critical)
                     .ifPresent(endangered -> critical.put(pod.name(), !endangered.isEmpty()));
@@ -86,7 +82,7 @@ public record ReadNodeStatuses(
             return NodeStatuses.QUORUM_UNKNOWN;
         }
         String named = critical.keySet().stream().filter(critical::get).collect(joining(", "));
-        int unavailable = replicas - critical.size();
+        int unavailable = scope.ready().wanted() - critical.size();
         return (named.isEmpty() ? "ok" : "quorum-critical: " + named)
                 + (unavailable > 0 ? " (" + unavailable + " unavailable)" : "");
     }

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.health;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
 import dev.warrener.cluster.observe.BrokerPod;
@@ -12,6 +13,7 @@ import dev.warrener.cluster.validate.SecretChecks;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Says which pod the cluster is waiting for, and why if that is known. The words stay the same while a pod goes through
@@ -20,30 +22,24 @@ import java.util.stream.IntStream;
 public final class ReadinessStep {
     private static final int MOST_NAMED = 5;
 
-    private ReadinessStep() {}
-
     /** @param isWaiting whether an earlier step waits for something */
     public static StepResult plan(RunningCluster cluster, boolean isWaiting) {
         Pods pods = cluster.pods();
         StepResult result =
                 missingSecret(cluster).and(PodFailures.first(cluster.snapshot(), pods), ProbeFailures.first(cluster));
         if (!pods.allReady()) {
-            List<String> awaited = awaitedPods(cluster);
+            String awaited = String.join(", ", awaitedPods(cluster));
+            StepResult starting =
+                    StepResult.waitFor(StoredStatus.PODS_NOT_READY, "Waiting for " + awaited + " to become ready");
             return result.and(
-                    awaited.isEmpty()
-                            ? StepResult.waitFor("PodsStopping", "Waiting for pods to stop")
-                            : StepResult.waitFor(
-                                    StoredStatus.PODS_NOT_READY,
-                                    "Waiting for " + String.join(", ", awaited) + " to become ready"));
+                    awaited.isEmpty() ? StepResult.waitFor("PodsStopping", "Waiting for pods to stop") : starting);
         }
         if (pods.revision().isEmpty() && pods.wanted() > 0) {
             return result.and(StepResult.waitFor(
                     "AwaitingStatefulSet", "Kubernetes has not yet taken in the StatefulSet's latest change"));
         }
-        boolean awaitsOnlyBrokers = !isWaiting
-                && result.waits().isEmpty()
-                && !pods.owned().isEmpty()
-                && cluster.statuses().isEmpty();
+        boolean isUnchecked = !pods.owned().isEmpty() && cluster.statuses().isEmpty();
+        boolean awaitsOnlyBrokers = isUnchecked && !isWaiting && result.waits().isEmpty();
         return result.and(StepResult.waitFor("CheckingBrokers", "Waiting for the brokers to say how they are")
                 .onlyIf(awaitsOnlyBrokers));
     }
@@ -54,11 +50,8 @@ public final class ReadinessStep {
             return List.of();
         }
         Set<String> ready = cluster.pods().ready().stream().map(BrokerPod::name).collect(toSet());
-        return IntStream.range(0, cluster.pods().wanted())
-                .mapToObj(cluster.names()::pod)
-                .filter(name -> !ready.contains(name))
-                .limit(MOST_NAMED)
-                .toList();
+        Stream<String> wanted = IntStream.range(0, cluster.pods().wanted()).mapToObj(cluster.names()::pod);
+        return wanted.filter(not(ready::contains)).limit(MOST_NAMED).toList();
     }
 
     private static StepResult missingSecret(RunningCluster cluster) {
@@ -68,9 +61,9 @@ public final class ReadinessStep {
                 || !SecretChecks.isAwaited(model, cluster.snapshot())) {
             return StepResult.NONE;
         }
-        return StepResult.waitFor(
-                "AwaitingSecret",
-                "Secret %s does not exist yet. A CSI driver is expected to make it when a pod mounts its volume"
-                        .formatted(model.userSecret().orElseThrow().name()));
+        String name = model.userSecret().orElseThrow().name();
+        String message =
+                "Secret %s does not exist yet. A CSI driver is expected to make it when a pod mounts its volume";
+        return StepResult.waitFor("AwaitingSecret", message.formatted(name));
     }
 }

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
-import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.Operation;
 import dev.warrener.cluster.step.StepResult;
 import java.util.Comparator;
@@ -16,7 +16,6 @@ import java.util.function.UnaryOperator;
 
 /** Gives the nodes that started empty their members of the quorum queues and streams. */
 public final class BackfillStep {
-    private BackfillStep() {}
 
     /**
      * The value is whether members are being placed, or are about to be.
@@ -29,22 +28,18 @@ public final class BackfillStep {
         Optional<PendingBackfill> stored = PendingBackfill.storedOn(cluster.object());
         if (stored.isEmpty()) {
             // The nodes of a new cluster all start empty, and have nothing to get from each other.
-            boolean hasFormed = pods.settled()
-                    && cluster.statuses()
-                            .filter(statuses -> !statuses.reports().isEmpty())
-                            .isPresent();
-            return store(PendingBackfill.none(pods.all()), "the cluster has formed")
-                    .onlyIf(hasFormed)
+            Optional<NodeStatuses> answers =
+                    cluster.statuses().filter(found -> !found.reports().isEmpty());
+            boolean hasFormed = pods.settled() && answers.isPresent();
+            return (hasFormed ? store(PendingBackfill.none(pods.all()), "the cluster has formed") : StepResult.NONE)
                     .with(false);
         }
 
         PendingBackfill pending = stored.get().updatedFor(cluster.snapshot(), pods, cluster.model());
         List<Integer> toFill = pending.toFill(cluster.model());
-        boolean allHere = pods.allReady()
-                && pods.wanted() > 0
-                && pods.owned().size() == pods.wanted()
-                && pending.added().stream().allMatch(ordinal -> ordinal < pods.wanted())
-                && (pending.strays().isEmpty() || allJoined);
+        boolean allOurs = pods.allReady() && pods.wanted() > 0 && pods.owned().size() == pods.wanted();
+        boolean allAdded = pending.added().stream().allMatch(ordinal -> ordinal < pods.wanted());
+        boolean allHere = allOurs && allAdded && (pending.strays().isEmpty() || allJoined);
         boolean nothingToCopy = toFill.isEmpty() || pods.wanted() == 1;
         StepResult.With<Boolean> filled = allHere && !nothingToCopy && allJoined && earlier == Operation.NONE
                 ? fill(cluster, toFill)
@@ -54,16 +49,11 @@ public final class BackfillStep {
         boolean isFilling = !done && !toFill.isEmpty();
         String names = toFill.stream().map(cluster.names()::pod).collect(joining(", "));
         PendingBackfill next = done ? pending.filled(cluster.model()) : pending;
-        return filled.result()
-                .and(
-                        StepResult.waitFor(
-                                        "PlacingMembers",
-                                        "Giving " + names + " members of the quorum queues and streams")
-                                .onlyIf(isFilling),
-                        next.equals(stored.get())
-                                ? StepResult.NONE
-                                : store(next, done ? "every node has its members" : "a node has started empty"))
-                .with(isFilling);
+        StepResult waiting =
+                StepResult.waitFor("PlacingMembers", "Giving " + names + " members of the quorum queues and streams");
+        String reason = done ? "every node has its members" : "a node has started empty";
+        StepResult changed = next.equals(stored.get()) ? StepResult.NONE : store(next, reason);
+        return filled.result().and(waiting.onlyIf(isFilling), changed).with(isFilling);
     }
 
     static StepResult expectAdded(RunningCluster cluster, int from, int to) {
@@ -84,10 +74,8 @@ public final class BackfillStep {
         BrokerPod via = cluster.pods().owned().stream()
                 .min(Comparator.comparing(pod -> ordinals.contains(pod.ordinal())))
                 .orElseThrow();
-        return MemberChanges.fill(
-                cluster.snapshot(),
-                via,
-                ordinals.stream().map(cluster.names()::node).toList());
+        List<String> nodes = ordinals.stream().map(cluster.names()::node).toList();
+        return MemberChanges.fill(cluster.snapshot(), via, nodes);
     }
 
     private static StepResult store(PendingBackfill pending, String reason) {
@@ -99,8 +87,7 @@ public final class BackfillStep {
         Optional<PendingBackfill> stored = PendingBackfill.storedOn(cluster.object());
         PendingBackfill next = change.apply(
                 stored.orElseGet(() -> PendingBackfill.none(cluster.pods().ready())));
-        return StepResult.write(
-                        Action.PatchMetadata.annotation(cluster.object(), Annotations.NEWCOMERS, next.text(), reason))
+        return StepResult.writeAnnotation(cluster.object(), Annotations.NEWCOMERS, next.text(), reason)
                 .onlyIf(cluster.snapshot().hasFormed() && !stored.equals(Optional.of(next)));
     }
 }

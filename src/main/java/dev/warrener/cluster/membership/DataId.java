@@ -2,6 +2,7 @@ package dev.warrener.cluster.membership;
 
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,12 +18,12 @@ public record DataId(String clusterUid, String id, List<String> claimUids) {
     }
 
     public static Optional<DataId> storedOn(KubeObject cluster) {
-        return cluster.meta()
-                .annotation(Annotations.DATA_ID)
-                .map(text -> List.of(text.split(" ", -1)))
-                .filter(words ->
-                        words.size() >= 2 && words.get(0).equals(cluster.meta().uid()))
-                .map(words -> new DataId(words.get(0), words.get(1), words.subList(2, words.size())));
+        Meta meta = cluster.meta();
+        List<String> words =
+                List.of(meta.annotation(Annotations.DATA_ID).orElse("").split(" ", -1));
+        return words.size() >= 2 && words.get(0).equals(meta.uid())
+                ? Optional.of(new DataId(words.get(0), words.get(1), words.subList(2, words.size())))
+                : Optional.empty();
     }
 
     /** Whether that is the id of the data which the cluster had when it was last whole. */

@@ -1,7 +1,7 @@
 package dev.warrener.cluster.membership;
 
+import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
-import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.RunningCluster;
@@ -10,9 +10,9 @@ import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
-import dev.warrener.kube.Meta;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -27,17 +27,16 @@ import java.util.stream.IntStream;
  * </ol>
  */
 record Decommission(RunningCluster cluster, int ordinal) {
-    private static final int UID_PREFIX = 8;
+
     private static final String SCALING_DOWN = "ScalingDown";
     private static final String BY_HAND = "remove a node. Set the replicas back, or move its members away, stop it and"
             + " run rabbitmqctl forget_cluster_node yourself";
 
     /** The first four steps. */
     Size plan() {
-        List<String> leaving = IntStream.iterate(
-                        ordinal, next -> next >= cluster.model().replicas(), next -> next - 1)
-                .mapToObj(cluster.names()::node)
-                .toList();
+        IntStream ordinals =
+                IntStream.iterate(ordinal, next -> next >= cluster.model().replicas(), next -> next - 1);
+        List<String> leaving = ordinals.mapToObj(cluster.names()::node).toList();
         Optional<BrokerPod> via = podToAsk();
         // With no broker to ask, whatever brings a node back must not be held up.
         Size unread = Size.of(neverStarted() ? ordinal : ordinal + 1, via.isPresent());
@@ -45,11 +44,8 @@ record Decommission(RunningCluster cluster, int ordinal) {
             return unread.and(progress());
         }
         MemberChanges changes = MemberChanges.of(cluster.snapshot(), via.get(), Placement.Purpose.LEAVING, leaving);
-        return changes.placement()
-                .map(placement -> checkNode(changes, placement))
-                .orElse(unread)
-                .after(changes.poll())
-                .and(progress());
+        Optional<Size> size = changes.placement().map(placement -> checkNode(changes, placement));
+        return size.orElse(unread).after(changes.poll()).and(progress());
     }
 
     /** The last step. A reset node joins again if its container restarts before its pod goes. */
@@ -59,14 +55,8 @@ record Decommission(RunningCluster cluster, int ordinal) {
                 .anyMatch(cluster.names().pod(ordinal)::equals)) {
             return progress();
         }
-        StepResult forgotten = podToAsk()
-                .map(via -> MemberChanges.of(cluster.snapshot(), via, Placement.Purpose.LEAVING, List.of(node())))
-                .map(changes -> changes.poll()
-                        .and(changes.placement()
-                                .map(placement -> forgetIfListed(changes, placement))
-                                .orElse(StepResult.NONE)))
-                .orElse(StepResult.NONE);
-        return progress().and(end("no node runs that could list " + node()).onlyIf(neverStarted()), forgotten);
+        StepResult unlisted = LeavingNode.end(cluster.object(), "no node runs that could list " + node());
+        return progress().and(unlisted.onlyIf(neverStarted()), StepResult.from(podToAsk(), this::forgetIfListed));
     }
 
     /**
@@ -98,11 +88,10 @@ record Decommission(RunningCluster cluster, int ordinal) {
             return unsure.and(StepResult.waitFor(
                     SCALING_DOWN, "Waiting for the broker of " + pod.name() + " to say which cluster it is in"));
         }
-        boolean isOnItsOwn = statuses.get()
-                .runningReport(pod)
-                .filter(report -> !placement.members().contains(node())
-                        || report.members().stream().noneMatch(changes.via()::isNode))
-                .isPresent();
+        Optional<Set<String>> peers = cluster.report(pod).map(NodeReport::members);
+        boolean isListed = placement.members().contains(node());
+        boolean isOnItsOwn =
+                peers.isPresent() && (!isListed || peers.get().stream().noneMatch(changes.via()::isNode));
         return isOnItsOwn ? unsure : remove(changes, placement).and(asking);
     }
 
@@ -110,101 +99,80 @@ record Decommission(RunningCluster cluster, int ordinal) {
         if (!placement.members().contains(node()) && !placement.hasQueueOn(node())) {
             // The node may yet join before its pod has gone, and only the annotation makes us look again then.
             if (!isLeaving()) {
-                return keepPod(true).and(begin(node() + " is no member and can go"));
+                return keepPod(true)
+                        .and(LeavingNode.begin(cluster.object(), ordinal, node() + " is no member and can go"));
             }
             return changes.isFresh() ? Size.of(ordinal, true) : keepPod(true);
         }
+        List<String> staying = IntStream.range(0, cluster.model().replicas())
+                .mapToObj(cluster.names()::node)
+                .toList();
         MemberMoves.Decision moves = obstacle(placement)
                 .map(MemberMoves.Decision::blockedBy)
-                .orElseGet(() -> MemberMoves.vacate(placement, node(), staying()));
-        return moveAndReset(changes, placement, moves)
-                .after(moves.obstacle().map(StepResult::waitFor).orElse(StepResult.NONE));
+                .orElseGet(() -> MemberMoves.vacate(placement, node(), staying));
+        return moveAndReset(changes, placement, moves).after(StepResult.from(moves.obstacle(), StepResult::waitFor));
     }
 
     private Size moveAndReset(MemberChanges changes, Placement placement, MemberMoves.Decision moves) {
+        if (pod().isEmpty()) {
+            return keepPod(false);
+        }
+        BrokerPod pod = pod().get();
         // A drained node's members are stopped, so they could not hand anything over.
-        if (isLeaving() && !moves.isDone() && pod().isPresent()) {
-            BrokerTask revive = new NodeTask.ReviveNode(pod().get());
-            StepResult ended = end(pod().get().name() + " cannot leave after all");
+        if (isLeaving() && !moves.isDone()) {
+            BrokerTask revive = new NodeTask.ReviveNode(pod);
+            StepResult ended = LeavingNode.end(cluster.object(), pod.name() + " cannot leave after all");
             return keepPod(true).and(StepResult.run(revive).and(ended.onlyIf(revive.isDone(cluster.snapshot()))));
         }
-        if (moves.isBlocked() || !othersAreReady(placement) || pod().isEmpty()) {
+        if (moves.isBlocked() || !othersAreReady(placement)) {
             return keepPod(false);
         }
         if (!moves.isDone()) {
-            return keepPod(true)
-                    .and(BackfillStep.expectVacated(cluster, ordinal).and(changes.move(moves.moves())));
+            StepResult stored = BackfillStep.expectVacated(cluster, ordinal);
+            return keepPod(true).and(stored.and(changes.move(moves.moves())));
         }
+        if (!isLeaving()) {
+            return keepPod(true)
+                    .and(LeavingNode.begin(cluster.object(), ordinal, node() + " holds nothing and can leave"));
+        }
+        boolean mayLose = new MessageLoss(cluster).isAccepted();
         return keepPod(true)
-                .and(
-                        isLeaving()
-                                ? changes.run(reading -> new MembershipChange.RemoveNode(
-                                        reading, changes.via(), pod().orElseThrow(), node(), isLossAccepted()))
-                                : begin(node() + " holds nothing and can leave"));
+                .and(changes.run(
+                        reading -> new MembershipChange.RemoveNode(reading, changes.via(), pod, node(), mayLose)));
     }
 
     /** The metadata store needs its majority too, and a node that is down could be neither reset nor given members. */
     private boolean othersAreReady(Placement placement) {
         Names names = cluster.names();
+        List<String> ready =
+                cluster.pods().ownedAndReady().stream().map(BrokerPod::name).toList();
         return IntStream.range(0, ordinal)
                 .filter(other -> other < cluster.model().replicas()
                         || placement.members().contains(names.node(other)))
-                .allMatch(other -> cluster.pods()
-                        .owned(names.pod(other))
-                        .filter(BrokerPod::ready)
-                        .isPresent());
+                .allMatch(other -> ready.contains(names.pod(other)));
     }
 
     /** What keeps any of the leaving nodes from leaving. Mostly a person must act. */
     private Optional<StatusReason> obstacle(Placement placement) {
         return MemberMoves.lastCopy(placement)
-                .or(() -> placement.outside().stream()
-                        .filter(held -> !held.isEmpty() && !isLossAccepted())
-                        .findFirst()
-                        .map(this::wouldLose))
+                .or(() -> new MessageLoss(cluster).objection(placement))
                 .or(() -> Objections.unknownVersion(cluster.snapshot(), BY_HAND));
     }
 
-    /** The message has no counts, since each change of one would be a write of the status. */
-    private StatusReason wouldLose(Placement.Outside held) {
-        if (!held.counted() && cluster.pods().ready().stream().noneMatch(pod -> pod.isNode(held.node()))) {
-            return new StatusReason(SCALING_DOWN, "Waiting for " + held.node() + " to start and say what it holds");
-        }
-        String what = !held.counted()
-                ? "cannot tell whether it holds delayed or retained messages"
-                : held.delayed() > 0 ? "holds messages in a delayed-message exchange" : "holds retained MQTT messages";
-        return StatusReason.stall(
-                MemberMoves.BLOCKED,
-                "%s %s, and no other node has a copy. Set the replicas back, or accept their loss by setting the annotation %s to %s"
-                        .formatted(held.node(), what, Annotations.ACCEPT_LOSS, acceptance()));
-    }
-
-    private boolean isLossAccepted() {
-        return cluster.snapshot()
-                .annotation(Annotations.ACCEPT_LOSS)
-                .map(String::strip)
-                .equals(Optional.of(acceptance()));
-    }
-
-    /** The value names this cluster and this edit, so that an annotation that is left over or copied accepts nothing. */
-    private String acceptance() {
-        Meta meta = cluster.object().meta();
-        return meta.uid().substring(0, Math.min(UID_PREFIX, meta.uid().length())) + "-" + meta.generation();
-    }
-
     /** The node was reset, so it holds nothing unless clients reached it in that moment. */
-    private StepResult forgetIfListed(MemberChanges changes, Placement placement) {
-        if (!placement.members().contains(node())) {
-            return end(node() + " has left");
-        }
-        if (placement.hasQueueOn(node())) {
-            return StepResult.waitFor(
-                    StatusReason.stall(
-                            MemberMoves.BLOCKED,
-                            node()
-                                    + " has no pod, but is a member and has queues. Scale up to bring it back, and then down again"));
-        }
-        return changes.run(reading -> new MembershipChange.ForgetNode(reading, changes.via(), node()));
+    private StepResult forgetIfListed(BrokerPod via) {
+        MemberChanges changes = MemberChanges.of(cluster.snapshot(), via, Placement.Purpose.LEAVING, List.of(node()));
+        return changes.poll().and(StepResult.from(changes.placement(), placement -> {
+            if (!placement.members().contains(node())) {
+                return LeavingNode.end(cluster.object(), node() + " has left");
+            }
+            if (placement.hasQueueOn(node())) {
+                String wayOut = "Scale up to bring it back, and then down again";
+                return StepResult.stall(
+                        MemberMoves.BLOCKED, node() + " has no pod, but is a member and has queues. " + wayOut);
+            }
+            return changes.run(reading -> new MembershipChange.ForgetNode(reading, via, node()));
+        }));
     }
 
     /** A mistyped count must be correctable even if it has kept every node from starting, so that none can be asked. */
@@ -217,32 +185,25 @@ record Decommission(RunningCluster cluster, int ordinal) {
     /** A lower node whose view is the cluster's. One that is not ready, or has lost its volume, may be on its own. */
     private Optional<BrokerPod> podToAsk() {
         return cluster.pods().owned().stream()
-                .filter(pod -> pod.running() && !pod.stopping() && pod.ordinal() < ordinal)
+                .filter(pod -> pod.isUp() && pod.ordinal() < ordinal)
                 .filter(pod -> !cluster.snapshot().hasFormed() || (pod.ready() && isInTheCluster(pod)))
                 .findFirst();
     }
 
     /** A node that came back empty is in the cluster once it lists other nodes, and those have not split off with it. */
     private boolean isInTheCluster(BrokerPod pod) {
-        return !PendingBackfill.isStillEmpty(cluster.snapshot(), pod)
-                || cluster.statuses()
-                        .filter(statuses ->
-                                !new SplitBrain(cluster, statuses).outside().contains(pod))
-                        .flatMap(statuses -> statuses.runningReport(pod))
-                        .filter(report -> report.members().size() > 1)
-                        .isPresent();
+        if (!PendingBackfill.isStillEmpty(cluster.snapshot(), pod)) {
+            return true;
+        }
+        boolean listsOthers = cluster.report(pod)
+                .filter(report -> report.members().size() > 1)
+                .isPresent();
+        Optional<SplitBrain> nodes = cluster.statuses().map(statuses -> new SplitBrain(cluster, statuses));
+        return listsOthers && !nodes.orElseThrow().outside().contains(pod);
     }
 
     private Size keepPod(boolean isScaling) {
         return Size.of(ordinal + 1, isScaling);
-    }
-
-    private StepResult begin(String reason) {
-        return StepResult.write(LeavingNode.begin(cluster.object(), ordinal, reason));
-    }
-
-    private StepResult end(String reason) {
-        return StepResult.write(LeavingNode.end(cluster.object(), reason));
     }
 
     private StepResult progress() {
@@ -252,12 +213,6 @@ record Decommission(RunningCluster cluster, int ordinal) {
 
     private boolean isLeaving() {
         return LeavingNode.isOf(cluster.object(), ordinal);
-    }
-
-    private List<String> staying() {
-        return IntStream.range(0, cluster.model().replicas())
-                .mapToObj(cluster.names()::node)
-                .toList();
     }
 
     private Optional<BrokerPod> pod() {

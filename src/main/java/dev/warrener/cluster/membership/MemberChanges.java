@@ -40,18 +40,16 @@ record MemberChanges(Snapshot snapshot, BrokerPod via, PlacementReading.Scope sc
         if (!placement.members().containsAll(nodes)) {
             Optional<StatusReason> misnamed =
                     Objections.unknownName(snapshot.names(), placement.members(), via.ordinal(), GROW_BY_HAND);
-            return result.and(misnamed.map(StepResult::waitFor).orElse(StepResult.NONE))
-                    .with(false);
+            return result.and(StepResult.from(misnamed, StepResult::waitFor)).with(false);
         }
         MemberMoves.Decision decision = MemberMoves.fill(placement, nodes);
-        result = result.and(decision.obstacle().map(StepResult::waitFor).orElse(StepResult.NONE));
+        result = result.and(StepResult.from(decision.obstacle(), StepResult::waitFor));
         if (!decision.moves().isEmpty()) {
-            result = result.and(Objections.unknownVersion(
-                            snapshot,
-                            "change members. Have the broker's own tools "
-                                    + decision.moves().get(0))
-                    .map(StepResult::waitFor)
-                    .orElseGet(() -> changes.move(decision.moves())));
+            String what = "change members. Have the broker's own tools "
+                    + decision.moves().get(0);
+            Optional<StepResult> objection =
+                    Objections.unknownVersion(snapshot, what).map(StepResult::waitFor);
+            result = result.and(objection.orElseGet(() -> changes.move(decision.moves())));
         }
         return result.with(decision.isDone());
     }
@@ -74,9 +72,7 @@ record MemberChanges(Snapshot snapshot, BrokerPod via, PlacementReading.Scope sc
         PlacementReading last = latest().get();
         StepResult read = StepResult.run(new ReadPlacement(scope, last.at(), via));
         boolean wasActedOn = last.placement().isEmpty() && last.failure().isEmpty();
-        return last.failure()
-                .map(this::explain)
-                .orElse(StepResult.NONE)
+        return StepResult.from(last.failure(), this::explain)
                 .and(wasActedOn ? read : read.notBefore(last.at().plus(READING_LASTS), snapshot));
     }
 
@@ -100,7 +96,6 @@ record MemberChanges(Snapshot snapshot, BrokerPod via, PlacementReading.Scope sc
         String reason = "MembershipChangeFailed";
         return snapshot.brokers().failedChangesInARow() < FAILURES_BEFORE_STALL
                 ? StepResult.waitFor(reason, "Will try again: " + failure)
-                : StepResult.waitFor(StatusReason.stall(
-                        reason, "It keeps failing: " + failure + ". Mend that, or set the replicas back"));
+                : StepResult.stall(reason, "It keeps failing: " + failure + ". Fix that, or set the replicas back");
     }
 }

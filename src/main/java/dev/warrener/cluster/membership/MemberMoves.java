@@ -10,6 +10,7 @@ import dev.warrener.cluster.step.StatusReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Decides which members of quorum queues and streams to add, remove and refill.
@@ -40,24 +41,19 @@ public final class MemberMoves {
         }
     }
 
-    private MemberMoves() {}
-
     /** A classic queue on any of the nodes that are to leave. */
     static Optional<StatusReason> lastCopy(Placement placement) {
+        String wayOut = ". Delete that queue or declare it on another node, or set the replicas back";
         return placement.queues().stream()
                 .filter(queue -> queue.type() == Placement.Type.CLASSIC)
                 .findFirst()
-                .map(queue -> StatusReason.stall(
-                        BLOCKED,
-                        "%s holds the only copy of the durable classic %s. Delete that queue or declare it on another node, or set the replicas back"
-                                .formatted(queue.replicas().get(0).node(), queue)));
+                .map(queue -> queue.replicas().get(0).node() + " holds the only copy of the durable classic " + queue)
+                .map(problem -> StatusReason.stall(BLOCKED, problem + wayOut));
     }
 
     static Decision vacate(Placement placement, String leaving, List<String> staying) {
-        List<Queue> unsafe = placement
-                .logs()
-                .filter(log -> !log.hasLeader() || (isInternal(log) && !survivesWithout(log, leaving)))
-                .toList();
+        Predicate<Queue> isUnsafe = log -> !log.hasLeader() || (isInternal(log) && !survivesWithout(log, leaving));
+        List<Queue> unsafe = placement.logs().filter(isUnsafe).toList();
         if (!unsafe.isEmpty()) {
             return new Decision(refills(unsafe), awaiting(unsafe));
         }
@@ -83,7 +79,7 @@ public final class MemberMoves {
     }
 
     /**
-     * Mends every log that is not whole, and gives the nodes, which hold nothing yet, their share of members.
+     * Repairs every log that is not whole, and gives the nodes, which hold nothing yet, their share of members.
      *
      * @param nodes may be none
      */

@@ -105,12 +105,11 @@ record NodeReset(PodBrokers brokers) {
     }
 
     private static String mayHoldData(List<BrokerPod> cluster) {
+        String pods = cluster.stream().map(BrokerPod::name).sorted().collect(joining(" and "));
         return cluster.size() == 1
                 ? "it may hold data of its own, so it is not reset. Save what you need, then delete its claim and its pod"
-                : ("%s have formed another, which may hold data, so they are not reset."
-                                + " Save what you need, then delete their claims and pods, one node at a time")
-                        .formatted(
-                                cluster.stream().map(BrokerPod::name).sorted().collect(joining(" and ")));
+                : pods + " have formed another, which may hold data, so they are not reset."
+                        + " Save what you need, then delete their claims and pods, one node at a time";
     }
 
     private Completable reopenIfFails(List<BrokerPod> closed, Completable work) {

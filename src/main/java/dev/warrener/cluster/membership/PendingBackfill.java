@@ -33,7 +33,7 @@ public record PendingBackfill(
     private static final PendingBackfill NONE = none(List.of());
     private static final int UID_PREFIX = 8;
 
-    /** The largest cluster needs a quarter of this, and a plan reads the note once for each pod. */
+    /** The largest cluster needs a quarter of this, and a plan reads the annotation once for each pod. */
     private static final int LONGEST_TEXT = 10_000;
 
     public PendingBackfill {
@@ -71,12 +71,13 @@ public record PendingBackfill(
         return storedOn(cluster).orElse(NONE).added.contains(ordinal);
     }
 
-    /** Whether the pod started empty and has not been taken in since, so that no client can have put anything there. */
+    /**
+     * Whether the pod started empty and has not joined and been filled since, so that no client can have put anything
+     * there.
+     */
     static boolean isStillEmpty(Snapshot snapshot, BrokerPod pod) {
-        return pod.startedEmpty()
-                && !storedOn(snapshot.cluster())
-                        .map(known -> known.hasTakenIn(pod))
-                        .orElse(pod.ready());
+        Optional<PendingBackfill> stored = pod.startedEmpty() ? storedOn(snapshot.cluster()) : Optional.empty();
+        return pod.startedEmpty() && !stored.map(known -> known.hasTakenIn(pod)).orElse(pod.ready());
     }
 
     private boolean hasTakenIn(BrokerPod pod) {
@@ -84,11 +85,8 @@ public record PendingBackfill(
     }
 
     private static List<Integer> possible(List<Integer> ordinals) {
-        return ordinals.stream()
-                .filter(ordinal -> ordinal >= 0 && ordinal < ClusterSpec.MAX_REPLICAS)
-                .distinct()
-                .sorted()
-                .toList();
+        Stream<Integer> possible = ordinals.stream().filter(each -> each >= 0 && each < ClusterSpec.MAX_REPLICAS);
+        return possible.distinct().sorted().toList();
     }
 
     private static List<Integer> plus(List<Integer> ordinals, IntStream more) {
@@ -100,7 +98,7 @@ public record PendingBackfill(
         return new PendingBackfill(List.of(), List.of(), List.of(), List.of(), emptyStarts(pods));
     }
 
-    /** A node that is still to leave stays noted. */
+    /** A node that is still to leave stays listed. */
     PendingBackfill filled(ClusterModel model) {
         List<Integer> leaving =
                 vacated.stream().filter(ordinal -> ordinal >= model.replicas()).toList();
@@ -126,7 +124,7 @@ public record PendingBackfill(
                 ordinal -> model.replicas() == 0 || ordinal < Math.max(model.replicas(), pods.wanted());
         // Until its claim is marked as unused, a node that has left would come back from zero as an old member.
         Predicate<Integer> mayReturn = exists.or(ordinal -> ordinal < UsedClaims.members(snapshot));
-        // Pods that have gone are dropped only along with news, which spares a write for each.
+        // Pods that have gone are dropped only when a new empty start is stored, which spares a write for each.
         List<String> nowSeen = seen.containsAll(emptyStarts(pods.all())) ? seen : emptyStarts(pods.all());
         return new PendingBackfill(
                 added.stream().filter(exists).toList(),
@@ -137,10 +135,8 @@ public record PendingBackfill(
     }
 
     private static List<String> emptyStarts(List<BrokerPod> pods) {
-        return pods.stream()
-                .filter(BrokerPod::startedEmpty)
-                .map(PendingBackfill::shortUid)
-                .toList();
+        Stream<BrokerPod> empty = pods.stream().filter(BrokerPod::startedEmpty);
+        return empty.map(PendingBackfill::shortUid).toList();
     }
 
     private static String shortUid(BrokerPod pod) {
@@ -148,11 +144,10 @@ public record PendingBackfill(
     }
 
     static Optional<PendingBackfill> storedOn(KubeObject cluster) {
-        return cluster.meta()
-                .annotation(Annotations.NEWCOMERS)
-                .map(text -> text.length() > LONGEST_TEXT
-                        ? NONE
-                        : AnnotationCodec.parse(text, PendingBackfill.class).orElse(NONE));
+        Optional<String> stored = cluster.meta().annotation(Annotations.NEWCOMERS);
+        return stored.map(text -> text.length() > LONGEST_TEXT
+                ? NONE
+                : AnnotationCodec.parse(text, PendingBackfill.class).orElse(NONE));
     }
 
     String text() {

@@ -4,6 +4,7 @@ import dev.warrener.broker.BrokerException;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.step.BrokerProblem;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
@@ -11,22 +12,17 @@ import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Joins a node that is in a cluster of its own to the real one. The task resets nothing that it cannot prove to be empty. */
 public final class RejoinStep {
     private static final String NOT_JOINED = "NodeNotJoined";
 
-    private RejoinStep() {}
-
-    /** The value is whether every node that has answered is in the one cluster. */
-    public static StepResult.With<Boolean> plan(RunningCluster cluster) {
-        Optional<SplitBrain> split = cluster.statuses().map(statuses -> new SplitBrain(cluster, statuses));
-        List<BrokerPod> outside = split.map(SplitBrain::outside).orElse(List.of());
-        return StepResult.all(outside.stream()
-                        .filter(pod -> pod.ordinal() < cluster.pods().wanted())
-                        .map(pod -> rejoin(cluster, split.orElseThrow(), pod)))
-                .and(StepResult.of(Effect.Poll.SOON).onlyIf(!outside.isEmpty()))
-                .with(outside.isEmpty());
+    public static StepResult plan(RunningCluster cluster, SplitBrain split) {
+        Stream<BrokerPod> wanted = split.outside().stream()
+                .filter(pod -> pod.ordinal() < cluster.pods().wanted());
+        StepResult pollSoon = StepResult.of(Effect.Poll.SOON).onlyIf(!split.allJoined());
+        return StepResult.all(wanted.map(pod -> rejoin(cluster, split, pod))).and(pollSoon);
     }
 
     private static StepResult rejoin(RunningCluster cluster, SplitBrain split, BrokerPod pod) {
@@ -35,33 +31,27 @@ public final class RejoinStep {
                 .filter(other -> !other.equals(pod))
                 .toList();
         if (split.report(pod).members().size() > 1 && companions.isEmpty()) {
-            return BrokerProblem.of(
-                    snapshot,
-                    NOT_JOINED,
-                    "Split brain: pod " + pod.name()
-                            + " has formed a separate cluster with other nodes. It may hold data, so it is not reset."
-                            + " Save what you need, then delete the claims and pods of those nodes, one node at a time");
+            String message =
+                    "Split brain: pod %s has formed a separate cluster with other nodes. It may hold data, so it is"
+                            + " not reset. Save what you need, then delete the claims and pods of those nodes, one node at a time";
+            return BrokerProblem.of(snapshot, NOT_JOINED, message.formatted(pod.name()));
         }
         if (companions.stream()
                 .anyMatch(other -> other.ordinal() < cluster.pods().wanted() && split.goesBefore(other, pod))) {
             return StepResult.NONE;
         }
         StepResult stored = BackfillStep.expectRejoined(cluster, pod.ordinal());
-        Optional<StatusReason> objection = Objections.unknownVersion(
-                snapshot,
-                "rejoin %s. If it holds nothing, run rabbitmqctl stop_app, reset and join_cluster there"
-                        .formatted(pod.name()));
+        String what = "rejoin " + pod.name()
+                + ". If it holds nothing, run rabbitmqctl stop_app, reset and join_cluster there";
+        Optional<StatusReason> objection = Objections.unknownVersion(snapshot, what);
         if (objection.isPresent()) {
             return stored.and(StepResult.cause(objection.get()));
         }
         BrokerPod via = split.realNode();
+        Names names = cluster.names();
+        boolean stillEmpty = PendingBackfill.isStillEmpty(snapshot, pod);
         BrokerTask task = new NodeTask.RejoinNode(
-                pod,
-                cluster.names().node(pod.ordinal()),
-                PendingBackfill.isStillEmpty(snapshot, pod),
-                companions,
-                via,
-                cluster.names().node(via.ordinal()));
+                pod, names.node(pod.ordinal()), stillEmpty, companions, via, names.node(via.ordinal()));
         return stored.and(StepResult.run(task), explain(snapshot, pod, task));
     }
 

@@ -7,11 +7,11 @@ import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Decides how many replicas the StatefulSet has now, on its way to what the spec asks for. A scale up waits for no
@@ -21,11 +21,10 @@ import java.util.stream.IntStream;
 public record ScalingStep(RunningCluster cluster) {
     /** For a StatefulSet that has to be created, or has no pods: pods or claims of earlier times may still be members. */
     public static int initial(Snapshot snapshot, ClusterModel model) {
-        int surviving = snapshot.pods().stream()
-                .filter(pod -> pod.owner().isEmpty() && !pod.stopping() && pod.ordinal() < ClusterSpec.MAX_REPLICAS)
-                .mapToInt(pod -> pod.ordinal() + 1)
-                .max()
-                .orElse(0);
+        Stream<BrokerPod> orphans =
+                snapshot.pods().stream().filter(pod -> pod.owner().isEmpty() && !pod.stopping());
+        IntStream ordinals = orphans.mapToInt(BrokerPod::ordinal).filter(each -> each < ClusterSpec.MAX_REPLICAS);
+        int surviving = ordinals.max().orElse(-1) + 1;
         return model.replicas() == 0
                 ? 0
                 : Math.max(model.replicas(), Math.max(surviving, UsedClaims.members(snapshot)));
@@ -87,9 +86,9 @@ public record ScalingStep(RunningCluster cluster) {
     private Size scaleToZero(int now) {
         boolean isStored = Annotations.number(cluster.object().meta(), Annotations.BEFORE_ZERO)
                 .equals(Optional.of(now));
-        Action store = Action.PatchMetadata.annotation(
+        StepResult store = StepResult.writeAnnotation(
                 cluster.object(), Annotations.BEFORE_ZERO, Integer.toString(now), "the cluster is about to stop");
-        return new Size(0, false, StepResult.write(store).onlyIf(now > 0 && !isStored));
+        return new Size(0, false, store.onlyIf(now > 0 && !isStored));
     }
 
     /** Every member comes back, since it may take all of them to have a majority. */
@@ -107,19 +106,14 @@ public record ScalingStep(RunningCluster cluster) {
     /** The spec no longer asks for this removal, or never did. The node may be drained, stopped or reset by now. */
     private StepResult cancelRemoval(int ordinal) {
         String name = cluster.names().pod(ordinal);
-        StepResult done = StepResult.write(LeavingNode.end(cluster.object(), name + " is not to leave"));
+        StepResult done = LeavingNode.end(cluster.object(), name + " is not to leave");
         Optional<BrokerPod> pod = cluster.pods().running(name);
         if (pod.isEmpty()) {
             return done;
         }
         BrokerTask revive = new NodeTask.ReviveNode(pod.get());
-        return StepResult.run(revive)
-                .and(
-                        revive.isDone(cluster.snapshot())
-                                ? done
-                                : StepResult.waitFor(
-                                        "RevivingNode",
-                                        "Putting " + name + " back in service"
-                                                + revive.failureSuffix(cluster.snapshot())));
+        String message = "Putting " + name + " back in service" + revive.failureSuffix(cluster.snapshot());
+        StepResult next = revive.isDone(cluster.snapshot()) ? done : StepResult.waitFor("RevivingNode", message);
+        return StepResult.run(revive).and(next);
     }
 }

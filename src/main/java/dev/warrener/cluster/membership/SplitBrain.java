@@ -30,6 +30,15 @@ public final class SplitBrain {
         realNode = answering.stream().max(bySignsOfTheRealCluster());
     }
 
+    public NodeStatuses statuses() {
+        return statuses;
+    }
+
+    /** Whether every node that has answered is in the real cluster. */
+    public boolean allJoined() {
+        return outside().isEmpty();
+    }
+
     /** The pods whose brokers run and have answered. */
     public List<BrokerPod> answering() {
         return answering;

@@ -1,6 +1,8 @@
 package dev.warrener.cluster.observe;
 
+import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
+import dev.warrener.runtime.AnnotationCodec;
 import java.util.Optional;
 
 /** The keys that the operator reads and writes on a cluster and its children. Those under rabbitmq.com are upstream's. */
@@ -35,13 +37,14 @@ public final class Annotations {
     /** On a claim: the image that its pod last ran, for when neither a pod nor the StatefulSet is left to say. */
     public static final String LAST_IMAGE = "warrener.dev/last-image";
 
-    private Annotations() {}
+    /** Empty if the annotation is absent, or is no packed value of that type. */
+    public static <T> Optional<T> unpack(KubeObject object, String key, Class<T> type) {
+        return object.meta().annotation(key).flatMap(text -> AnnotationCodec.unpack(text, type));
+    }
 
     /** Empty if the annotation is absent, or is no count. */
     public static Optional<Integer> number(Meta cluster, String annotation) {
-        return cluster.annotation(annotation)
-                .map(String::strip)
-                .filter(text -> text.matches("\\d{1,9}"))
-                .map(Integer::valueOf);
+        String text = cluster.annotation(annotation).orElse("").strip();
+        return text.matches("\\d{1,9}") ? Optional.of(Integer.valueOf(text)) : Optional.empty();
     }
 }

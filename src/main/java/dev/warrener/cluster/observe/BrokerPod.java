@@ -3,6 +3,7 @@ package dev.warrener.cluster.observe;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -87,6 +88,8 @@ public record BrokerPod(
     private static final Set<String> PULL_FAILURES =
             Set.of("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName");
 
+    private static final List<String> STATES_AFTER_A_START =
+            List.of("/state/running", "/state/terminated", "/lastState/terminated");
     private static final List<String> WITHOUT_HOOK = List.of("name", "image");
     private static final List<String> WITH_HOOK = List.of("name", "image", "lifecycle");
 
@@ -111,6 +114,8 @@ public record BrokerPod(
         JsonNode broker = Json.named(status.path("containerStatuses"), NodeShell.CONTAINER)
                 .orElseGet(Json::object);
         Meta meta = pod.meta();
+        long gracePeriod = tree.at("/spec/gracePeriod").asLong(0);
+        Optional<Instant> unreadySince = condition(status, "Ready", "False").map(BrokerPod::since);
         return new BrokerPod(
                 pod.ref(),
                 meta.uid(),
@@ -119,21 +124,16 @@ public record BrokerPod(
                 Origin.of(tree),
                 Json.text(status, "/podIP"),
                 containerStatuses(status)
-                        .anyMatch(container -> Json.text(container, "/state/terminated/message")
-                                .equals(PodLifecycle.EMPTY_VOLUME)),
-                Stream.of("/state/running", "/state/terminated", "/lastState/terminated")
-                        .anyMatch(state -> broker.at(state).isObject()),
+                        .map(found -> Json.text(found, "/state/terminated/message"))
+                        .anyMatch(PodLifecycle.EMPTY_VOLUME::equals),
+                STATES_AFTER_A_START.stream().map(broker::at).anyMatch(JsonNode::isObject),
                 broker.at("/state/running/startedAt").stringValueOpt().map(Instant::parse),
                 condition(status, "Ready", "True").map(BrokerPod::since),
-                condition(status, "Ready", "False").map(BrokerPod::since),
-                meta.deletedAt()
-                        .map(deadline -> deadline.minusSeconds(
-                                tree.at("/spec/gracePeriod").asLong(0))),
-                meta.label(PodLifecycle.SKIP_LABEL)
-                        .filter(value -> !value.isEmpty())
-                        .isPresent(),
+                unreadySince,
+                meta.deletedAt().map(deadline -> deadline.minusSeconds(gracePeriod)),
+                !meta.label(PodLifecycle.SKIP_LABEL).orElse("").isEmpty(),
                 startFailureOf(status),
-                condition(status, "Ready", "False").flatMap(unready -> failingProbeIn(status)));
+                unreadySince.flatMap(unused -> failingProbeIn(status)));
     }
 
     public String name() {
@@ -154,6 +154,19 @@ public record BrokerPod(
         return node.contains("@" + name() + ".");
     }
 
+    public String image() {
+        return origin.image();
+    }
+
+    /** Whether the broker's container runs, and the pod is not being deleted. */
+    public boolean isUp() {
+        return running() && !stopping();
+    }
+
+    public boolean isCrashLooping() {
+        return startFailure.map(StartFailure::reason).equals(Optional.of(StartFailure.CRASH_LOOP));
+    }
+
     public boolean stopping() {
         return stoppingSince.isPresent();
     }
@@ -163,12 +176,12 @@ public record BrokerPod(
     }
 
     /** Credentials and commands go only to such pods: anyone can give a pod a name and a label. */
-    public boolean isRunBy(KubeObject statefulSet) {
+    public boolean isRunBy(StatefulSetView statefulSet) {
         return owner.filter(found -> found.uid().equals(statefulSet.meta().uid()))
                 .isPresent();
     }
 
-    /** For when its StatefulSet has gone. */
+    /** Matches the owner by name, for a pod whose StatefulSet has gone. */
     public boolean isRunByOneNamed(String statefulSet) {
         return owner.filter(found -> found.kind().equals(Kind.STATEFUL_SET.name())
                         && found.name().equals(statefulSet))
@@ -182,46 +195,40 @@ public record BrokerPod(
 
     private static Optional<FailingProbe> failingProbeIn(JsonNode status) {
         return Json.objects(status.path("containerStatuses")).stream()
-                .filter(container -> container.at("/state/running").isObject())
-                .filter(container -> !container.path("ready").asBoolean(false))
-                .map(container -> new FailingProbe(
-                        Json.text(container, "/name"),
-                        !container.path("started").asBoolean(false)))
+                .filter(container -> container.at("/state/running").isObject() && !is(container, "ready"))
+                .map(container -> new FailingProbe(Json.text(container, "/name"), !is(container, "started")))
                 .findFirst();
+    }
+
+    private static boolean is(JsonNode containerStatus, String flag) {
+        return containerStatus.path(flag).asBoolean(false);
     }
 
     private static Optional<StartFailure> startFailureOf(JsonNode status) {
         return condition(status, "PodScheduled", "False")
-                .map(unscheduled -> new StartFailure(
-                        StartFailure.UNSCHEDULABLE, Json.text(unscheduled, "/message"), since(unscheduled)))
+                .map(found -> new StartFailure(StartFailure.UNSCHEDULABLE, Json.text(found, "/message"), since(found)))
                 .or(() -> containerStatuses(status)
-                        .flatMap(container -> containerFailure(container).stream())
+                        .flatMap(found -> containerFailure(found).stream())
                         .findFirst());
     }
 
-    /** Leaves out what changes with every attempt, such as the back-off, so that the status does not. */
+    /** The message leaves out what changes with every attempt, such as the back-off, to keep the status stable. */
     private static Optional<StartFailure> containerFailure(JsonNode container) {
         String name = Json.text(container, "/name");
         String waiting = Json.text(container, "/state/waiting/reason");
         // Between two back-offs the container runs for a while, and the loop is not over until it has started.
         boolean retrying = container.path("restartCount").asInt(0) > 1
-                && !container.path("started").asBoolean(false)
+                && !is(container, "started")
                 && !Json.text(container, "/state/terminated/reason").equals("Completed");
         if (PULL_FAILURES.contains(waiting)) {
-            return startFailure(
-                    "ImagePullFailed",
-                    "the image of container " + name
-                            + " cannot be pulled. Correct its name or the pull secrets; the pod's events say which");
+            String wayOut = "Correct its name or the pull secrets; the pod's events say which";
+            return startFailure("ImagePullFailed", "the image of container " + name + " cannot be pulled. " + wayOut);
         }
         if (waiting.equals(StartFailure.CRASH_LOOP) || (retrying && ON_ITS_WAY.contains(waiting))) {
-            JsonNode last = container.at("/lastState/terminated");
-            return startFailure(
-                    StartFailure.CRASH_LOOP,
-                    "container %s keeps ending (%s, exit code %d)"
-                            .formatted(
-                                    name,
-                                    last.path("reason").asString("Error"),
-                                    last.path("exitCode").asInt(1)));
+            String reason = container.at("/lastState/terminated/reason").asString("Error");
+            int code = container.at("/lastState/terminated/exitCode").asInt(1);
+            String message = "container %s keeps ending (%s, exit code %d)".formatted(name, reason, code);
+            return startFailure(StartFailure.CRASH_LOOP, message);
         }
         if (ON_ITS_WAY.contains(waiting)) {
             return Optional.empty();
@@ -247,11 +254,9 @@ public record BrokerPod(
                 .findFirst();
     }
 
-    private static Instant since(JsonNode condition) {
-        return condition
-                .path("lastTransitionTime")
-                .stringValueOpt()
-                .map(Instant::parse)
-                .orElse(Instant.EPOCH);
+    /** When a condition of a pod or of a claim last changed, or the epoch if it does not say. */
+    static Instant since(JsonNode condition) {
+        Optional<String> time = condition.path("lastTransitionTime").stringValueOpt();
+        return time.map(Instant::parse).orElse(Instant.EPOCH);
     }
 }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What one cluster's brokers have said, and how its errands have ended. */
+/** What one cluster's brokers have said, and how its tasks have ended. */
 public final class BrokerState {
     private static final int QUICK_REPEATS = 5;
     private static final Duration BETWEEN_REPEATS = Duration.ofSeconds(30);
@@ -72,7 +72,7 @@ public final class BrokerState {
         membershipChanged = false;
     }
 
-    /** When a survey was last clean, or else when these pods were first asked. */
+    /** When a poll last found nothing wrong, or else when these pods were first polled. */
     public Instant lastClean() {
         return lastClean;
     }
@@ -82,7 +82,7 @@ public final class BrokerState {
         return unchangedSince;
     }
 
-    /** A settled broker has stopped answering, so the latest survey no longer holds. */
+    /** Marks the latest statuses as no longer true, because a broker that had answered now hangs. */
     public void markStale() {
         stale = true;
     }
@@ -92,27 +92,17 @@ public final class BrokerState {
         Stream<Placement> placements = Stream.concat(
                 statuses.flatMap(last -> last.logs().found()).stream(),
                 readings.values().stream().flatMap(reading -> reading.placement().stream()));
-        int inReports = statuses.stream()
-                .flatMap(last -> last.reports().values().stream())
-                .mapToInt(NodeReport::entries)
-                .sum();
+        Stream<NodeReport> reports = statuses.stream().flatMap(last -> last.reports().values().stream());
+        int inReports = reports.mapToInt(NodeReport::entries).sum();
         int deprecated = statuses.flatMap(NodeStatuses::deprecations)
                 .map(known -> known.inUse().size())
                 .orElse(0);
         return inReports + deprecated + placements.mapToInt(Placement::entries).sum();
     }
 
-    /** Leaves it as if no broker had answered, so that nothing is claimed or done until they are asked again. */
+    /** Forgets the answers, so that nothing is reported or done on them until the brokers are asked again. */
     public void dropAnswers(String why) {
-        statuses = statuses.map(last -> new NodeStatuses(
-                last.scope(),
-                last.at(),
-                Map.of(),
-                NodeStatuses.QUORUM_UNKNOWN,
-                false,
-                Optional.of(why),
-                Optional.empty(),
-                new LogCheck.Failed(why)));
+        statuses = statuses.map(last -> last.withoutAnswers(why));
         readings.replaceAll((purpose, reading) ->
                 new PlacementReading(reading.scope(), reading.at(), Optional.empty(), Optional.of(why)));
     }
@@ -131,10 +121,8 @@ public final class BrokerState {
     }
 
     public Optional<String> bootFailure(BrokerPod pod) {
-        return bootFailure
-                .filter(known ->
-                        known.podUid().equals(pod.uid()) && !known.cause().isEmpty())
-                .map(BootFailure::cause);
+        Optional<BootFailure> ofThatPod = bootFailure.filter(known -> known.podUid.equals(pod.uid()));
+        return ofThatPod.map(BootFailure::cause).filter(cause -> !cause.isEmpty());
     }
 
     /** Empty until the broker has answered. */
@@ -148,7 +136,7 @@ public final class BrokerState {
         missingPlugins = Optional.of(new MissingPlugins(taskId, plugins));
     }
 
-    /** For a forecast, which has no broker to ask. */
+    /** A forecast calls this, since it has no broker to ask. */
     public void assumeAllPlugins() {
         assumesAllPlugins = true;
     }
@@ -157,7 +145,7 @@ public final class BrokerState {
         bootFailure = Optional.of(failure);
     }
 
-    /** How many of the latest surveys of the same pods were {@linkplain NodeStatuses#isDegraded patchy}. */
+    /** How many of the latest polls of the same pods were {@linkplain NodeStatuses#isDegraded degraded}. */
     public int degradedInARow() {
         return degradedInARow;
     }
@@ -175,12 +163,12 @@ public final class BrokerState {
         }
     }
 
-    /** Counts the inventories and changes of membership that have failed since a change last went well. */
+    /** Counts the readings and changes of membership that have failed since a change last went well. */
     public int failedChangesInARow() {
         return failedChangesInARow;
     }
 
-    /** Members have been moved. Filling goes on only while a scale down is blocked, and must not rest on older news. */
+    /** Records a change. A backfill may run while a scale down is blocked, so its older reading is dropped. */
     public void membershipChanged(PlacementReading spent) {
         readings.remove(Placement.Purpose.FILLING);
         setPlacement(spent);

@@ -19,6 +19,6 @@ public record GeneratedCredentials(String cookie, String username, String passwo
 
     @Override
     public String toString() {
-        return "Seeds[hidden]";
+        return "GeneratedCredentials[hidden]";
     }
 }

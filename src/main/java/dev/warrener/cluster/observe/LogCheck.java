@@ -34,10 +34,7 @@ public sealed interface LogCheck {
                 .flatMap(found ->
                         found.members().stream().filter(pod::isNode).flatMap(node -> found.dependingOn(node).stream()))
                 .toList();
-        return report.withCritical(report.critical()
-                .map(named -> Stream.concat(named.stream(), more.stream())
-                        .distinct()
-                        .sorted()
-                        .toList()));
+        Optional<Stream<String>> all = report.critical().map(named -> Stream.concat(named.stream(), more.stream()));
+        return report.withCritical(all.map(names -> names.distinct().sorted().toList()));
     }
 }

@@ -5,7 +5,7 @@ import dev.warrener.kube.SetAside;
 import java.util.Optional;
 
 /**
- * Something that a cluster is planned from and that the operator does not have whole.
+ * An input of the plan that is missing from the caches, or is cut short there.
  *
  * @param podsAreKnown whether the StatefulSet and the pods can be described all the same
  */
@@ -16,18 +16,13 @@ public record MissingInput(String reason, String message, boolean podsAreKnown) 
     }
 
     public static MissingInput ofIncompleteNamespace() {
-        return new MissingInput(
-                SetAside.OVER_SHARE.reason(),
-                "Not every object of this namespace is known: " + SetAside.OVER_SHARE.message(),
-                false);
+        String message = "Not every object of this namespace is known: " + SetAside.OVER_SHARE.message();
+        return new MissingInput(SetAside.OVER_SHARE.reason(), message, false);
     }
 
     public static MissingInput ofTooMany(String objects, int limit) {
-        return new MissingInput(
-                "TooLarge",
-                ("More than %d %s have this cluster's label and are named after its StatefulSet. Scale the StatefulSet"
-                                + " down if it asks for them, and delete those that are not needed")
-                        .formatted(limit, objects),
-                false);
+        String message = "More than %d %s have this cluster's label and are named after its StatefulSet."
+                + " Scale the StatefulSet down if it asks for them, and delete those that are not needed";
+        return new MissingInput("TooLarge", message.formatted(limit, objects), false);
     }
 }

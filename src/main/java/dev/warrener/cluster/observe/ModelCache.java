@@ -7,16 +7,16 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
-/** One cluster's latest blueprints, kept for what has been rendered from them. */
+/** One cluster's latest models. They are kept because each caches what has been rendered from it. */
 public final class ModelCache {
     private record Entry(Object source, ClusterModel model, long weight) {}
 
-    /** The last good spec, the wanted one, and what is accepted of that. */
+    /** A plan needs the models of the last good spec, of the wanted spec, and of its accepted part. */
     private static final int MOST = 3;
 
     private final Deque<Entry> recent = new ArrayDeque<>(MOST);
 
-    /** The source is all that the blueprint is made from, but for the metadata. */
+    /** The source is all that the model is made from, except the metadata. */
     public Optional<ClusterModel> find(Object source, Meta meta) {
         List<?> current = ClusterModel.renderedPartOf(meta);
         recent.removeIf(
@@ -42,7 +42,7 @@ public final class ModelCache {
         recent.clear();
     }
 
-    /** Of their sources, which may be far larger than the spec that the cluster has now. */
+    /** The weight of the models' sources, which may be far larger than the spec that the cluster has now. */
     public long weight() {
         return recent.stream().mapToLong(Entry::weight).sum();
     }

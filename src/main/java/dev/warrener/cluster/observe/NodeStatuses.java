@@ -1,12 +1,12 @@
 package dev.warrener.cluster.observe;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Version;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +35,7 @@ public record NodeStatuses(
 
     private static final Duration DEPRECATIONS_ARE_FRESH = Duration.ofSeconds(25);
 
-    /** Asked for less often than the rest, since it goes through every queue. */
+    /** The deprecated features in use. They are read less often, since that goes through every queue. */
     public record Deprecations(List<String> inUse, Instant at) {}
 
     /**
@@ -65,7 +65,7 @@ public record NodeStatuses(
         return Optional.ofNullable(reports.get(pod.name())).filter(NodeReport::running);
     }
 
-    /** Why the answers are not kept, if they are not. No other survey has a detour without a report. */
+    /** Why the answers are not kept, if they are not. Only then is there an exec fallback but no report. */
     public Optional<String> whyDropped() {
         return execFallback.filter(unused -> reports.isEmpty());
     }
@@ -81,8 +81,8 @@ public record NodeStatuses(
         return new TreeMap<>(reports).values().stream().filter(NodeReport::running);
     }
 
-    /** Whether some call has failed, or a member lags, in a way that may pass. A refused login does not. */
-    public boolean isDegraded() {
+    /** Whether some call has failed, or a member lags, in a way that may end by itself. A refused login will not. */
+    boolean isDegraded() {
         return (execFallback.isPresent() && !lockedOut) || !isClean();
     }
 
@@ -91,31 +91,33 @@ public record NodeStatuses(
         return !quorumStatus.contains(QUORUM_UNKNOWN)
                 && logs.passed()
                 && runningReports().map(NodeReport::members).distinct().count() <= 1
-                && runningReports()
-                        .allMatch(report ->
-                                !report.partitioned() && report.runningMembers().equals(report.members()));
+                && runningReports().noneMatch(NodeReport::partitioned)
+                && runningReports().allMatch(report -> report.runningMembers().equals(report.members()));
     }
 
     /** A version that some node runs, if it is newer than any that the operator knows, or cannot be read. */
     public Optional<String> unknownVersion() {
-        return runningReports()
-                .map(NodeReport::version)
-                .filter(version ->
-                        Version.parse(version).map(Version::isUnknown).orElse(true))
+        Stream<String> versions = runningReports().map(NodeReport::version);
+        return versions.filter(
+                        text -> Version.parse(text).map(Version::isUnknown).orElse(true))
                 .findFirst();
     }
 
-    /** As the node with the most members gives it; "" if that is not known. */
+    /** The id of the data, as the node with the most members gives it; "" if that is not known. */
     public String dataId() {
-        return runningReports()
-                .max(Comparator.comparing(report -> report.members().size()))
-                .map(report -> report.data().id())
-                .orElse("");
+        Optional<NodeReport> largest =
+                runningReports().max(comparing(report -> report.members().size()));
+        return largest.map(report -> report.data().id()).orElse("");
     }
 
     /** Whether the two differ in their times alone. */
     public boolean saysTheSameAs(NodeStatuses other) {
         return undated().equals(other.undated());
+    }
+
+    NodeStatuses withoutAnswers(String why) {
+        LogCheck failed = new LogCheck.Failed(why);
+        return new NodeStatuses(scope, at, Map.of(), QUORUM_UNKNOWN, false, Optional.of(why), Optional.empty(), failed);
     }
 
     private NodeStatuses undated() {

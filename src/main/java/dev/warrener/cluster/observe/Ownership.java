@@ -5,9 +5,10 @@ import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
+import java.util.Map;
 import java.util.Optional;
 
-/** Whose an object with a child's name is. */
+/** Who owns an object that has the name of one of the cluster's children. */
 public enum Ownership {
     OURS,
     /** Nobody controls it, and it is a Secret or was this cluster's child before. */
@@ -19,11 +20,8 @@ public enum Ownership {
     public static Ownership of(KubeObject object, KubeObject cluster) {
         Optional<Meta.Owner> controller = object.meta().controller();
         if (controller.isEmpty()) {
-            boolean labelled = object.meta()
-                    .labels()
-                    .entrySet()
-                    .containsAll(
-                            ChildMetadata.baseLabels(Names.of(cluster.ref())).entrySet());
+            Map<String, String> ours = ChildMetadata.baseLabels(Names.of(cluster.ref()));
+            boolean labelled = object.meta().labels().entrySet().containsAll(ours.entrySet());
             return labelled || object.ref().kind().equals(Kind.SECRET) ? ADOPTABLE : FOREIGN;
         }
         if (object.meta().isControlledBy(cluster)) {

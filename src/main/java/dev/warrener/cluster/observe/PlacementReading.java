@@ -15,11 +15,8 @@ public record PlacementReading(Scope scope, Instant at, Optional<Placement> plac
     /** What a reading was taken for. It counts only while all of this stays the same. */
     public record Scope(Placement.Purpose purpose, List<String> nodes, long generation, List<String> podUids) {
         public static Scope of(Snapshot snapshot, Placement.Purpose purpose, List<String> nodes) {
-            return new Scope(
-                    purpose,
-                    nodes,
-                    snapshot.cluster().meta().generation(),
-                    snapshot.pods().stream().map(BrokerPod::uid).toList());
+            List<String> podUids = snapshot.pods().stream().map(BrokerPod::uid).toList();
+            return new Scope(purpose, nodes, snapshot.cluster().meta().generation(), podUids);
         }
     }
 }

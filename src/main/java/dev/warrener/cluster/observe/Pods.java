@@ -1,37 +1,29 @@
 package dev.warrener.cluster.observe;
 
-import static java.util.stream.Collectors.toMap;
-
-import dev.warrener.kube.KubeObject;
+import dev.warrener.cluster.render.StatefulSetView;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
+import java.util.TreeMap;
 
 /**
- * A StatefulSet's pods, held against what it asks for.
+ * A StatefulSet's pods, compared with what it asks for.
  *
  * @param all by ordinal
  * @param revision the revision that pods should have; empty until the StatefulSet controller has seen the latest change
  */
-public record Pods(
-        KubeObject statefulSet, List<BrokerPod> all, int wanted, Optional<String> revision, BrokerPod.Origin origin) {
-    public static Pods of(Snapshot snapshot, KubeObject statefulSet) {
-        JsonNode tree = statefulSet.tree();
-        boolean seen = tree.at("/status/observedGeneration").asLong(0)
-                >= statefulSet.meta().generation();
-        return new Pods(
-                statefulSet,
-                // A pod with no owner is between two StatefulSets, and serves all the same.
-                snapshot.pods().stream()
-                        .filter(pod -> pod.isRunBy(statefulSet) || pod.owner().isEmpty())
-                        .toList(),
-                tree.at("/spec/replicas").asInt(1),
-                tree.at("/status/updateRevision").stringValueOpt().filter(unused -> seen),
-                BrokerPod.Origin.of(tree.at("/spec/template")));
+public record Pods(StatefulSetView statefulSet, List<BrokerPod> all, int wanted, Optional<String> revision) {
+    public static Pods of(Snapshot snapshot, StatefulSetView statefulSet) {
+        // A pod with no owner is between two StatefulSets, and serves clients all the same.
+        List<BrokerPod> all = snapshot.pods().stream()
+                .filter(pod -> pod.isRunBy(statefulSet) || pod.owner().isEmpty())
+                .toList();
+        Optional<String> revision = statefulSet.updateRevision().filter(unused -> statefulSet.isObserved());
+        return new Pods(statefulSet, all, statefulSet.replicas(), revision);
     }
 
-    /** Those that may be sent credentials and commands, or be deleted. */
+    /** The pods that may be sent credentials and commands, or be deleted. */
     public List<BrokerPod> owned() {
         return all.stream().filter(pod -> pod.isRunBy(statefulSet)).toList();
     }
@@ -42,14 +34,14 @@ public record Pods(
 
     /** That pod, if it is owned, runs its broker and is not being deleted. */
     public Optional<BrokerPod> running(String name) {
-        return owned(name).filter(pod -> pod.running() && !pod.stopping());
+        return owned(name).filter(pod -> pod.isUp());
     }
 
     /** The pods of a deleted StatefulSet of the same name, which are stopping and keep their names taken until they have. */
     public List<BrokerPod> former(Snapshot snapshot) {
+        String name = statefulSet.object().name();
         return snapshot.pods().stream()
-                .filter(pod -> pod.stopping() && !pod.isRunBy(statefulSet))
-                .filter(pod -> pod.isRunByOneNamed(statefulSet.name()))
+                .filter(pod -> pod.stopping() && !pod.isRunBy(statefulSet) && pod.isRunByOneNamed(name))
                 .toList();
     }
 
@@ -57,12 +49,14 @@ public record Pods(
         return all.stream().filter(BrokerPod::ready).toList();
     }
 
+    public List<BrokerPod> ownedAndReady() {
+        return owned().stream().filter(BrokerPod::ready).toList();
+    }
+
     public NodeStatuses.ReadySet readySet() {
-        return new NodeStatuses.ReadySet(
-                wanted,
-                owned().stream()
-                        .filter(BrokerPod::ready)
-                        .collect(toMap(BrokerPod::uid, pod -> pod.runningSince().orElse(Instant.EPOCH))));
+        Map<String, Instant> since = new TreeMap<>();
+        ownedAndReady().forEach(pod -> since.put(pod.uid(), pod.runningSince().orElse(Instant.EPOCH)));
+        return new NodeStatuses.ReadySet(wanted, since);
     }
 
     public List<BrokerPod> outdated() {
@@ -83,9 +77,7 @@ public record Pods(
 
     /** Whether every pod is there, ours, ready and up to date. */
     public boolean settled() {
-        return allReady()
-                && owned().size() == wanted
-                && revision.isPresent()
-                && outdated().isEmpty();
+        boolean upToDate = revision.isPresent() && outdated().isEmpty();
+        return upToDate && allReady() && owned().size() == wanted;
     }
 }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What earlier passes over one cluster wrote, and how they ended. */
+/** What earlier reconciles of one cluster wrote, and how they ended. */
 public final class PreviousReconciles {
     private final Map<Ref, Applied> applied = new HashMap<>();
     private Set<String> ownKeys = Set.of();
@@ -18,7 +18,7 @@ public final class PreviousReconciles {
     private boolean begun;
     private boolean awaitsOnlyReadiness;
 
-    /** Returns whether this is the first pass. */
+    /** Returns whether this is the first reconcile. */
     public boolean began() {
         boolean first = !begun;
         begun = true;
@@ -26,12 +26,12 @@ public final class PreviousReconciles {
         return first;
     }
 
-    /** Whether the last pass has left nothing to do until a pod is ready, and no other has begun. */
+    /** Whether the last reconcile has left nothing to do until a pod is ready, and no other has begun. */
     public boolean awaitsOnlyReadiness() {
         return awaitsOnlyReadiness;
     }
 
-    /** Notes a pass that came to its end, and the labels and annotations that it wants on children. */
+    /** Records a reconcile that came to its end, and the labels and annotations that it wants on children. */
     public void converged(Set<String> keys, boolean onlyReadiness) {
         awaitsOnlyReadiness = onlyReadiness;
         ownKeys = Set.copyOf(keys);
@@ -43,7 +43,7 @@ public final class PreviousReconciles {
         return ownKeys.isEmpty() || ownKeys.contains(key);
     }
 
-    /** Returns how many passes have ended in a conflict since one last came to its end. */
+    /** Returns how many reconciles have ended in a conflict since one last came to its end. */
     public int conflicted() {
         return ++conflicts;
     }
@@ -55,7 +55,7 @@ public final class PreviousReconciles {
         return isNew;
     }
 
-    /** By this process's clock, so that an operator that was down meanwhile still takes its time. */
+    /** When this process began to wait for the pods to be told, so that its downtime is not counted. */
     public Instant teardownWaitsSince() {
         return teardownWaitsSince;
     }
@@ -66,7 +66,7 @@ public final class PreviousReconciles {
         }
     }
 
-    /** Time that a teardown has lost to a failing API server was no time for the word to reach this pod. */
+    /** Restarts the teardown's wait when a pod is labelled, since the label needs time to reach the pod. */
     public void labelling(Instant now) {
         if (now.isAfter(teardownWaitsSince)) {
             teardownWaitsSince = now;
@@ -81,7 +81,7 @@ public final class PreviousReconciles {
         applied.put(child, write);
     }
 
-    /** We removed it ourselves, so its absence is nobody's meddling. */
+    /** Forgets a child that the operator has deleted, so that its absence is not taken for drift. */
     public void deleted(Ref child) {
         applied.remove(child);
     }

@@ -7,11 +7,13 @@ import dev.warrener.kube.apply.Desired;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A write that the API server may reject for what is in it. It can be tried as a dry run, and its verdict is remembered. */
+/**
+ * A write that the API server may reject for what is in it. It can be tried as a dry run, and the result is remembered.
+ */
 public sealed interface Proposal {
     Ref target();
 
-    /** Equal for proposals that would get the same verdict. */
+    /** Equal for proposals that would get the same answer from the API server. */
     String id();
 
     record Apply(Desired desired, Optional<KubeObject> live) implements Proposal {

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.observe;
 
+import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.KubeObject;
@@ -7,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A cluster that has a StatefulSet, as the steps that deal with its brokers see it.
@@ -59,6 +61,11 @@ public record RunningCluster(
                 .filter(statuses -> statuses.scope().equals(scope));
     }
 
+    /** Empty unless that pod's broker runs, and has answered about the pods as they are now. */
+    public Optional<NodeReport> report(BrokerPod pod) {
+        return statuses().flatMap(statuses -> statuses.runningReport(pod));
+    }
+
     /** Whether {@link #statuses} are recent enough to stop a node on. */
     public boolean hasFreshStatuses() {
         return statuses()
@@ -68,10 +75,7 @@ public record RunningCluster(
 
     /** Whether the broker of every ready pod has answered. */
     public boolean hasHeardAllReady() {
-        return statuses()
-                .filter(statuses -> pods.owned().stream()
-                        .filter(BrokerPod::ready)
-                        .allMatch(pod -> statuses.runningReport(pod).isPresent()))
-                .isPresent();
+        Stream<Optional<NodeReport>> reports = pods.ownedAndReady().stream().map(this::report);
+        return statuses().isPresent() && reports.allMatch(Optional::isPresent);
     }
 }

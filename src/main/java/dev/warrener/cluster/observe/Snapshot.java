@@ -1,10 +1,14 @@
 package dev.warrener.cluster.observe;
 
+import static java.util.function.Predicate.not;
+
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.render.Names;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Desired;
 import dev.warrener.kube.apply.Sync;
@@ -14,6 +18,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One cluster at one moment. A method that needs a lookup which has not been made yet throws {@link Lookup.Needed}.
@@ -28,6 +35,7 @@ public record Snapshot(
         KubeObject cluster,
         StoredStatus stored,
         Map<Ref, KubeObject> children,
+        Optional<StatefulSetView> cachedStatefulSet,
         List<BrokerPod> pods,
         List<CreateFailure> createFailures,
         List<KubeObject> budgets,
@@ -41,6 +49,26 @@ public record Snapshot(
 
     /** The StatefulSet controller could not create a pod or a claim. */
     public record CreateFailure(String statefulSetUid, Instant at, String message) {}
+
+    /** Parses the stored status and the StatefulSet, once for all steps. */
+    public static Snapshot of(
+            KubeObject cluster,
+            Map<Ref, KubeObject> children,
+            List<BrokerPod> pods,
+            List<CreateFailure> failures,
+            List<KubeObject> budgets,
+            boolean mayRoll,
+            LookupResults lookups,
+            ClusterMemory memory,
+            GeneratedCredentials generated,
+            Instant now) {
+        StoredStatus stored = StoredStatus.of(cluster);
+        Ref statefulSet = Names.of(cluster.ref()).statefulSet();
+        Optional<StatefulSetView> view =
+                Optional.ofNullable(children.get(statefulSet)).map(StatefulSetView::of);
+        return new Snapshot(
+                cluster, stored, children, view, pods, failures, budgets, mayRoll, lookups, memory, generated, now);
+    }
 
     public Names names() {
         return Names.of(cluster.ref());
@@ -71,25 +99,44 @@ public record Snapshot(
 
     /** The claims that the StatefulSet has made or would use for this cluster's pods, by name. */
     public List<KubeObject> claims() {
-        return children.values().stream()
-                .filter(child -> child.ref().kind().equals(Kind.CLAIM))
-                .sorted(Comparator.comparing(KubeObject::name))
-                .toList();
+        Stream<Ref> claims = children.keySet().stream().filter(ref -> ref.kind().equals(Kind.CLAIM));
+        return claims.sorted(Comparator.comparing(Ref::name)).map(children::get).toList();
     }
 
-    /** The claims from one template, without those that are being deleted. */
+    /** The {@link #claims} that are not being deleted. */
+    public Stream<KubeObject> liveClaims() {
+        return claims().stream().filter(claim -> !claim.meta().deleting());
+    }
+
+    /** The {@link #liveClaims} that were made from one template. */
     public List<KubeObject> claimsFrom(String template) {
-        return claims().stream()
-                .filter(claim -> VolumeClaim.isFrom(template, claim.name(), names()))
-                .filter(claim -> !claim.meta().deleting())
-                .toList();
+        Predicate<KubeObject> isFromIt = claim -> VolumeClaim.isFrom(template, claim.name(), names());
+        return liveClaims().filter(isFromIt).toList();
+    }
+
+    /** How many replicas keep every node that has run or may hold data, for when the stated count cannot be believed. */
+    public int nodesInUse() {
+        IntStream started =
+                pods.stream().filter(pod -> pod.hasRun() || pod.ready()).mapToInt(BrokerPod::ordinal);
+        return IntStream.concat(started, ordinalsWithClaims()).max().orElse(-1) + 1;
+    }
+
+    /** The ordinals whose claims are bound, and are not marked as those of a node that has left. */
+    public IntStream ordinalsWithClaims() {
+        return liveClaims()
+                .filter(claim -> claim.meta().annotation(Annotations.UNUSED).isEmpty())
+                .filter(claim -> !Json.text(claim.tree(), "/spec/volumeName").isEmpty())
+                .mapToInt(this::ordinalOf);
     }
 
     /** Whether the object has the cluster among its owners, as its controller or not. */
     public boolean owns(KubeObject object) {
-        return object.owners().stream()
-                .anyMatch(
-                        owner -> Json.text(owner, "/uid").equals(cluster.meta().uid()));
+        return Owners.of(object).has(cluster);
+    }
+
+    /** The ordinal of the pod that one of the {@link #claims} serves. */
+    public int ordinalOf(KubeObject claim) {
+        return names().ordinalOfClaim(claim.name()).orElseThrow();
     }
 
     public Optional<KubeObject> cached(Ref child) {
@@ -103,7 +150,16 @@ public record Snapshot(
 
     /** The child, if it exists and is ours or may become so. */
     public Optional<KubeObject> child(Ref ref) {
-        return find(ref).filter(object -> Ownership.of(object, cluster).mayWrite());
+        return find(ref).filter(this::mayWrite);
+    }
+
+    public boolean mayWrite(KubeObject object) {
+        return Ownership.of(object, cluster).mayWrite();
+    }
+
+    /** The StatefulSet that has the name of this cluster's, whoever it belongs to. */
+    public Optional<StatefulSetView> findStatefulSet() {
+        return cachedStatefulSet.or(() -> readLive(names().statefulSet()).map(StatefulSetView::of));
     }
 
     /** The object as it was read from the API server during this reconcile. */
@@ -113,10 +169,8 @@ public record Snapshot(
 
     /** Makes sure that the API server has answered each proposal, so that its rejections are known. */
     public void requireDryRuns(List<Proposal> proposals) {
-        List<Lookup> open = proposals.stream()
-                .filter(proposal -> !memory.dryRuns().isKnown(proposal))
-                .<Lookup>map(Lookup.DryRun::new)
-                .toList();
+        Stream<Proposal> unknown = proposals.stream().filter(not(memory.dryRuns()::isKnown));
+        List<Lookup> open = unknown.<Lookup>map(Lookup.DryRun::new).toList();
         if (!open.isEmpty()) {
             throw new Lookup.Needed(open);
         }
@@ -136,9 +190,8 @@ public record Snapshot(
      * deletes whatever is then given to that cluster: orphans that were to live on, or its successor's Secrets.
      */
     public boolean clusterStillExists() {
-        return readLive(cluster.ref())
-                .filter(found -> found.meta().uid().equals(cluster.meta().uid())
-                        && !found.meta().deleting())
+        Optional<Meta> live = readLive(cluster.ref()).map(KubeObject::meta);
+        return live.filter(meta -> meta.uid().equals(cluster.meta().uid()) && !meta.deleting())
                 .isPresent();
     }
 }

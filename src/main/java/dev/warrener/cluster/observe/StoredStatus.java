@@ -5,6 +5,7 @@ import dev.warrener.api.Condition.Status;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,10 +26,9 @@ public record StoredStatus(ClusterStatus value, boolean isCurrent, boolean hasHe
     public static StoredStatus of(KubeObject cluster) {
         JsonNode json = cluster.status();
         ClusterStatus value = read(json);
-        return new StoredStatus(
-                value,
-                Objects.equals(value.observedGeneration(), cluster.meta().generation()),
-                cluster.meta().annotation(Annotations.VERSION).isPresent() || json.hasNonNull("version"));
+        Meta meta = cluster.meta();
+        boolean hasVersion = meta.annotation(Annotations.VERSION).isPresent() || json.hasNonNull("version");
+        return new StoredStatus(value, Objects.equals(value.observedGeneration(), meta.generation()), hasVersion);
     }
 
     /** Whether the brokers have answered, and have accepted the default user. */
@@ -43,23 +43,18 @@ public record StoredStatus(ClusterStatus value, boolean isCurrent, boolean hasHe
                 .isPresent();
     }
 
-    public boolean hasAllPodsReady() {
-        return ConditionType.AllReplicasReady.in(value, Status.True).isPresent();
-    }
-
-    public boolean restsOnBrokers() {
-        return ConditionType.BrokersHealthy.in(value)
-                .filter(healthy -> healthy.status() != Status.Unknown)
-                .isPresent();
+    /** Whether a poll of the brokers has gone into the status. With all pods ready one has, even if nobody answered. */
+    public boolean restsOnAPoll(boolean allPodsReady) {
+        Optional<Status> healthy = ConditionType.BrokersHealthy.in(value).map(Condition::status);
+        boolean wereReady =
+                ConditionType.AllReplicasReady.in(value, Status.True).isPresent();
+        return healthy.orElse(Status.Unknown) != Status.Unknown || (allPodsReady && wereReady);
     }
 
     /** Whether the status waits for pods already, and counts fewer than this many as ready. */
     public boolean awaitsMorePods(int ready) {
-        return isCurrent
-                && value.readyReplicas() < ready
-                && ConditionType.Ready.in(value)
-                        .filter(found -> PODS_NOT_READY.equals(found.reason()))
-                        .isPresent();
+        Optional<String> reason = ConditionType.Ready.in(value).map(Condition::reason);
+        return isCurrent && value.readyReplicas() < ready && reason.equals(Optional.of(PODS_NOT_READY));
     }
 
     /** Empty if the status has all pods ready. */
@@ -71,13 +66,11 @@ public record StoredStatus(ClusterStatus value, boolean isCurrent, boolean hasHe
 
     /** A status that cannot be read counts as none. */
     private static ClusterStatus read(JsonNode json) {
+        boolean hasTypes = json.path("conditions")
+                .valueStream()
+                .allMatch(found -> found.path("type").isString());
         try {
-            return json.asOptional()
-                    .filter(status -> status.path("conditions")
-                            .valueStream()
-                            .allMatch(condition -> condition.path("type").isString()))
-                    .map(status -> Json.bind(status, ClusterStatus.class))
-                    .orElse(ClusterStatus.EMPTY);
+            return hasTypes && json.isObject() ? Json.bind(json, ClusterStatus.class) : ClusterStatus.EMPTY;
         } catch (JacksonException e) {
             return ClusterStatus.EMPTY;
         }

@@ -38,11 +38,9 @@ public record VolumeClaim(String name, String request, String capacity, Optional
 
     public static VolumeClaim of(KubeObject claim) {
         JsonNode tree = claim.tree();
-        return new VolumeClaim(
-                claim.name(),
-                Json.text(tree, ClaimTemplates.SIZE),
-                Json.text(tree, "/status/capacity/storage"),
-                failureIn(tree.path("status")));
+        String request = Json.text(tree, ClaimTemplates.SIZE);
+        String capacity = Json.text(tree, "/status/capacity/storage");
+        return new VolumeClaim(claim.name(), request, capacity, failureIn(tree.path("status")));
     }
 
     /** Whether a claim of that name is one that the cluster's StatefulSet makes from the named template. */
@@ -75,13 +73,8 @@ public record VolumeClaim(String name, String request, String capacity, Optional
             if (ERRORS.contains(Json.text(condition, "/type"))
                     && Json.text(condition, "/status").equals("True")) {
                 String message = condition.path("message").asString(Json.text(condition, "/type"));
-                Instant since = condition
-                        .path("lastTransitionTime")
-                        .stringValueOpt()
-                        .map(Instant::parse)
-                        .orElse(Instant.EPOCH);
-                return Optional.of(
-                        new Failure(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)), since, isFinal));
+                String excerpt = message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
+                return Optional.of(new Failure(excerpt, BrokerPod.since(condition), isFinal));
             }
         }
         return isFinal ? Optional.of(new Failure(stage, Instant.EPOCH, true)) : Optional.empty();

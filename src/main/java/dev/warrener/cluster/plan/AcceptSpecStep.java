@@ -1,6 +1,7 @@
 package dev.warrener.cluster.plan;
 
 import dev.warrener.api.Refusal;
+import dev.warrener.broker.Credentials;
 import dev.warrener.cluster.children.ChildrenStep;
 import dev.warrener.cluster.credentials.RotationStep;
 import dev.warrener.cluster.credentials.SecretsStep;
@@ -18,6 +19,7 @@ import dev.warrener.cluster.validate.ValidatedSpec;
 import dev.warrener.runtime.AnnotationCodec;
 import dev.warrener.runtime.Finalizers;
 import java.time.Duration;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reports the held fields, and stores the accepted spec and the finalizer on the cluster before any child changes. */
@@ -25,47 +27,39 @@ final class AcceptSpecStep {
     /** Where no broker runs, no answer triggers the reconcile which finds that the upgrade gate has waited long enough. */
     private static final Duration RECHECK_UPGRADE = Duration.ofSeconds(30);
 
-    private AcceptSpecStep() {}
-
     static StepResult plan(Snapshot snapshot, ValidatedSpec spec, boolean hasStatefulSet) {
-        StepResult held = StepResult.all(spec.refusals().stream().map(AcceptSpecStep::hold))
-                .and(
-                        StepResult.recheckAt(snapshot.now().plus(RECHECK_UPGRADE))
-                                .onlyIf(spec.holdsFor(RefusalReasons.CHECKING_UPGRADE)),
-                        StepResult.of(Effect.Poll.DEPRECATIONS)
-                                .onlyIf(spec.holdsFor(RefusalReasons.CHECKING_UPGRADE, RefusalReasons.UPGRADE)));
-        StepResult result = held.and(spec.model()
-                .map(model -> new ChildrenStep(snapshot, model).pinNodePorts())
-                .orElse(StepResult.NONE));
+        boolean checksUpgrade = spec.holdsFor(RefusalReasons.CHECKING_UPGRADE);
+        StepResult result = StepResult.all(spec.refusals().stream().map(AcceptSpecStep::hold))
+                .and(StepResult.recheckAt(snapshot.now().plus(RECHECK_UPGRADE)).onlyIf(checksUpgrade))
+                .and(StepResult.of(Effect.Poll.DEPRECATIONS)
+                        .onlyIf(checksUpgrade || spec.holdsFor(RefusalReasons.UPGRADE)))
+                .and(StepResult.from(spec.model(), model -> new ChildrenStep(snapshot, model).pinNodePorts()));
 
         ObjectNode metadata = Finalizers.adding(snapshot.cluster(), Annotations.FINALIZER);
-        boolean isNew = !metadata.isEmpty()
-                && spec.canRunPods()
-                && !hasStatefulSet
-                && snapshot.annotation(Annotations.CREDENTIALS).isEmpty();
+        boolean hasHash = snapshot.annotation(Annotations.CREDENTIALS).isPresent();
+        boolean isNew = !metadata.isEmpty() && !hasStatefulSet && !hasHash;
         // A new cluster's Secrets are made first, so that storing their hash takes no write of its own.
-        if (isNew && spec.model().isPresent()) {
+        if (isNew && spec.canRunPods() && spec.model().isPresent()) {
             ClusterModel model = spec.model().get();
             result = result.and(new SecretsStep(snapshot, model).plan(true).result());
-            ManagementAccess.of(snapshot, model)
-                    .credentials()
-                    .flatMap(user -> RotationStep.fingerprint(snapshot, user))
-                    .ifPresent(
-                            hash -> metadata.withObjectProperty("annotations").put(Annotations.CREDENTIALS, hash));
+            Optional<Credentials> user = ManagementAccess.of(snapshot, model).credentials();
+            Optional<String> hash = user.flatMap(found -> RotationStep.fingerprint(snapshot, found));
+            hash.ifPresent(text -> metadata.withObjectProperty("annotations").put(Annotations.CREDENTIALS, text));
         }
         if (result.hasWrites()) {
             return result;
         }
-        spec.toStore().ifPresent(accepted -> {
-            ObjectNode annotations = metadata.withObjectProperty("annotations")
-                    .put(LastGoodSpec.ANNOTATION, AnnotationCodec.pack(accepted));
+        if (spec.toStore().isPresent()) {
+            ObjectNode annotations = metadata.withObjectProperty("annotations");
+            annotations.put(
+                    LastGoodSpec.ANNOTATION, AnnotationCodec.pack(spec.toStore().get()));
             if (ForcedImage.cameWithAnOldExport(snapshot)) {
                 annotations.putNull(Annotations.FORCE_IMAGE);
             }
-        });
+        }
         String reason = spec.toStore().isPresent() ? "the spec is accepted" : "the finalizer is missing";
-        return result.and(StepResult.write(new Action.PatchMetadata(snapshot.cluster(), metadata, reason))
-                .onlyIf(!metadata.isEmpty()));
+        Action patch = new Action.PatchMetadata(snapshot.cluster(), metadata, reason);
+        return result.and(StepResult.write(patch).onlyIf(!metadata.isEmpty()));
     }
 
     /** A field that is held only until the brokers have answered needs nobody, so it is a wait and not a refusal. */

@@ -3,7 +3,7 @@ package dev.warrener.cluster.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.api.cluster.ClusterStatus;
-import dev.warrener.cluster.health.PollStep;
+import dev.warrener.cluster.health.PollStep.Polling;
 import dev.warrener.cluster.observe.Lookup;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.rollout.RolloutState;
@@ -34,40 +34,26 @@ public record Plan(
         Optional<ClusterStatus> status,
         Optional<Instant> lookAgainAt,
         RolloutState rollout,
-        PollStep.Polling polling) {
+        Polling polling) {
 
     static Plan needing(List<Lookup> lookups) {
-        return new Plan(
-                lookups,
-                List.of(),
-                StepResult.NONE,
-                Optional.empty(),
-                Optional.empty(),
-                RolloutState.UNKNOWN,
-                PollStep.Polling.NONE);
+        RolloutState unknown = RolloutState.UNKNOWN;
+        return new Plan(lookups, List.of(), StepResult.NONE, Optional.empty(), Optional.empty(), unknown, Polling.NONE);
     }
 
     static Plan of(Snapshot snapshot, StepResult result, Optional<ClusterStatus> status) {
-        return of(snapshot, result, status, RolloutState.UNKNOWN, PollStep.Polling.NONE);
+        List<Action> writes = result.hasWrites() ? result.writes() : annotate(snapshot, result);
+        Optional<Instant> recheck = nextRecheck(snapshot, result);
+        return new Plan(List.of(), writes, result, status, recheck, RolloutState.UNKNOWN, Polling.NONE);
     }
 
-    static Plan of(
-            Snapshot snapshot,
-            StepResult result,
-            Optional<ClusterStatus> status,
-            RolloutState rollout,
-            PollStep.Polling polling) {
-        List<Action> writes = result.hasWrites() ? result.writes() : annotate(snapshot, result);
-        return new Plan(List.of(), writes, result, status, nextRecheck(snapshot, result), rollout, polling);
+    Plan with(RolloutState state, Polling nextPoll) {
+        return new Plan(lookups, actions, result, status, lookAgainAt, state, nextPoll);
     }
 
     /** All that the cluster has use for, done or not. */
     public List<BrokerTask> tasks() {
         return result.tasks();
-    }
-
-    public List<Effect.Compared> children() {
-        return result.each(Effect.Compared.class).toList();
     }
 
     /** For a forecast: what becomes of a pod depends on its broker, so the forecast ends there. */
@@ -91,11 +77,9 @@ public record Plan(
 
     private static Optional<Instant> nextRecheck(Snapshot snapshot, StepResult result) {
         // Rejections that have expired during this reconcile are tried again by the next one.
-        Optional<Instant> retry = snapshot.memory()
-                .dryRuns()
-                .rejectionsExpireAt()
-                .filter(unused -> !result.refusals().isEmpty())
-                .map(expiry -> snapshot.isPast(expiry) ? snapshot.now().plusSeconds(1) : expiry);
+        Optional<Instant> expiry = snapshot.memory().dryRuns().rejectionsExpireAt();
+        Optional<Instant> retry = expiry.filter(unused -> !result.refusals().isEmpty())
+                .map(time -> snapshot.isPast(time) ? snapshot.now().plusSeconds(1) : time);
         return Stream.concat(result.each(Effect.Recheck.class).map(Effect.Recheck::at), retry.stream())
                 .filter(time -> !snapshot.isPast(time))
                 .min(Instant::compareTo);

@@ -15,6 +15,7 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -29,26 +30,23 @@ public record PlanLoop(
 
     /** Gives nothing if the cluster has gone meanwhile. */
     public Maybe<End> run() {
-        return Maybe.defer(this::round)
-                .repeat(MOST_ROUNDS)
-                .firstElement()
-                .switchIfEmpty(
-                        Single.error(() -> new IllegalStateException("the plan for a cluster does not come to an end")))
-                .mapOptional(end -> end);
+        Single<Optional<End>> tooMany =
+                Single.error(() -> new IllegalStateException("the plan for a cluster does not come to an end"));
+        Flowable<Optional<End>> rounds = Maybe.defer(this::round).repeat(MOST_ROUNDS);
+        return rounds.firstElement().switchIfEmpty(tooMany).mapOptional(end -> end);
     }
 
     /** Completes without a value if another round is needed. */
     private Maybe<Optional<End>> round() {
         Optional<End> planned = backend.observe(lookups).map(snapshot -> new End(snapshot, planner.apply(snapshot)));
-        Optional<Plan> unfinished = planned.map(End::plan)
-                .filter(plan -> !plan.lookups().isEmpty() || !plan.actions().isEmpty());
-        if (unfinished.isEmpty()) {
+        List<Lookup> open = planned.map(end -> end.plan().lookups()).orElse(List.of());
+        List<Action> writes = planned.map(end -> end.plan().actions()).orElse(List.of());
+        if (open.isEmpty() && writes.isEmpty()) {
             return Maybe.just(planned);
         }
-        return Flowable.fromIterable(unfinished.get().lookups())
-                .concatMapCompletable(this::lookUp)
-                .andThen(Flowable.fromIterable(unfinished.get().actions()).concatMapCompletable(this::write))
-                .toMaybe();
+        Completable lookedUp = Flowable.fromIterable(open).concatMapCompletable(this::lookUp);
+        Completable written = Flowable.fromIterable(writes).concatMapCompletable(this::write);
+        return lookedUp.andThen(written).toMaybe();
     }
 
     private Completable lookUp(Lookup lookup) {

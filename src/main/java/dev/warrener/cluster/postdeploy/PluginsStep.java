@@ -7,9 +7,7 @@ import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.RefusalReasons;
-import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.validate.PluginGate;
@@ -20,19 +18,17 @@ import java.util.Optional;
 
 /** Has a new list of plugins checked by a running broker, and then sets it on every node without a restart. */
 public final class PluginsStep {
-    private PluginsStep() {}
 
     /** @param restartIsInherited whether the outdated pods were so already at the takeover, and are not about to restart */
     public static StepResult plan(RunningCluster cluster, ValidatedSpec spec, boolean restartIsInherited) {
         Snapshot snapshot = cluster.snapshot();
-        StepResult check = spec.holdsFor(RefusalReasons.CHECKING_PLUGINS, RefusalReasons.PLUGINS)
-                ? PluginGate.task(snapshot).map(StepResult::run).orElse(StepResult.NONE)
-                : StepResult.NONE;
+        boolean isHeld = spec.holdsFor(RefusalReasons.CHECKING_PLUGINS, RefusalReasons.PLUGINS);
+        StepResult check = isHeld ? StepResult.from(PluginGate.task(snapshot), StepResult::run) : StepResult.NONE;
         Optional<KubeObject> configMap = snapshot.child(cluster.names().pluginsConf());
-        return check.and(configMap
-                .flatMap(found -> found.meta().annotation(Annotations.PLUGINS_UPDATED))
-                .map(change -> apply(cluster, configMap.orElseThrow(), change, restartIsInherited))
-                .orElse(StepResult.NONE));
+        Optional<String> marker = configMap.flatMap(found -> found.meta().annotation(Annotations.PLUGINS_UPDATED));
+        return marker.isEmpty()
+                ? check
+                : check.and(apply(cluster, configMap.orElseThrow(), marker.get(), restartIsInherited));
     }
 
     /** The marker stays until every pod has had the change, since a pod that is starting may have read the old list. */
@@ -53,20 +49,19 @@ public final class PluginsStep {
         if (tasks.size() == pods.wanted()
                 && pods.allReady()
                 && tasks.stream().allMatch(task -> task.isDone(snapshot))) {
-            return set.and(StepResult.write(Action.PatchMetadata.annotation(
-                    configMap, Annotations.PLUGINS_UPDATED, null, "every node has the new plugins")));
+            return set.and(StepResult.writeAnnotation(
+                    configMap, Annotations.PLUGINS_UPDATED, null, "every node has the new plugins"));
         }
         Optional<BrokerState.TaskFailure> failure =
                 tasks.stream().flatMap(task -> task.failure(snapshot).stream()).findFirst();
-        // Only the tool's own refusal is about the list. A pod that cannot be reached says nothing about it.
-        StepResult refused = failure.filter(why -> why.fault() == BrokerException.Fault.COMMAND_FAILED)
-                .map(why -> StepResult.waitFor(StatusReason.stall(
-                        RefusalReasons.PLUGINS,
-                        "The brokers do not take spec.rabbitmq.additionalPlugins, and a pod that starts would be given it: "
-                                + why.cause() + ". Correct the list, or set it back")))
-                .orElse(StepResult.NONE);
         String cause = failure.map(why -> ": " + why.cause()).orElse("");
-        return set.and(
-                StepResult.waitFor("ApplyingPlugins", "Changing the plugins on the running nodes" + cause), refused);
+        // Only the tool's own refusal is about the list. A pod that cannot be reached says nothing about it.
+        boolean isRefused = failure.filter(why -> why.fault() == BrokerException.Fault.COMMAND_FAILED)
+                .isPresent();
+        String refusal =
+                "The brokers do not take spec.rabbitmq.additionalPlugins, and a pod that starts would be given it"
+                        + cause + ". Correct the list, or set it back";
+        return set.and(StepResult.waitFor("ApplyingPlugins", "Changing the plugins on the running nodes" + cause))
+                .and(StepResult.stall(RefusalReasons.PLUGINS, refusal).onlyIf(isRefused));
     }
 }

@@ -22,8 +22,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class BrokerSecrets {
     public static final String COOKIE_KEY = ".erlang.cookie";
 
-    private BrokerSecrets() {}
-
     /** Takes the cookie as the Secret has it, in base64. */
     public static Desired cookie(ClusterModel model, String encodedCookie) {
         return secret(model, model.names().cookie(), Json.object().put(COOKIE_KEY, encodedCookie));
@@ -65,10 +63,8 @@ public final class BrokerSecrets {
         values.put("type", "rabbitmq");
         values.put("host", host);
         values.put("port", Integer.toString(port));
-        values.put(
-                "connection_string",
-                scheme + "://" + escape(user.username()) + ":" + escape(user.password()) + "@" + host + ":" + port
-                        + "/");
+        String login = escape(user.username()) + ":" + escape(user.password());
+        values.put("connection_string", scheme + "://" + login + "@" + host + ":" + port + "/");
         for (Protocol protocol : Protocol.enabled(model)) {
             if (protocol.isOptional()) {
                 values.put(

@@ -34,17 +34,13 @@ public final class BrokerSettings {
         file.set("cluster_formation.peer_discovery_backend", "rabbit_peer_discovery_k8s");
         file.set("cluster_formation.k8s.host", "kubernetes.default");
         file.set("cluster_formation.k8s.address_type", "hostname");
-        file.set(SIZE_HINT, sizeHint(model));
+        file.set(SIZE_HINT, model.sizeHint());
         file.set("cluster_name", model.names().cluster());
         if (model.userConfig().settings().noneMatch(setting -> setting.key().startsWith("auth_mechanisms"))) {
             file.set("auth_mechanisms.1", "PLAIN");
             file.set("auth_mechanisms.2", "AMQPLAIN");
         }
         return new ConfFile(file.entries);
-    }
-
-    static int sizeHint(ClusterModel model) {
-        return model.sizeHint().orElse(model.replicas());
     }
 
     static ConfFile userDefined(ClusterModel model) {

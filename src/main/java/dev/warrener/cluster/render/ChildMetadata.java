@@ -23,8 +23,6 @@ public final class ChildMetadata {
             "(rabbitmq\\.com|warrener\\.dev|(meta\\.)?helm\\.sh|argocd\\.argoproj\\.io|\\w+\\.toolkit\\.fluxcd\\.io"
                     + "|applyset\\.kubernetes\\.io|kapp\\.k14s\\.io)/(?!chart$)");
 
-    private ChildMetadata() {}
-
     public static Map<String, String> selector(Names names) {
         return Map.of(NAME_LABEL, names.cluster());
     }
@@ -64,10 +62,8 @@ public final class ChildMetadata {
     static ObjectMeta overridden(ObjectMeta generated, Map<String, String> labels, Map<String, String> annotations) {
         Map<String, String> allowed = new HashMap<>(labels);
         allowed.keySet().removeAll(Set.of(NAME_LABEL, PART_OF_LABEL));
-        return generated.toBuilder()
-                .addToLabels(allowed)
-                .addToAnnotations(annotations)
-                .build();
+        ObjectMetaBuilder metadata = generated.toBuilder();
+        return metadata.addToLabels(allowed).addToAnnotations(annotations).build();
     }
 
     private static Map<String, String> inherited(Map<String, String> own, Predicate<String> excluded) {

@@ -8,7 +8,6 @@ import dev.warrener.kube.apply.StrategicMerge;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,9 +18,7 @@ public final class ClaimTemplates {
 
     public static final String SIZE = "/spec/resources/requests/storage";
 
-    private ClaimTemplates() {}
-
-    /** None has an owner. A template cannot change, so the cluster's UID in it could go stale; each claim gets its own. */
+    /** The templates have no owner. They cannot change, so the cluster's UID in them could go stale. */
     public static List<ObjectNode> of(ClusterModel model) {
         if (model.ephemeral()) {
             return List.of();
@@ -31,21 +28,11 @@ public final class ClaimTemplates {
                 .stream().map(template -> completed(model, template)).toList();
     }
 
-    public static List<ObjectNode> in(JsonNode statefulSet) {
-        return Json.objects(statefulSet.at("/spec/volumeClaimTemplates"));
-    }
-
     public static String nameOf(JsonNode template) {
         return Json.text(template, "/metadata/name");
     }
 
-    public static Optional<ObjectNode> named(List<ObjectNode> templates, String name) {
-        return templates.stream()
-                .filter(template -> nameOf(template).equals(name))
-                .findFirst();
-    }
-
-    /** Of a template or a claim. */
+    /** The size that a template or a claim requests. */
     public static BigDecimal sizeOf(JsonNode claim) {
         return Quantities.of(claim.at(SIZE)).orElse(BigDecimal.ZERO);
     }

@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -31,7 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param spec with the operator's defaults filled in, and refused fields at their last good values
  * @param additionalConfig {@code spec.rabbitmq.additionalConfig}, read
- * @param sizeHint how many members a starting node waits for, if that may differ from the count of replicas
+ * @param sizeHint how many members a starting node waits for; at first, the count of replicas
  */
 public record ClusterModel(
         Names names,
@@ -39,7 +38,7 @@ public record ClusterModel(
         ClusterSpec spec,
         InheritedSettings inherited,
         AdditionalConfig additionalConfig,
-        OptionalInt sizeHint,
+        int sizeHint,
         RenderCache renderings) {
     private static final List<String> REQUIRED_PLUGINS =
             List.of("rabbitmq_peer_discovery_k8s", "rabbitmq_prometheus", "rabbitmq_management");
@@ -47,26 +46,16 @@ public record ClusterModel(
     private static final Function<ClusterModel, String> PATH_PREFIX =
             RenderCache.cached(model -> PathPrefix.of(model.userConfig(), Json.tree(model.spec)));
 
-    public static ClusterModel of(KubeObject cluster, ClusterSpec spec) {
-        return of(cluster, spec, InheritedSettings.NONE);
-    }
-
     public static ClusterModel of(KubeObject cluster, ClusterSpec spec, InheritedSettings inherited) {
         AdditionalConfig config = AdditionalConfig.parse(
                 requireNonNullElse(spec.rabbitmq().additionalConfig(), ""), inherited.semicolon());
-        return new ClusterModel(
-                Names.of(cluster.ref()),
-                cluster.meta(),
-                spec,
-                inherited,
-                config,
-                OptionalInt.empty(),
-                new RenderCache());
+        Names names = Names.of(cluster.ref());
+        int replicas = requireNonNullElse(spec.override().statefulSet().spec().replicas(), spec.replicas());
+        return new ClusterModel(names, cluster.meta(), spec, inherited, config, replicas, new RenderCache());
     }
 
     public ClusterModel withSizeHint(int members) {
-        return new ClusterModel(
-                names, meta, spec, inherited, additionalConfig, OptionalInt.of(members), new RenderCache());
+        return new ClusterModel(names, meta, spec, inherited, additionalConfig, members, new RenderCache());
     }
 
     /** All of the metadata that anything is rendered from. */
@@ -128,7 +117,7 @@ public record ClusterModel(
         return spec.secretBackend().vault();
     }
 
-    public boolean tlsFromVault() {
+    boolean tlsFromVault() {
         return vault().tls().pkiIssuerPath() != null;
     }
 
@@ -136,7 +125,7 @@ public record ClusterModel(
         return spec.tls().secretName() != null || tlsFromVault();
     }
 
-    public boolean mutualTls() {
+    boolean mutualTls() {
         return tlsFromVault() || (tls() && spec.tls().caSecretName() != null);
     }
 
@@ -159,11 +148,8 @@ public record ClusterModel(
 
     /** The volumes of a Secrets Store CSI driver, which can make a Secret when a pod mounts one. */
     public List<JsonNode> secretsStoreVolumes() {
-        return override()
-                .template()
-                .spec()
-                .path("volumes")
-                .valueStream()
+        JsonNode volumes = override().template().spec().path("volumes");
+        return volumes.valueStream()
                 .filter(volume -> Json.text(volume, "/csi/driver").startsWith("secrets-store"))
                 .toList();
     }

@@ -2,17 +2,9 @@ package dev.warrener.cluster.render;
 
 /** Removes comments and spare white space from source text, and leaves whatever is quoted alone. */
 final class Comments {
-    private Comments() {}
 
-    static String strippedShell(String text) {
-        return stripped(text, true);
-    }
-
-    static String strippedErlang(String text) {
-        return stripped(text, false);
-    }
-
-    private static String stripped(String text, boolean shell) {
+    /** @param shell whether the text is a shell script, and not Erlang terms */
+    static String stripped(String text, boolean shell) {
         StringBuilder kept = new StringBuilder();
         String missing = "";
         int at = 0;

@@ -5,8 +5,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Desired;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +23,12 @@ public final class ConfigMaps {
     private static final Pattern SIZE_HINT_LINE =
             Pattern.compile("(?m)^(" + Pattern.quote(BrokerSettings.SIZE_HINT) + " *= *)\\d+$");
 
-    private ConfigMaps() {}
-
     public static Desired plugins(ClusterModel model) {
         String term = "[" + String.join(",", model.plugins()) + "].";
         return configMap(model, model.names().pluginsConf(), Map.of(PLUGINS_KEY, term));
     }
 
-    /** The kept files stand in for ours, or beside them. */
+    /** The files of a kept template replace ours of the same name, and are added to the others. */
     public static Desired server(ClusterModel model, Map<String, String> kept) {
         Map<String, String> files = files(model);
         files.putAll(withSizeHint(kept, model));
@@ -47,10 +43,10 @@ public final class ConfigMaps {
         return files;
     }
 
-    /** The one setting that cannot be kept: a node does not pass its startup probe while the hint is too high. */
+    /** Updates the size hint in kept files, since a node fails its startup probe while the hint is too high. */
     public static Map<String, String> withSizeHint(Map<String, String> files, ClusterModel model) {
         Map<String, String> current = new TreeMap<>(files);
-        int hint = BrokerSettings.sizeHint(model);
+        int hint = model.sizeHint();
         current.computeIfPresent(
                 DEFAULTS_KEY, (key, text) -> SIZE_HINT_LINE.matcher(text).replaceAll(line -> line.group(1) + hint));
         return current;
@@ -104,10 +100,7 @@ public final class ConfigMaps {
     }
 
     private static Desired configMap(ClusterModel model, Ref ref, Map<String, String> data) {
-        ConfigMap configMap = new ConfigMapBuilder()
-                .withMetadata(ChildMetadata.of(model, ref))
-                .withData(data)
-                .build();
-        return Desired.of(Kind.CONFIG_MAP, Json.tree(configMap));
+        ObjectNode configMap = Json.object().set("metadata", Json.tree(ChildMetadata.of(model, ref)));
+        return Desired.of(Kind.CONFIG_MAP, configMap.set("data", Json.tree(data)));
     }
 }

@@ -30,8 +30,6 @@ final class Containers {
     /** Bitnami's images write to their root file system. A mirror keeps their name in its path, or their form of tag. */
     private static final Pattern BITNAMI = Pattern.compile("(?:^|/)bitnami[a-z]{0,10}+/|-debian-\\d{1,2}-r\\d");
 
-    private Containers() {}
-
     static Container broker(ClusterModel model) {
         ContainerBuilder broker = new ContainerBuilder()
                 .withName(NodeShell.CONTAINER)
@@ -111,11 +109,8 @@ final class Containers {
     }
 
     private static ContainerPort port(String name, int number) {
-        return new ContainerPortBuilder()
-                .withName(name)
-                .withContainerPort(number)
-                .withProtocol("TCP")
-                .build();
+        ContainerPortBuilder port = new ContainerPortBuilder().withName(name);
+        return port.withContainerPort(number).withProtocol("TCP").build();
     }
 
     private static EnvVar variable(String name, String value) {
@@ -123,9 +118,7 @@ final class Containers {
     }
 
     private static EnvVar fromField(String name, String path) {
-        return new EnvVar(
-                name,
-                null,
-                new EnvVarSourceBuilder().withNewFieldRef("v1", path).build());
+        var source = new EnvVarSourceBuilder().withNewFieldRef("v1", path);
+        return new EnvVar(name, null, source.build());
     }
 }

@@ -38,8 +38,6 @@ public final class EnvOrder {
     /** {@code $$} is matched so that it is skipped: it escapes the dollar sign. */
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^)]{1,256}+)\\)");
 
-    private EnvOrder() {}
-
     /** Moves a variable only as far as it must: down, to just after the last one that it needs. */
     static void sort(ObjectNode container) {
         Map<String, ObjectNode> variables = new LinkedHashMap<>();

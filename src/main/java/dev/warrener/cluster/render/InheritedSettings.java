@@ -6,7 +6,7 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What a cluster's pods had under the operator that made them, and would lose under ours. The cluster keeps it.
+ * The settings that a cluster's pods had under the previous operator. The cluster keeps them after a takeover.
  *
  * @param writableRoot whether the broker could write to its root file system, as it could up to upstream's 2.16
  * @param semicolonComments whether a value in the configuration was cut at a {@code ;} that may be part of it
@@ -15,14 +15,12 @@ public record InheritedSettings(boolean writableRoot, boolean semicolonComments)
     public static final InheritedSettings NONE = new InheritedSettings(false, false);
 
     /** Empty if we have rendered the pod template. */
-    public static Optional<InheritedSettings> of(JsonNode statefulSet, String additionalConfig) {
-        if (statefulSet.at("/spec/template/metadata/annotations").has(PodTemplates.CONFIG_HASH)) {
+    public static Optional<InheritedSettings> of(StatefulSetView statefulSet, String additionalConfig) {
+        if (statefulSet.template().at("/metadata/annotations").has(PodTemplates.CONFIG_HASH)) {
             return Optional.empty();
         }
-        JsonNode broker = StatefulSets.brokerIn(statefulSet);
-        return Optional.of(new InheritedSettings(
-                !broker.at("/securityContext/readOnlyRootFilesystem").asBoolean(false),
-                hasDoubtfulSemicolon(additionalConfig)));
+        JsonNode readOnly = statefulSet.broker().at("/securityContext/readOnlyRootFilesystem");
+        return Optional.of(new InheritedSettings(!readOnly.asBoolean(false), hasDoubtfulSemicolon(additionalConfig)));
     }
 
     AdditionalConfig.Semicolon semicolon() {

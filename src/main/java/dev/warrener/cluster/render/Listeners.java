@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Where a broker listens, once the user's settings and the override have had their say. */
+/** Where a broker listens, once the user's settings and the override are applied. */
 final class Listeners {
     /** Text that sets up the management plugin, or names a file that may. */
     private static final Pattern ABOUT_MANAGEMENT =
@@ -20,8 +20,6 @@ final class Listeners {
     private static final Pattern MANAGEMENT_LISTENER = Pattern.compile("management\\.(?:tcp|ssl|listener)\\.");
     private static final Pattern PLAIN_PATH = Pattern.compile("[\\w./~-]*+");
     private static final Pattern PORT = Pattern.compile("(?:(?:0\\.0\\.0\\.0|::):)?(\\d{1,5})");
-
-    private Listeners() {}
 
     /** The port that clients connect to: by name while that name stands for it, and otherwise by number. */
     static IntOrString amqp(ClusterModel model) {
@@ -50,14 +48,13 @@ final class Listeners {
 
     private static boolean filesMayMoveManagement(ClusterModel model) {
         ConfFile settings = model.userConfig();
+        Stream<String> keys = settings.settings().map(ConfFile.Setting::key);
+        Stream<String> files =
+                Stream.of(VerbatimFile.ADVANCED, VerbatimFile.ENV).map(file -> file.meaning(model));
         return settings.entries().stream().anyMatch(ConfFile.Include.class::isInstance)
-                || settings.settings()
-                        .anyMatch(setting ->
-                                MANAGEMENT_LISTENER.matcher(setting.key()).lookingAt())
+                || keys.anyMatch(key -> MANAGEMENT_LISTENER.matcher(key).lookingAt())
                 || !PLAIN_PATH.matcher(model.managementPathPrefix()).matches()
-                || Stream.of(VerbatimFile.ADVANCED, VerbatimFile.ENV)
-                        .anyMatch(file ->
-                                ABOUT_MANAGEMENT.matcher(file.meaning(model)).find());
+                || files.anyMatch(ABOUT_MANAGEMENT.asPredicate());
     }
 
     private static boolean overrideMayMoveManagement(JsonNode broker) {

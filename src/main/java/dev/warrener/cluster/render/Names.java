@@ -11,6 +11,9 @@ public record Names(String namespace, String cluster) {
     /** A pod's revision label is the StatefulSet's name and 11 characters more, and may have 63 in all. */
     public static final int LONGEST = 63 - 11 - "-server".length();
 
+    public static final List<Kind> CHILD_KINDS =
+            new Names("", "").children().stream().map(Ref::kind).distinct().toList();
+
     private static final Pattern ORDINAL = Pattern.compile("\\d{1,9}");
 
     public static Names of(Ref cluster) {
@@ -102,12 +105,12 @@ public record Names(String namespace, String cluster) {
         return ordinalOf(node.replaceFirst("^[^@]*@([^.]*).*", "$1")).filter(ordinal -> node.equals(node(ordinal)));
     }
 
-    public String serviceHost() {
+    String serviceHost() {
         return cluster + "." + namespace + ".svc";
     }
 
     /** The part of a node's name after the {@code @}. */
-    public String nodeHost(int ordinal) {
+    String nodeHost(int ordinal) {
         return pod(ordinal) + "." + headlessService().name() + "." + namespace;
     }
 

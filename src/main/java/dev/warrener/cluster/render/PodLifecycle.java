@@ -48,8 +48,9 @@ public final class PodLifecycle {
             """.formatted(EMPTY_VOLUME);
 
     /**
-     * Takes the grace period. It waits in short turns, so that it can be released meanwhile, and drains only once the
-     * queues are safe. The tools exit with 64 for a command that this release lacks, and with 75 for a time-out.
+     * Takes the grace period. It waits a few seconds at a time, so that it can be told to stop waiting, and drains only
+     * once the queues are safe. The tools exit with 64 for a command that this release lacks, and with 75 for a
+     * time-out.
      */
     private static final String PRE_STOP = """
             released() { [ -s %s ] || [ -e %s ]; }
@@ -66,43 +67,33 @@ public final class PodLifecycle {
             released || rabbitmq-upgrade -q drain -t "$1"
             """.formatted(SKIP_LABEL_FILE, SKIP_FILE, ALLOWED_FILE);
 
-    private PodLifecycle() {}
-
     static List<String> setupCommand(ClusterModel model) {
         String userFile = model.userSecret().isPresent() ? "/tmp/" + Credentials.CONF_KEY : USER_FILE;
-        return List.of(
-                "sh",
-                "-c",
-                SETUP,
-                "setup",
-                userFile,
-                model.spec().delayStartSeconds().toString());
+        String delay = model.spec().delayStartSeconds().toString();
+        return List.of("sh", "-c", SETUP, "setup", userFile, delay);
     }
 
     static Lifecycle preStop(ClusterModel model) {
         String gracePeriod = model.spec().terminationGracePeriodSeconds().toString();
+        ExecAction hook = new ExecAction(List.of("/bin/bash", "-c", PRE_STOP, "pre-stop", gracePeriod));
         return new LifecycleBuilder()
                 .withNewPreStop()
-                .withExec(new ExecAction(List.of("/bin/bash", "-c", PRE_STOP, "pre-stop", gracePeriod)))
+                .withExec(hook)
                 .endPreStop()
                 .build();
     }
 
     static Probe readinessProbe(ClusterModel model) {
-        return probe(3).withNewTcpSocket()
-                .withPort(Listeners.amqp(model))
-                .endTcpSocket()
-                .build();
+        var socket = probe(3).withNewTcpSocket();
+        return socket.withPort(Listeners.amqp(model)).endTcpSocket().build();
     }
 
     /** Passes once the node has found its peers. Asking over HTTP is cheaper, but not every broker can answer that. */
     static Probe startupProbe(ClusterModel model) {
         if (!answersOverHttp(model)) {
-            return probe(30)
-                    .withTimeoutSeconds(20)
-                    .withExec(new ExecAction(
-                            List.of("rabbitmqctl", "eval", "true = rabbit_nodes:reached_target_cluster_size().")))
-                    .build();
+            String check = "true = rabbit_nodes:reached_target_cluster_size().";
+            ExecAction exec = new ExecAction(List.of("rabbitmqctl", "eval", check));
+            return probe(30).withTimeoutSeconds(20).withExec(exec).build();
         }
         return probe(30)
                 .withNewHttpGet()
@@ -117,11 +108,8 @@ public final class PodLifecycle {
         boolean newEnough = Version.ofImage(model.brokerImage())
                 .filter(version -> version.isAtLeast(HAS_HTTP_SIZE_CHECK))
                 .isPresent();
-        return newEnough && Listeners.isManagementAsGenerated(model) && !asksForLegacyProbe(model);
-    }
-
-    static boolean asksForLegacyProbe(ClusterModel model) {
-        return model.meta().annotation(LEGACY_PROBE).isPresent();
+        boolean optsOut = model.meta().annotation(LEGACY_PROBE).isPresent();
+        return newEnough && Listeners.isManagementAsGenerated(model) && !optsOut;
     }
 
     private static ProbeBuilder probe(int failures) {

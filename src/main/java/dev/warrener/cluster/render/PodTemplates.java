@@ -36,8 +36,6 @@ public final class PodTemplates {
             RenderCache.cached(model -> Json.strings(of(model).at("/metadata/labels")));
     private static final Function<ClusterModel, String> HASH = RenderCache.cached(model -> Desired.digestOf(of(model)));
 
-    private PodTemplates() {}
-
     /** Marks, in a spec, the IDs that its override does not name as unwanted. The API server keeps no user's null. */
     public static void unsetIds(ObjectNode spec) {
         if (spec.at(OVERRIDDEN_CONTEXT).equals(Json.object())) {
@@ -82,7 +80,7 @@ public final class PodTemplates {
         if (!spreadsByDefault(model)) {
             inEffect.add(NO_DEFAULT_SPREAD);
         }
-        if (PodLifecycle.asksForLegacyProbe(model)) {
+        if (model.meta().annotation(PodLifecycle.LEGACY_PROBE).isPresent()) {
             inEffect.add(PodLifecycle.LEGACY_PROBE);
         }
         return inEffect;

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.EmptyDirVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
 import io.fabric8.kubernetes.api.model.SecretProjection;
+import io.fabric8.kubernetes.api.model.SecretVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
@@ -40,20 +41,15 @@ final class PodVolumes {
     private static final String TLS_VOLUME = "rabbitmq-tls";
     private static final int OWNER_AND_GROUP_READ = 0440;
 
-    private PodVolumes() {}
-
     static List<Volume> volumes(ClusterModel model) {
         Names names = model.names();
         List<Volume> volumes = new ArrayList<>();
         volumes.add(configMap(PLUGINS_CONF_VOLUME, names.pluginsConf()));
         volumes.add(confD(model));
         volumes.add(emptyDir(HOME_VOLUME, new EmptyDirVolumeSource()));
-        volumes.add(new VolumeBuilder()
-                .withName(COOKIE_VOLUME)
-                .withNewSecret()
-                .withSecretName(names.cookie().name())
-                .endSecret()
-                .build());
+        var cookie =
+                new SecretVolumeSourceBuilder().withSecretName(names.cookie().name());
+        volumes.add(named(COOKIE_VOLUME).withSecret(cookie.build()).build());
         volumes.add(emptyDir(PLUGINS_VOLUME, new EmptyDirVolumeSource()));
         volumes.add(podInfo());
         if (!VerbatimFile.present(model).isEmpty()) {
@@ -61,12 +57,10 @@ final class PodVolumes {
         }
         if (model.ephemeral()) {
             Persistence.EmptyDir wanted = model.spec().persistence().emptyDir();
+            var source = new EmptyDirVolumeSourceBuilder().withMedium(wanted.medium());
             volumes.add(emptyDir(
                     ClaimTemplates.DATA,
-                    new EmptyDirVolumeSourceBuilder()
-                            .withMedium(wanted.medium())
-                            .withSizeLimit(wanted.sizeLimit())
-                            .build()));
+                    source.withSizeLimit(wanted.sizeLimit()).build()));
         }
         tls(model).ifPresent(volumes::add);
         return volumes;
@@ -129,15 +123,12 @@ final class PodVolumes {
     }
 
     private static Optional<VolumeMount> tlsMount(ClusterModel model) {
-        return tls(model)
-                .map(volume -> mount(TLS_VOLUME, BrokerSettings.TLS_DIRECTORY).toBuilder()
-                        .withReadOnly(true)
-                        .build());
+        VolumeMountBuilder mount = mount(TLS_VOLUME, BrokerSettings.TLS_DIRECTORY).toBuilder();
+        return tls(model).map(volume -> mount.withReadOnly(true).build());
     }
 
     private static Volume podInfo() {
-        return new VolumeBuilder()
-                .withName(POD_INFO_VOLUME)
+        return named(POD_INFO_VOLUME)
                 .withNewDownwardAPI()
                 .addNewItem()
                 .withPath(PodLifecycle.SKIP_LABEL)
@@ -160,26 +151,21 @@ final class PodVolumes {
     }
 
     private static Volume projected(String name, @Nullable Integer mode, List<VolumeProjection> sources) {
-        return new VolumeBuilder()
-                .withName(name)
-                .withNewProjected()
-                .withDefaultMode(mode)
-                .withSources(sources)
-                .endProjected()
-                .build();
+        var projected = named(name).withNewProjected().withDefaultMode(mode);
+        return projected.withSources(sources).endProjected().build();
     }
 
     private static Volume configMap(String name, Ref source) {
-        return new VolumeBuilder()
-                .withName(name)
-                .withNewConfigMap()
-                .withName(source.name())
-                .endConfigMap()
-                .build();
+        var configMap = named(name).withNewConfigMap().withName(source.name());
+        return configMap.endConfigMap().build();
     }
 
     private static Volume emptyDir(String name, EmptyDirVolumeSource source) {
-        return new VolumeBuilder().withName(name).withEmptyDir(source).build();
+        return named(name).withEmptyDir(source).build();
+    }
+
+    private static VolumeBuilder named(String name) {
+        return new VolumeBuilder().withName(name);
     }
 
     private static VolumeMount mount(String volume, String path) {

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The Service that clients use, and the headless one by which nodes find each other. */
@@ -28,8 +27,6 @@ public final class Services {
     private static final int DISTRIBUTION_PORT = 25672;
     private static final Function<ClusterModel, Desired> HEADLESS = RenderCache.cached(Services::renderHeadless);
     private static final Function<ClusterModel, Desired> CLIENT = RenderCache.cached(Services::renderClient);
-
-    private Services() {}
 
     public static Desired headless(ClusterModel model) {
         return HEADLESS.apply(model);
@@ -66,10 +63,11 @@ public final class Services {
         }
         ObjectNode spec = StrategicMerge.merge(
                 Json.tree(generated.build()), model.spec().override().service().spec());
+        boolean hasNodePorts = Set.of("NodePort", "LoadBalancer").contains(Json.text(spec, "/type"));
         for (ObjectNode port : Json.objects(spec.path("ports"))) {
             port.putIfAbsent("protocol", port.stringNode("TCP"));
             Integer pinned = wanted.nodePorts().get(Json.text(port, "/name"));
-            if (!hasNodePorts(spec)) {
+            if (!hasNodePorts) {
                 port.remove("nodePort");
             } else if (pinned != null) {
                 port.put("nodePort", pinned);
@@ -94,10 +92,6 @@ public final class Services {
         return Desired.of(Kind.SERVICE, body);
     }
 
-    private static boolean hasNodePorts(JsonNode serviceSpec) {
-        return Set.of("NodePort", "LoadBalancer").contains(Json.text(serviceSpec, "/type"));
-    }
-
     private static ObjectMeta clientMetadata(ClusterModel model) {
         ObjectMeta metadata = ChildMetadata.of(model, model.names().clientService());
         model.spec().service().labels().forEach(metadata.getLabels()::putIfAbsent);
@@ -108,10 +102,8 @@ public final class Services {
 
     private static ServiceSpec commonSpec(ClusterModel model) {
         ClientService.IpFamilyPolicy policy = model.spec().service().ipFamilyPolicy();
-        return new ServiceSpecBuilder()
-                .withSelector(ChildMetadata.selector(model.names()))
-                .withIpFamilyPolicy(policy == null ? null : policy.name())
-                .build();
+        ServiceSpecBuilder spec = new ServiceSpecBuilder().withSelector(ChildMetadata.selector(model.names()));
+        return spec.withIpFamilyPolicy(policy == null ? null : policy.name()).build();
     }
 
     private static ServicePort port(String name, int number, @Nullable String appProtocol) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.warrener.api.cluster.Overrides;
 import dev.warrener.api.cluster.StatefulSetOverride;
-import dev.warrener.broker.NodeShell;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.apply.Desired;
@@ -16,8 +15,6 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSetUpdateStrategy;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The StatefulSet that runs the brokers. */
@@ -26,8 +23,6 @@ public final class StatefulSets {
             List.of("serviceName", "selector", "podManagementPolicy", "volumeClaimTemplates");
     private static final BiFunction<ClusterModel, Optional<ObjectNode>, Desired> DESIRED = RenderCache.cachedByInput(
             (model, fixed) -> Desired.of(Kind.STATEFUL_SET, body(model, fixed, model.replicas())));
-
-    private StatefulSets() {}
 
     /** What cannot change is taken from the existing StatefulSet, if there is one. */
     public static Desired of(ClusterModel model, Optional<ObjectNode> existing) {
@@ -43,7 +38,7 @@ public final class StatefulSets {
         return fixed;
     }
 
-    /** With another number of replicas, on the way to the blueprint's. */
+    /** The StatefulSet with that many replicas, which differs from the spec's count while the cluster is scaled. */
     public static ObjectNode body(ClusterModel model, Optional<ObjectNode> existing, int replicas) {
         ObjectNode statefulSet = Json.tree(withoutTemplates(model));
         ObjectNode spec = statefulSet.withObjectProperty("spec").put("replicas", replicas);
@@ -56,17 +51,6 @@ public final class StatefulSets {
             spec.withObjectProperty("persistentVolumeClaimRetentionPolicy").put("whenScaled", "Retain");
         }
         return statefulSet;
-    }
-
-    /** The broker's container in a StatefulSet; a missing node if someone has removed it. */
-    public static JsonNode brokerIn(JsonNode statefulSet) {
-        return Json.named(statefulSet.at("/spec/template/spec/containers"), NodeShell.CONTAINER)
-                .map(JsonNode.class::cast)
-                .orElse(MissingNode.getInstance());
-    }
-
-    public static String brokerImageIn(JsonNode statefulSet) {
-        return Json.text(brokerIn(statefulSet), "/image");
     }
 
     private static StatefulSet withoutTemplates(ClusterModel model) {

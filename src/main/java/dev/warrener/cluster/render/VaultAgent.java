@@ -52,11 +52,8 @@ final class VaultAgent {
         VaultAgent agent = new VaultAgent();
         String userPath = vault.defaultUserPath();
         if (userPath != null) {
-            agent.file(
-                    PodVolumes.CONF_D,
-                    PodVolumes.USER_FILE,
-                    userPath,
-                    USER.formatted(literal(userPath), AS_CONF_VALUE));
+            String template = USER.formatted(literal(userPath), AS_CONF_VALUE);
+            agent.file(PodVolumes.CONF_D, PodVolumes.USER_FILE, userPath, template);
             agent.set("agent-inject-perms-" + PodVolumes.USER_FILE, "0640");
         }
         String issuerPath = vault.tls().pkiIssuerPath();
@@ -77,17 +74,14 @@ final class VaultAgent {
     private void certificates(ClusterModel model, String issuerPath) {
         Vault.Pki pki = model.vault().tls();
         Stream<String> nodes = IntStream.range(0, model.replicas()).mapToObj(model.names()::nodeHost);
-        String request = Stream.of(
-                        issuerPath,
-                        "common_name="
-                                + requireNonNullElse(
-                                        pki.commonName(), model.names().serviceHost()),
-                        "alt_names="
-                                + Stream.concat(nodes, items(pki.altNames())).collect(joining(",")),
-                        "ip_sans=" + items(pki.ipSans()).collect(joining(",")))
+        String commonName = "common_name="
+                + requireNonNullElse(pki.commonName(), model.names().serviceHost());
+        String altNames =
+                "alt_names=" + Stream.concat(nodes, items(pki.altNames())).collect(joining(","));
+        String ipSans = "ip_sans=" + items(pki.ipSans()).collect(joining(","));
+        String request = Stream.of(issuerPath, commonName, altNames, ipSans)
                 .map(VaultAgent::literal)
                 .collect(joining(" "));
-
         String directory = BrokerSettings.TLS_DIRECTORY.replaceAll("/$", "");
         file(directory, "tls.crt", issuerPath, CERTIFICATE_AND_CHAIN.formatted(request));
         file(directory, "tls.key", issuerPath, ONE_FIELD.formatted(request, "private_key"));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The configuration files that reach the broker as the user wrote them, line ends aside. */
-public enum VerbatimFile {
+enum VerbatimFile {
     ENV("rabbitmq-env.conf"),
     ADVANCED("advanced.config"),
     INET("erl_inetrc");
@@ -42,6 +42,6 @@ public enum VerbatimFile {
 
     /** The text without what its reader ignores. */
     String meaning(ClusterModel model) {
-        return this == ENV ? Comments.strippedShell(text(model)) : Comments.strippedErlang(text(model));
+        return Comments.stripped(text(model), this == ENV);
     }
 }

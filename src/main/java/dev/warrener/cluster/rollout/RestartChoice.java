@@ -26,7 +26,7 @@ public sealed interface RestartChoice {
 
     record Down(BrokerPod pod) implements RestartChoice {}
 
-    /** The pod may go if the survey that says so is fresh, or if there was no need to ask. */
+    /** The pod may go if the answers that say so are fresh, or if there was no need to ask. */
     record Safe(BrokerPod pod, boolean restsOnStatuses) implements RestartChoice {}
 
     /** Some pod has yet to come, go or become ready. */
@@ -74,19 +74,19 @@ public sealed interface RestartChoice {
     }
 
     private static RestartChoice oneOfTwo(Pods pods, BrokerPod next, Optional<NodeStatuses> statuses) {
-        boolean mayMirror = pods.wanted() > 1
-                && Version.ofImage(next.origin().image())
-                        .or(() -> statuses.flatMap(answers -> answers.runningReport(next))
-                                .flatMap(report -> Version.parse(report.version())))
-                        .filter(version -> version.major() < 4)
-                        .isPresent();
+        Optional<String> reported =
+                statuses.flatMap(answers -> answers.runningReport(next)).map(NodeReport::version);
+        Optional<Version> version = Version.ofImage(next.image()).or(() -> reported.flatMap(Version::parse));
+        boolean mayMirror =
+                pods.wanted() > 1 && version.isPresent() && version.get().major() < 4;
         if (!mayMirror) {
             return new Safe(next, false);
         }
-        return statuses.map(answers -> mirrorObstacle(next, answers)
-                        .<RestartChoice>map(Blocked::new)
-                        .orElse(new Safe(next, true)))
-                .orElse(new Unasked());
+        if (statuses.isEmpty()) {
+            return new Unasked();
+        }
+        Optional<String> obstacle = mirrorObstacle(next, statuses.get());
+        return obstacle.isPresent() ? new Blocked(obstacle.get()) : new Safe(next, true);
     }
 
     private static Optional<String> anyObstacle(BrokerPod pod, NodeStatuses statuses) {

@@ -19,7 +19,7 @@ public record RolloutState(Phase phase, int outdated, Slot slot) {
         /** The operator restarts the pods as soon as that is safe, so their number should fall. */
         DUE,
         PAUSED,
-        /** A field that bears on the pods is held. */
+        /** A field that affects the pods is held. */
         HELD,
         AWAITING_TURN,
         /** The override's update strategy decides. */

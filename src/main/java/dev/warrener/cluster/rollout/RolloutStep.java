@@ -29,6 +29,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
 
 /**
@@ -80,10 +81,8 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
                     .with(waiting);
         }
         if (awaitsApproval) {
-            StatusReason held = StatusReason.stall(
-                    RefusalReasons.AWAITING_APPROVAL,
-                    progress + ", but the previous operator began that restart. To finish it, "
-                            + Takeover.HOW_TO_APPROVE);
+            String why = ", but the previous operator began that restart. To finish it, " + Takeover.HOW_TO_APPROVE;
+            StatusReason held = StatusReason.stall(RefusalReasons.AWAITING_APPROVAL, progress + why);
             return pending(held).and(StepResult.waitFor(held)).with(waiting);
         }
         if (!model.operatorRestartsPods()) {
@@ -110,9 +109,7 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
             return StepResult.NONE.with(Slot.NOT_NEEDED);
         }
         if (choice instanceof RestartChoice.Blocked blocked) {
-            return blocked(
-                            blocked.why(),
-                            "Mend that, for a queue by bringing its members back or adding some. " + BY_HAND)
+            return blocked(blocked.why(), "Fix that; for a queue, bring its members back or add some.  " + BY_HAND)
                     .and(StepResult.of(Effect.Poll.SOON))
                     .with(Slot.NOT_NEEDED);
         }
@@ -125,10 +122,9 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
     private StepResult.With<Slot> restart(RestartChoice.Safe safe) {
         Snapshot snapshot = cluster.snapshot();
         if (!snapshot.mayRoll()) {
-            return StepResult.waitFor(
-                            "AwaitingTurn", "Other clusters are restarting, as many as MAX_CONCURRENT_ROLLS allows")
-                    .and(StepResult.recheckAt(snapshot.now().plus(ASK_FOR_SLOT_AGAIN)))
-                    .with(Slot.AWAITED);
+            String message = "Other clusters are restarting, as many as MAX_CONCURRENT_ROLLS allows";
+            StepResult recheck = StepResult.recheckAt(snapshot.now().plus(ASK_FOR_SLOT_AGAIN));
+            return StepResult.waitFor("AwaitingTurn", message).and(recheck).with(Slot.AWAITED);
         }
         StepResult restart = safe.restsOnStatuses() ? onFreshStatuses(stop(safe.pod())) : stop(safe.pod());
         int minReadySeconds = cluster.model().override().minReadySeconds();
@@ -145,11 +141,9 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
                         cluster.snapshot(), List.of(pod), "with two nodes it would wait for a majority for ever")
                 : PreStopBypass.forRestart(cluster.snapshot(), pod);
         if (wouldHang && bypass.failure().isPresent()) {
-            return bypass.result()
-                    .and(blocked(
-                            "Pod " + pod.name() + " waits, because it cannot be told to stop: "
-                                    + bypass.failure().get(),
-                            "Let the operator exec into it. " + BY_HAND));
+            String why = "Pod " + pod.name() + " waits, because it cannot be told to stop: "
+                    + bypass.failure().get();
+            return bypass.result().and(blocked(why, "Let the operator exec into it. " + BY_HAND));
         }
         return bypass.result()
                 .and(StepResult.write(new Action.Restart(pod, reason(pod))).onlyIf(bypass.triedAll()));
@@ -162,34 +156,26 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
     /** A cluster keeps its slot while a restarted pod is on its way back, unless a pod cannot start. */
     private Slot slotBetweenRestarts() {
         Pods pods = cluster.pods();
-        return pods.allReady()
-                        || pods.all().stream()
-                                .anyMatch(pod -> pod.startFailure().isPresent())
-                ? Slot.NOT_NEEDED
-                : Slot.KEPT;
+        boolean anyFails = pods.all().stream().map(BrokerPod::startFailure).anyMatch(Optional::isPresent);
+        return pods.allReady() || anyFails ? Slot.NOT_NEEDED : Slot.KEPT;
     }
 
     private List<String> fieldsThatTheTemplateLacks() {
         List<String> held = HeldFields.affectingPods(spec.refusals());
-        boolean partial = !held.isEmpty()
-                && LastGoodSpec.storedOn(cluster.object())
-                        .map(LastGoodSpec::intent)
-                        .filter(TemplateIntent::partial)
-                        .isPresent();
-        return partial ? held : List.of();
+        Optional<LastGoodSpec> stored = held.isEmpty() ? Optional.empty() : LastGoodSpec.storedOn(cluster.object());
+        return stored.map(LastGoodSpec::intent).filter(TemplateIntent::partial).isPresent() ? held : List.of();
     }
 
     /** Members need a moment to catch up after each restart. A block that outlasts that will not end by itself. */
     private StepResult blocked(String why, String wayOut) {
         Snapshot snapshot = cluster.snapshot();
-        Instant pendingSince = ConditionType.RestartPending.in(snapshot.status(), Condition.Status.True)
-                .filter(pending -> UNDER_WAY.equals(pending.reason()))
-                .map(Condition::lastTransitionTime)
-                .map(Instant::parse)
-                .orElse(snapshot.now());
+        Optional<Condition> pending = ConditionType.RestartPending.in(snapshot.status(), Condition.Status.True);
+        Optional<String> since =
+                pending.filter(found -> UNDER_WAY.equals(found.reason())).map(Condition::lastTransitionTime);
+        Instant pendingSince = since.map(Instant::parse).orElse(snapshot.now());
         Instant stallsAt = lastReady(pendingSince).plus(BLOCK_PATIENCE);
         return snapshot.isPast(stallsAt)
-                ? StepResult.waitFor(StatusReason.stall(BLOCKED, why + ". " + wayOut))
+                ? StepResult.stall(BLOCKED, why + ". " + wayOut)
                 : StepResult.waitFor(BLOCKED, why).and(StepResult.recheckAt(stallsAt));
     }
 
@@ -205,29 +191,26 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
         Pods pods = cluster.pods();
         return StepResult.all(pods.owned().stream()
                         .filter(pod -> pods.isOutdated(pod) && pod.running() && pod.stopping())
-                        .map(pod -> PreStopBypass.forRestart(cluster.snapshot(), pod)
-                                .result()
+                        .map(pod -> StepResult.run(new PreStopTask.AllowRestart(pod))
                                 .notBefore(pod.stoppingSince().orElseThrow().plus(ORDINARY_STOP), cluster.snapshot())))
                 .onlyIf(pods.wanted() == 2 && !pods.ready().isEmpty());
     }
 
     private StepResult requestRebalance() {
+        String key = Annotations.REBALANCE_NEEDED;
+        boolean isWanted =
+                cluster.pods().wanted() > 1 && !cluster.model().spec().skipPostDeploySteps();
         String now = cluster.snapshot().now().truncatedTo(ChronoUnit.SECONDS).toString();
-        return StepResult.write(Action.PatchMetadata.annotation(
-                        cluster.object(), Annotations.REBALANCE_NEEDED, now, "a rolling restart moves queue leaders"))
-                .onlyIf(cluster.pods().wanted() > 1
-                        && !cluster.model().spec().skipPostDeploySteps()
-                        && cluster.snapshot()
-                                .annotation(Annotations.REBALANCE_NEEDED)
-                                .isEmpty());
+        return StepResult.writeAnnotation(cluster.object(), key, now, "a rolling restart moves queue leaders")
+                .onlyIf(isWanted && cluster.snapshot().annotation(key).isEmpty());
     }
 
     private StepResult warnOfUnknownVersion(BrokerPod outdated) {
-        String image = cluster.pods().origin().image();
+        String image = cluster.pods().statefulSet().brokerImage();
         String message = "The tag of " + image
                 + " has no version in it, so the upgrade path and the feature flags were not checked";
-        return StepResult.warn(new StatusReason("UpgradeUnchecked", message))
-                .onlyIf(!image.equals(outdated.origin().image())
+        return StepResult.warn("UpgradeUnchecked", message)
+                .onlyIf(!image.equals(outdated.image())
                         && Version.ofImage(image).isEmpty());
     }
 
@@ -237,7 +220,8 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
 
     private String reason(BrokerPod pod) {
         BrokerPod.Origin has = pod.origin();
-        BrokerPod.Origin wanted = cluster.pods().origin();
+        BrokerPod.Origin wanted =
+                BrokerPod.Origin.of(cluster.pods().statefulSet().template());
         List<String> reasons = new ArrayList<>();
         if (!has.image().equals(wanted.image())) {
             reasons.add("the image changed to " + Excerpt.of(wanted.image(), LONGEST_IMAGE));

@@ -9,6 +9,7 @@ import static dev.warrener.cluster.observe.ConditionType.ReconcileSuccess;
 import static dev.warrener.cluster.observe.ConditionType.Reconciling;
 import static dev.warrener.cluster.observe.ConditionType.RestartPending;
 import static dev.warrener.cluster.observe.ConditionType.Stalled;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.api.Condition;
@@ -30,6 +31,7 @@ import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.Ref;
 import dev.warrener.limit.Excerpt;
 import dev.warrener.runtime.Conditions;
 import java.util.ArrayList;
@@ -73,28 +75,23 @@ public final class StatusBuilder {
         set(NoWarnings, Status.True, "NoWarnings", "");
         setFirstOf(NoWarnings, Status.False, result.warnings());
         set(RestartPending, Status.False, "NoRestartNeeded", "");
-        result.each(Effect.Report.class)
-                .filter(report -> report.type() != BrokersHealthy)
-                .forEach(this::set);
-        health(
-                        pods,
-                        result.each(Effect.Report.class)
-                                .filter(report -> report.type() == BrokersHealthy)
-                                .findFirst())
-                .ifPresent(this::set);
+        Optional<Effect.Report> health = Optional.empty();
+        for (Effect.Report report : result.each(Effect.Report.class).toList()) {
+            if (report.type() == BrokersHealthy) {
+                health = Optional.of(report);
+            } else {
+                setFirstOf(report.type(), report.status(), report.reasons());
+            }
+        }
+        health(pods, health).ifPresent(report -> setFirstOf(BrokersHealthy, report.status(), report.reasons()));
 
-        List<Refusal> refusals = result.refusals().stream()
-                .distinct()
-                .limit(MOST_REFUSALS)
-                .map(StatusBuilder::shortened)
-                .toList();
+        Stream<Refusal> shown = result.refusals().stream().distinct().limit(MOST_REFUSALS);
+        List<Refusal> refusals = shown.map(StatusBuilder::shortened).toList();
         List<StatusReason> waits = result.waits();
-        List<StatusReason> stalls = Stream.concat(
-                        refusals.stream()
-                                .map(refusal -> StatusReason.stall(
-                                        refusal.reason(), refusal.field() + ": " + refusal.message())),
-                        waits.stream().filter(StatusReason::needsPerson))
-                .toList();
+        List<StatusReason> stalls = new ArrayList<>();
+        refusals.forEach(
+                found -> stalls.add(StatusReason.stall(found.reason(), found.field() + ": " + found.message())));
+        waits.stream().filter(StatusReason::needsPerson).forEach(stalls::add);
         if (!stalls.isEmpty()) {
             describeStall(
                     stalls, waits.stream().filter(wait -> !wait.needsPerson()).toList());
@@ -119,8 +116,9 @@ public final class StatusBuilder {
             set(ReconcileSuccess, Status.Unknown, "Paused", message);
             set(Stalled, Status.False, "Paused", message);
         }
-        boolean ready =
-                is(ReconcileSuccess, Status.True) && pods.filter(Pods::allReady).isPresent();
+        boolean isDone = snapshot.stored().isCurrent()
+                && ReconcileSuccess.in(stored, Status.True).isPresent();
+        boolean ready = isDone && pods.filter(Pods::allReady).isPresent();
         set(Ready, Status.of(ready), "Paused", message);
         set(BrokersHealthy, Status.Unknown, "Paused", "The brokers are not asked while reconciliation is paused");
         return build(currentRefusals(), Optional.empty(), pods);
@@ -135,11 +133,8 @@ public final class StatusBuilder {
             set(ClusterAvailable, Status.Unknown, missing.reason(), "");
         }
         describeStall(List.of(StatusReason.stall(missing.reason(), missing.message())), List.of());
-        set(
-                BrokersHealthy,
-                Status.Unknown,
-                missing.reason(),
-                "The brokers are not asked while the cluster cannot be planned");
+        String message = "The brokers are not asked while the cluster cannot be planned";
+        set(BrokersHealthy, Status.Unknown, missing.reason(), message);
         return build(List.of(), Optional.empty(), pods);
     }
 
@@ -154,7 +149,7 @@ public final class StatusBuilder {
     }
 
     private Optional<Pods> cachedPods() {
-        return snapshot.cached(snapshot.names().statefulSet()).map(found -> Pods.of(snapshot, found));
+        return snapshot.cachedStatefulSet().map(found -> Pods.of(snapshot, found));
     }
 
     /** Empty if the stored condition still holds: the same pods are ready, and are about to be asked again. */
@@ -174,8 +169,7 @@ public final class StatusBuilder {
                         .noneMatch(pod -> pod.hasRun() && pod.startFailure().isPresent())) {
             return Optional.of(unknown);
         }
-        // This needs no answer, so it is written together with the pod's change, in words that outlast the pod's
-        // stages.
+        // This needs no broker's answer, so it is written with the pod's change, in words that fit all of its stages.
         List<StatusReason> faults = new ArrayList<>();
         reported.filter(report -> report.status() == Status.False).ifPresent(report -> faults.addAll(report.reasons()));
         faults.add(new StatusReason(HealthStep.BROKER_DOWN, "Not every broker is running and ready"));
@@ -184,10 +178,8 @@ public final class StatusBuilder {
 
     private void describeStall(List<StatusReason> stalls, List<StatusReason> others) {
         setFirstOf(ReconcileSuccess, Status.False, stalls);
-        setFirstOf(
-                Ready,
-                Status.False,
-                Stream.concat(stalls.stream(), others.stream()).toList());
+        List<StatusReason> all = Stream.concat(stalls.stream(), others.stream()).toList();
+        setFirstOf(Ready, Status.False, all);
         setFirstOf(Stalled, Status.True, stalls);
         // kstatus lets Reconciling win over Stalled, so the two are never both true.
         set(Reconciling, Status.False, "Stalled", others.isEmpty() ? "" : summary(others));
@@ -195,7 +187,9 @@ public final class StatusBuilder {
 
     private void describeProgress(List<StatusReason> waits, boolean isRestarting) {
         // Once a generation has been reached, a pod that comes and goes does not undo that.
-        if (!snapshot.stored().isCurrent() || !is(ReconcileSuccess, Status.True) || isRestarting) {
+        if (!snapshot.stored().isCurrent()
+                || ReconcileSuccess.in(stored, Status.True).isEmpty()
+                || isRestarting) {
             set(ReconcileSuccess, Status.Unknown, "Initialising", summary(waits));
         }
         setFirstOf(Ready, Status.False, waits);
@@ -221,34 +215,30 @@ public final class StatusBuilder {
     }
 
     private Optional<ClusterStatus> build(List<Refusal> refusals, Optional<ClusterModel> model, Optional<Pods> pods) {
-        Names names = snapshot.names();
+        List<Condition> sorted = new ArrayList<>(conditions.values());
+        sorted.sort(Comparator.comparing(StatusBuilder::place));
         int ready = pods.map(found -> found.ready().size()).orElse(0);
-        Optional<NodeStatuses> statuses = snapshot.memory().brokers().statuses();
+        Optional<NodeStatuses> statuses = snapshot.brokers().statuses();
+        Optional<NodeStatuses> current =
+                pods.filter(unused -> ready > 0).map(Pods::readySet).flatMap(snapshot.brokers()::statusesOf);
+        Optional<List<String>> deprecated =
+                statuses.flatMap(NodeStatuses::deprecations).map(found -> found.inUse());
+        Optional<Ref> userSecret = model.flatMap(ClusterModel::userSecret);
+        ClusterStatus.Binding binding =
+                userSecret.map(Ref::name).map(ClusterStatus.Binding::new).orElse(null);
         ClusterStatus status = new ClusterStatus(
-                conditions.values().stream()
-                        .sorted(Comparator.comparing(StatusBuilder::place))
-                        .toList(),
+                sorted,
                 generation,
                 pods.map(Pods::wanted).orElse(0),
                 ready,
-                ChildMetadata.selectorText(names),
+                ChildMetadata.selectorText(snapshot.names()),
                 refusals,
                 model.isPresent() ? defaultUser(model.get()) : stored.defaultUser(),
-                model.isPresent()
-                        ? model.get()
-                                .userSecret()
-                                .map(secret -> new ClusterStatus.Binding(secret.name()))
-                                .orElse(null)
-                        : stored.binding(),
-                pods.filter(unused -> ready > 0)
-                        .flatMap(found -> snapshot.brokers().statusesOf(found.readySet()))
-                        .map(NodeStatuses::quorumStatus)
-                        .orElse(NodeStatuses.QUORUM_UNKNOWN),
-                statuses.flatMap(NodeStatuses::deprecations)
-                        .map(NodeStatuses.Deprecations::inUse)
-                        .orElse(stored.deprecatedFeaturesUsed()),
+                model.isPresent() ? binding : stored.binding(),
+                current.map(NodeStatuses::quorumStatus).orElse(NodeStatuses.QUORUM_UNKNOWN),
+                deprecated.orElse(stored.deprecatedFeaturesUsed()),
                 statuses.map(StatusBuilder::versions)
-                        .filter(versions -> !versions.isEmpty())
+                        .filter(not(String::isEmpty))
                         .orElse(stored.version()));
         return asStored(status).equals(stored) ? Optional.empty() : Optional.of(status);
     }
@@ -267,39 +257,26 @@ public final class StatusBuilder {
     private static ClusterStatus.DefaultUser defaultUser(ClusterModel model) {
         Names names = model.names();
         Map<String, String> keys = Map.of("username", "username", "password", "password");
-        return new ClusterStatus.DefaultUser(
-                model.userSecret()
-                        .map(secret -> new ClusterStatus.SecretReference(secret.name(), names.namespace(), keys))
-                        .orElse(null),
-                new ClusterStatus.ServiceReference(names.clientService().name(), names.namespace()));
+        Optional<String> name = model.userSecret().map(Ref::name);
+        var secret = name.map(found -> new ClusterStatus.SecretReference(found, names.namespace(), keys));
+        var service = new ClusterStatus.ServiceReference(names.clientService().name(), names.namespace());
+        return new ClusterStatus.DefaultUser(secret.orElse(null), service);
     }
 
     private static String versions(NodeStatuses statuses) {
-        return statuses.runningReports()
-                .map(NodeReport::version)
-                .distinct()
-                .sorted()
-                .collect(joining(", "));
+        Stream<String> versions = statuses.runningReports().map(NodeReport::version);
+        return versions.distinct().sorted().collect(joining(", "));
     }
 
     private List<Refusal> currentRefusals() {
         return snapshot.stored().isCurrent() ? stored.refusals() : List.of();
     }
 
-    private boolean is(ConditionType type, Status status) {
-        Condition condition = conditions.get(type.name());
-        return condition != null && condition.status() == status;
-    }
-
-    /** The first finding gives the reason, and all of them the message. */
+    /** The first of the reasons is the condition's reason, and all of them make up its message. */
     private void setFirstOf(ConditionType type, Status status, List<StatusReason> reasons) {
         if (!reasons.isEmpty()) {
             set(type, status, reasons.get(0).reason(), summary(reasons));
         }
-    }
-
-    private void set(Effect.Report report) {
-        setFirstOf(report.type(), report.status(), report.reasons());
     }
 
     private void set(ConditionType type, Status status, String reason, String message) {
@@ -308,18 +285,14 @@ public final class StatusBuilder {
     }
 
     private static String summary(List<StatusReason> reasons) {
-        String all = reasons.stream()
-                .map(reason -> Excerpt.of(reason.message(), LONGEST_REASON))
-                .distinct()
-                .collect(joining(". ", "", "."));
+        Stream<String> messages = reasons.stream().map(reason -> Excerpt.of(reason.message(), LONGEST_REASON));
+        String all = messages.distinct().collect(joining(". ", "", "."));
         return all.equals(".") ? "" : Excerpt.of(all, LONGEST_MESSAGE);
     }
 
     private static Refusal shortened(Refusal refusal) {
-        return new Refusal(
-                Excerpt.of(refusal.field(), LONGEST_FIELD),
-                refusal.reason(),
-                Excerpt.of(refusal.message(), LONGEST_REASON));
+        String field = Excerpt.of(refusal.field(), LONGEST_FIELD);
+        return new Refusal(field, refusal.reason(), Excerpt.of(refusal.message(), LONGEST_REASON));
     }
 
     /** Conditions that are not ours come last. */

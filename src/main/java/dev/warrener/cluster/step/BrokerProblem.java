@@ -9,8 +9,6 @@ public final class BrokerProblem {
     /** An election or a short partition is over by then. */
     public static final Duration PATIENCE = Duration.ofSeconds(90);
 
-    private BrokerProblem() {}
-
     public static StepResult of(Snapshot snapshot, String reason, String message) {
         return of(snapshot, reason, message, PATIENCE);
     }

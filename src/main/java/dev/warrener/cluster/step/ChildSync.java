@@ -17,19 +17,16 @@ import java.util.Optional;
 public final class ChildSync {
     private static final Duration RECHECK_FOREIGN_OBJECT = Duration.ofMinutes(1);
 
-    private ChildSync() {}
-
     public static StepResult of(Snapshot snapshot, Desired desired) {
         return whyUnavailable(snapshot, desired.ref()).orElseGet(() -> compare(snapshot, desired));
     }
 
     /** Deletes a child that is no longer wanted, if the cluster controls it. */
     public static StepResult remove(Snapshot snapshot, Ref ref, String reason) {
-        return snapshot.cached(ref)
+        Optional<KubeObject> ours = snapshot.cached(ref)
                 .filter(child -> child.meta().isControlledBy(snapshot.cluster())
-                        && !child.meta().deleting())
-                .map(child -> StepResult.write(new Action.Delete(child, false, reason)))
-                .orElse(StepResult.NONE);
+                        && !child.meta().deleting());
+        return StepResult.from(ours, child -> StepResult.write(new Action.Delete(child, false, reason)));
     }
 
     /** Empty if the name is free, or if the object under it may be written. */
@@ -44,31 +41,22 @@ public final class ChildSync {
     private static Optional<StepResult> objection(KubeObject found, Ownership ownership) {
         String label = found.ref().label();
         if (ownership == Ownership.FOREIGN) {
-            String owner = found.meta()
-                    .controller()
-                    .map(other -> other.kind() + " " + other.name())
-                    .orElse("someone else");
-            return Optional.of(StepResult.refuse(new Refusal(
-                    "metadata.name",
-                    RefusalReasons.NAME_TAKEN,
-                    "%s belongs to %s, and is left alone. Delete it, or give this cluster another name"
-                            .formatted(label, owner))));
+            Optional<String> owner = found.meta().controller().map(other -> other.kind() + " " + other.name());
+            String message = label + " belongs to " + owner.orElse("someone else")
+                    + ", and is left alone. Delete it, or give this cluster another name";
+            return Optional.of(StepResult.refuse(new Refusal("metadata.name", RefusalReasons.NAME_TAKEN, message)));
         }
-        return ownership == Ownership.LEFT_OVER || found.meta().deleting()
-                ? Optional.of(
-                        StepResult.waitFor("AwaitingDeletion", "The previous " + label + " is still being deleted"))
-                : Optional.empty();
+        StepResult wait = StepResult.waitFor("AwaitingDeletion", "The previous " + label + " is still being deleted");
+        return ownership == Ownership.LEFT_OVER || found.meta().deleting() ? Optional.of(wait) : Optional.empty();
     }
 
     private static StepResult compare(Snapshot snapshot, Desired desired) {
-        Optional<Applied> fight =
-                snapshot.memory().previous().lastWrite(desired.ref()).filter(last -> last.isFight(snapshot.now()));
+        Optional<Applied> lastWrite = snapshot.memory().previous().lastWrite(desired.ref());
+        Optional<Applied> fight = lastWrite.filter(last -> last.isFight(snapshot.now()));
         Sync sync = snapshot.compare(desired);
         boolean isInPlace = sync instanceof Sync.Same || sync instanceof Sync.Altered;
         return StepResult.of(new Effect.Compared(desired, isInPlace, fight.isPresent()))
-                .and(
-                        fight.map(last -> warnOfFight(desired.ref(), last)).orElse(StepResult.NONE),
-                        act(snapshot, desired, sync));
+                .and(StepResult.from(fight, last -> warnOfFight(desired.ref(), last)), act(snapshot, desired, sync));
     }
 
     private static StepResult act(Snapshot snapshot, Desired desired, Sync sync) {
@@ -81,10 +69,8 @@ public final class ChildSync {
             return StepResult.propose(snapshot, new Action.Propose(proposal, write.reason(), write.repair()));
         }
         if (sync instanceof Sync.Altered altered) {
-            return StepResult.warn(new StatusReason(
-                    "FieldAltered",
-                    "%s: %s is changed on its way in, probably by a mutating webhook, and is left that way"
-                            .formatted(ref.label(), altered.field())));
+            String message = "%s: %s is changed on its way in, probably by a mutating webhook, and is left that way";
+            return StepResult.warn("FieldAltered", message.formatted(ref.label(), altered.field()));
         }
         return sync instanceof Sync.Postponed postponed ? StepResult.recheckAt(postponed.until()) : StepResult.NONE;
     }
@@ -93,7 +79,6 @@ public final class ChildSync {
         String message =
                 "%s: %s again and again, so repairs are slowed down. Stop that writer, or put its value in the spec"
                         .formatted(ref.label(), last.contested());
-        return StepResult.warn(new StatusReason("FieldContested", message))
-                .and(StepResult.recheckAt(last.forgivenAt()));
+        return StepResult.warn("FieldContested", message).and(StepResult.recheckAt(last.forgivenAt()));
     }
 }

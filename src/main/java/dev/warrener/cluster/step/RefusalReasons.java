@@ -16,13 +16,11 @@ public final class RefusalReasons {
     public static final String CREDENTIALS = "CredentialsMissing";
     public static final String REJECTED = "RejectedByAPIServer";
     public static final String DEPENDS_ON_REFUSED = "DependsOnRefusedField";
-    public static final String NAME_TAKEN = "NameTaken";
+    static final String NAME_TAKEN = "NameTaken";
     public static final String AWAITING_APPROVAL = "AwaitingApproval";
     public static final String PLUGINS = "FailedCLICommand";
     public static final String CHECKING_PLUGINS = "CheckingPlugins";
 
     /** A field with one of these is held only until the brokers have answered. */
     public static final Set<String> WHILE_CHECKING = Set.of(CHECKING_UPGRADE, CHECKING_PLUGINS);
-
-    private RefusalReasons() {}
 }

@@ -7,10 +7,13 @@ import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,16 @@ public record StepResult(List<Effect> effects) {
 
     public static StepResult all(Stream<StepResult> results) {
         return new StepResult(results.flatMap(result -> result.effects.stream()).toList());
+    }
+
+    /** The result for that value, or {@link #NONE} if there is no value. */
+    public static <T> StepResult from(Optional<T> value, Function<T, StepResult> step) {
+        return value.map(step).orElse(NONE);
+    }
+
+    /** Sets an annotation in a write of its own, which every later write waits for. A null value removes it. */
+    public static StepResult writeAnnotation(KubeObject object, String key, @Nullable String value, String reason) {
+        return write(Action.PatchMetadata.annotation(object, key, value, reason));
     }
 
     public static StepResult write(Action action) {
@@ -70,14 +83,23 @@ public record StepResult(List<Effect> effects) {
         return of(new Effect.Wait(reason, false));
     }
 
+    /** A wait that needs a person. The message must name the way out. */
+    public static StepResult stall(String reason, String message) {
+        return waitFor(StatusReason.stall(reason, message));
+    }
+
     /** A wait that explains the others. Of several causes, the last is shown first. */
     public static StepResult cause(StatusReason reason) {
         return of(new Effect.Wait(reason, true));
     }
 
-    /** A cause that may pass by itself, and needs a person once that time has come. */
+    /** A cause that may end by itself, and needs a person once that time has come. */
     public static StepResult causeThatStallsAt(Instant time, Snapshot snapshot, String reason, String message) {
         return cause(new StatusReason(reason, message, snapshot.isPast(time))).and(recheckAt(time));
+    }
+
+    public static StepResult warn(String reason, String message) {
+        return warn(new StatusReason(reason, message));
     }
 
     public static StepResult warn(StatusReason reason) {
@@ -111,10 +133,8 @@ public record StepResult(List<Effect> effects) {
         List<Action> writes = each(Effect.Writes.class)
                 .flatMap(batch -> batch.actions().stream())
                 .toList();
-        return write(writes)
-                .and(new StepResult(effects.stream()
-                        .filter(not(Effect.Writes.class::isInstance))
-                        .toList()));
+        Stream<Effect> others = effects.stream().filter(not(Effect.Writes.class::isInstance));
+        return write(writes).and(new StepResult(others.toList()));
     }
 
     public <T> With<T> with(T value) {

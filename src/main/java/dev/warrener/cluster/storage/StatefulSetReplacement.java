@@ -3,21 +3,21 @@ package dev.warrener.cluster.storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.Names;
-import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.cluster.validate.UpgradeGate;
-import dev.warrener.kube.Json;
-import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
-import dev.warrener.runtime.AnnotationCodec;
 import java.time.DateTimeException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -37,38 +37,39 @@ public record StatefulSetReplacement(String oldUid, ObjectNode successor, ArrayN
     }
 
     public static Optional<StatefulSetReplacement> storedOn(KubeObject cluster, ClusterSettings settings) {
-        return cluster.meta()
-                .annotation(ANNOTATION)
-                .flatMap(text -> AnnotationCodec.unpack(text, StatefulSetReplacement.class))
+        return Annotations.unpack(cluster, ANNOTATION, StatefulSetReplacement.class)
                 .filter(stored -> stored.isWellFormed() && stored.isTrusted(cluster, settings));
     }
 
-    /** The API server has checked every other object that we read. */
+    public StatefulSetView view() {
+        return StatefulSetView.ofJson(successor);
+    }
+
+    /** Every other object that plans read has been checked by the API server, but this one comes from an annotation. */
     private boolean isWellFormed() {
         try {
-            KubeObject.of(Kind.STATEFUL_SET, successor);
-            return successor.at("/spec/template/metadata").isObject()
-                    && successor.at("/spec/template/spec").isObject();
+            return Stream.of("metadata", "spec").map(view().template()::path).allMatch(JsonNode::isObject);
         } catch (JacksonException | DateTimeException e) {
             return false;
         }
     }
 
-    /** Whether what runs shows that this is of a replacement long past, as an old export brings back. */
-    boolean isOutdated(Snapshot snapshot, Optional<KubeObject> statefulSet) {
+    /** Whether what runs shows that this replacement ended long ago, and that an old export has brought it back. */
+    boolean isOutdated(Snapshot snapshot, Optional<StatefulSetView> statefulSet) {
+        StatefulSetView stored = view();
         if (statefulSet.isPresent()) {
             Meta live = statefulSet.get().meta();
-            Map<String, String> stored = Json.strings(successor.at("/metadata/annotations"));
-            return !live.uid().equals(oldUid) && !live.annotations().entrySet().containsAll(stored.entrySet());
+            Map<String, String> annotations = stored.meta().annotations();
+            return !live.uid().equals(oldUid) && !live.annotations().entrySet().containsAll(annotations.entrySet());
         }
-        int replicas = successor.at("/spec/replicas").asInt(1);
+        int replicas = stored.replicas();
         boolean podsAreOthers = snapshot.pods().stream()
                 .anyMatch(pod ->
                         pod.owner().filter(owner -> !owner.uid().equals(oldUid)).isPresent()
                                 || (!pod.stopping() && pod.ordinal() >= replicas));
-        String image = StatefulSets.brokerImageIn(successor);
+        String image = stored.brokerImage();
         boolean imageIsOlder =
-                snapshot.pods().stream().noneMatch(pod -> pod.origin().image().equals(image))
+                snapshot.pods().stream().noneMatch(pod -> pod.image().equals(image))
                         && UpgradeGate.isDowngrade(image, snapshot);
         return podsAreOthers || imageIsOlder || (replicas > 0 && snapshot.pods().isEmpty());
     }
@@ -76,11 +77,12 @@ public record StatefulSetReplacement(String oldUid, ObjectNode successor, ArrayN
     /** Users can edit the annotation, so it gets no more trust than an override. */
     boolean isTrusted(KubeObject cluster, ClusterSettings settings) {
         Names names = Names.of(cluster.ref());
-        KubeObject statefulSet = KubeObject.of(Kind.STATEFUL_SET, successor);
-        return statefulSet.ref().equals(names.statefulSet())
-                && statefulSet.meta().isControlledBy(cluster)
+        StatefulSetView stored = view();
+        // The count is read as a long, since one that does not fit an int would be taken for the default.
+        return stored.object().ref().equals(names.statefulSet())
+                && stored.meta().isControlledBy(cluster)
                 && successor.at("/spec/replicas").asLong(1) <= ClusterSpec.MAX_REPLICAS
-                && Privilege.forbiddenIn(successor.at("/spec/template/spec"), names, settings.allowedPrivileges())
+                && Privilege.forbiddenIn(stored.template().path("spec"), names, settings.allowedPrivileges())
                         .isEmpty();
     }
 }

@@ -2,10 +2,11 @@ package dev.warrener.cluster.storage;
 
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.observe.Owners;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.LastGoodSpec;
@@ -24,57 +25,39 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * <p>The cluster is never their controller: the StatefulSet controller applies no policy to a claim that has another.
  */
-public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<KubeObject> statefulSet) {
+public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<StatefulSetView> statefulSet) {
     private static final String OVERRIDE = "/override/statefulSet/spec";
-    private static final String RETENTION = "persistentVolumeClaimRetentionPolicy";
+    private static final String RETENTION = "/persistentVolumeClaimRetentionPolicy";
 
     public static StepResult plan(Snapshot snapshot, ClusterModel model) {
-        if (snapshot.claims().isEmpty()) {
+        Optional<StatefulSetView> statefulSet = snapshot.findStatefulSet();
+        boolean isOurs = statefulSet.stream().allMatch(found -> found.meta().isControlledBy(snapshot.cluster()));
+        if (snapshot.claims().isEmpty() || !isOurs) {
             return StepResult.NONE;
         }
-        Optional<KubeObject> statefulSet = snapshot.find(model.names().statefulSet());
-        if (statefulSet
-                .filter(found -> !found.meta().isControlledBy(snapshot.cluster()))
-                .isPresent()) {
-            return StepResult.NONE;
-        }
-        return new VolumeClaimsStep(snapshot, snapshot.cluster(), statefulSet)
-                .setOwners(model)
-                .and(
-                        VolumeStatus.explain(snapshot, model),
-                        statefulSet
-                                .map(found -> VolumeStatus.warnOfSmallClaims(snapshot, found))
-                                .orElse(StepResult.NONE));
-    }
-
-    /** For claims that were made, or a policy that was named, too shortly before the deletion for a reconcile to see it. */
-    public static StepResult beforeDeletion(Snapshot snapshot) {
-        return snapshot.claims().isEmpty()
-                ? StepResult.NONE
-                : new VolumeClaimsStep(
-                                snapshot,
-                                snapshot.cluster(),
-                                snapshot.readLive(snapshot.names().statefulSet()))
-                        .setOwnersForDeletion();
+        StepResult owners = new VolumeClaimsStep(snapshot, snapshot.cluster(), statefulSet).setOwners(model);
+        StepResult tooSmall = StepResult.from(statefulSet, found -> VolumeStatus.warnOfSmallClaims(snapshot, found));
+        return owners.and(VolumeStatus.explain(snapshot, model), tooSmall);
     }
 
     private StepResult setOwners(ClusterModel model) {
         List<Action> actions = new ArrayList<>();
         boolean givesAnOwner = false;
         for (KubeObject claim : madeFrom(ClaimTemplates.of(model))) {
+            Owners owners = Owners.of(claim);
             // With no StatefulSet, a claim that nobody owns may be an earlier cluster's that this one will never use.
-            if (statefulSet.isEmpty() && claim.owners().isEmpty()) {
+            if (statefulSet.isEmpty() && owners.references().isEmpty()) {
                 continue;
             }
-            boolean owned = shouldOwn(claim, model);
-            givesAnOwner |= owned && !snapshot.owns(claim);
-            ObjectNode metadata = ownersPatch(claim, owned);
+            boolean owned = shouldOwn(owners, model);
+            givesAnOwner |= owned && !owners.has(cluster);
+            ObjectNode metadata = ownersPatch(claim, owners, owned);
             String reason = metadata.isEmpty() ? "its pod has another image" : reasonFor(owned);
             imageToStore(claim)
                     .ifPresent(image -> metadata.putObject("annotations").put(Annotations.LAST_IMAGE, image));
             if (!metadata.isEmpty()) {
                 // Binding writes a new claim several times, and each write would conflict with ours.
-                boolean isFirstOwner = owned && claim.owners().isEmpty();
+                boolean isFirstOwner = owned && owners.references().isEmpty();
                 actions.add(new Action.PatchMetadata(claim, metadata, reason, isFirstOwner));
             }
         }
@@ -83,28 +66,30 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<K
                 : StepResult.write(actions);
     }
 
-    private boolean shouldOwn(KubeObject claim, ClusterModel model) {
+    private boolean shouldOwn(Owners owners, ClusterModel model) {
         if (model.override().persistentVolumeClaimRetentionPolicy() == null) {
             return true;
         }
-        // The policy is Delete. Kubernetes takes over only those claims that have a pod, and the rest stay ours.
-        return !model.claimsOutliveCluster()
-                && snapshot.owns(claim)
-                && claim.owners().stream().noneMatch(owner -> is(Kind.STATEFUL_SET, owner) || is(Kind.POD, owner));
+        // Under the policy Delete, Kubernetes takes over only those claims that have a pod, and the rest stay ours.
+        boolean isTakenOver = owners.hasAny(Kind.STATEFUL_SET) || owners.hasAny(Kind.POD);
+        return !model.claimsOutliveCluster() && owners.has(cluster) && !isTakenOver;
     }
 
-    private StepResult setOwnersForDeletion() {
+    /** For claims that were made, or a policy that was named, too shortly before the deletion for a reconcile to see it. */
+    public StepResult beforeDeletion() {
+        if (snapshot.claims().isEmpty()) {
+            return StepResult.NONE;
+        }
         JsonNode spec = cluster.tree().path("spec");
-        boolean retained = namesRetain(spec)
-                || LastGoodSpec.storedOn(cluster)
-                        .filter(accepted -> namesRetain(accepted.spec()))
-                        .isPresent();
+        Optional<JsonNode> lastGood = LastGoodSpec.storedOn(cluster).map(LastGoodSpec::spec);
+        boolean retained = namesRetain(spec) || namesRetain(lastGood.orElse(spec));
         List<Action> actions = new ArrayList<>();
         for (KubeObject claim : madeFrom(templatesAtDeletion(spec))) {
             boolean wasUsed = statefulSet.isPresent() || !isOlderThanCluster(claim);
             boolean changes = retained ? snapshot.owns(claim) : !snapshot.owns(claim) && wasUsed && cascades();
             if (changes) {
-                actions.add(new Action.PatchMetadata(claim, ownersPatch(claim, !retained), reasonFor(!retained)));
+                ObjectNode patch = ownersPatch(claim, Owners.of(claim), !retained);
+                actions.add(new Action.PatchMetadata(claim, patch, reasonFor(!retained)));
             }
         }
         return StepResult.write(actions);
@@ -112,7 +97,7 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<K
 
     private List<ObjectNode> templatesAtDeletion(JsonNode spec) {
         if (statefulSet.isPresent()) {
-            return ClaimTemplates.in(statefulSet.get().tree());
+            return statefulSet.get().claimTemplates();
         }
         List<ObjectNode> given = Json.objects(spec.at(OVERRIDE + "/volumeClaimTemplates"));
         ObjectNode generated = Json.object();
@@ -136,54 +121,37 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<K
                 .toList();
     }
 
-    /** Whether it is an earlier cluster's, whose deletion is about to take it. */
+    /** Whether the claim belongs to an earlier cluster, whose deletion is about to take it. */
     private boolean isLeftOver(KubeObject claim) {
-        return !snapshot.owns(claim)
-                && claim.owners().stream()
-                        .anyMatch(owner -> is(Kind.RABBITMQ_CLUSTER, owner)
-                                || (is(Kind.STATEFUL_SET, owner) && !isLive(owner) && isOlderThanCluster(claim)));
+        Owners owners = Owners.of(claim);
+        Owners others = statefulSet.map(live -> owners.without(live.object())).orElse(owners);
+        boolean ofEarlierStatefulSet = others.hasAny(Kind.STATEFUL_SET) && isOlderThanCluster(claim);
+        return !owners.has(cluster) && (owners.hasAny(Kind.RABBITMQ_CLUSTER) || ofEarlierStatefulSet);
     }
 
-    /** Empty if the owners are right. */
-    private ObjectNode ownersPatch(KubeObject claim, boolean owned) {
-        List<ObjectNode> owners = new ArrayList<>(claim.owners());
-        if (!owned) {
-            owners.removeIf(
-                    owner -> Json.text(owner, "/uid").equals(cluster.meta().uid()));
-        } else if (!snapshot.owns(claim)) {
-            owners.add(Json.object()
-                    .put("apiVersion", Kind.RABBITMQ_CLUSTER.apiVersion())
-                    .put("kind", Kind.RABBITMQ_CLUSTER.name())
-                    .put("name", cluster.name())
-                    .put("uid", cluster.meta().uid()));
-        }
+    /** The patch is empty if the owners are right. */
+    private ObjectNode ownersPatch(KubeObject claim, Owners present, boolean owned) {
+        Owners wanted = owned ? present.with(cluster) : present.without(cluster);
         // Kubernetes applies a change of the policy only to claims that have a pod.
-        if (podOf(claim).isEmpty()
-                && statefulSet.filter(VolumeClaimsStep::retains).isPresent()) {
-            owners.removeIf(this::isLive);
+        if (statefulSet.isPresent()
+                && !deletes(statefulSet.get().tree().at("/spec" + RETENTION))
+                && podOf(claim).isEmpty()) {
+            wanted = wanted.without(statefulSet.get().object());
         }
-        return owners.equals(claim.owners()) ? Json.object() : Json.object().set("ownerReferences", Json.trees(owners));
+        return wanted.equals(present) ? Json.object() : wanted.asPatch();
     }
 
-    /** The first note goes with the owner's write, before the pod has run. It names an image and proves no start. */
+    /** The first value is written along with the owner, before the pod has run, so it proves no start. */
     private Optional<String> imageToStore(KubeObject claim) {
         Optional<String> stored = claim.meta().annotation(Annotations.LAST_IMAGE);
-        Optional<String> hasRun =
-                podOf(claim).filter(BrokerPod::hasRun).map(pod -> pod.origin().image());
-        Optional<String> next = statefulSet.map(found -> StatefulSets.brokerImageIn(found.tree()));
+        Optional<String> hasRun = podOf(claim).filter(BrokerPod::hasRun).map(pod -> pod.image());
+        Optional<String> next = statefulSet.map(StatefulSetView::brokerImage);
         return hasRun.or(() -> stored).or(() -> next).filter(image -> !stored.equals(Optional.of(image)));
     }
 
     private Optional<BrokerPod> podOf(KubeObject claim) {
-        String name = snapshot.names()
-                .pod(snapshot.names().ordinalOfClaim(claim.name()).orElseThrow());
+        String name = snapshot.names().pod(snapshot.ordinalOf(claim));
         return snapshot.pods().stream().filter(pod -> pod.name().equals(name)).findFirst();
-    }
-
-    private boolean isLive(ObjectNode owner) {
-        return statefulSet
-                .filter(found -> found.meta().uid().equals(Json.text(owner, "/uid")))
-                .isPresent();
     }
 
     private boolean isOlderThanCluster(KubeObject claim) {
@@ -194,17 +162,12 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<K
         return owned ? "it must last as long as the cluster" : "the override's retention policy decides its end";
     }
 
-    private static boolean retains(KubeObject statefulSet) {
-        return !Json.text(statefulSet.tree(), "/spec/" + RETENTION + "/whenDeleted")
-                .equals("Delete");
-    }
-
     private static boolean namesRetain(JsonNode spec) {
-        JsonNode policy = spec.at(OVERRIDE).path(RETENTION);
-        return policy.isObject() && !Json.text(policy, "/whenDeleted").equals("Delete");
+        JsonNode policy = spec.at(OVERRIDE + RETENTION);
+        return policy.isObject() && !deletes(policy);
     }
 
-    private static boolean is(Kind kind, ObjectNode owner) {
-        return Json.text(owner, "/kind").equals(kind.name());
+    private static boolean deletes(JsonNode retentionPolicy) {
+        return Json.text(retentionPolicy, "/whenDeleted").equals("Delete");
     }
 }

@@ -4,6 +4,7 @@ import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.step.Rejections;
@@ -11,7 +12,6 @@ import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.VolumeResize;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.AnnotationCodec;
 import java.util.List;
@@ -27,35 +27,32 @@ public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
     private static final String REASON = "the size of the storage changes";
 
     /** The writes up to the delete. */
-    public StepResult begin(ClusterModel model, KubeObject statefulSet) {
+    public StepResult begin(ClusterModel model, StatefulSetView statefulSet) {
         if (!statefulSet.meta().isControlledBy(snapshot.cluster())) {
             return StepResult.NONE;
         }
-        if (!VolumeResize.isNeeded(model, statefulSet.tree())) {
+        if (!VolumeResize.isNeeded(model, statefulSet)) {
             return StepResult.write(forget())
                     .onlyIf(snapshot.annotation(StatefulSetReplacement.ANNOTATION)
                             .isPresent());
         }
-        List<Proposal> claims = VolumeResize.claims(model, statefulSet.tree(), snapshot);
+        List<Proposal> claims = VolumeResize.claims(model, statefulSet, snapshot);
         if (!claims.isEmpty()) {
             return StepResult.all(claims.stream().map(this::propose)).inOneBatch();
         }
         // Before 1.34 Kubernetes may refuse these. The template is lowered all the same, for the claims to come.
-        List<Action.Propose> withdrawals = VolumeResize.withdrawals(model, statefulSet.tree(), snapshot).stream()
+        List<Action.Propose> withdrawals = VolumeResize.withdrawals(model, statefulSet, snapshot).stream()
                 .filter(claim -> snapshot.memory().dryRuns().rejection(claim).isEmpty())
                 .map(claim -> new Action.Propose(claim, REASON, false))
                 .toList();
         if (!withdrawals.isEmpty()) {
             return StepResult.write(withdrawals);
         }
-        return snapshot.lookups()
-                .object(statefulSet.ref())
-                .map(whole -> replace(model, whole))
-                .orElse(StepResult.NONE);
+        return StepResult.from(snapshot.lookups().object(statefulSet.object().ref()), whole -> replace(model, whole));
     }
 
     /** The writes after the delete. They come before all others, and depend on nothing but what was stored. */
-    public StepResult resume(StatefulSetReplacement stored, Optional<KubeObject> statefulSet) {
+    public StepResult resume(StatefulSetReplacement stored, Optional<StatefulSetView> statefulSet) {
         if (stored.isOutdated(snapshot, statefulSet)) {
             return StepResult.write(forget());
         }
@@ -64,22 +61,21 @@ public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
         }
         // The create has made us the owner of the server's defaults and of other writers' fields.
         ObjectNode owners = Json.object().set("managedFields", stored.managedFields());
-        return StepResult.write(List.of(new Action.PatchMetadata(statefulSet.get(), owners, REASON), forget()))
+        return StepResult.write(
+                        List.of(new Action.PatchMetadata(statefulSet.get().object(), owners, REASON), forget()))
                 .onlyIf(!statefulSet.get().meta().uid().equals(stored.oldUid()));
     }
 
     private StepResult replace(ClusterModel model, ObjectNode whole) {
         KubeObject cluster = snapshot.cluster();
-        KubeObject old = KubeObject.of(Kind.STATEFUL_SET, whole);
-        Proposal.Create successor = VolumeResize.successor(model, old.tree());
+        StatefulSetView old = StatefulSetView.ofJson(whole);
+        Proposal.Create successor = VolumeResize.successor(model, old);
         StatefulSetReplacement replacement = new StatefulSetReplacement(
                 old.meta().uid(), successor.object(), whole.deepCopy().withArray("/metadata/managedFields"));
         if (!replacement.isTrusted(cluster, settings)) {
-            return StepResult.refuse(new Refusal(
-                    "spec.persistence",
-                    RefusalReasons.PRIVILEGED,
-                    "the claims have grown, but the StatefulSet cannot be made anew: another writer has put a privileged"
-                            + " setting in it. Have the administrator add that to ALLOWED_PRIVILEGED_OVERRIDES"));
+            String message = "the claims have grown, but the StatefulSet cannot be made anew: another writer has put a"
+                    + " privileged setting in it. Have the administrator add that to ALLOWED_PRIVILEGED_OVERRIDES";
+            return StepResult.refuse(new Refusal("spec.persistence", RefusalReasons.PRIVILEGED, message));
         }
         // Nothing is deleted before the server has agreed to what will take its place.
         snapshot.requireDryRuns(List.of(successor));
@@ -91,12 +87,12 @@ public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
                 .filter(stored -> stored.oldUid().equals(old.meta().uid()))
                 .filter(stored -> Json.digest(stored.successor()).equals(Json.digest(successor.object())))
                 .isPresent();
-        return StepResult.write(
-                isStored
-                        ? new Action.Delete(
-                                old, true, REASON + ", and claim templates cannot change; the pods keep running")
-                        : Action.PatchMetadata.annotation(
-                                cluster, StatefulSetReplacement.ANNOTATION, AnnotationCodec.pack(replacement), REASON));
+        if (!isStored) {
+            String packed = AnnotationCodec.pack(replacement);
+            return StepResult.writeAnnotation(cluster, StatefulSetReplacement.ANNOTATION, packed, REASON);
+        }
+        String reason = REASON + ", and claim templates cannot change; the pods keep running";
+        return StepResult.write(new Action.Delete(old.object(), true, reason));
     }
 
     private StepResult propose(Proposal proposal) {
@@ -104,10 +100,7 @@ public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
     }
 
     private Action forget() {
-        return Action.PatchMetadata.annotation(
-                snapshot.cluster(),
-                StatefulSetReplacement.ANNOTATION,
-                null,
-                "no StatefulSet is being replaced any more");
+        String reason = "no StatefulSet is being replaced any more";
+        return Action.PatchMetadata.annotation(snapshot.cluster(), StatefulSetReplacement.ANNOTATION, null, reason);
     }
 }

@@ -61,7 +61,7 @@ public final class TaskRunner {
                 this::run);
     }
 
-    /** Replaces the cluster's errands. One that has failed before waits out its back-off. */
+    /** Replaces the cluster's tasks. A task that has failed before waits out its back-off. */
     public void want(Ref cluster, BrokerState known, List<BrokerTask> tasks) {
         known.keepResultsOf(BrokerTask.idsOf(tasks));
         Wanted now = new Wanted(known, tasks);
@@ -82,21 +82,19 @@ public final class TaskRunner {
         return pipeline.stop();
     }
 
-    /** Errands of one lane run in turn and stop at a failure, so that nodes change one at a time. */
+    /** The tasks of one lane run in order and stop at a failure, so that nodes change one at a time. */
     private Single<Outcome> run(Ref cluster, Triggers triggers) {
         Wanted work = wanted.get(cluster);
         if (work == null) {
             return Single.just(Outcome.DONE);
         }
-        // One that ended after it was no longer wanted may be undone by these, and must then not count as done.
+        // A task that ended after it was no longer wanted may be undone by these, and must then not count as done.
         work.known().keepResultsOf(BrokerTask.idsOf(work.tasks()));
-        return Observable.fromIterable(work.open().stream()
-                        .collect(Collectors.groupingBy(BrokerTask::lane))
-                        .values())
+        Map<String, List<BrokerTask>> lanes = work.open().stream().collect(Collectors.groupingBy(BrokerTask::lane));
+        return Observable.fromIterable(lanes.values())
+                .map(Observable::fromIterable)
                 .flatMapCompletable(
-                        lane -> Observable.fromIterable(lane)
-                                .concatMapCompletable(task -> attempt(cluster, work.known(), task)),
-                        true)
+                        lane -> lane.concatMapCompletable(task -> attempt(cluster, work.known(), task)), true)
                 .toSingleDefault(Outcome.DONE)
                 .onErrorReturnItem(new Outcome.Failed(Duration.ZERO));
     }

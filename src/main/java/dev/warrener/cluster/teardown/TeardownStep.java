@@ -5,6 +5,7 @@ import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.rollout.PreStopBypass;
 import dev.warrener.cluster.rollout.PreStopTask;
 import dev.warrener.cluster.step.Action;
@@ -14,6 +15,7 @@ import dev.warrener.cluster.storage.VolumeClaimsStep;
 import dev.warrener.cluster.storage.VolumeExpansionStep;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
 import dev.warrener.runtime.Finalizers;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,8 +34,6 @@ public final class TeardownStep {
 
     private static final String REASON = "the cluster is being deleted";
 
-    private TeardownStep() {}
-
     public static StepResult ofDeletedCluster(Snapshot snapshot, ClusterSettings settings) {
         KubeObject cluster = snapshot.cluster();
         if (!cluster.meta().finalizers().contains(Annotations.FINALIZER)) {
@@ -41,36 +41,31 @@ public final class TeardownStep {
         }
         StepResult finish = StepResult.write(
                 new Action.PatchMetadata(cluster, Finalizers.removing(cluster, Annotations.FINALIZER), REASON));
-        Optional<KubeObject> statefulSet = snapshot.readLive(snapshot.names().statefulSet());
-        if (cluster.meta().finalizers().contains("orphan")
-                || statefulSet
-                        .filter(found -> !found.meta().isControlledBy(cluster))
-                        .isPresent()) {
+        Ref ref = snapshot.names().statefulSet();
+        Optional<StatefulSetView> statefulSet = snapshot.readLive(ref).map(StatefulSetView::of);
+        boolean isOurs = statefulSet.stream().allMatch(found -> found.meta().isControlledBy(cluster));
+        if (cluster.meta().finalizers().contains("orphan") || !isOurs) {
             return finish;
         }
 
         // Pods caught between two StatefulSets have no owner to take them along until the second one exists.
         Optional<StatefulSetReplacement> replacement = StatefulSetReplacement.storedOn(cluster, settings);
-        StepResult resumed = replacement
-                .filter(unused -> statefulSet.isEmpty())
-                .map(stored -> new VolumeExpansionStep(snapshot, settings).resume(stored, statefulSet))
-                .orElse(StepResult.NONE);
+        StepResult resumed = replacement.isPresent() && statefulSet.isEmpty()
+                ? new VolumeExpansionStep(snapshot, settings).resume(replacement.get(), statefulSet)
+                : StepResult.NONE;
         boolean adopted = replacement.isEmpty()
                 || snapshot.pods().stream().allMatch(pod -> pod.owner().isPresent());
 
         // The StatefulSet may be gone before its pods, as when the whole namespace is deleted.
         List<BrokerPod> pods = snapshot.pods().stream()
-                .filter(pod -> statefulSet
-                        .map(pod::isRunBy)
-                        .orElseGet(() -> pod.isRunByOneNamed(
-                                snapshot.names().statefulSet().name())))
+                .filter(pod -> statefulSet.map(pod::isRunBy).orElseGet(() -> pod.isRunByOneNamed(ref.name())))
                 .toList();
         PreStopBypass bypass = PreStopBypass.forGood(snapshot, pods, REASON);
         Instant finishAt = adopted && bypass.reachedAll()
                 ? snapshot.now()
                 : snapshot.memory().previous().teardownWaitsSince().plus(PATIENCE);
-        return VolumeClaimsStep.beforeDeletion(snapshot)
-                .and(resumed, bypass.result(), finish.notBefore(finishAt, snapshot));
+        StepResult claims = new VolumeClaimsStep(snapshot, cluster, statefulSet).beforeDeletion();
+        return claims.and(resumed, bypass.result(), finish.notBefore(finishAt, snapshot));
     }
 
     /**
@@ -78,11 +73,9 @@ public final class TeardownStep {
      * only by the label, and only before its pod begins to stop.
      */
     public static StepResult.With<Boolean> beforeAllStop(RunningCluster cluster) {
+        boolean hasPeers = cluster.pods().wanted() > 1;
         List<BrokerPod> foreign = cluster.pods().owned().stream()
-                .filter(pod -> pod.origin().foreignHook()
-                        && pod.running()
-                        && !pod.stopping()
-                        && cluster.pods().wanted() > 1)
+                .filter(pod -> hasPeers && pod.origin().foreignHook() && pod.isUp())
                 .toList();
         PreStopBypass bypass = PreStopBypass.forGood(cluster.snapshot(), foreign, "all nodes are about to stop");
         StepResult waiting = StepResult.waitFor("PodsStopping", "Telling the pods that all of them are to stop");

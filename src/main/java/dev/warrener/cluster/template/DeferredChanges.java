@@ -10,11 +10,12 @@ import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.apply.Diff;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -23,24 +24,21 @@ import tools.jackson.databind.node.ObjectNode;
 public final class DeferredChanges {
     private static final int MOST_NAMED = 20;
 
-    private DeferredChanges() {}
-
     public static StatusReason of(Snapshot snapshot, ClusterModel model, KeptTemplate kept) {
         StringJoiner message = new StringJoiner(". ");
         message.add("The pods keep the template of %s until they must restart anyway"
                 .formatted(kept.inherited() ? "the previous operator" : "an earlier release of the operator"));
         name(ConfigMaps.changes(kept.files(), model))
                 .ifPresent(names -> message.add("These settings will change then: " + names));
-        name(podChanges(PodTemplates.of(model), kept.template().deepCopy()).toList())
+        name(podChanges(PodTemplates.of(model), kept.template().deepCopy()))
                 .ifPresent(names -> message.add("These parts of the pod will change then: " + names));
         if (kept.inherited() && lacksConfiguration(snapshot, kept)) {
             message.add("That operator had changed the configuration, and had yet to restart them for it");
         }
-        message.add(
-                model.operatorRestartsPods()
-                        ? "To have it now: kubectl rollout restart statefulset/"
-                                + model.names().statefulSet().name()
-                        : "To have it now, change an annotation in the override's pod template");
+        String restart = ": kubectl rollout restart statefulset/"
+                + model.names().statefulSet().name();
+        String edit = ", change an annotation in the override's pod template";
+        message.add("To have it now" + (model.operatorRestartsPods() ? restart : edit));
         return new StatusReason(kept.inherited() ? "KeptFromUpstream" : "KeptFromEarlierRelease", message.toString());
     }
 
@@ -52,31 +50,24 @@ public final class DeferredChanges {
 
     /** The upstream operator's two times are in one format, and it compares them as text. */
     private static boolean lacksConfiguration(Snapshot snapshot, KeptTemplate kept) {
-        String restarted = kept.template()
-                .at("/metadata/annotations")
-                .path(Annotations.LAST_RESTART)
-                .asString("");
-        return snapshot.child(snapshot.names().serverConf())
-                .flatMap(configMap -> configMap.meta().annotation(Annotations.CONFIG_UPDATED))
-                .filter(updated -> updated.compareTo(restarted) > 0)
-                .isPresent();
+        JsonNode annotations = kept.template().at("/metadata/annotations");
+        String restarted = annotations.path(Annotations.LAST_RESTART).asString("");
+        Optional<KubeObject> configMap = snapshot.child(snapshot.names().serverConf());
+        Optional<String> updated = configMap.flatMap(found -> found.meta().annotation(Annotations.CONFIG_UPDATED));
+        return updated.orElse("").compareTo(restarted) > 0;
     }
 
-    private static Stream<String> podChanges(ObjectNode wanted, ObjectNode kept) {
-        ObjectNode wantedPod = wanted.withObjectProperty("spec");
-        Stream<String> inContainers = PodTemplates.containersOf(wantedPod).entrySet().stream()
-                .flatMap(list -> list.getValue().stream()
-                        .flatMap(container ->
-                                containerChanges(container, kept.path("spec").path(list.getKey()))));
-        ObjectNode rest =
-                wantedPod.deepCopy().remove(PodTemplates.containersOf(wantedPod).keySet());
-        return Stream.of(
-                        inContainers,
-                        Diff.differingMembers(rest, kept.withObjectProperty("spec")).stream(),
-                        Diff.differingMembers(
-                                wanted.withObjectProperty("metadata"), kept.withObjectProperty("metadata"))
-                                .stream())
-                .flatMap(Function.identity());
+    private static List<String> podChanges(ObjectNode wanted, ObjectNode kept) {
+        List<String> changes = new ArrayList<>();
+        PodTemplates.containersOf(wanted.path("spec")).forEach((list, containers) -> {
+            containers.forEach(found ->
+                    containerChanges(found, kept.path("spec").path(list)).forEach(changes::add));
+            wanted.withObjectProperty("spec").remove(list);
+        });
+        for (String part : List.of("spec", "metadata")) {
+            changes.addAll(Diff.differingMembers(wanted.withObjectProperty(part), kept.withObjectProperty(part)));
+        }
+        return changes;
     }
 
     private static Stream<String> containerChanges(ObjectNode wanted, JsonNode keptList) {

@@ -6,18 +6,19 @@ import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.ManagedFields;
 import dev.warrener.kube.apply.Diff;
-import dev.warrener.runtime.AnnotationCodec;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -54,25 +55,26 @@ public record KeptTemplate(
         ObjectNode template =
                 ManagedFields.withoutOtherWriters(statefulSet, repairs).withObject("/spec/template");
         // An update accepts a variable that is named twice, but an apply does not. Left out, the list stays as it is.
-        PodTemplates.containersOf(template.path("spec")).values().stream()
-                .flatMap(List::stream)
-                .filter(KeptTemplate::repeatsAVariable)
-                .forEach(container -> container.remove("env"));
-        return new KeptTemplate(template, Map.of(), "", Json.text(statefulSet, "/status/updateRevision"), inherited);
+        for (List<ObjectNode> list :
+                PodTemplates.containersOf(template.path("spec")).values()) {
+            list.stream().filter(KeptTemplate::repeatsAVariable).forEach(container -> container.remove("env"));
+        }
+        String revision = StatefulSetView.ofJson(statefulSet).updateRevision().orElse("");
+        return new KeptTemplate(template, Map.of(), "", revision, inherited);
     }
 
     /** A user's text can find its way into the annotation, so it may add no privilege to what is running. */
-    static Optional<KeptTemplate> storedOn(KubeObject statefulSet, Names names, ClusterSettings settings) {
-        return statefulSet
-                .meta()
-                .annotation(Annotations.KEPT_TEMPLATE)
-                .flatMap(text -> AnnotationCodec.unpack(text, KeptTemplate.class))
-                .filter(kept -> Privilege.forbiddenIn(kept.template.path("spec"), names, settings.allowedPrivileges())
-                                .isEmpty()
-                        || kept.isIntactIn(statefulSet));
+    static Optional<KeptTemplate> storedOn(StatefulSetView statefulSet, Names names, ClusterSettings settings) {
+        return Annotations.unpack(statefulSet.object(), Annotations.KEPT_TEMPLATE, KeptTemplate.class)
+                .filter(kept -> {
+                    JsonNode pod = kept.template.path("spec");
+                    return Privilege.forbiddenIn(pod, names, settings.allowedPrivileges())
+                                    .isEmpty()
+                            || kept.isIntactIn(statefulSet);
+                });
     }
 
-    /** Standing in for another rendering, and with each live file that this rendering would change. */
+    /** This template in place of the one with that hash, and with each live file that the new one would change. */
     KeptTemplate against(String hash, Map<String, String> rendered, Map<String, String> live) {
         Map<String, String> differing = new TreeMap<>(live);
         differing.entrySet().removeAll(rendered.entrySet());
@@ -80,17 +82,12 @@ public record KeptTemplate(
         return new KeptTemplate(template, differing, hash, revision, inherited);
     }
 
-    boolean isIntactIn(KubeObject statefulSet) {
-        return Diff.first(template, statefulSet.tree().withObject("/spec/template"))
-                .isEmpty();
+    boolean isIntactIn(StatefulSetView statefulSet) {
+        return Diff.first(template, statefulSet.template()).isEmpty();
     }
 
     private static boolean repeatsAVariable(ObjectNode container) {
-        List<ObjectNode> variables = Json.objects(container.path("env"));
-        return variables.stream()
-                        .map(variable -> variable.path("name"))
-                        .distinct()
-                        .count()
-                < variables.size();
+        Set<JsonNode> names = new HashSet<>();
+        return !Json.objects(container.path("env")).stream().allMatch(variable -> names.add(variable.path("name")));
     }
 }

@@ -9,6 +9,7 @@ import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.render.RenderCache;
 import dev.warrener.cluster.render.Services;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.validate.SpecChecks;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Quantities;
 import java.math.BigDecimal;
@@ -22,11 +23,9 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What is applied as asked, but is unlikely to be what the user wants. */
-public final class SpecWarnings {
+final class SpecWarnings {
 
     private static final Function<ClusterModel, List<StatusReason>> WARNINGS = RenderCache.cached(SpecWarnings::find);
-
-    private SpecWarnings() {}
 
     public static List<StatusReason> of(ClusterModel model) {
         return WARNINGS.apply(model);
@@ -53,10 +52,9 @@ public final class SpecWarnings {
                 Json.named(template.at("/spec/containers"), NodeShell.CONTAINER).orElseThrow();
         Optional<BigDecimal> request = Quantities.of(broker.at("/resources/requests/memory"));
         Optional<BigDecimal> limit = Quantities.of(broker.at("/resources/limits/memory"));
-        return warnIf(
-                request.isPresent() && limit.isPresent() && !request.equals(limit),
-                "MemoryRequestAndLimitDifferent",
-                "The memory request differs from the limit, so a node can be evicted while RabbitMQ believes that it has room");
+        boolean differ = request.isPresent() && limit.isPresent() && !request.equals(limit);
+        String harm = "so a node can be evicted while RabbitMQ believes that it has room";
+        return warnIf(differ, "MemoryRequestAndLimitDifferent", "The memory request differs from the limit, " + harm);
     }
 
     private static Optional<StatusReason> evenSize(ClusterModel model) {
@@ -64,11 +62,9 @@ public final class SpecWarnings {
         boolean pausesMinority = BrokerSettings.effective(model)
                 .value("cluster_partition_handling")
                 .equals(Optional.of("pause_minority"));
-        return warnIf(
-                replicas > 0 && replicas % 2 == 0 && pausesMinority,
-                "EvenReplicaCount",
-                "With %d replicas under pause_minority, an even split pauses every node. Choose an odd number"
-                        .formatted(replicas));
+        boolean isEven = replicas > 0 && replicas % 2 == 0;
+        String message = "With %d replicas under pause_minority, an even split pauses every node. Choose an odd number";
+        return warnIf(isEven && pausesMinority, "EvenReplicaCount", message.formatted(replicas));
     }
 
     private static Optional<StatusReason> unmatchedSelectors(JsonNode template) {
@@ -78,64 +74,45 @@ public final class SpecWarnings {
                         .anyMatch(term -> !LabelSelectors.match(term.path("labelSelector"), labels)))
                 .map(path -> path.substring(1).replace('/', '.'))
                 .toList();
-        return warnIf(
-                !idle.isEmpty(),
-                "SelectorMatchesNoPods",
-                "A label selector in %s matches none of this cluster's pods, so it does not keep them apart. They have the label %s=%s"
-                        .formatted(
-                                String.join(" and one in ", idle),
-                                ChildMetadata.NAME_LABEL,
-                                labels.get(ChildMetadata.NAME_LABEL)));
+        String message = "A label selector in " + String.join(" and one in ", idle)
+                + " matches none of this cluster's pods, so it does not keep them apart. They have the label "
+                + ChildMetadata.NAME_LABEL + "=" + labels.get(ChildMetadata.NAME_LABEL);
+        return warnIf(!idle.isEmpty(), "SelectorMatchesNoPods", message);
     }
 
     private static Optional<StatusReason> cutValue(ClusterModel model) {
-        return model.additionalConfig().cutAtHash().stream()
-                .findFirst()
-                .map(key -> new StatusReason(
-                        "ConfigValueCut",
-                        "The value of " + key
-                                + " ends at its #, which starts a comment. Put the value in single quotes,"
-                                + " or a space before the comment"
-                                + (key.equals("default_pass")
-                                        ? ". A password that is in use changes only with its Secret"
-                                        : "")));
+        return model.additionalConfig().cutAtHash().stream().findFirst().map(key -> {
+            String message = "The value of " + key + " ends at its #, which starts a comment. " + SpecChecks.QUOTE_IT;
+            String ifInUse = ". A password that is in use changes only with its Secret";
+            return new StatusReason("ConfigValueCut", key.equals("default_pass") ? message + ifInUse : message);
+        });
     }
 
     private static Optional<StatusReason> semicolon(ClusterModel model) {
         String reading = model.inherited().semicolonComments()
-                ? " starts a comment, as it did under the previous operator."
-                : " is taken as part of it, where the upstream operator starts a comment.";
+                ? " starts a comment, as it did under the previous operator. "
+                : " is taken as part of it, where the upstream operator starts a comment. ";
         return model.additionalConfig().withSemicolon().stream()
                 .findFirst()
-                .map(key -> new StatusReason(
-                        "SemicolonInConfigValue",
-                        "The ; in the value of " + key + reading
-                                + " Put the value in single quotes, or a space before the comment"));
+                .map(key -> "The ; in the value of " + key + reading + SpecChecks.QUOTE_IT)
+                .map(message -> new StatusReason("SemicolonInConfigValue", message));
     }
 
     private static Optional<StatusReason> unusedNodePorts(ClusterModel model) {
         Set<String> idle = new TreeSet<>(model.spec().service().nodePorts().keySet());
         if (!idle.isEmpty()) {
-            Services.client(model)
-                    .body()
-                    .at("/spec/ports")
-                    .valueStream()
-                    .filter(port -> port.has("nodePort"))
-                    .forEach(port -> idle.remove(Json.text(port, "/name")));
+            JsonNode ports = Services.client(model).body().at("/spec/ports");
+            ports.findParents("nodePort").forEach(port -> idle.remove(Json.text(port, "/name")));
         }
-        return warnIf(
-                !idle.isEmpty(),
-                "NodePortUnused",
-                "spec.service.nodePorts has no effect on %s: the Service must be of type NodePort or LoadBalancer, and have that port"
-                        .formatted(String.join(", ", idle)));
+        String message = "spec.service.nodePorts has no effect on " + String.join(", ", idle)
+                + ": the Service must be of type NodePort or LoadBalancer, and have that port";
+        return warnIf(!idle.isEmpty(), "NodePortUnused", message);
     }
 
     private static Optional<StatusReason> unusedAuthority(ClusterModel model) {
         Tls tls = model.spec().tls();
-        return warnIf(
-                tls.caSecretName() != null && tls.secretName() == null,
-                "CASecretUnused",
-                "spec.tls.caSecretName has no effect without spec.tls.secretName");
+        String message = "spec.tls.caSecretName has no effect without spec.tls.secretName";
+        return warnIf(tls.caSecretName() != null && tls.secretName() == null, "CASecretUnused", message);
     }
 
     private static Optional<StatusReason> warnIf(boolean applies, String reason, String message) {

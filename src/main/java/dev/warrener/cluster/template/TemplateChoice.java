@@ -10,6 +10,7 @@ import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.render.RenderCache;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Takeover;
@@ -17,7 +18,6 @@ import dev.warrener.cluster.validate.Unapproved;
 import dev.warrener.cluster.validate.ValidatedSpec;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
-import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.apply.Desired;
 import dev.warrener.runtime.AnnotationCodec;
 import java.util.LinkedHashMap;
@@ -32,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
  * the operator is a reason for a restart, so the running one is kept until the pods must restart anyway.
  *
  * @param partial whether the template lacks a held field, so that no pod may be restarted into it
- * @param intent the id of the accepted {@link Intent}
+ * @param intent the id of the accepted {@code TemplateIntent}
  * @param hash of the template that is chosen, as it was rendered; "" if that is not known
  */
 public record TemplateChoice(
@@ -60,17 +60,12 @@ public record TemplateChoice(
 
     /** Takes the StatefulSet that exists, or that is about to be put back. */
     public static TemplateChoice of(
-            Snapshot snapshot, ValidatedSpec validated, ClusterSettings settings, Optional<KubeObject> statefulSet) {
-        ClusterModel model = validated.model().orElseThrow();
-        TemplateChoice rendered = new TemplateChoice(
-                model,
-                validated.unapproved(),
-                validated.partial(),
-                validated.intent(),
-                PodTemplates.hash(model),
-                Optional.empty());
-        return statefulSet
-                .flatMap(live -> rendered.keeping(snapshot, validated.canRunPods(), settings, live))
+            Snapshot snapshot, ValidatedSpec spec, ClusterSettings settings, Optional<StatefulSetView> existing) {
+        ClusterModel model = spec.model().orElseThrow();
+        String hash = PodTemplates.hash(model);
+        TemplateChoice rendered =
+                new TemplateChoice(model, spec.unapproved(), spec.partial(), spec.intent(), hash, Optional.empty());
+        return existing.flatMap(live -> rendered.keeping(snapshot, spec.canRunPods(), settings, live))
                 .orElse(rendered);
     }
 
@@ -85,7 +80,7 @@ public record TemplateChoice(
 
     private static Desired render(ClusterModel model, Inputs inputs) {
         ObjectNode body = StatefulSets.body(model, inputs.existing(), inputs.replicas());
-        // A user's own annotations of these names must not pass for ours.
+        // A user's own annotations of these names must not be taken for ours.
         ObjectNode annotations = body.withObject("/metadata/annotations")
                 .remove(List.of(Annotations.UNAPPROVED, Annotations.KEPT_TEMPLATE));
         inputs.annotations().forEach(annotations::put);
@@ -112,15 +107,15 @@ public record TemplateChoice(
     }
 
     private Optional<TemplateChoice> keeping(
-            Snapshot snapshot, boolean canRunPods, ClusterSettings settings, KubeObject live) {
-        if (Takeover.isDue(live)) {
+            Snapshot snapshot, boolean canRunPods, ClusterSettings settings, StatefulSetView live) {
+        if (Takeover.isDue(live.object())) {
             return Optional.of(keep(snapshot, capture(snapshot, live, true), ""));
         }
         String liveHash = live.meta().annotation(Annotations.TEMPLATE_HASH).orElse("");
         String liveIntent = live.meta().annotation(Annotations.TEMPLATE_INTENT).orElse("");
         Optional<KeptTemplate> stored = KeptTemplate.storedOn(live, model.names(), settings);
         // Until an apply has made the running template's fields ours, leaving it would not remove them.
-        if (stored.isPresent() && !(canRunPods && Desired.isStamped(live))) {
+        if (stored.isPresent() && !(canRunPods && Desired.isStamped(live.object()))) {
             return Optional.of(new TemplateChoice(model, unapproved, partial, liveIntent, liveHash, stored));
         }
         boolean unedited = liveIntent.equals(intent)
@@ -135,22 +130,20 @@ public record TemplateChoice(
                 .map(running -> keep(snapshot, running, liveHash));
     }
 
-    /** The first release noted no hash of the template, only that of the StatefulSet as a whole. */
-    private boolean isRendered(KubeObject live, String liveHash) {
+    /** The first release stored no hash of the template, only that of the StatefulSet as a whole. */
+    private boolean isRendered(StatefulSetView live, String liveHash) {
         if (live.meta().annotation(Annotations.TEMPLATE_INTENT).isPresent()) {
             return liveHash.equals(hash);
         }
-        ObjectNode tree = live.tree();
-        ObjectNode unmarked = StatefulSets.body(
-                model, Optional.of(tree), tree.at("/spec/replicas").asInt(1));
+        ObjectNode unmarked = StatefulSets.body(model, Optional.of(live.tree()), live.replicas());
         if (model.override().persistentVolumeClaimRetentionPolicy() == null) {
             // That release gave the claims to the StatefulSet.
             unmarked.withObject("/spec/persistentVolumeClaimRetentionPolicy").put("whenDeleted", "Delete");
         }
-        return Desired.of(Kind.STATEFUL_SET, unmarked).wasAppliedTo(live);
+        return Desired.of(Kind.STATEFUL_SET, unmarked).wasAppliedTo(live.object());
     }
 
-    private boolean mayLeave(Snapshot snapshot, KeptTemplate running, KubeObject live) {
+    private boolean mayLeave(Snapshot snapshot, KeptTemplate running, StatefulSetView live) {
         if (running.inherited() && Takeover.isApproved(model.meta())) {
             return true;
         }
@@ -162,10 +155,10 @@ public record TemplateChoice(
             return true;
         }
         // Someone has added to the template, as `kubectl rollout restart` does, and no pod has been replaced yet.
-        return model.operatorRestartsPods()
-                && pods.revision().filter(not(running.revision()::equals)).isPresent()
-                && pods.outdated().size() == pods.all().size()
-                && running.isIntactIn(live);
+        boolean isChanged =
+                pods.revision().filter(not(running.revision()::equals)).isPresent();
+        boolean allOutdated = pods.outdated().size() == pods.all().size();
+        return model.operatorRestartsPods() && isChanged && allOutdated && running.isIntactIn(live);
     }
 
     /** An earlier release may have written settings that no broker boots with, and that this one writes otherwise. */
@@ -173,17 +166,11 @@ public record TemplateChoice(
         List<BrokerPod> made = pods.all().stream()
                 .filter(pod -> pod.revision().equals(running.revision()))
                 .toList();
-        return !made.isEmpty()
-                && made.stream()
-                        .allMatch(pod -> !pod.ready()
-                                && pod.startFailure()
-                                        .filter(startFailure ->
-                                                startFailure.reason().equals(BrokerPod.StartFailure.CRASH_LOOP))
-                                        .isPresent());
+        return !made.isEmpty() && made.stream().allMatch(pod -> !pod.ready() && pod.isCrashLooping());
     }
 
-    private KeptTemplate capture(Snapshot snapshot, KubeObject live, boolean inherited) {
-        return KeptTemplate.of(snapshot.lookups().object(live.ref()).orElseGet(live::tree), model, inherited);
+    private KeptTemplate capture(Snapshot snapshot, StatefulSetView live, boolean inherited) {
+        return KeptTemplate.of(snapshot.lookups().object(live.object().ref()).orElseGet(live::tree), model, inherited);
     }
 
     private TemplateChoice keep(Snapshot snapshot, KeptTemplate running, String liveHash) {

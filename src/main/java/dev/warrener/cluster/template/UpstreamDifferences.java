@@ -8,8 +8,8 @@ import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.ConfigMaps;
 import dev.warrener.cluster.render.Protocol;
-import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.validate.SpecChecks;
 import dev.warrener.kube.Json;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +29,6 @@ public final class UpstreamDifferences {
             new PlainPort(Protocol.MQTT, "mqtt.listeners.tcp", "mqtt.listeners.tcp.default"),
             new PlainPort(Protocol.STOMP, "stomp.listeners.tcp", "stomp.listeners.tcp.1"));
 
-    private UpstreamDifferences() {}
-
     static Optional<StatusReason> ignoredLabels(ClusterModel model) {
         Overrides override = model.spec().override();
         Map<String, String> ours = ChildMetadata.baseLabels(model.names());
@@ -38,14 +36,12 @@ public final class UpstreamDifferences {
                 override.service().metadata().labels(),
                 override.statefulSet().metadata().labels(),
                 model.override().template().metadata().labels());
+        String message = "The label %s stays %s, since the operator finds its objects by it. Select on another label";
         return Stream.of(ChildMetadata.NAME_LABEL, ChildMetadata.PART_OF_LABEL)
                 .filter(key -> given.stream()
                         .anyMatch(labels -> labels.containsKey(key) && !Objects.equals(labels.get(key), ours.get(key))))
                 .findFirst()
-                .map(key -> new StatusReason(
-                        "LabelNotOverridden",
-                        "The label %s stays %s, since the operator finds its objects by it. Select on another label"
-                                .formatted(key, ours.get(key))));
+                .map(key -> new StatusReason("LabelNotOverridden", message.formatted(key, ours.get(key))));
     }
 
     /** The operator watches only pods with its label, so it would wait for these for ever. */
@@ -53,15 +49,11 @@ public final class UpstreamDifferences {
         String partOf = template.at("/metadata/labels")
                 .path(ChildMetadata.PART_OF_LABEL)
                 .asString("");
-        if (partOf.equals("rabbitmq")) {
-            return Optional.empty();
-        }
-        return Optional.of(new Refusal(
-                "spec.override.statefulSet.spec.template.metadata.labels",
-                RefusalReasons.INVALID_VALUE,
-                ("the operator cannot see pods that lack the label %s. Give it to the running ones with kubectl label"
-                                + " --overwrite, and then restart them with kubectl rollout restart")
-                        .formatted(ChildMetadata.ANY_CHILD)));
+        String field = "spec.override.statefulSet.spec.template.metadata.labels";
+        String message =
+                "the operator cannot see pods that lack the label " + ChildMetadata.ANY_CHILD + ". Give it to the"
+                        + " running ones with kubectl label --overwrite, and then restart them with kubectl rollout restart";
+        return partOf.equals("rabbitmq") ? Optional.empty() : Optional.of(SpecChecks.invalid(field, message));
     }
 
     /** A port that the spec still points at, or that is open in pods which keep upstream's settings. */
@@ -75,26 +67,21 @@ public final class UpstreamDifferences {
                 kept.map(running -> ConfigMaps.changes(running.files(), model)).orElse(List.of());
         for (PlainPort port : PLAIN_PORTS) {
             int number = port.protocol().port(false).number();
+            // Upstream leaves open only the port of Prometheus, and a port that a web plugin brings along.
+            boolean isOpenUpstream =
+                    port.protocol == Protocol.PROMETHEUS || !model.plugins().contains("rabbitmq_" + port.protocol.id());
             boolean isClosedByUs = ours.value(port.closedBy()).isPresent()
                     && model.userConfig().value(port.closedBy()).isEmpty()
-                    && !isClosedUpstreamToo(port.protocol(), model);
-            boolean isUsed = changing.contains(port.closedBy())
-                    || Pattern.compile("(?<!\\d)" + number + "(?!\\d)")
-                            .matcher(spec)
-                            .find();
-            if (isClosedByUs && isUsed) {
-                return Optional.of(new StatusReason(
-                        "PlainPortClosed",
-                        ("With disableNonTLSListeners, new pods close port %1$d, which the upstream operator leaves open."
-                                        + " Move its clients to TLS, or keep it with `%2$s = %1$d` in additionalConfig")
-                                .formatted(number, port.openedBy())));
+                    && isOpenUpstream;
+            Pattern thatNumber = Pattern.compile("(?<!\\d)" + number + "(?!\\d)");
+            if (isClosedByUs
+                    && (changing.contains(port.closedBy())
+                            || thatNumber.matcher(spec).find())) {
+                String message = "With disableNonTLSListeners, new pods close port %1$d, which the upstream operator"
+                        + " leaves open. Move its clients to TLS, or keep it with `%2$s = %1$d` in additionalConfig";
+                return Optional.of(new StatusReason("PlainPortClosed", message.formatted(number, port.openedBy())));
             }
         }
         return Optional.empty();
-    }
-
-    /** Upstream misses only the port that a web plugin brings along. */
-    private static boolean isClosedUpstreamToo(Protocol protocol, ClusterModel model) {
-        return protocol != Protocol.PROMETHEUS && model.plugins().contains("rabbitmq_" + protocol.id());
     }
 }

@@ -3,7 +3,7 @@ package dev.warrener.cluster.validate;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClaimTemplates;
-import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import java.util.Optional;
@@ -18,21 +18,21 @@ record Baseline(LastGoodSpec accepted, Optional<LastGoodSpec> stored, Unapproved
     enum Source {
         /** The spec that was last accepted. */
         STORED,
-        /** The same, but with an image or a size that is not the stored one: see {@link LastGoodSpecRepair}. */
+        /** The last accepted spec, with an image or a size that {@link LastGoodSpecRepair} has corrected. */
         CORRECTED,
-        /** A StatefulSet or claims that nothing stored speaks for: the present spec, with the image and storage that it runs with. */
+        /** A StatefulSet or claims with no stored spec: the present spec, with the image and storage that run. */
         RUNNING,
         /** A new cluster: every field at its default. */
         DEFAULTS
     }
 
     static Baseline of(
-            Snapshot snapshot, ObjectNode wanted, Optional<KubeObject> statefulSet, ClusterSettings settings) {
+            Snapshot snapshot, ObjectNode wanted, Optional<StatefulSetView> statefulSet, ClusterSettings settings) {
         Baseline recorded = recorded(snapshot, wanted, statefulSet, settings);
         if (recorded.source == Source.DEFAULTS) {
             return recorded;
         }
-        LastGoodSpec corrected = LastGoodSpecRepair.of(recorded.accepted, statefulSet.map(KubeObject::tree), snapshot);
+        LastGoodSpec corrected = LastGoodSpecRepair.of(recorded.accepted, statefulSet, snapshot);
         boolean differs = recorded.source == Source.STORED && !corrected.equals(recorded.accepted);
         LastGoodSpec complete =
                 statefulSet.map(corrected::withInheritedSettingsOf).orElse(corrected);
@@ -41,14 +41,13 @@ record Baseline(LastGoodSpec accepted, Optional<LastGoodSpec> stored, Unapproved
     }
 
     private static Baseline recorded(
-            Snapshot snapshot, ObjectNode wanted, Optional<KubeObject> statefulSet, ClusterSettings settings) {
+            Snapshot snapshot, ObjectNode wanted, Optional<StatefulSetView> statefulSet, ClusterSettings settings) {
         KubeObject cluster = snapshot.cluster();
         Optional<LastGoodSpec> stored = LastGoodSpec.storedOn(cluster);
-        boolean takingOver = statefulSet.filter(Takeover::isDue).isPresent();
+        boolean takingOver =
+                statefulSet.filter(live -> Takeover.isDue(live.object())).isPresent();
         Unapproved unapproved = statefulSet
-                .map(live -> takingOver
-                        ? Unapproved.between(wanted, live.tree(), cluster.meta())
-                        : Unapproved.storedOn(live))
+                .map(live -> takingOver ? Unapproved.between(wanted, live, cluster.meta()) : Unapproved.storedOn(live))
                 .orElse(Unapproved.NOTHING)
                 .remaining(wanted, cluster.meta());
         if (!takingOver && stored.filter(accepted -> accepted.isFor(cluster)).isPresent()) {
@@ -67,27 +66,23 @@ record Baseline(LastGoodSpec accepted, Optional<LastGoodSpec> stored, Unapproved
             LastGoodSpec accepted = LastGoodSpec.of(uid, wanted.deepCopy().without("image"), defaults.withImage(image));
             return new Baseline(accepted, stored, unapproved, Source.RUNNING);
         }
-        ObjectNode running = statefulSet.get().tree();
-
-        String image = StatefulSets.brokerIn(running).path("image").asString(defaults.image());
-        LastGoodSpec accepted = LastGoodSpec.of(
-                uid,
-                asRunning(wanted, running, unapproved),
-                defaults.forRunning(running).withImage(image));
+        StatefulSetView running = statefulSet.get();
+        String image = running.broker().path("image").asString(defaults.image());
+        ObjectNode spec = asRunning(wanted, running, unapproved);
+        LastGoodSpec accepted =
+                LastGoodSpec.of(uid, spec, defaults.forRunning(running).withImage(image));
         return new Baseline(accepted, stored, unapproved, Source.RUNNING);
     }
 
-    private static ObjectNode asRunning(ObjectNode wanted, ObjectNode statefulSet, Unapproved unapproved) {
+    private static ObjectNode asRunning(ObjectNode wanted, StatefulSetView statefulSet, Unapproved unapproved) {
         ObjectNode spec = wanted.deepCopy().without("image");
         unapproved.undo(spec, statefulSet);
-        ClaimTemplates.named(ClaimTemplates.in(statefulSet), ClaimTemplates.DATA)
-                .ifPresent(template -> {
-                    ObjectNode persistence =
-                            spec.putObject("persistence").set("storage", template.at(ClaimTemplates.SIZE));
-                    template.path("spec")
-                            .optional("storageClassName")
-                            .ifPresent(name -> persistence.set("storageClassName", name));
-                });
+        statefulSet.claimTemplate(ClaimTemplates.DATA).ifPresent(template -> {
+            ObjectNode persistence = spec.putObject("persistence").set("storage", template.at(ClaimTemplates.SIZE));
+            template.path("spec")
+                    .optional("storageClassName")
+                    .ifPresent(name -> persistence.set("storageClassName", name));
+        });
         return spec;
     }
 }

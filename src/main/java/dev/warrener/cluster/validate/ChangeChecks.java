@@ -6,6 +6,7 @@ import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.apply.Diff;
@@ -21,35 +22,31 @@ final class ChangeChecks {
     private static final String OVERRIDE = "spec.override.statefulSet.spec.";
     private static final String START_OVER = " Set it back, or move to a new cluster";
 
-    private ChangeChecks() {}
-
-    static List<Refusal> check(ClusterModel model, JsonNode statefulSet, Snapshot snapshot) {
-        List<Refusal> found = new ArrayList<>();
-        storage(found, model, ClaimTemplates.in(statefulSet), snapshot);
+    static List<Refusal> check(ClusterModel model, StatefulSetView statefulSet, Snapshot snapshot) {
+        List<Refusal> found = new ArrayList<>(storage(model, statefulSet, snapshot));
         ObjectNode override = Json.tree(model.override());
         for (String field : List.of("selector", "serviceName", "podManagementPolicy")) {
-            if (override.hasNonNull(field) && differs(field, override, statefulSet.path("spec"))) {
-                found.add(new Refusal(
-                        OVERRIDE + field,
-                        RefusalReasons.IMMUTABLE,
-                        "a StatefulSet's " + field + " is fixed when it is created." + START_OVER));
+            if (override.hasNonNull(field)
+                    && differs(field, override, statefulSet.tree().path("spec"))) {
+                String message = "a StatefulSet's " + field + " is fixed when it is created." + START_OVER;
+                found.add(new Refusal(OVERRIDE + field, RefusalReasons.IMMUTABLE, message));
             }
         }
         return found;
     }
 
-    /** Also for a new cluster. A template with no size works only where somebody else has made the claims. */
-    static List<Refusal> missingSizes(ClusterModel model, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+    /** This check applies to a new cluster too. A template with no size works only if somebody else has made the claims. */
+    static List<Refusal> missingSizes(ClusterModel model, Optional<StatefulSetView> statefulSet, Snapshot snapshot) {
         List<Refusal> found = new ArrayList<>();
         List<ObjectNode> given =
                 model.ephemeral() ? List.of() : model.override().volumeClaimTemplates();
         for (int index = 0; index < given.size(); index++) {
             String name = ClaimTemplates.nameOf(given.get(index));
-            boolean worksWithout = statefulSet
-                    .map(live -> ClaimTemplates.named(ClaimTemplates.in(live), name)
-                            .filter(ChangeChecks::lacksSize)
-                            .isPresent())
-                    .orElseGet(() -> !snapshot.claimsFrom(name).isEmpty());
+            Optional<ObjectNode> existing = statefulSet.flatMap(live -> live.claimTemplate(name));
+            boolean hasClaims =
+                    statefulSet.isEmpty() && !snapshot.claimsFrom(name).isEmpty();
+            boolean worksWithout =
+                    hasClaims || existing.filter(ChangeChecks::lacksSize).isPresent();
             if (lacksSize(given.get(index)) && !worksWithout) {
                 found.add(SpecChecks.invalid(
                         OVERRIDE + "volumeClaimTemplates[" + index + "]",
@@ -61,69 +58,52 @@ final class ChangeChecks {
         return found;
     }
 
-    /** A running broker is not restarted into a guess. */
-    static List<Refusal> newSemicolons(ClusterModel model, ClusterModel lastGood) {
-        List<String> doubtful = model.additionalConfig().withSemicolon();
-        if (doubtful.isEmpty()) {
-            return List.of();
-        }
+    /** A new {@code ;} in a value can be read in two ways, and a running broker is not restarted on a guess. */
+    static Optional<Refusal> newSemicolon(ClusterModel model, ClusterModel lastGood) {
         Set<String> known = Set.copyOf(lastGood.additionalConfig().withSemicolon());
-        return doubtful.stream()
+        String message = "the ; in the value of %s may be part of it, or may start a comment. " + SpecChecks.QUOTE_IT;
+        return model.additionalConfig().withSemicolon().stream()
                 .filter(key -> !known.contains(key))
-                .limit(1)
-                .map(key -> SpecChecks.inConfig(
-                        "additionalConfig",
-                        "the ; in the value of " + key + " may be part of it, or may start a comment."
-                                + " Put the value in single quotes, or a space before the comment"))
-                .toList();
+                .findFirst()
+                .map(key -> SpecChecks.inConfig("additionalConfig", message.formatted(key)));
     }
 
     private static boolean lacksSize(JsonNode template) {
         return ClaimTemplates.sizeOf(template).signum() <= 0;
     }
 
-    private static void storage(List<Refusal> found, ClusterModel model, List<ObjectNode> existing, Snapshot snapshot) {
+    private static List<Refusal> storage(ClusterModel model, StatefulSetView statefulSet, Snapshot snapshot) {
         List<ObjectNode> wanted = ClaimTemplates.of(model);
         String field = model.override().volumeClaimTemplates().isEmpty()
                 ? "spec.persistence"
                 : OVERRIDE + "volumeClaimTemplates";
-        if (!describe(wanted).equals(describe(existing))) {
-            found.add(new Refusal(
-                    field,
-                    RefusalReasons.STORAGE,
-                    "the pods have %s, and changing to %s would leave their data behind."
-                                    .formatted(describe(existing), describe(wanted))
-                            + START_OVER));
-            return;
+        String existing = describe(statefulSet.claimTemplates());
+        if (!describe(wanted).equals(existing)) {
+            String message = "the pods have %s, and changing to %s would leave their data behind." + START_OVER;
+            return List.of(new Refusal(field, RefusalReasons.STORAGE, message.formatted(existing, describe(wanted))));
         }
+        List<Refusal> found = new ArrayList<>();
         for (ObjectNode template : wanted) {
             String name = ClaimTemplates.nameOf(template);
-            ObjectNode before = ClaimTemplates.named(existing, name).orElseThrow();
+            ObjectNode before = statefulSet.claimTemplate(name).orElseThrow().deepCopy();
             if (!VolumeResize.allows(before, ClaimTemplates.sizeOf(template), snapshot)) {
-                String size = VolumeResize.leastSize(before, snapshot);
-                found.add(new Refusal(
-                        field,
-                        RefusalReasons.STORAGE,
-                        "volume %s cannot shrink from %s to %s. Set it to %s or more"
-                                .formatted(name, size, Json.text(template, ClaimTemplates.SIZE), size)));
+                String least = VolumeResize.leastSize(before, snapshot);
+                String message = "volume %1$s cannot shrink from %2$s to %3$s. Set it to %2$s or more"
+                        .formatted(name, least, Json.text(template, ClaimTemplates.SIZE));
+                found.add(new Refusal(field, RefusalReasons.STORAGE, message));
             }
             if (!template.at("/spec/storageClassName").equals(before.at("/spec/storageClassName"))) {
-                found.add(new Refusal(
-                        field,
-                        RefusalReasons.STORAGE,
-                        "volume %s cannot move from %s to %s."
-                                        .formatted(name, storageClass(before), storageClass(template))
-                                + START_OVER));
+                String move = "from " + storageClass(before) + " to " + storageClass(template) + "." + START_OVER;
+                found.add(new Refusal(field, RefusalReasons.STORAGE, "volume " + name + " cannot move " + move));
             } else {
-                Diff.first(
-                                template.deepCopy().withObjectProperty("spec").without("resources"),
-                                before.withObjectProperty("spec"))
-                        .ifPresent(path -> found.add(new Refusal(
-                                field,
-                                RefusalReasons.IMMUTABLE,
-                                "the " + path + " of volume " + name + " is fixed." + START_OVER)));
+                ObjectNode fixed =
+                        template.deepCopy().withObjectProperty("spec").without("resources");
+                Diff.first(fixed, before.withObjectProperty("spec"))
+                        .map(path -> "the " + path + " of volume " + name + " is fixed." + START_OVER)
+                        .ifPresent(message -> found.add(new Refusal(field, RefusalReasons.IMMUTABLE, message)));
             }
         }
+        return found;
     }
 
     private static String describe(List<ObjectNode> templates) {
@@ -133,10 +113,8 @@ final class ChangeChecks {
     }
 
     private static String storageClass(JsonNode template) {
-        return template.at("/spec/storageClassName")
-                .stringValueOpt()
-                .map(name -> "storage class \"" + name + "\"")
-                .orElse("the default storage class");
+        Optional<String> given = template.at("/spec/storageClassName").stringValueOpt();
+        return given.map(name -> "storage class \"" + name + "\"").orElse("the default storage class");
     }
 
     private static boolean differs(String field, ObjectNode wanted, JsonNode live) {

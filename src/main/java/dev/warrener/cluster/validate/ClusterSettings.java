@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.cluster.render.InheritedSettings;
+import dev.warrener.cluster.render.StatefulSetView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What the administrator has set for all clusters.
@@ -29,7 +29,7 @@ public record ClusterSettings(
      * What stands in for the fields that a spec leaves out. A cluster keeps those that it was created with.
      *
      * @param platformAssignsIds whether pods name no user or group, as OpenShift demands
-     * @param heritage null unless the cluster was taken over
+     * @param heritage the inherited settings, under their stored name; null unless the cluster was taken over
      */
     public record Defaults(
             String image,
@@ -43,10 +43,6 @@ public record ClusterSettings(
             requireNonNull(image);
             requireNonNull(userUpdaterImage);
             imagePullSecrets = List.copyOf(imagePullSecrets);
-        }
-
-        public Defaults(String image, List<String> imagePullSecrets, String userUpdaterImage) {
-            this(image, imagePullSecrets, userUpdaterImage, false);
         }
 
         public Defaults(
@@ -63,9 +59,9 @@ public record ClusterSettings(
         }
 
         /** Pods that run with IDs keep them, since their volumes belong to that user. */
-        Defaults forRunning(ObjectNode statefulSet) {
+        Defaults forRunning(StatefulSetView statefulSet) {
             boolean namesUser =
-                    statefulSet.at("/spec/template/spec/securityContext").has("runAsUser");
+                    statefulSet.template().at("/spec/securityContext").has("runAsUser");
             return new Defaults(image, imagePullSecrets, userUpdaterImage, platformAssignsIds && !namesUser, heritage);
         }
     }

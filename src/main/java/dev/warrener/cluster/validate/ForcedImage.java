@@ -7,13 +7,12 @@ import java.util.Optional;
 
 /** The annotation that lets one image past the upgrade gate. */
 public final class ForcedImage {
-    private ForcedImage() {}
 
     static boolean is(String image, Snapshot snapshot) {
         return named(snapshot).equals(Optional.of(image)) && !cameWithAnOldExport(snapshot);
     }
 
-    /** Such an annotation once forced an upgrade, and would now force a downgrade that nobody has asked for. */
+    /** Whether an old export has brought the annotation back, so that it would force an unwanted downgrade. */
     public static boolean cameWithAnOldExport(Snapshot snapshot) {
         KubeObject cluster = snapshot.cluster();
         return named(snapshot)
@@ -26,6 +25,6 @@ public final class ForcedImage {
     }
 
     private static Optional<String> named(Snapshot snapshot) {
-        return snapshot.cluster().meta().annotation(Annotations.FORCE_IMAGE).map(String::strip);
+        return snapshot.annotation(Annotations.FORCE_IMAGE).map(String::strip);
     }
 }

@@ -1,11 +1,14 @@
 package dev.warrener.cluster.validate;
 
+import static java.util.function.Predicate.not;
+
 import dev.warrener.api.Refusal;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Tells the held fields that a restarted pod would lack from those that mean nothing to it. */
 public final class HeldFields {
-    /** Any other is taken to bear on the pods, so that a new field errs towards holding a restart. */
+    /** Any other field is taken to affect the pods, so that a new field errs towards holding a restart. */
     private static final List<String> APART_FROM_PODS = List.of(
             "spec.autoEnableAllFeatureFlags",
             "spec.disruptionBudget",
@@ -23,18 +26,14 @@ public final class HeldFields {
             "spec.service",
             "spec.skipPostDeploySteps");
 
-    private HeldFields() {}
-
-    /** Their paths. */
+    /** The paths of the held fields that affect the pods. */
     public static List<String> affectingPods(List<Refusal> held) {
-        return held.stream()
-                .map(Refusal::field)
-                .filter(field -> APART_FROM_PODS.stream().noneMatch(parent -> isWithin(field, parent)))
-                .distinct()
-                .toList();
+        Stream<String> fields = held.stream().map(Refusal::field).distinct();
+        return fields.filter(not(HeldFields::isApartFromPods)).toList();
     }
 
-    private static boolean isWithin(String field, String parent) {
-        return field.equals(parent) || field.startsWith(parent + ".") || field.startsWith(parent + "[");
+    private static boolean isApartFromPods(String field) {
+        return APART_FROM_PODS.stream()
+                .anyMatch(parent -> (field + ".").startsWith(parent + ".") || field.startsWith(parent + "["));
     }
 }

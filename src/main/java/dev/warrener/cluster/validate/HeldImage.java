@@ -9,6 +9,7 @@ import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.step.RefusalReasons;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -30,23 +31,20 @@ record HeldImage(String image, Snapshot snapshot) {
         return new Refusal("spec", RefusalReasons.CHECKING_UPGRADE, waiting());
     }
 
-    /** Since when the status has said either, as near as its conditions tell; now, if it does not yet. */
+    /** Since when the status has called the image held, as near as its conditions tell; now, if it does not yet. */
     Instant since() {
         if (!says(waiting()) && !isBlocked()) {
             return snapshot.now();
         }
-        return conditions()
-                .flatMap(condition -> Optional.ofNullable(condition.lastTransitionTime()).stream())
-                .map(Instant::parse)
-                .max(Instant::compareTo)
-                .orElse(snapshot.now());
+        Stream<String> times = conditions().map(Condition::lastTransitionTime).filter(Objects::nonNull);
+        return times.map(Instant::parse).max(Instant::compareTo).orElse(snapshot.now());
     }
 
     boolean isBlocked() {
         return says(howToForce());
     }
 
-    /** Upstream's CRD keeps no refusals. */
+    /** The refusal as it is stored. It is always empty under upstream's CRD, which keeps no refusals. */
     Optional<Refusal> storedRefusal() {
         return snapshot.status().refusals().stream()
                 .filter(refusal -> refusal.reason().equals(RefusalReasons.UPGRADE)

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.InheritedSettings;
 import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
-import dev.warrener.runtime.AnnotationCodec;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
@@ -36,19 +37,12 @@ public record LastGoodSpec(
         requireNonNull(defaults);
     }
 
-    public LastGoodSpec(
-            String uid, ObjectNode spec, ClusterSettings.Defaults defaults, @Nullable TemplateIntent intent) {
-        this(uid, spec, defaults, intent, 0);
-    }
-
     public static LastGoodSpec of(String uid, ObjectNode spec, ClusterSettings.Defaults defaults) {
-        return new LastGoodSpec(uid, spec, defaults, null);
+        return new LastGoodSpec(uid, spec, defaults, null, 0);
     }
 
     public static Optional<LastGoodSpec> storedOn(KubeObject cluster) {
-        return cluster.meta()
-                .annotation(ANNOTATION)
-                .flatMap(text -> AnnotationCodec.unpack(text, LastGoodSpec.class))
+        return Annotations.unpack(cluster, ANNOTATION, LastGoodSpec.class)
                 .filter(stored -> stored.spec.size() <= SpecField.MOST_MEMBERS);
     }
 
@@ -63,17 +57,14 @@ public record LastGoodSpec(
                 uid, other, image.isEmpty() ? defaults : defaults.withImage(image), intent, imageGeneration);
     }
 
-    LastGoodSpec with(TemplateIntent newIntent) {
-        return new LastGoodSpec(uid, spec, defaults, newIntent, imageGeneration);
-    }
-
-    /** With what the pods of that StatefulSet must keep. Even none is noted, so that no later edit passes for some. */
-    LastGoodSpec withInheritedSettingsOf(KubeObject statefulSet) {
-        boolean takenOverAgain = InheritedSettings.NONE.equals(defaults.heritage()) && Takeover.isDue(statefulSet);
+    /** Adds the settings that those pods must keep. "None" is stored too, so that no later edit counts as one. */
+    LastGoodSpec withInheritedSettingsOf(StatefulSetView statefulSet) {
+        boolean takenOverAgain =
+                InheritedSettings.NONE.equals(defaults.heritage()) && Takeover.isDue(statefulSet.object());
         if (defaults.heritage() != null && !takenOverAgain) {
             return this;
         }
-        return InheritedSettings.of(statefulSet.tree(), Json.text(spec, "/rabbitmq/additionalConfig"))
+        return InheritedSettings.of(statefulSet, Json.text(spec, "/rabbitmq/additionalConfig"))
                 .map(found -> new LastGoodSpec(uid, spec, defaults.with(found), intent, imageGeneration))
                 .orElse(this);
     }
@@ -82,8 +73,8 @@ public record LastGoodSpec(
         return requireNonNullElse(defaults.heritage(), InheritedSettings.NONE);
     }
 
-    LastGoodSpec withImageOf(long generation) {
-        return new LastGoodSpec(uid, spec, defaults, intent, generation);
+    LastGoodSpec with(TemplateIntent newIntent, long generationOfImage) {
+        return new LastGoodSpec(uid, spec, defaults, newIntent, generationOfImage);
     }
 
     /** Throws a {@link JacksonException} if a value does not fit its type. */

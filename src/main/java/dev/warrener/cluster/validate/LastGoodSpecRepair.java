@@ -3,10 +3,11 @@ package dev.warrener.cluster.validate;
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.api.cluster.Persistence;
 import dev.warrener.broker.Version;
-import dev.warrener.cluster.observe.NodesInUse;
+import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ClaimTemplates;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Quantities;
 import java.math.BigDecimal;
@@ -17,13 +18,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Puts what runs in place of a last good spec's image, sizes and replicas, where the two cannot both be true. An old export brings
- * its last good spec along, and its values would otherwise pass for unchanged, and so go unchecked.
+ * Puts what runs in place of a last good spec's image, sizes and replicas, where the two cannot both be true. An old
+ * export brings its last good spec along, and its values would otherwise count as unchanged, and so go unchecked.
  */
 final class LastGoodSpecRepair {
-    private LastGoodSpecRepair() {}
 
-    static LastGoodSpec of(LastGoodSpec accepted, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+    static LastGoodSpec of(LastGoodSpec accepted, Optional<StatefulSetView> statefulSet, Snapshot snapshot) {
         ObjectNode spec = accepted.spec().deepCopy();
         correctSizes(spec, statefulSet, snapshot);
         correctReplicas(spec, statefulSet, snapshot);
@@ -52,7 +52,7 @@ final class LastGoodSpecRepair {
 
     /** An upgrade that no pod has begun stands if the StatefulSet has it, or if it was accepted for this very spec. */
     private static Optional<String> ofAnotherSeries(String image, LastGoodSpec accepted, Snapshot snapshot) {
-        Optional<Version> series = StartedVersion.seriesOf(image).filter(StartedVersion::isRelease);
+        Optional<Version> series = StartedVersion.releaseOf(image);
         Optional<Version> started = StartedVersion.newestSeries(snapshot);
         if (series.isEmpty() || started.isEmpty() || series.equals(started) || ForcedImage.is(image, snapshot)) {
             return Optional.empty();
@@ -66,28 +66,26 @@ final class LastGoodSpecRepair {
 
     /** A spec that names no image asks for the one that runs, and not for the one that ran when it was saved. */
     private static Optional<String> ofAnotherRelease(String image, Snapshot snapshot) {
+        List<BrokerPod> pods = snapshot.pods();
         return StartedVersion.templateImage(snapshot)
-                .filter(template -> !Version.ofImage(template).equals(Version.ofImage(image)))
-                .filter(template -> !snapshot.pods().isEmpty()
-                        && snapshot.pods().stream()
-                                .allMatch(pod ->
-                                        pod.ready() && pod.origin().image().equals(template)));
+                .filter(template -> !Version.ofImage(template).equals(Version.ofImage(image)) && !pods.isEmpty())
+                .filter(template -> pods.stream().allMatch(pod -> pod.ready() && template.equals(pod.image())));
     }
 
     /** A count past the limit is no good value to fall back to, though earlier releases and other operators took it. */
-    private static void correctReplicas(ObjectNode spec, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+    private static void correctReplicas(ObjectNode spec, Optional<StatefulSetView> statefulSet, Snapshot snapshot) {
         for (JsonNode parent : List.of(spec, spec.at("/override/statefulSet/spec"))) {
             if (parent instanceof ObjectNode holder && holder.path("replicas").asLong(0) > ClusterSpec.MAX_REPLICAS) {
                 int running = statefulSet
-                        .map(live -> live.at("/spec/replicas").asInt(1))
+                        .map(StatefulSetView::replicas)
                         .filter(replicas -> replicas <= ClusterSpec.MAX_REPLICAS)
-                        .orElseGet(() -> Math.max(1, NodesInUse.count(snapshot)));
+                        .orElseGet(() -> Math.max(1, snapshot.nodesInUse()));
                 holder.put("replicas", Math.min(running, ClusterSpec.MAX_REPLICAS));
             }
         }
     }
 
-    private static void correctSizes(ObjectNode spec, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+    private static void correctSizes(ObjectNode spec, Optional<StatefulSetView> statefulSet, Snapshot snapshot) {
         List<ObjectNode> given = Json.objects(spec.at("/override/statefulSet/spec/volumeClaimTemplates"));
         for (ObjectNode template : given) {
             Quantities.of(template.at(ClaimTemplates.SIZE))
@@ -105,9 +103,10 @@ final class LastGoodSpecRepair {
 
     /** The size that the volumes have, if they cannot go back to this one. */
     private static Optional<String> largerThan(
-            BigDecimal size, String template, Optional<ObjectNode> statefulSet, Snapshot snapshot) {
+            BigDecimal size, String template, Optional<StatefulSetView> statefulSet, Snapshot snapshot) {
         if (statefulSet.isPresent()) {
-            return ClaimTemplates.named(ClaimTemplates.in(statefulSet.get()), template)
+            return statefulSet
+                    .flatMap(live -> live.claimTemplate(template))
                     .filter(existing -> !VolumeResize.allows(existing, size, snapshot))
                     .map(existing -> Json.text(existing, ClaimTemplates.SIZE));
         }

@@ -1,6 +1,7 @@
 package dev.warrener.cluster.validate;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
 import dev.warrener.api.Refusal;
@@ -9,10 +10,8 @@ import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.RefusalReasons;
-import dev.warrener.kube.Json;
-import dev.warrener.kube.KubeObject;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Holds a list of plugins back until a running broker has said that it has them all, since no pod would boot without. */
 public final class PluginGate {
@@ -54,19 +54,13 @@ public final class PluginGate {
             .map(name -> "rabbitmq_" + name)
             .collect(toSet());
 
-    private PluginGate() {}
-
     /** What to ask about the spec's plugins; empty if no broker can be asked. */
     public static Optional<FindPlugins> task(Snapshot snapshot) {
-        List<String> plugins = snapshot.cluster()
-                .tree()
-                .at("/spec/rabbitmq/additionalPlugins")
-                .valueStream()
-                .map(plugin -> plugin.asString(""))
-                .filter(plugin -> !BUNDLED.contains(plugin))
-                .distinct()
-                .toList();
-        return podToAsk(snapshot).map(pod -> new FindPlugins(pod, plugins));
+        JsonNode listed = snapshot.cluster().tree().at("/spec/rabbitmq/additionalPlugins");
+        Stream<String> names = listed.valueStream().map(plugin -> plugin.asString(""));
+        List<String> plugins = names.filter(not(BUNDLED::contains)).distinct().toList();
+        Optional<BrokerPod> via = snapshot.cachedStatefulSet().flatMap(found -> podToAsk(snapshot, found));
+        return via.map(pod -> new FindPlugins(pod, plugins));
     }
 
     static List<Refusal> check(ClusterModel model, ClusterModel lastGood, Snapshot snapshot) {
@@ -77,7 +71,7 @@ public final class PluginGate {
         if (!model.brokerImage().equals(lastGood.brokerImage())) {
             return List.of();
         }
-        // Nor for plugins that the same edit brings along. One that was refused before did not come with this edit.
+        // They cannot speak for plugins that this edit brings along. One that was refused before is not among those.
         if (!added.isEmpty() && !sourcesOf(model).equals(sourcesOf(lastGood))) {
             added.removeIf(plugin -> !statusSays(lacks(plugin), snapshot) && !statusSays(unasked(plugin), snapshot));
         }
@@ -125,34 +119,27 @@ public final class PluginGate {
      */
     private static boolean statusSays(String text, Snapshot snapshot) {
         ClusterStatus status = snapshot.status();
-        return Stream.concat(
-                        status.refusals().stream().map(Refusal::message),
-                        status.conditions().stream().map(condition -> requireNonNullElse(condition.message(), "")))
-                .anyMatch(message -> message.contains(text));
+        Stream<String> refusals = status.refusals().stream().map(Refusal::message);
+        Stream<String> conditions = status.conditions().stream().map(found -> requireNonNullElse(found.message(), ""));
+        return Stream.concat(refusals, conditions).anyMatch(message -> message.contains(text));
     }
 
-    /** All but the image that can bring plugins into a pod. */
+    /** Everything besides the image that can bring plugins into a pod. */
     private static List<?> sourcesOf(ClusterModel model) {
         JsonNode pod = model.override().template().spec();
-        return List.of(
-                requireNonNullElse(model.spec().rabbitmq().envConfig(), ""),
-                pod.path("initContainers"),
-                pod.path("volumes"),
-                model.brokerOverride().deepCopy().retain("command", "args", "env", "envFrom", "volumeMounts"));
+        ObjectNode broker =
+                model.brokerOverride().deepCopy().retain("command", "args", "env", "envFrom", "volumeMounts");
+        String env = requireNonNullElse(model.spec().rabbitmq().envConfig(), "");
+        return List.of(env, pod.path("initContainers"), pod.path("volumes"), broker);
     }
 
     /** A ready pod with the StatefulSet's image, and one that is up to date if there is any. */
-    private static Optional<BrokerPod> podToAsk(Snapshot snapshot) {
-        KubeObject statefulSet = snapshot.children().get(snapshot.names().statefulSet());
-        if (statefulSet == null) {
-            return Optional.empty();
-        }
-        String image = StatefulSets.brokerImageIn(statefulSet.tree());
-        String revision = Json.text(statefulSet.status(), "/updateRevision");
+    private static Optional<BrokerPod> podToAsk(Snapshot snapshot, StatefulSetView statefulSet) {
+        String image = statefulSet.brokerImage();
+        String revision = statefulSet.updateRevision().orElse("");
         return snapshot.pods().stream()
-                .filter(pod -> pod.ready()
-                        && pod.isRunBy(statefulSet)
-                        && pod.origin().image().equals(image))
+                .filter(pod -> pod.ready() && pod.isRunBy(statefulSet))
+                .filter(pod -> pod.image().equals(image))
                 .max(Comparator.comparing(pod -> pod.revision().equals(revision)));
     }
 }

@@ -46,11 +46,9 @@ public enum Privilege {
         List<Use> uses = new ArrayList<>();
         Stream.of(HOST_PID, HOST_IPC, HOST_NETWORK)
                 .forEach(host -> host.addIf(uses, "", pod.path(host.field).asBoolean(false)));
+        String account = Json.text(pod, "/serviceAccountName");
         SERVICE_ACCOUNT_NAME.addIf(
-                uses,
-                "",
-                !Json.text(pod, "/serviceAccountName")
-                        .equals(names.serviceAccount().name()));
+                uses, "", !account.equals(names.serviceAccount().name()));
         for (JsonNode volume : pod.path("volumes")) {
             HOST_PATH.addIf(uses, "volumes[" + Json.text(volume, "/name") + "].", volume.hasNonNull("hostPath"));
         }

@@ -6,6 +6,7 @@ import dev.warrener.broker.Credentials;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,17 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether the Secrets that a spec names are there, with the keys that the pods mount. */
 public final class SecretChecks {
-    private SecretChecks() {}
 
     static List<Refusal> check(
             ClusterModel model, Optional<ClusterModel> lastGood, Snapshot snapshot, boolean hasStatefulSet) {
         List<Refusal> found = new ArrayList<>();
         Tls tls = model.spec().tls();
         if (tls.disableNonTLSListeners() && !model.tls()) {
-            found.add(new Refusal(
-                    "spec.tls.disableNonTLSListeners",
-                    RefusalReasons.TLS,
-                    "this would close every port, since TLS is off. Set spec.tls.secretName"));
+            String message = "this would close every port, since TLS is off. Set spec.tls.secretName";
+            found.add(new Refusal("spec.tls.disableNonTLSListeners", RefusalReasons.TLS, message));
         }
         whatIsMissing(snapshot, tls.secretName(), "tls.crt", "tls.key")
                 .ifPresent(message -> found.add(new Refusal("spec.tls.secretName", RefusalReasons.TLS, message)));
@@ -36,12 +34,10 @@ public final class SecretChecks {
         // A Secret may be made only once a pod asks for it, so its absence never holds up a first StatefulSet.
         boolean mayComeLater = !hasStatefulSet || mayBeMadeByAMount(model, lastGood);
         if (model.userSecret().isPresent() && !(mayComeLater && isAwaited(model, snapshot))) {
-            whatIsMissing(
-                            snapshot,
-                            model.spec().secretBackend().externalSecret().name(),
-                            Credentials.CONF_KEY)
-                    .ifPresent(message -> found.add(new Refusal(
-                            "spec.secretBackend.externalSecret.name", RefusalReasons.CREDENTIALS, message)));
+            String field = "spec.secretBackend.externalSecret.name";
+            String name = model.spec().secretBackend().externalSecret().name();
+            whatIsMissing(snapshot, name, Credentials.CONF_KEY)
+                    .ifPresent(message -> found.add(new Refusal(field, RefusalReasons.CREDENTIALS, message)));
         }
         return found;
     }
@@ -56,10 +52,9 @@ public final class SecretChecks {
 
     /** Whether the spec names an external Secret that could exist, and does not. */
     public static boolean isAwaited(ClusterModel model, Snapshot snapshot) {
-        return model.userSecret()
-                .filter(secret -> !model.generatesUser() && isName(secret.name()))
-                .filter(secret -> snapshot.lookups().usersSecret(secret).isEmpty())
-                .isPresent();
+        Optional<Ref> external = model.userSecret().filter(secret -> !model.generatesUser() && isName(secret.name()));
+        return external.isPresent()
+                && snapshot.lookups().usersSecret(external.get()).isEmpty();
     }
 
     private static boolean isName(String name) {

@@ -33,6 +33,9 @@ import tools.jackson.databind.JsonNode;
 
 /** What can be wrong with a spec by itself. The CRD checks some of it too, but the CRD may be somebody else's. */
 public final class SpecChecks {
+    /** The way out for a value in which a {@code #} or a {@code ;} may start a comment. */
+    public static final String QUOTE_IT = "Put the value in single quotes, or a space before the comment";
+
     private static final String STATEFUL_SET_SPEC = "spec.override.statefulSet.spec";
     static final String POD_SPEC = STATEFUL_SET_SPEC + ".template.spec";
 
@@ -48,19 +51,14 @@ public final class SpecChecks {
     private static final int LONGEST_NAME = 63;
     private static final int LONGEST_LIST_OF_NAMES = 500;
 
-    private SpecChecks() {}
-
     public static Optional<Refusal> name(String cluster) {
-        String message =
-                "the children's names are made from this one, so it may have at most %d characters, must start with a"
-                        + " letter and may hold no dots. Create the cluster under another name";
-        return USABLE_NAME.matcher(cluster).matches()
-                ? Optional.empty()
-                : Optional.of(
-                        new Refusal("metadata.name", RefusalReasons.INVALID_NAME, message.formatted(Names.LONGEST)));
+        String message = "the children's names are made from this one, so it may have at most " + Names.LONGEST
+                + " characters, must start with a letter and may hold no dots. Create the cluster under another name";
+        Refusal refusal = new Refusal("metadata.name", RefusalReasons.INVALID_NAME, message);
+        return USABLE_NAME.matcher(cluster).matches() ? Optional.empty() : Optional.of(refusal);
     }
 
-    /** Cheap, and made first: a spec that fails these is not read any further. */
+    /** These checks are cheap and come first. A spec that fails them is not read any further. */
     static List<Refusal> limits(ClusterSpec spec) {
         List<Refusal> found = new ArrayList<>();
         BrokerConfig config = spec.rabbitmq();
@@ -81,10 +79,9 @@ public final class SpecChecks {
         }
         List<String> plugins = config.additionalPlugins();
         if (plugins.size() > BrokerConfig.MAX_PLUGINS || !plugins.stream().allMatch(PLUGIN_NAME.asMatchPredicate())) {
-            found.add(inConfig(
-                    "additionalPlugins",
-                    "list at most %d plugins, each named with 1 to %d letters, digits and underscores"
-                            .formatted(BrokerConfig.MAX_PLUGINS, BrokerConfig.MAX_PLUGIN_NAME_LENGTH)));
+            String message = "list at most %d plugins, each named with 1 to %d letters, digits and underscores"
+                    .formatted(BrokerConfig.MAX_PLUGINS, BrokerConfig.MAX_PLUGIN_NAME_LENGTH);
+            found.add(inConfig("additionalPlugins", message));
         }
         if (Quantities.of(spec.persistence().storage())
                 .filter(size -> size.signum() >= 0)
@@ -107,11 +104,9 @@ public final class SpecChecks {
         JsonNode pod = PodTemplates.of(model).path("spec");
         List<Refusal> found = new ArrayList<>();
         for (Privilege.Use use : Privilege.forbiddenIn(pod, model.names(), settings.allowedPrivileges())) {
-            found.add(new Refusal(
-                    POD_SPEC + "." + use.path(),
-                    RefusalReasons.PRIVILEGED,
-                    "this override is privileged. Remove it, or have the administrator add %s to ALLOWED_PRIVILEGED_OVERRIDES"
-                            .formatted(use.privilege())));
+            String message = "this override is privileged. Remove it, or have the administrator add " + use.privilege()
+                    + " to ALLOWED_PRIVILEGED_OVERRIDES";
+            found.add(new Refusal(POD_SPEC + "." + use.path(), RefusalReasons.PRIVILEGED, message));
         }
         Set<String> volumes = new HashSet<>();
         pod.path("volumes").forEach(volume -> volumes.add(Json.text(volume, "/name")));
@@ -129,11 +124,10 @@ public final class SpecChecks {
         for (JsonNode port : Services.client(model).body().at("/spec/ports")) {
             names.add(Json.text(port, "/name"));
             int number = port.path("nodePort").asInt(0);
-            range.filter(known -> number != 0 && !known.contains(number))
-                    .ifPresent(known -> found.add(invalid(
-                            "spec",
-                            "nodePort %d is outside this Kubernetes cluster's range. Choose one in %s"
-                                    .formatted(number, known))));
+            if (number != 0 && range.isPresent() && !range.get().contains(number)) {
+                String message = "nodePort %d is outside this Kubernetes cluster's range. Choose one in %s";
+                found.add(invalid("spec", message.formatted(number, range.get())));
+            }
         }
         String offered = Excerpt.of(String.join(", ", names), LONGEST_LIST_OF_NAMES);
         model.spec().service().nodePorts().forEach((name, number) -> {
@@ -153,20 +147,16 @@ public final class SpecChecks {
         String path = listPath + "[" + name + "]";
         String image = Json.text(container, "/image");
         if (image.isEmpty()) {
-            found.add(invalid(
-                    path,
-                    "container " + name + " has no image. To change the broker's container, name it "
-                            + NodeShell.CONTAINER));
+            String wayOut = "To change the broker's container, name it " + NodeShell.CONTAINER;
+            found.add(invalid(path, "container " + name + " has no image. " + wayOut));
         } else if (image.chars().anyMatch(Character::isWhitespace)) {
             found.add(invalid(path, "the name of the image has white space in it. Remove that"));
         }
         for (JsonNode mount : container.path("volumeMounts")) {
             String volume = Json.text(mount, "/name");
             if (!volumes.contains(volume)) {
-                found.add(invalid(
-                        path,
-                        "container %s mounts %s, but no volume or claim template has that name. Add one"
-                                .formatted(name, volume)));
+                String message = "container %s mounts %s, but no volume or claim template has that name. Add one";
+                found.add(invalid(path, message.formatted(name, volume)));
             }
         }
         JsonNode requests = container.at("/resources/requests");
@@ -174,14 +164,12 @@ public final class SpecChecks {
                 container.at("/resources/limits").properties()) {
             JsonNode request = requests.path(limit.getKey());
             Optional<BigDecimal> most = Quantities.of(limit.getValue());
-            if (most.isPresent()
-                    && Quantities.of(request)
-                            .filter(least -> least.compareTo(most.get()) > 0)
-                            .isPresent()) {
-                found.add(invalid(
-                        path + ".resources",
+            Optional<BigDecimal> least = Quantities.of(request);
+            if (most.isPresent() && least.isPresent() && least.get().compareTo(most.get()) > 0) {
+                String message =
                         "the %s limit (%s) of container %s is below its request (%s). Raise the limit or lower the request"
-                                .formatted(limit.getKey(), limit.getValue().asString(), name, request.asString())));
+                                .formatted(limit.getKey(), limit.getValue().asString(), name, request.asString());
+                found.add(invalid(path + ".resources", message));
             }
         }
     }
@@ -190,10 +178,8 @@ public final class SpecChecks {
         if (replicas < 0) {
             found.add(invalid(field, NEGATIVE));
         } else if (replicas > ClusterSpec.MAX_REPLICAS) {
-            found.add(invalid(
-                    field,
-                    "a cluster may have at most %d nodes, and this asks for %d. Ask for fewer"
-                            .formatted(ClusterSpec.MAX_REPLICAS, replicas)));
+            String message = "a cluster may have at most %d nodes, and this asks for %d. Ask for fewer";
+            found.add(invalid(field, message.formatted(ClusterSpec.MAX_REPLICAS, replicas)));
         }
     }
 
@@ -205,18 +191,16 @@ public final class SpecChecks {
 
     private static void checkLength(List<Refusal> found, String field, @Nullable String text, int limit) {
         if (text != null && text.codePointCount(0, text.length()) > limit) {
-            found.add(inConfig(
-                    field,
-                    "this is longer than the limit of " + limit
-                            + " characters. Mount a ConfigMap through the override instead"));
+            String wayOut = "Mount a ConfigMap through the override instead";
+            found.add(inConfig(field, "this is longer than the limit of " + limit + " characters. " + wayOut));
         }
     }
 
-    static Refusal inConfig(String field, String message) {
+    public static Refusal inConfig(String field, String message) {
         return new Refusal("spec.rabbitmq." + field, RefusalReasons.INVALID_CONFIGURATION, message);
     }
 
-    static Refusal invalid(String field, String message) {
+    public static Refusal invalid(String field, String message) {
         return new Refusal(field, RefusalReasons.INVALID_VALUE, message);
     }
 }

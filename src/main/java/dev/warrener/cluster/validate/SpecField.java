@@ -12,7 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A part of the spec that is applied or held as a whole. */
 record SpecField(List<String> path) {
-    /** The objects whose members stand or fall one by one. Any other is one field: half a TLS setting is no setting. */
+    /** The objects whose members are accepted one by one. Any other is one field, since half of it may be unsafe. */
     private static final Set<String> DIVISIBLE = Set.of(
             "spec",
             "spec.service",
@@ -42,10 +42,6 @@ record SpecField(List<String> path) {
         ObjectNode copy = target.deepCopy();
         fields.forEach(field -> field.copy(source, copy));
         return copy;
-    }
-
-    ObjectNode copied(JsonNode source, ObjectNode target) {
-        return copied(List.of(this), source, target);
     }
 
     private void copy(JsonNode source, ObjectNode target) {
@@ -84,11 +80,10 @@ record SpecField(List<String> path) {
         if (names.size() > MOST_MEMBERS && !path.isEmpty()) {
             return Stream.of(this);
         }
-        return names.stream().flatMap(name -> child(name).changedWithin(before.path(name), after.path(name)));
-    }
-
-    private SpecField child(String name) {
-        return new SpecField(Stream.concat(path.stream(), Stream.of(name)).toList());
+        return names.stream().flatMap(name -> {
+            List<String> child = Stream.concat(path.stream(), Stream.of(name)).toList();
+            return new SpecField(child).changedWithin(before.path(name), after.path(name));
+        });
     }
 
     private static boolean isObjectOrAbsent(JsonNode node) {

@@ -15,6 +15,7 @@ import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.EnvOrder;
 import dev.warrener.cluster.render.RenderCache;
 import dev.warrener.cluster.render.Services;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.step.Rejections;
 import dev.warrener.kube.Json;
@@ -35,7 +36,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Says what is wrong with a candidate spec: first by our own checks, then by asking the API server. */
 final class SpecValidator {
-    /** With no blueprint, the spec could not even be read. */
+    /** With no model, the spec could not even be read. */
     record Checked(Optional<ClusterModel> model, List<Refusal> problems) {}
 
     private static final int MOST_ANNOTATION_BYTES = 240 * 1024;
@@ -47,11 +48,12 @@ final class SpecValidator {
     private final Snapshot snapshot;
     private final ClusterSettings settings;
     private final Baseline baseline;
-    private final Optional<ObjectNode> statefulSet;
+    private final Optional<StatefulSetView> statefulSet;
     private final Optional<ClusterModel> lastGood;
     private final Map<ObjectNode, Checked> checks = new HashMap<>();
 
-    SpecValidator(Snapshot snapshot, ClusterSettings settings, Baseline baseline, Optional<ObjectNode> statefulSet) {
+    SpecValidator(
+            Snapshot snapshot, ClusterSettings settings, Baseline baseline, Optional<StatefulSetView> statefulSet) {
         this.snapshot = snapshot;
         this.settings = settings;
         this.baseline = baseline;
@@ -77,7 +79,7 @@ final class SpecValidator {
         return problems;
     }
 
-    /** The common case in few requests: the server accepts the writes that this spec would change. */
+    /** Whether the API server accepts the writes that this spec changes. This common case takes few requests. */
     boolean acceptsChanges(ObjectNode spec) {
         List<Proposal> changed =
                 new ArrayList<>(locally(spec).model().map(this::proposals).orElse(List.of()));
@@ -100,7 +102,7 @@ final class SpecValidator {
         problems.addAll(NODE_PORT_PROBLEMS.apply(model, range));
         problems.addAll(SecretChecks.check(model, lastGood, snapshot, statefulSet.isPresent()));
         if (statefulSet.isPresent() && lastGood.isPresent()) {
-            problems.addAll(ChangeChecks.newSemicolons(model, lastGood.get()));
+            ChangeChecks.newSemicolon(model, lastGood.get()).ifPresent(problems::add);
             problems.addAll(PluginGate.check(model, lastGood.get(), snapshot));
         }
         problems.addAll(baseline.unapproved().check(model));
@@ -108,39 +110,31 @@ final class SpecValidator {
         problems.addAll(missingSizes);
         if (baseline.source() != Baseline.Source.DEFAULTS && lastGood.isPresent() && missingSizes.isEmpty()) {
             // A StatefulSet that someone has deleted leaves claims and members behind all the same.
-            ObjectNode before = statefulSet.orElseGet(
-                    () -> StatefulSets.of(lastGood.get(), Optional.empty()).body());
+            StatefulSetView before = statefulSet.orElseGet(() -> StatefulSetView.ofJson(
+                    StatefulSets.of(lastGood.get(), Optional.empty()).body()));
             problems.addAll(ChangeChecks.check(model, before, snapshot));
         }
         if (needsUpgradeGate(model.brokerImage())) {
             UpgradeGate.check(model, snapshot).ifPresent(problems::add);
         }
         if (!spec.equals(baseline.accepted().spec()) && !canBeStored(candidate)) {
+            String message = "with this the spec is too large to be kept as the last good one in an annotation.";
             problems.add(SpecChecks.invalid(
-                    "spec",
-                    "with this the spec is too large to be kept as the last good one in an annotation."
-                            + " Mount large files from a ConfigMap through the override instead"));
+                    "spec", message + " Mount large files from a ConfigMap through the override instead"));
         }
         return new Checked(read.model(), problems);
     }
 
-    /** With no StatefulSet to bear the last good image out, that one too must fit the data. */
+    /** With no StatefulSet to confirm the last good image, that image must be checked against the data too. */
     private boolean needsUpgradeGate(String image) {
+        boolean isRelease = StartedVersion.releaseOf(image).isPresent();
         if (baseline.source() == Baseline.Source.DEFAULTS) {
             // A cluster that is restored over its claims has no broker to ask, but it must keep to the upgrade path.
-            return !snapshot.claims().isEmpty()
-                    && StartedVersion.seriesOf(image)
-                            .filter(StartedVersion::isRelease)
-                            .isPresent()
-                    && UpgradeGate.breaksUpgradePath(image, snapshot);
+            return !snapshot.claims().isEmpty() && isRelease && UpgradeGate.breaksUpgradePath(image, snapshot);
         }
         boolean changed =
                 lastGood.filter(before -> !before.brokerImage().equals(image)).isPresent();
-        return changed
-                || (statefulSet.isEmpty()
-                        && StartedVersion.seriesOf(image)
-                                .filter(StartedVersion::isRelease)
-                                .isPresent());
+        return changed || (statefulSet.isEmpty() && isRelease);
     }
 
     private Checked read(LastGoodSpec candidate) {
@@ -179,8 +173,8 @@ final class SpecValidator {
 
     private List<Proposal> proposals(ClusterModel model) {
         List<Proposal> proposals = new ArrayList<>();
-        for (Desired desired :
-                List.of(Services.headless(model), Services.client(model), StatefulSets.of(model, statefulSet))) {
+        Desired rendered = StatefulSets.of(model, statefulSet.map(StatefulSetView::tree));
+        for (Desired desired : List.of(Services.headless(model), Services.client(model), rendered)) {
             Optional<KubeObject> live = snapshot.child(desired.ref());
             boolean taken = live.isEmpty() && snapshot.find(desired.ref()).isPresent();
             if (!taken && snapshot.compare(desired) instanceof Sync.Write) {

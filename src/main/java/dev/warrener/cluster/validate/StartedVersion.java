@@ -3,39 +3,35 @@ package dev.warrener.cluster.validate;
 import dev.warrener.broker.Version;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
-import dev.warrener.cluster.observe.Ownership;
+import dev.warrener.cluster.observe.Owners;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
-import dev.warrener.kube.KubeObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /**
- * Which release has had its hands on the data. Pods and the status are evidence. Annotations travel with manifests, so
- * they count only as far as the StatefulSet bears them out.
+ * Finds the newest release that may have changed the data. Pods and the status are evidence. Annotations are copied
+ * along with manifests, so they count only as far as the StatefulSet confirms them.
  */
-final class StartedVersion {
-    private StartedVersion() {}
+public final class StartedVersion {
 
     /** The newest series that a broker's container has run. Even a boot that fails may have migrated the data. */
     static Optional<Version> newestSeries(Snapshot snapshot) {
-        Optional<JsonNode> statefulSet = statefulSet(snapshot).map(KubeObject::tree);
-        if (statefulSet.isEmpty() && snapshot.pods().isEmpty() && !hasClaims(snapshot)) {
+        Optional<StatefulSetView> statefulSet = statefulSet(snapshot);
+        boolean hasClaims = snapshot.liveClaims().findAny().isPresent();
+        if (statefulSet.isEmpty() && snapshot.pods().isEmpty() && !hasClaims) {
             return Optional.empty();
         }
         List<Version> known = new ArrayList<>(reported(snapshot));
         Optional<Version> template =
-                statefulSet.map(StatefulSets::brokerImageIn).flatMap(StartedVersion::seriesOf);
-        boolean stopped = statefulSet
-                .filter(live -> live.at("/spec/replicas").asInt(1) == 0)
-                .isPresent();
+                statefulSet.map(StatefulSetView::brokerImage).flatMap(StartedVersion::seriesOf);
+        boolean stopped = statefulSet.filter(live -> live.replicas() == 0).isPresent();
         // Upstream's CRD has no status.version.
-        if (known.isEmpty() && stopped && hasClaims(snapshot)) {
+        if (known.isEmpty() && stopped && hasClaims) {
             template.ifPresent(known::add);
         }
         // With no pod to look at, the claims tell what ran last, also to a cluster that is restored over them.
@@ -43,14 +39,19 @@ final class StartedVersion {
             imagesOfClaims(snapshot).forEach(image -> seriesOf(image).ifPresent(known::add));
         }
         imagesThatRan(snapshot).forEach(image -> seriesOf(image).ifPresent(known::add));
-        Stream.of(Annotations.VERSION, Annotations.NEWEST_STARTED)
-                .flatMap(key -> snapshot.cluster().meta().annotation(key).flatMap(Version::parse).stream())
-                .map(StartedVersion::series)
-                .filter(stored -> template.filter(StartedVersion::isRelease)
-                        .orElse(stored)
-                        .isAtLeast(stored))
-                .forEach(known::add);
+        Optional<Version> limit = template.filter(StartedVersion::isRelease);
+        for (String key : List.of(Annotations.VERSION, Annotations.NEWEST_STARTED)) {
+            Optional<Version> stored =
+                    snapshot.annotation(key).flatMap(Version::parse).map(StartedVersion::series);
+            stored.filter(series -> limit.orElse(series).isAtLeast(series)).ifPresent(known::add);
+        }
         return known.stream().max(Version::compareTo);
+    }
+
+    /** The {@link #newestSeries}, if it is newer than that version. An upgrade has then begun. */
+    public static Optional<Version> newerThan(Optional<String> version, Snapshot snapshot) {
+        return version.flatMap(Version::parse)
+                .flatMap(before -> newestSeries(snapshot).filter(started -> !before.isAtLeast(started)));
     }
 
     /** An image of that series which this cluster has been given. */
@@ -62,18 +63,22 @@ final class StartedVersion {
     }
 
     static Optional<String> templateImage(Snapshot snapshot) {
-        return statefulSet(snapshot).map(found -> StatefulSets.brokerImageIn(found.tree()));
+        return statefulSet(snapshot).map(StatefulSetView::brokerImage);
     }
 
     /** Whether any broker is known to have finished a boot. */
     static boolean hasServed(Snapshot snapshot) {
         return !reported(snapshot).isEmpty()
-                || snapshot.cluster().meta().annotation(Annotations.VERSION).isPresent()
+                || snapshot.annotation(Annotations.VERSION).isPresent()
                 || snapshot.pods().stream().anyMatch(BrokerPod::ready);
     }
 
     static Optional<Version> seriesOf(String image) {
         return Version.ofImage(image).map(StartedVersion::series);
+    }
+
+    static Optional<Version> releaseOf(String image) {
+        return seriesOf(image).filter(StartedVersion::isRelease);
     }
 
     static Version series(Version version) {
@@ -94,21 +99,15 @@ final class StartedVersion {
 
     /** The claims of a deleted cluster are left out, unless they have been retained. */
     private static Stream<String> imagesOfClaims(Snapshot snapshot) {
-        return snapshot.claims().stream()
-                .filter(claim -> !claim.meta().deleting())
-                .filter(claim -> snapshot.owns(claim) || !isOfACluster(claim))
+        return snapshot.liveClaims()
+                .filter(claim -> snapshot.owns(claim) || !Owners.of(claim).hasAny(Kind.RABBITMQ_CLUSTER))
                 .flatMap(claim -> claim.meta().annotation(Annotations.LAST_IMAGE).stream());
-    }
-
-    private static boolean isOfACluster(KubeObject claim) {
-        return claim.owners().stream()
-                .anyMatch(owner -> Json.text(owner, "/kind").equals(Kind.RABBITMQ_CLUSTER.name()));
     }
 
     private static Stream<String> imagesThatRan(Snapshot snapshot) {
         return snapshot.pods().stream()
                 .filter(pod -> (pod.hasRun() || pod.ready()) && isOurs(pod, snapshot))
-                .map(pod -> pod.origin().image());
+                .map(pod -> pod.image());
     }
 
     /** The pods of an earlier cluster of this name may still be stopping, and so may those of a deleted StatefulSet. */
@@ -119,12 +118,7 @@ final class StartedVersion {
                         .anyMatch(claim -> claim.name().endsWith("-" + pod.name()) && snapshot.owns(claim));
     }
 
-    private static boolean hasClaims(Snapshot snapshot) {
-        return snapshot.claims().stream().anyMatch(claim -> !claim.meta().deleting());
-    }
-
-    private static Optional<KubeObject> statefulSet(Snapshot snapshot) {
-        return Optional.ofNullable(snapshot.children().get(snapshot.names().statefulSet()))
-                .filter(found -> Ownership.of(found, snapshot.cluster()).mayWrite());
+    private static Optional<StatefulSetView> statefulSet(Snapshot snapshot) {
+        return snapshot.cachedStatefulSet().filter(found -> snapshot.mayWrite(found.object()));
     }
 }

@@ -9,8 +9,6 @@ import dev.warrener.kube.apply.Desired;
 public final class Takeover {
     public static final String HOW_TO_APPROVE = "set the annotation " + Annotations.APPROVE_TAKEOVER + " to \"true\"";
 
-    private Takeover() {}
-
     /** True until our first write to it, and again if the upstream operator has had it since. */
     public static boolean isDue(KubeObject statefulSet) {
         boolean neverOurs = !Desired.isStamped(statefulSet)

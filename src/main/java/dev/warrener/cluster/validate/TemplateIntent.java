@@ -25,22 +25,14 @@ public record TemplateIntent(
         switches = List.copyOf(switches);
     }
 
-    public TemplateIntent(String id, List<String> switches) {
-        this(id, switches, false);
-    }
-
     static TemplateIntent of(ClusterModel model) {
-        return new TemplateIntent(PodTemplates.hash(model), PodTemplates.switches(model));
-    }
-
-    TemplateIntent partial(boolean isPartial) {
-        return new TemplateIntent(id, switches, isPartial);
+        return new TemplateIntent(PodTemplates.hash(model), PodTemplates.switches(model), false);
     }
 
     /** With no intent stored, the StatefulSet has none either, and the empty id matches that. */
     static TemplateIntent after(@Nullable TemplateIntent stored, ClusterModel before, ClusterModel after) {
         List<String> switches = PodTemplates.switches(after);
-        TemplateIntent known = stored == null ? new TemplateIntent("", switches) : stored;
+        TemplateIntent known = stored == null ? new TemplateIntent("", switches, false) : stored;
         boolean samePods = known.switches.equals(switches)
                 && (before.spec().equals(after.spec())
                         || PodTemplates.hash(before).equals(PodTemplates.hash(after)));

@@ -4,10 +4,9 @@ import dev.warrener.api.Refusal;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.cluster.render.StatefulSets;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.runtime.AnnotationCodec;
 import java.util.ArrayList;
@@ -31,23 +30,20 @@ public record Unapproved(
 
     private static final String OVERRIDE = "/override/statefulSet/spec";
 
-    static Unapproved between(ObjectNode wanted, ObjectNode statefulSet, Meta cluster) {
-        int running = statefulSet.at("/spec/replicas").asInt(1);
+    static Unapproved between(ObjectNode wanted, StatefulSetView statefulSet, Meta cluster) {
+        int running = statefulSet.replicas();
         int members = running > 0
                 ? running
                 : Annotations.number(cluster, Annotations.BEFORE_ZERO).orElse(0);
         int asked = replicasIn(wanted);
         String image = imageIn(wanted);
-        boolean sameImage = image.equals(StatefulSets.brokerImageIn(statefulSet));
+        boolean sameImage = image.equals(statefulSet.brokerImage());
         return new Unapproved(
                 asked < members && asked != running ? asked : null, image.isEmpty() || sameImage ? null : image);
     }
 
-    static Unapproved storedOn(KubeObject statefulSet) {
-        return statefulSet
-                .meta()
-                .annotation(Annotations.UNAPPROVED)
-                .flatMap(text -> AnnotationCodec.unpack(text, Unapproved.class))
+    static Unapproved storedOn(StatefulSetView statefulSet) {
+        return Annotations.unpack(statefulSet.object(), Annotations.UNAPPROVED, Unapproved.class)
                 .orElse(NOTHING);
     }
 
@@ -65,15 +61,15 @@ public record Unapproved(
                 imageIn(wanted).equals(image) ? image : null);
     }
 
-    /** Puts the running values in place of these, wherever the spec sets them. */
-    void undo(ObjectNode spec, ObjectNode statefulSet) {
+    /** Puts the running values in place of the unapproved ones, wherever the spec sets those. */
+    void undo(ObjectNode spec, StatefulSetView statefulSet) {
         if (replicas != null) {
-            holderOfReplicas(spec).set("replicas", statefulSet.at("/spec/replicas"));
+            holderOfReplicas(spec).put("replicas", statefulSet.replicas());
         }
         if (image != null) {
             overriddenBroker(spec)
-                    .ifPresent(broker -> broker.set(
-                            "image", StatefulSets.brokerIn(statefulSet).path("image")));
+                    .ifPresent(
+                            broker -> broker.set("image", statefulSet.broker().path("image")));
         }
     }
 
@@ -89,11 +85,9 @@ public record Unapproved(
     }
 
     private static Refusal refusal(String change) {
-        return new Refusal(
-                "spec",
-                RefusalReasons.AWAITING_APPROVAL,
-                "the previous operator had not %s, and a takeover begins nothing disruptive. Change this field, or %s"
-                        .formatted(change, Takeover.HOW_TO_APPROVE));
+        String message = "the previous operator had not " + change
+                + ", and a takeover begins nothing disruptive. Change this field, or " + Takeover.HOW_TO_APPROVE;
+        return new Refusal("spec", RefusalReasons.AWAITING_APPROVAL, message);
     }
 
     private static int replicasIn(ObjectNode spec) {

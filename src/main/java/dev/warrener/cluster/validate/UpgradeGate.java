@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Holds an image back until the running nodes can be upgraded to it in place. */
 public final class UpgradeGate {
@@ -25,9 +26,7 @@ public final class UpgradeGate {
     /** How long the brokers may take to answer before somebody has to look. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private UpgradeGate() {}
-
-    /** The newest series on which a broker's container has ever run, and which so has had its hands on the data. */
+    /** The newest series on which a broker's container has ever run, and which so may have changed the data. */
     public static Optional<Version> newestStarted(Snapshot snapshot) {
         return StartedVersion.newestSeries(snapshot);
     }
@@ -43,10 +42,9 @@ public final class UpgradeGate {
     }
 
     static boolean breaksUpgradePath(String image, Snapshot snapshot) {
-        return StartedVersion.seriesOf(image)
-                .flatMap(target -> newestStarted(snapshot)
-                        .filter(StartedVersion::isRelease)
-                        .flatMap(started -> obstacleInPath(started, target)))
+        Optional<Version> started = newestStarted(snapshot).filter(StartedVersion::isRelease);
+        Optional<Version> target = StartedVersion.seriesOf(image);
+        return target.flatMap(to -> started.flatMap(from -> obstacleInPath(from, to)))
                 .isPresent();
     }
 
@@ -67,11 +65,13 @@ public final class UpgradeGate {
         List<NodeReport> reports =
                 statuses.stream().flatMap(NodeStatuses::runningReports).toList();
         // A queue may have been declared a moment before the edit, so the answer must be from after it.
+        Optional<Instant> askedAt = statuses.flatMap(NodeStatuses::deprecations).map(NodeStatuses.Deprecations::at);
+        Optional<NodeStatuses> sinceEdit =
+                askedAt.filter(at -> !at.isBefore(held.since())).flatMap(at -> statuses);
         Optional<List<String>> inUse = started.get().isAtLeast(FIRST_WITH_DEPRECATIONS)
-                ? statuses.filter(found -> isSince(found, held.since()))
-                        .flatMap(found -> found.freshDeprecations(snapshot.now()))
+                ? sinceEdit.flatMap(found -> found.freshDeprecations(snapshot.now()))
                 : Optional.of(List.of());
-        // A flag is never disabled again, so an old answer can hold an upgrade for a moment but not let a bad one pass.
+        // A flag is never disabled again, so an old answer can hold an upgrade for a moment but never allow a bad one.
         Optional<String> obstacle = obstacleInNodes(started.get(), reports)
                 .or(() -> inUse.flatMap(used -> DeprecatedFeatures.obstacle(used, target.get(), model.userConfig())));
         if (obstacle.isPresent() || (inUse.isPresent() && !reports.isEmpty())) {
@@ -80,13 +80,7 @@ public final class UpgradeGate {
         return Optional.of(unanswered(held, started.get(), model, snapshot));
     }
 
-    private static boolean isSince(NodeStatuses statuses, Instant time) {
-        return statuses.deprecations()
-                .filter(answer -> !answer.at().isBefore(time))
-                .isPresent();
-    }
-
-    /** What is blocked stays so until an answer says otherwise, so that the status does not go to and fro. */
+    /** What is blocked stays so until an answer says otherwise, so that the status does not flap. */
     private static Refusal unanswered(HeldImage held, Version from, ClusterModel model, Snapshot snapshot) {
         String why = "the feature flags and the deprecated features in use must be checked before an upgrade, and ";
         if (snapshot.pods().isEmpty()
@@ -104,10 +98,9 @@ public final class UpgradeGate {
 
     private static Optional<String> obstacleInPath(Version from, Version to) {
         if (!to.isAtLeast(from)) {
-            return Optional.of(
-                    ("going from %1$s to %2$s is a downgrade, which RabbitMQ does not support: even a boot that"
-                                    + " failed may have migrated the data. Set the image to a release of %1$s")
-                            .formatted(name(from), name(to)));
+            String message = "going from %1$s to %2$s is a downgrade, which RabbitMQ does not support: even a boot that"
+                    + " failed may have migrated the data. Set the image to a release of %1$s";
+            return Optional.of(message.formatted(name(from), name(to)));
         }
         if (!isOneStep(from, to)) {
             return Optional.of("%s cannot be upgraded straight to %s. Go through %s first"
@@ -117,10 +110,8 @@ public final class UpgradeGate {
     }
 
     private static Optional<String> obstacleInNodes(Version from, List<NodeReport> reports) {
-        if (!reports.stream()
-                .allMatch(report -> Version.parse(report.version())
-                        .map(StartedVersion::series)
-                        .equals(Optional.of(from)))) {
+        Stream<Optional<Version>> running = reports.stream().map(report -> Version.parse(report.version()));
+        if (!running.map(version -> version.map(StartedVersion::series)).allMatch(Optional.of(from)::equals)) {
             return Optional.of("not every node runs %s yet. Set the image back to that until its upgrade has finished"
                     .formatted(name(from)));
         }
@@ -128,14 +119,11 @@ public final class UpgradeGate {
                 && reports.stream().anyMatch(report -> report.flags().khepri())) {
             return Optional.of("3.13 with the khepri_db flag cannot be upgraded in place. Move to a new cluster");
         }
-        String disabled = reports.stream()
-                .flatMap(report -> report.flags().disabledStable().stream())
-                .distinct()
-                .collect(joining(", "));
-        return disabled.isEmpty()
-                ? Optional.empty()
-                : Optional.of("these feature flags must be enabled first: " + disabled
-                        + ". Run `rabbitmqctl enable_feature_flag all`, or set spec.autoEnableAllFeatureFlags");
+        Stream<String> flags = reports.stream().flatMap(report -> report.flags().disabledStable().stream());
+        String disabled = flags.distinct().collect(joining(", "));
+        String message = "these feature flags must be enabled first: " + disabled
+                + ". Run `rabbitmqctl enable_feature_flag all`, or set spec.autoEnableAllFeatureFlags";
+        return disabled.isEmpty() ? Optional.empty() : Optional.of(message);
     }
 
     /** Releases that we know nothing of are taken one series at a time. */

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The outcome of admission.
+ * The outcome of validation.
  *
  * @param model what to render; empty if there is nothing that can be
  * @param toStore the new last good spec, if it has changed
  * @param intent the id of its {@link TemplateIntent}
  * @param partial whether its pod template is {@linkplain TemplateIntent#partial partial}
- * @param canRunPods whether pods may be run from the blueprint. If not, the StatefulSet is left as it is, or is not created
+ * @param canRunPods whether pods may be run from the model. If not, the StatefulSet is left as it is, or is not created
  */
 public record ValidatedSpec(
         Optional<ClusterModel> model,

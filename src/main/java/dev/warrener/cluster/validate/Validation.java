@@ -3,6 +3,7 @@ package dev.warrener.cluster.validate;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
@@ -19,13 +20,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The one mechanism behind every refusal.
+ * Decides which changes of the spec are accepted, and which fields are held at their last good values.
  *
  * <p>If the spec as a whole is not good, its changed fields are laid over the last good spec one at a time, and each is
  * kept if it brings no new problem. So a check only has to say what is wrong, never which field to hold, and the API
  * server's dry run is a check like any other.
  */
-public final class Validation {
+public record Validation(KubeObject cluster, ObjectNode wanted, Baseline baseline, SpecValidator validator) {
     /** A new cluster must not start on the defaults of these: it would be less safe, or could not be corrected later. */
     private static final Set<String> NO_SAFE_DEFAULT = Set.of(
             "spec.image",
@@ -51,20 +52,9 @@ public final class Validation {
 
     private record Selection(ObjectNode spec, Map<SpecField, List<Refusal>> refused) {}
 
-    private final KubeObject cluster;
-    private final ObjectNode wanted;
-    private final Baseline baseline;
-    private final SpecValidator validator;
-
-    private Validation(KubeObject cluster, ObjectNode wanted, Baseline baseline, SpecValidator validator) {
-        this.cluster = cluster;
-        this.wanted = wanted;
-        this.baseline = baseline;
-        this.validator = validator;
-    }
-
     /** Takes the StatefulSet that exists, or that is about to be put back. */
-    public static ValidatedSpec decide(Snapshot snapshot, ClusterSettings settings, Optional<KubeObject> statefulSet) {
+    public static ValidatedSpec decide(
+            Snapshot snapshot, ClusterSettings settings, Optional<StatefulSetView> statefulSet) {
         KubeObject cluster = snapshot.cluster();
         ObjectNode wanted = cluster.tree().path("spec") instanceof ObjectNode spec ? spec : Json.object();
         if (settings.controlImages()) {
@@ -74,7 +64,7 @@ public final class Validation {
             }
         }
         Baseline baseline = Baseline.of(snapshot, wanted, statefulSet, settings);
-        SpecValidator validator = new SpecValidator(snapshot, settings, baseline, statefulSet.map(KubeObject::tree));
+        SpecValidator validator = new SpecValidator(snapshot, settings, baseline, statefulSet);
         return new Validation(cluster, wanted, baseline, validator).decide();
     }
 
@@ -118,7 +108,8 @@ public final class Validation {
 
         ObjectNode kept = lastGood();
         changed.forEach(field -> refused.put(field, List.of()));
-        if (changed.size() * (weightOf(all) + weightOf(kept)) > MOST_WEIGHT_OF_TRIALS) {
+        long weight = JsonSize.weightOf(Json.bytes(all)) + JsonSize.weightOf(Json.bytes(kept));
+        if (changed.size() * weight > MOST_WEIGHT_OF_TRIALS) {
             List<Refusal> newProblems = newProblems(all, kept, problemsOf);
             refused.put(SpecField.WHOLE_SPEC, newProblems);
             return newProblems.isEmpty() ? new Selection(all, new LinkedHashMap<>()) : new Selection(kept, refused);
@@ -127,7 +118,7 @@ public final class Validation {
         for (int before = -1; before != refused.size(); ) {
             before = refused.size();
             for (SpecField field : List.copyOf(refused.keySet())) {
-                ObjectNode trial = field.copied(wanted, kept);
+                ObjectNode trial = SpecField.copied(List.of(field), wanted, kept);
                 List<Refusal> newProblems = newProblems(trial, kept, problemsOf);
                 if (newProblems.isEmpty()) {
                     kept = trial;
@@ -147,54 +138,42 @@ public final class Validation {
         return problems;
     }
 
-    private static long weightOf(ObjectNode spec) {
-        return JsonSize.weightOf(Json.bytes(spec));
-    }
-
     private ValidatedSpec conclude(Selection selection) {
         SpecValidator.Checked checked = validator.locally(selection.spec());
-        // These were there before any change: a Secret has gone, or the administrator has withdrawn a privilege.
+        // These problems were there before any change: a Secret has gone, or the administrator has withdrawn a
+        // privilege.
         List<Refusal> unchangedProblems = checked.problems();
         List<Refusal> refusals = new ArrayList<>(unchangedProblems);
-        selection
-                .refused()
-                .forEach((field, problems) ->
-                        problems.stream().limit(3).forEach(problem -> refusals.add(attributedTo(field, problem))));
+        Map<SpecField, List<Refusal>> refused = selection.refused();
+        refused.forEach((field, problems) ->
+                problems.stream().limit(3).forEach(problem -> refusals.add(attributedTo(field, problem))));
 
         boolean isNew = baseline.source() == Baseline.Source.DEFAULTS;
-        boolean lacksGoodValue =
-                isNew && selection.refused().keySet().stream().anyMatch(field -> field.isWithin(NO_SAFE_DEFAULT));
+        boolean lacksGoodValue = isNew && refused.keySet().stream().anyMatch(field -> field.isWithin(NO_SAFE_DEFAULT));
         boolean canRunPods = unchangedProblems.isEmpty() && !lacksGoodValue;
-        Optional<TemplateIntent> intent =
-                checked.model().map(this::intentOf).map(found -> found.partial(isPartial(found, refusals)));
-        boolean changesImage = !isNew
-                && !checked.model()
-                        .map(ClusterModel::brokerImage)
-                        .equals(validator.lastGood().map(ClusterModel::brokerImage));
-        Optional<LastGoodSpec> toStore = intent.map(
-                        found -> baseline.accepted().with(selection.spec()).with(found))
-                .map(accepted ->
-                        changesImage ? accepted.withImageOf(cluster.meta().generation()) : accepted)
+        Optional<TemplateIntent> intent = checked.model()
+                .map(this::intentOf)
+                .map(found -> new TemplateIntent(found.id(), found.switches(), isPartial(found, refusals)));
+        Optional<String> image = checked.model().map(ClusterModel::brokerImage);
+        boolean changesImage = !isNew && !image.equals(validator.lastGood().map(ClusterModel::brokerImage));
+        LastGoodSpec next = baseline.accepted().with(selection.spec());
+        long imageGeneration = changesImage ? cluster.meta().generation() : next.imageGeneration();
+        Optional<LastGoodSpec> toStore = intent.map(found -> next.with(found, imageGeneration))
                 .filter(accepted -> (canRunPods || !isNew) && !baseline.stored().equals(Optional.of(accepted)));
+        String id = intent.map(TemplateIntent::id).orElse("");
+        boolean partial = intent.filter(TemplateIntent::partial).isPresent();
         return new ValidatedSpec(
-                checked.model(),
-                List.copyOf(refusals),
-                toStore,
-                intent.map(TemplateIntent::id).orElse(""),
-                intent.filter(TemplateIntent::partial).isPresent(),
-                baseline.unapproved(),
-                canRunPods);
+                checked.model(), List.copyOf(refusals), toStore, id, partial, baseline.unapproved(), canRunPods);
     }
 
     private TemplateIntent intentOf(ClusterModel model) {
-        return validator
-                .lastGood()
-                .filter(unused -> baseline.source() == Baseline.Source.STORED)
-                .map(before -> TemplateIntent.after(baseline.accepted().intent(), before, model))
-                .orElseGet(() -> TemplateIntent.of(model));
+        Optional<ClusterModel> before = validator.lastGood();
+        return baseline.source() == Baseline.Source.STORED && before.isPresent()
+                ? TemplateIntent.after(baseline.accepted().intent(), before.get(), model)
+                : TemplateIntent.of(model);
     }
 
-    /** A held field makes a mix only of a template that has changed meanwhile. An earlier restart can go on. */
+    /** A template is partial only if it has changed while a field is held. An earlier restart can go on. */
     private boolean isPartial(TemplateIntent intent, List<Refusal> refusals) {
         if (HeldFields.affectingPods(refusals).isEmpty()) {
             return false;

@@ -9,7 +9,7 @@ import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -65,9 +65,8 @@ class PodFailuresTest {
         KubeObject statefulSet = KubeObject.of(
                 Kind.STATEFUL_SET,
                 Fixtures.yaml("{metadata: {name: mq-server, namespace: shop, uid: set}, spec: {replicas: 1}}"));
-        Snapshot snapshot = new Snapshot(
+        Snapshot snapshot = Snapshot.of(
                 cluster,
-                StoredStatus.of(cluster),
                 Map.of(),
                 pods,
                 failures,
@@ -77,7 +76,7 @@ class PodFailuresTest {
                 new ClusterMemory(Fixtures.UID),
                 GeneratedCredentials.draw(),
                 BEGAN.plusSeconds(seconds));
-        return PodFailures.first(snapshot, Pods.of(snapshot, statefulSet))
+        return PodFailures.first(snapshot, Pods.of(snapshot, StatefulSetView.of(statefulSet)))
                 .waits()
                 .get(0);
     }

@@ -29,8 +29,8 @@ class ForgedAnnotationTest {
 
     @Test
     void aForgedLastGoodSpecGetsNoStatefulSetWritten() {
-        LastGoodSpec forged =
-                new LastGoodSpec(Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new TemplateIntent("", List.of()));
+        LastGoodSpec forged = new LastGoodSpec(
+                Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new TemplateIntent("", List.of(), false), 0);
         KubeObject cluster = annotated(LastGoodSpec.ANNOTATION, forged, PRIVILEGED);
 
         assertThat(written(cluster, Privilege.HOST_PID)).contains(Kind.STATEFUL_SET);

@@ -15,7 +15,6 @@ import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.PlacementReading;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.render.BrokerSecrets;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.ConfigMaps;
@@ -111,18 +110,8 @@ final class Stage {
                 metadata.deepCopy().put("name", "mq").put("namespace", "shop").put("uid", Fixtures.UID));
         resource.set("spec", spec.deepCopy().put("replicas", wanted));
         KubeObject cluster = KubeObject.of(Kind.RABBITMQ_CLUSTER, resource.set("status", status));
-        Snapshot snapshot = new Snapshot(
-                cluster,
-                StoredStatus.of(cluster),
-                children,
-                pods,
-                List.of(),
-                List.of(),
-                true,
-                lookups,
-                memory,
-                GeneratedCredentials.draw(),
-                now);
+        Snapshot snapshot = Snapshot.of(
+                cluster, children, pods, List.of(), List.of(), true, lookups, memory, GeneratedCredentials.draw(), now);
         Plan plan = Planner.plan(snapshot, Fixtures.settings());
         plan.lookups().forEach(lookup -> Fixtures.findNothing(lookup, snapshot));
         plan.actions().forEach(this::write);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.template.TemplateChoice;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
@@ -38,7 +39,8 @@ record StoredCluster(ObjectNode cluster, ObjectNode statefulSet, ObjectNode conf
         Snapshot snapshot = snapshot(pods);
         ClusterSettings settings = Fixtures.settings(allowed);
         ValidatedSpec spec = validate(snapshot, settings);
-        return Fixtures.withLookups(snapshot, () -> TemplateChoice.of(snapshot, spec, settings, live()));
+        return Fixtures.withLookups(
+                snapshot, () -> TemplateChoice.of(snapshot, spec, settings, live().map(StatefulSetView::of)));
     }
 
     ObjectNode templateOf(TemplateChoice choice) {

@@ -7,11 +7,10 @@ import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.template.TemplateStep;
 import dev.warrener.cluster.template.UpstreamDifferences;
 import dev.warrener.cluster.validate.LastGoodSpec;
-import dev.warrener.kube.Kind;
-import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.AnnotationCodec;
 import java.util.List;
 import java.util.Optional;
@@ -100,7 +99,7 @@ class TakenOverTest {
     }
 
     private String plannedRefusals() {
-        Optional<KubeObject> live = Optional.of(KubeObject.of(Kind.STATEFUL_SET, stored.statefulSet()));
+        Optional<StatefulSetView> live = Optional.of(StatefulSetView.ofJson(stored.statefulSet()));
         return TemplateStep.plan(stored.snapshot(List.of()), stored.choose(), live)
                 .refusals()
                 .toString();

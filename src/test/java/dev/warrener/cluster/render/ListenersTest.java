@@ -69,7 +69,8 @@ class ListenersTest {
     }
 
     private static JsonNode broker(ObjectNode spec) {
-        return StatefulSets.brokerIn(
-                StatefulSets.of(model(spec), Optional.empty()).body());
+        return StatefulSetView.ofJson(
+                        StatefulSets.of(model(spec), Optional.empty()).body())
+                .broker();
     }
 }

@@ -8,7 +8,7 @@ import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
@@ -47,17 +47,16 @@ class StatefulSetReplacementTest {
         ObjectNode later =
                 StatefulSets.of(Fixtures.model("replicas: 3"), Optional.empty()).body();
 
-        assertThat(stored.isOutdated(snapshot, Optional.of(KubeObject.of(Kind.STATEFUL_SET, successor))))
+        assertThat(stored.isOutdated(snapshot, Optional.of(StatefulSetView.ofJson(successor))))
                 .isFalse();
-        assertThat(stored.isOutdated(snapshot, Optional.of(KubeObject.of(Kind.STATEFUL_SET, later))))
+        assertThat(stored.isOutdated(snapshot, Optional.of(StatefulSetView.ofJson(later))))
                 .isTrue();
     }
 
     private boolean isOutdated(BrokerPod... pods) {
         KubeObject object = Fixtures.cluster(Json.object(), Json.object());
-        Snapshot snapshot = new Snapshot(
+        Snapshot snapshot = Snapshot.of(
                 object,
-                StoredStatus.of(object),
                 Map.of(),
                 List.of(pods),
                 List.of(),

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.InheritedSettings;
 import dev.warrener.cluster.render.PodTemplates;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.kube.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -45,14 +47,16 @@ class AssignedIdsTest {
         assertThat(Json.tree(Fixtures.DEFAULTS).has("platformAssignsIds")).isFalse();
         assertThat(Json.bind(Json.tree(Fixtures.DEFAULTS), ClusterSettings.Defaults.class))
                 .isEqualTo(Fixtures.DEFAULTS);
-        assertThat(OPENSHIFT.forRunning(yaml("spec: {template: {spec: {securityContext: {runAsUser: 999}}}}")))
+        assertThat(OPENSHIFT.forRunning(
+                        StatefulSetView.ofJson(yaml("spec: {template: {spec: {securityContext: {runAsUser: 999}}}}"))))
                 .isEqualTo(Fixtures.DEFAULTS);
     }
 
     private static JsonNode pod(ObjectNode spec) {
         ClusterModel model = ClusterModel.of(
                 Fixtures.cluster(Json.object(), spec),
-                LastGoodSpec.of("uid", spec, OPENSHIFT).bind());
+                LastGoodSpec.of("uid", spec, OPENSHIFT).bind(),
+                InheritedSettings.NONE);
         return PodTemplates.of(model).get("spec");
     }
 }

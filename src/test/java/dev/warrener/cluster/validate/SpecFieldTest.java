@@ -48,9 +48,9 @@ class SpecFieldTest {
         SpecField type = new SpecField(List.of("service", "type"));
 
         assertYaml(
-                type.copied(yaml("{replicas: 3, service: {type: ClusterIP}}"), target),
+                SpecField.copied(List.of(type), yaml("{replicas: 3, service: {type: ClusterIP}}"), target),
                 "service: {type: ClusterIP, labels: {a: b}}");
-        assertYaml(type.copied(Json.object(), target), "service: {labels: {a: b}}");
+        assertYaml(SpecField.copied(List.of(type), Json.object(), target), "service: {labels: {a: b}}");
         assertYaml(target, "service: {type: NodePort, labels: {a: b}}");
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Meta;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,7 @@ class UnapprovedTest {
         }
         Meta cluster = Fixtures.cluster(metadata, Json.object()).meta();
 
-        assertThat(Unapproved.between(yaml(spec), statefulSet(running), cluster))
+        assertThat(Unapproved.between(yaml(spec), StatefulSetView.ofJson(statefulSet(running)), cluster))
                 .isEqualTo(new Unapproved(replicas, image));
     }
 
@@ -41,10 +42,12 @@ class UnapprovedTest {
         ObjectNode spec = Fixtures.podOverride("containers: [{name: rabbitmq, image: new}]")
                 .put("image", "old");
         Unapproved unapproved = Unapproved.between(
-                spec, statefulSet(1), Fixtures.cluster(Json.object(), spec).meta());
+                spec,
+                StatefulSetView.ofJson(statefulSet(1)),
+                Fixtures.cluster(Json.object(), spec).meta());
         assertThat(unapproved.check(Fixtures.model(spec))).hasSize(1);
 
-        unapproved.undo(spec, statefulSet(1));
+        unapproved.undo(spec, StatefulSetView.ofJson(statefulSet(1)));
 
         assertThat(unapproved.check(Fixtures.model(spec))).isEmpty();
     }

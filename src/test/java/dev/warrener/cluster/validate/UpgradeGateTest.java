@@ -15,7 +15,6 @@ import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Json;
@@ -218,7 +217,7 @@ class UpgradeGateTest {
     private ValidatedSpec decide(ObjectNode spec) {
         LastGoodSpec accepted = LastGoodSpec.of(Fixtures.UID, lastGood, Fixtures.DEFAULTS)
                 .with(lastGood)
-                .with(TemplateIntent.of(Fixtures.model(lastGood)));
+                .with(TemplateIntent.of(Fixtures.model(lastGood)), 0);
         ObjectNode cluster = Fixtures.cluster(Json.object(), spec).tree().set("status", status);
         cluster.withObjectProperty("metadata")
                 .put("uid", Fixtures.UID)
@@ -227,9 +226,8 @@ class UpgradeGateTest {
                 Kind.STATEFUL_SET,
                 StatefulSets.of(Fixtures.model(applied), Optional.empty()).body());
         KubeObject object = KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster);
-        Snapshot snapshot = new Snapshot(
+        Snapshot snapshot = Snapshot.of(
                 object,
-                StoredStatus.of(object),
                 Map.of(statefulSet.ref(), statefulSet),
                 pods,
                 List.of(),
