@@ -30,6 +30,8 @@ public record StatefulSetStep(
         boolean specCanRun,
         boolean childrenInPlace) {
     /**
+     * How far the StatefulSet is from the spec.
+     *
      * @param isInPlace whether the StatefulSet needs no write
      * @param restartIsInherited whether any outdated pods were so already at the takeover
      */
@@ -37,7 +39,7 @@ public record StatefulSetStep(
         static final Progress NONE = new Progress(false, false, false);
     }
 
-    /** @param isBeingReplaced whether a volume expansion is about to put the StatefulSet back */
+    /** Creates the StatefulSet, unless it is being replaced and a volume expansion is about to put it back. */
     public StepResult create(boolean isBeingReplaced) {
         StepResult waiting = StepResult.waitFor("MissingStatefulSet", "The StatefulSet does not exist yet");
         if (!podsCanStart() || isBeingReplaced) {

@@ -33,7 +33,7 @@ public record HealthStep(RunningCluster cluster, NodeStatuses statuses) {
     private static final StatusReason HEALTHY = new StatusReason(
             "Healthy", "Every node answers, has joined and holds its logs, with no alarm or partition");
 
-    /** @param rejoin what {@link RejoinStep} has returned, whose reasons are shown first */
+    /** Takes what {@link RejoinStep} has returned, whose reasons are shown first. */
     public StepResult plan(SplitBrain nodes, StepResult rejoin, boolean isRotating) {
         if (statuses.whyDropped().isPresent()) {
             String message = "The brokers' answers are not kept: "

@@ -24,6 +24,8 @@ import java.util.Optional;
  */
 public record PollStep(RunningCluster cluster, StepResult others, ManagementAccess access, ClusterSettings settings) {
     /**
+     * How the brokers are watched until the next reconcile.
+     *
      * @param poll present while the cluster is settled
      * @param awaitsOnlyReadiness whether the ordinary stages of a pod's start need no reconcile
      * @param delaysStatus whether the status would be outdated within seconds, and so is not written now

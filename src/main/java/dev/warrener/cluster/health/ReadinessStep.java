@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class ReadinessStep {
     private static final int MOST_NAMED = 5;
 
-    /** @param isWaiting whether an earlier step waits for something */
+    /** Is told whether an earlier step waits for something. If none does, an unanswered poll is the reason. */
     public static StepResult plan(RunningCluster cluster, boolean isWaiting) {
         Pods pods = cluster.pods();
         StepResult result =

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 /** Repairs what the brokers show to be wrong, whatever the cluster's annotations say of how it came about. */
 public final class RepairStep {
 
-    /** @param rejoin what {@link RejoinStep} has returned */
+    /** Takes what {@link RejoinStep} has returned, to leave the nodes alone that are being rejoined. */
     public static StepResult plan(RunningCluster cluster, Operation operation, StepResult rejoin) {
         StepResult members = operation == Operation.NONE ? repairMembers(cluster) : StepResult.NONE;
         return cluster.statuses().isEmpty()

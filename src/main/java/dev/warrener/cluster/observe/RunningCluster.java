@@ -24,7 +24,7 @@ public record RunningCluster(
     /** How old an answer may be for a node to be stopped on it. */
     public static final Duration FRESH = Duration.ofSeconds(5);
 
-    /** @param nodeHasLeft whether the node above the highest pod is being forgotten */
+    /** Is told whether the node above the highest pod has left, and is being forgotten. */
     public static RunningCluster of(Snapshot snapshot, ClusterModel model, Pods pods, boolean nodeHasLeft) {
         List<BrokerPod> polled = pods.owned().stream()
                 .filter(pod ->

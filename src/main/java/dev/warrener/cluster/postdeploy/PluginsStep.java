@@ -19,7 +19,7 @@ import java.util.Optional;
 /** Has a new list of plugins checked by a running broker, and then sets it on every node without a restart. */
 public final class PluginsStep {
 
-    /** @param restartIsInherited whether the outdated pods were so already at the takeover, and are not about to restart */
+    /** An inherited restart is one that the previous operator began. Its outdated pods are not about to restart. */
     public static StepResult plan(RunningCluster cluster, ValidatedSpec spec, boolean restartIsInherited) {
         Snapshot snapshot = cluster.snapshot();
         boolean isHeld = spec.holdsFor(RefusalReasons.CHECKING_PLUGINS, RefusalReasons.PLUGINS);

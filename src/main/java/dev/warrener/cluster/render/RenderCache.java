@@ -1,7 +1,6 @@
 package dev.warrener.cluster.render;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -12,7 +11,7 @@ import java.util.function.Function;
 public final class RenderCache {
     private record Result(Object input, Object value) {}
 
-    private final Map<Object, Result> latest = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Result> latest = new IdentityHashMap<>();
 
     /** Gives the same function, but cached in each model. Keep it in a constant. Its results must be immutable. */
     public static <T> Function<ClusterModel, T> cached(Function<ClusterModel, T> render) {
@@ -24,7 +23,7 @@ public final class RenderCache {
     @SuppressWarnings("unchecked") // One function always gives one type.
     public static <I, T> BiFunction<ClusterModel, I, T> cachedByInput(BiFunction<ClusterModel, I, T> render) {
         return (model, input) -> {
-            Map<Object, Result> latest = model.renderings().latest;
+            IdentityHashMap<Object, Result> latest = model.renderings().latest;
             Result result = latest.get(render);
             if (result == null || !result.input().equals(input)) {
                 result = new Result(input, render.apply(model, input));

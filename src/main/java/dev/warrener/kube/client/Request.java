@@ -35,7 +35,7 @@ public record Request(
         return new Request(method, path, Map.of(), JSON, JSON, body, TIMEOUT);
     }
 
-    /** @param type such as {@code merge-patch+json} */
+    /** A patch of a type such as {@code merge-patch+json}. */
     public static Request patch(String path, String type, JsonNode body) {
         return new Request("PATCH", path, Map.of(), JSON, "application/" + type, body, TIMEOUT);
     }
