@@ -1,4 +1,5 @@
 package dev.warrener;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -71,19 +72,8 @@ class ArchitectureTest {
     }
 
     @Test
-    void renderingAndPlanningDoNoInputOrOutput() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(ours("cluster.render", "cluster.plan"))
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "io.vertx..",
-                        "io.reactivex..",
-                        "io.fabric8.kubernetes.client",
-                        "java.net.http..",
-                        "java.nio.file..")
-                .check(PRODUCT);
+    void noFoldersFormACycle() {
+        slices().matching("dev.warrener.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test

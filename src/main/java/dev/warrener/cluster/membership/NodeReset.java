@@ -68,14 +68,14 @@ record NodeReset(PodBrokers brokers) {
     }
 
     Completable rejoin(NodeTask.RejoinNode task) {
-        NodeShell stray = brokers.shell(task.pod());
+        NodeShell joining = brokers.shell(task.pod());
         NodeShell peer = brokers.shell(task.via());
         Completable join = closeIfEmpty(task.closes(), task.stillEmpty())
-                .andThen(stray.stopApp())
+                .andThen(joining.stopApp())
                 .andThen(ifListed(peer, task.node(), peer.unlist(task.node())))
-                .andThen(stray.reset())
-                .andThen(stray.join(task.viaNode()));
-        return reopenIfFails(task.closes(), join).andThen(stray.reopen().ignoreElement());
+                .andThen(joining.reset())
+                .andThen(joining.join(task.viaNode()));
+        return reopenIfFails(task.closes(), join).andThen(joining.reopen().ignoreElement());
     }
 
     private static Completable ifListed(NodeShell peer, String node, Completable removal) {
@@ -105,12 +105,11 @@ record NodeReset(PodBrokers brokers) {
     }
 
     private static String mayHoldData(List<BrokerPod> cluster) {
+        String pods = cluster.stream().map(BrokerPod::name).sorted().collect(joining(" and "));
         return cluster.size() == 1
                 ? "it may hold data of its own, so it is not reset. Save what you need, then delete its claim and its pod"
-                : ("%s have formed another, which may hold data, so they are not reset."
-                                + " Save what you need, then delete their claims and pods, one node at a time")
-                        .formatted(
-                                cluster.stream().map(BrokerPod::name).sorted().collect(joining(" and ")));
+                : pods + " have formed another, which may hold data, so they are not reset."
+                        + " Save what you need, then delete their claims and pods, one node at a time";
     }
 
     private Completable reopenIfFails(List<BrokerPod> closed, Completable work) {

@@ -9,7 +9,7 @@ import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
+import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -37,10 +37,10 @@ class PodFailuresTest {
                   containerStatuses: [{name: rabbitmq, state: {waiting: {reason: %s}}}]
                 """.formatted(BEGAN, waiting)));
 
-        StatusReason finding = findAfter(seconds, List.of(BrokerPod.of(pod)), List.of());
+        StatusReason found = findAfter(seconds, List.of(BrokerPod.of(pod)), List.of());
 
-        assertThat(finding.reason()).isEqualTo(reason);
-        assertThat(finding.needsPerson()).isEqualTo(needsPerson);
+        assertThat(found.reason()).isEqualTo(reason);
+        assertThat(found.needsPerson()).isEqualTo(needsPerson);
     }
 
     @ParameterizedTest
@@ -50,12 +50,11 @@ class PodFailuresTest {
         "exceeded quota, 5, true"
     })
     void aPodThatIsNotCreated(String message, int seconds, boolean needsPerson) {
-        StatusReason finding =
-                findAfter(seconds, List.of(), List.of(new Snapshot.CreateFailure("set", BEGAN, message)));
+        StatusReason found = findAfter(seconds, List.of(), List.of(new Snapshot.CreateFailure("set", BEGAN, message)));
 
-        assertThat(finding.reason()).isEqualTo("PodsNotCreated");
-        assertThat(finding.message()).contains(message);
-        assertThat(finding.needsPerson()).isEqualTo(needsPerson);
+        assertThat(found.reason()).isEqualTo("PodsNotCreated");
+        assertThat(found.message()).contains(message);
+        assertThat(found.needsPerson()).isEqualTo(needsPerson);
     }
 
     private static StatusReason findAfter(int seconds, List<BrokerPod> pods, List<Snapshot.CreateFailure> failures) {
@@ -66,9 +65,8 @@ class PodFailuresTest {
         KubeObject statefulSet = KubeObject.of(
                 Kind.STATEFUL_SET,
                 Fixtures.yaml("{metadata: {name: mq-server, namespace: shop, uid: set}, spec: {replicas: 1}}"));
-        Snapshot snapshot = new Snapshot(
+        Snapshot snapshot = Snapshot.of(
                 cluster,
-                StoredStatus.of(cluster),
                 Map.of(),
                 pods,
                 failures,
@@ -78,7 +76,7 @@ class PodFailuresTest {
                 new ClusterMemory(Fixtures.UID),
                 GeneratedCredentials.draw(),
                 BEGAN.plusSeconds(seconds));
-        return PodFailures.first(snapshot, Pods.of(snapshot, statefulSet))
+        return PodFailures.first(snapshot, Pods.of(snapshot, StatefulSetView.of(statefulSet)))
                 .waits()
                 .get(0);
     }

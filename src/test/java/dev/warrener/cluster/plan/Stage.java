@@ -15,7 +15,6 @@ import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.PlacementReading;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.render.BrokerSecrets;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.ConfigMaps;
@@ -45,7 +44,7 @@ final class Stage {
     ObjectNode spec = Json.object();
 
     private final Map<Ref, KubeObject> children = new HashMap<>();
-    private final LookupResults answers = new LookupResults();
+    private final LookupResults lookups = new LookupResults();
     private final ObjectNode metadata = Json.object();
     private final ClusterModel running;
     private JsonNode status = Json.object();
@@ -103,7 +102,7 @@ final class Stage {
         return child(World.NAMES.statefulSet()).at("/spec/replicas").asInt();
     }
 
-    /** Plans once, answers the questions and makes the writes. Restarts and errands are left to the caller. */
+    /** Plans once, and makes the lookups or the writes. Restarts and tasks are left to the caller. */
     Plan round(int wanted, List<BrokerPod> pods) {
         ObjectNode resource = Json.object();
         resource.set(
@@ -111,19 +110,9 @@ final class Stage {
                 metadata.deepCopy().put("name", "mq").put("namespace", "shop").put("uid", Fixtures.UID));
         resource.set("spec", spec.deepCopy().put("replicas", wanted));
         KubeObject cluster = KubeObject.of(Kind.RABBITMQ_CLUSTER, resource.set("status", status));
-        Snapshot snapshot = new Snapshot(
-                cluster,
-                StoredStatus.of(cluster),
-                children,
-                pods,
-                List.of(),
-                List.of(),
-                true,
-                answers,
-                memory,
-                GeneratedCredentials.draw(),
-                now);
-        Plan plan = Planner.plan(snapshot, Fixtures.policy());
+        Snapshot snapshot = Snapshot.of(
+                cluster, children, pods, List.of(), List.of(), true, lookups, memory, GeneratedCredentials.draw(), now);
+        Plan plan = Planner.plan(snapshot, Fixtures.settings());
         plan.lookups().forEach(lookup -> Fixtures.findNothing(lookup, snapshot));
         plan.actions().forEach(this::write);
         return plan;

@@ -15,7 +15,6 @@ import dev.warrener.cluster.observe.LogCheck;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Snapshot;
-import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.render.StatefulSets;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Json;
@@ -32,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Admission of an image, for one node whose StatefulSet and last good spec have 4.2.5 unless a test says otherwise. */
+/** Validation of an image, for one node whose StatefulSet and last good spec have 4.2.5 unless a test says otherwise. */
 class UpgradeGateTest {
     private static final String OLD = "rabbitmq:4.1.3";
     private static final String RUNNING = "rabbitmq:4.2.5";
@@ -176,7 +175,7 @@ class UpgradeGateTest {
                 """.formatted(Annotations.LAST_IMAGE, ran)));
         Snapshot snapshot = Fixtures.snapshot(Fixtures.cluster(Json.object(), image("rabbitmq:" + wanted)), claim);
 
-        ValidatedSpec validated = Fixtures.validate(snapshot, Fixtures.policy(), Optional.empty());
+        ValidatedSpec validated = Fixtures.validate(snapshot, Fixtures.settings(), Optional.empty());
 
         assertThat(validated.canRunPods()).isEqualTo(objection == null);
         if (objection != null) {
@@ -218,7 +217,7 @@ class UpgradeGateTest {
     private ValidatedSpec decide(ObjectNode spec) {
         LastGoodSpec accepted = LastGoodSpec.of(Fixtures.UID, lastGood, Fixtures.DEFAULTS)
                 .with(lastGood)
-                .with(TemplateIntent.of(Fixtures.model(lastGood)));
+                .with(TemplateIntent.of(Fixtures.model(lastGood)), 0);
         ObjectNode cluster = Fixtures.cluster(Json.object(), spec).tree().set("status", status);
         cluster.withObjectProperty("metadata")
                 .put("uid", Fixtures.UID)
@@ -227,9 +226,8 @@ class UpgradeGateTest {
                 Kind.STATEFUL_SET,
                 StatefulSets.of(Fixtures.model(applied), Optional.empty()).body());
         KubeObject object = KubeObject.of(Kind.RABBITMQ_CLUSTER, cluster);
-        Snapshot snapshot = new Snapshot(
+        Snapshot snapshot = Snapshot.of(
                 object,
-                StoredStatus.of(object),
                 Map.of(statefulSet.ref(), statefulSet),
                 pods,
                 List.of(),
@@ -239,7 +237,7 @@ class UpgradeGateTest {
                 memory,
                 GeneratedCredentials.draw(),
                 NOW);
-        return Fixtures.validate(snapshot, Fixtures.policy(), Optional.of(statefulSet));
+        return Fixtures.validate(snapshot, Fixtures.settings(), Optional.of(statefulSet));
     }
 
     private void answer(int secondsAgo, String... inUse) {
