@@ -1,4 +1,6 @@
 package dev.warrener.topology;
+import java.util.Optional;
+import dev.warrener.kube.cache.Selection;
 
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.kube.Failures;
@@ -8,7 +10,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.cache.Cache;
 import dev.warrener.kube.cache.Change;
-import dev.warrener.kube.client.Selection;
 import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.runtime.Controller;

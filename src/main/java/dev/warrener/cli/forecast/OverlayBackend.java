@@ -1,4 +1,5 @@
 package dev.warrener.cli.forecast;
+import dev.warrener.cluster.observe.StoredStatus;
 
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.NodeReport;

@@ -15,7 +15,6 @@ import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiException;
-import dev.warrener.kube.client.Selection;
 import dev.warrener.runtime.Conditions;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.topology.model.Problem;
