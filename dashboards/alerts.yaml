@@ -75,7 +75,7 @@ groups:
         annotations:
           summary: A RabbitmqCluster does not come to rest
           description: >-
-            {{ $labels.cluster_namespace }}/{{ $labels.cluster_name }} has had more than 30 passes a minute
+            {{ $labels.cluster_namespace }}/{{ $labels.cluster_name }} has had more than 30 reconciles a minute
             for 15 minutes.
           runbook_url: docs/alerts.md#warrenerreconcilestorm
 

@@ -158,7 +158,7 @@ NOISIEST = f"topk(10, sum by ({CLUSTER}) (increase(warrener_cluster_reconciles_t
 CLUSTERS_IN_DETAIL = [
     graph(
         "Noisiest clusters",
-        "Passes of the ten clusters with the most in the time range. One cluster gets at most about 60 a minute.",
+        "Reconciles of the ten clusters with the most in the time range. One cluster gets at most about 60 a minute.",
         "opm",
         {
             "{{cluster_namespace}}/{{cluster_name}}": (
@@ -199,20 +199,20 @@ CLUSTERS_IN_DETAIL = [
 
 PIPELINE = [
     graph(
-        "Passes by result",
-        "At rest, the only passes are those that poll brokers and sweep them for drift.",
+        "Reconciles by result",
+        "At rest, the only reconciles are those that poll brokers and sweep them for drift.",
         "ops",
         {"{{controller}}: {{result}}": rate("warrener_reconciles_total", "controller, result")},
     ),
     graph(
-        "Passes by trigger",
-        "The kinds whose changes started passes. One pass can have several.",
+        "Reconciles by trigger",
+        "The kinds whose changes started reconciles. One reconcile can have several.",
         "ops",
         {"{{controller}}: {{kind}}": rate("warrener_reconcile_triggers_total", "controller, kind")},
     ),
     graph(
         "Events received, filtered and coalesced",
-        "Filtered events changed nothing that a plan depends on. Coalesced events joined a pass that was already due.",
+        "Filtered events changed nothing that a plan depends on. Coalesced events joined a reconcile that was already due.",
         "ops",
         {name: rate(f"warrener_events_{name}_total") for name in ["received", "filtered", "coalesced"]},
     ),
@@ -227,7 +227,7 @@ PIPELINE = [
     ),
     graph(
         "Queue depth",
-        "Keys that wait for a pass, those in back-off included, and passes under way.",
+        "Keys that wait for a reconcile, those in back-off included, and reconciles under way.",
         "short",
         {
             "{{controller}}: waiting": f"sum by (controller) (warrener_queue_depth{{{JOB}}})",
@@ -237,7 +237,7 @@ PIPELINE = [
     ),
     graph(
         "Queue latency",
-        "From a key's first event to its pass, with debouncing, pacing and back-off.",
+        "From a key's first event to its reconcile, with debouncing, pacing and back-off.",
         "s",
         {
             "{{controller}}: median": quantile(0.5, "warrener_queue_wait_seconds"),
@@ -246,8 +246,8 @@ PIPELINE = [
         width=8,
     ),
     graph(
-        "Pass duration",
-        "A pass over a cluster never waits for a broker. Those of the other controllers do.",
+        "Reconcile duration",
+        "A reconcile over a cluster never waits for a broker. Those of the other controllers do.",
         "s",
         {
             "{{controller}}: median": quantile(0.5, "warrener_reconcile_duration_seconds"),

@@ -13,8 +13,9 @@ spec:
       memory: 600Mi
     limits:
       memory: 600Mi
+  # A broker blocks publishers while less than 2GB of its volume is free.
   persistence:
-    storage: 1Gi
+    storage: 5Gi
   # The default of 30 outwaits DNS servers that remember, for that long, that a new pod had no name.
   # A local cluster is not worth the wait; keep the default in production.
   delayStartSeconds: 0

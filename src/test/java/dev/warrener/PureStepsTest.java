@@ -20,7 +20,8 @@ class PureStepsTest {
             Set.of("Backend", "HealthPoller", "NodeReset", "NodeStatusReader", "PlanLoop", "PodBrokers", "TaskRunner");
 
     /** The reconciler and the tasks fill these in, and steps only read them. */
-    private static final Set<String> STATE = Set.of("BrokerState", "DryRunResults", "LookupResults", "PreviousReconciles");
+    private static final Set<String> STATE =
+            Set.of("BrokerState", "DryRunResults", "LookupResults", "PreviousReconciles");
 
     /** The methods of the state that change it and yet return a value. */
     private static final Set<String> CHANGE_AND_ANSWER = Set.of("began", "conflicted", "failedWith", "setResult");
@@ -29,31 +30,57 @@ class PureStepsTest {
 
     @Test
     void everyStepIsHeldToTheseRules() {
-        assertThat(PRODUCT.stream().filter(type -> type.getName().matches("dev\\.warrener\\.cluster\\..*(Step|Planner)")))
+        assertThat(PRODUCT.stream()
+                        .filter(type -> type.getName().matches("dev\\.warrener\\.cluster\\..*(Step|Planner)")))
                 .hasSizeGreaterThan(15)
                 .allMatch(PureStepsTest::isPure);
     }
 
     @Test
     void theyDoNoInputOrOutput() {
-        noClasses().that(PURE).should().dependOnClassesThat()
-                .resideInAnyPackage("io.vertx..", "io.reactivex..", "io.micrometer..", "io.fabric8.kubernetes.client..", "org.slf4j..",
-                        "java.net.http..", "java.nio.file..", "dev.warrener.kube.client", "dev.warrener.kube.cache", "dev.warrener.kube.exec")
-                .orShould().accessTargetWhere(describe("runs a task or uses a class that does I/O", PureStepsTest::reachesInputOrOutput))
+        noClasses()
+                .that(PURE)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "io.vertx..",
+                        "io.reactivex..",
+                        "io.micrometer..",
+                        "io.fabric8.kubernetes.client..",
+                        "org.slf4j..",
+                        "java.net.http..",
+                        "java.nio.file..",
+                        "dev.warrener.kube.client",
+                        "dev.warrener.kube.cache",
+                        "dev.warrener.kube.exec")
+                .orShould()
+                .accessTargetWhere(
+                        describe("runs a task or uses a class that does I/O", PureStepsTest::reachesInputOrOutput))
                 .check(PRODUCT);
     }
 
     @Test
     void theyReadNoClockAndDrawNothingAtRandom() {
-        noClasses().that(PURE).and().doNotHaveSimpleName("GeneratedCredentials").should()
-                .accessTargetWhere(describe("is a clock or a random source", access -> access.getTarget().getFullName()
-                        .matches("java\\..*(\\.now\\(|Clock|Random|random|nanoTime|currentTimeMillis).*")))
+        noClasses()
+                .that(PURE)
+                .and()
+                .doNotHaveSimpleName("GeneratedCredentials")
+                .should()
+                .accessTargetWhere(describe(
+                        "is a clock or a random source",
+                        access -> access.getTarget()
+                                .getFullName()
+                                .matches("java\\..*(\\.now\\(|Clock|Random|random|nanoTime|currentTimeMillis).*")))
                 .check(PRODUCT);
     }
 
     @Test
     void theyChangeNoState() {
-        noClasses().that(PURE).should().accessTargetWhere(describe("changes the state", PureStepsTest::changesState)).check(PRODUCT);
+        noClasses()
+                .that(PURE)
+                .should()
+                .accessTargetWhere(describe("changes the state", PureStepsTest::changesState))
+                .check(PRODUCT);
         classes().that(PURE).should().haveOnlyFinalFields().check(PRODUCT);
     }
 
@@ -67,13 +94,17 @@ class PureStepsTest {
 
     private static boolean reachesInputOrOutput(JavaAccess<?> access) {
         JavaClass owner = access.getTargetOwner();
-        return DO_INPUT_AND_OUTPUT.contains(owner.getSimpleName()) || (owner.isAssignableTo(BrokerTask.class) && access.getName().equals("run"));
+        return DO_INPUT_AND_OUTPUT.contains(owner.getSimpleName())
+                || (owner.isAssignableTo(BrokerTask.class) && access.getName().equals("run"));
     }
 
     private static boolean changesState(JavaAccess<?> access) {
-        boolean returnsNothing = access.getTarget().resolveMember()
-                .filter(member -> member instanceof JavaMethod method && method.getRawReturnType().isEquivalentTo(void.class))
+        boolean returnsNothing = access.getTarget()
+                .resolveMember()
+                .filter(member -> member instanceof JavaMethod method
+                        && method.getRawReturnType().isEquivalentTo(void.class))
                 .isPresent();
-        return STATE.contains(access.getTargetOwner().getSimpleName()) && (returnsNothing || CHANGE_AND_ANSWER.contains(access.getName()));
+        return STATE.contains(access.getTargetOwner().getSimpleName())
+                && (returnsNothing || CHANGE_AND_ANSWER.contains(access.getName()));
     }
 }

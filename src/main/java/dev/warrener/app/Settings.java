@@ -158,7 +158,7 @@ final class Settings {
     @Option(
             names = "--log-level",
             paramLabel = "LEVEL",
-            description = "error, warn, info or debug, which adds every pass and its triggers.")
+            description = "error, warn, info or debug, which adds every reconcile and its triggers.")
     Level logLevel = Level.INFO;
 
     /** Rejects the values that the types alone do not rule out. */

@@ -47,7 +47,7 @@ public final class OperatorProcess {
     private final Map<String, String> flags = new LinkedHashMap<>();
     private String classArchiveFlag = "-XX:SharedArchiveFile=" + ClassArchive.FILE;
     private String jar = JAR;
- private Process process;
+    private Process process;
     private volatile boolean expectedToRun;
 
     OperatorProcess(TestNamespace namespace, int number) {

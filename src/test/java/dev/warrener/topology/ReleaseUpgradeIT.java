@@ -1,11 +1,11 @@
 package dev.warrener.topology;
-import dev.warrener.testing.OperatorProcess;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.EndToEnd;
 import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
 import java.nio.file.Path;
@@ -70,17 +70,24 @@ class ReleaseUpgradeIT {
         scene.declareVhost();
         scene.declare("User", "generated", "tags: [monitoring]");
         scene.declare("User", "imported", "importCredentialsSecret: {name: login}");
-        scene.declare("Permission", "generated", "vhost: $V, userReference: {name: generated}, permissions: {read: '.*'}");
+        scene.declare(
+                "Permission", "generated", "vhost: $V, userReference: {name: generated}, permissions: {read: '.*'}");
         scene.declare("Permission", "imported", "vhost: $V, user: imported, permissions: {read: '.*'}");
         scene.declare("Exchange", "events", "vhost: $V, name: events, type: topic, durable: true");
-        scene.declare("TopicPermission", "events", "vhost: $V, user: imported, permissions: {exchange: events, read: a}");
+        scene.declare(
+                "TopicPermission", "events", "vhost: $V, user: imported, permissions: {exchange: events, read: a}");
         scene.declare("Queue", "orders", "vhost: $V, name: orders, type: quorum, durable: true");
         scene.declare("Queue", "spare", "vhost: $V, name: spare, durable: true");
-        scene.declare("Binding", "orders", "vhost: $V, source: events, destination: orders, destinationType: queue, routingKey: 'order.#'");
+        scene.declare(
+                "Binding",
+                "orders",
+                "vhost: $V, source: events, destination: orders, destinationType: queue, routingKey: 'order.#'");
         scene.declare("Policy", "length", "vhost: $V, name: length, pattern: spare, definition: {max-length: 5}");
-        scene.declare("OperatorPolicy", "length", "vhost: $V, name: length, pattern: spare, definition: {max-length: 9}");
+        scene.declare(
+                "OperatorPolicy", "length", "vhost: $V, name: length, pattern: spare, definition: {max-length: 9}");
         scene.declare("Federation", "upstream", "vhost: $V, name: upstream, uriSecret: {name: uris}, messageTTL: 5");
-        scene.declare("Shovel", "mover", "vhost: $V, name: mover, uriSecret: {name: uris}, srcQueue: from, destQueue: to");
+        scene.declare(
+                "Shovel", "mover", "vhost: $V, name: mover, uriSecret: {name: uris}, srcQueue: from, destQueue: to");
         scene.declare("SuperStream", "clicks", "vhost: $V, name: clicks, partitions: 1");
         scene.operator().awaitQuiet();
         scene.operator().stop();
@@ -104,7 +111,9 @@ class ReleaseUpgradeIT {
         assertThat(scene.brokerWrites()).isZero();
 
         assertThat(podsAndRestarts(scene)).isEqualTo(pods);
-        assertThat(TestNamespace.condition(scene.namespace.get("RabbitmqCluster", Scene.CLUSTER), "RestartPending").path("status").asString())
+        assertThat(TestNamespace.condition(scene.namespace.get("RabbitmqCluster", Scene.CLUSTER), "RestartPending")
+                        .path("status")
+                        .asString())
                 .isEqualTo("False");
         assertThat(secretValues(scene)).isEqualTo(secrets);
         assertThat(scene.get("definitions")).isEqualTo(definitions);
@@ -124,8 +133,13 @@ class ReleaseUpgradeIT {
         scene.namespace.awaitCondition(Scene.CLUSTER, "BrokersHealthy", "True");
         scene.awaitSweep();
         scene.namespace.awaitReady(Scene.CLUSTER);
-        Wait.until("every resource is Ready", () -> scene.resources()
-                .allMatch(resource -> TestNamespace.condition(resource, "Ready").path("status").asString("").equals("True")));
+        Wait.until(
+                "every resource is Ready",
+                () -> scene.resources()
+                        .allMatch(resource -> TestNamespace.condition(resource, "Ready")
+                                .path("status")
+                                .asString("")
+                                .equals("True")));
         scene.operator().awaitQuiet();
     }
 
@@ -136,6 +150,8 @@ class ReleaseUpgradeIT {
     }
 
     private static List<JsonNode> secretValues(Scene scene) {
-        return scene.namespace.list("Secret").stream().map(secret -> secret.path("data")).toList();
+        return scene.namespace.list("Secret").stream()
+                .map(secret -> secret.path("data"))
+                .toList();
     }
 }

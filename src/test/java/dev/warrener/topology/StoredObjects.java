@@ -1,4 +1,5 @@
 package dev.warrener.topology;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.kube.Json;
@@ -43,9 +44,16 @@ final class StoredObjects {
         JsonNode recording = Json.parse(Files.readAllBytes(file));
         Map<String, String> newUids = new HashMap<>();
         recording.path("objects").forEach(object -> restore(object, scene.namespace, newUids));
-        scene.namespace.await("Pod", Scene.CLUSTER + "-server-0", "is ready",
-                pod -> TestNamespace.condition(pod, "Ready").path("status").asString("").equals("True"));
-        scene.broker.management("POST", "definitions", recording.path("definitions").toString());
+        scene.namespace.await(
+                "Pod",
+                Scene.CLUSTER + "-server-0",
+                "is ready",
+                pod -> TestNamespace.condition(pod, "Ready")
+                        .path("status")
+                        .asString("")
+                        .equals("True"));
+        scene.broker.management(
+                "POST", "definitions", recording.path("definitions").toString());
     }
 
     private static void restore(JsonNode recorded, TestNamespace namespace, Map<String, String> newUids) {
@@ -57,14 +65,20 @@ final class StoredObjects {
             object.withObjectProperty("spec").remove(List.of("clusterIP", "clusterIPs"));
         }
         JsonNode created = namespace.createAs("warrener", object);
-        newUids.put(recorded.at("/metadata/uid").asString(), created.at("/metadata/uid").asString());
+        newUids.put(
+                recorded.at("/metadata/uid").asString(),
+                created.at("/metadata/uid").asString());
 
         ObjectNode whole = replaceUids(recorded, newUids);
         ObjectNode patch = Json.object();
-        ObjectNode metadata = patch.putObject("metadata").setAll(whole.withObjectProperty("metadata").retain("annotations", "managedFields"));
+        ObjectNode metadata = patch.putObject("metadata")
+                .setAll(whole.withObjectProperty("metadata").retain("annotations", "managedFields"));
         if (metadata.path("annotations").has(LAST_GOOD_SPEC)) {
-            JsonNode spec = AnnotationCodec.unpack(metadata.path("annotations").path(LAST_GOOD_SPEC).asString(), JsonNode.class).orElseThrow();
-            metadata.withObjectProperty("annotations").put(LAST_GOOD_SPEC, AnnotationCodec.pack(replaceUids(spec, newUids)));
+            JsonNode spec = AnnotationCodec.unpack(
+                            metadata.path("annotations").path(LAST_GOOD_SPEC).asString(), JsonNode.class)
+                    .orElseThrow();
+            metadata.withObjectProperty("annotations")
+                    .put(LAST_GOOD_SPEC, AnnotationCodec.pack(replaceUids(spec, newUids)));
         }
         if (recorded.path("apiVersion").asString().startsWith("rabbitmq.com/")) {
             namespace.patchStatus(kind, name, whole.retain("status").toString());

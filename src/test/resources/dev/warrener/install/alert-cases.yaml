@@ -127,7 +127,7 @@ tests:
           - exp_labels: {severity: warning, job: east, cluster_namespace: shop, cluster_name: mq}
             exp_annotations:
               summary: A RabbitmqCluster does not come to rest
-              description: shop/mq has had more than 30 passes a minute for 15 minutes.
+              description: shop/mq has had more than 30 reconciles a minute for 15 minutes.
               runbook_url: docs/alerts.md#warrenerreconcilestorm
       - {eval_time: 31m, alertname: WarrenerReconcileStorm}
 

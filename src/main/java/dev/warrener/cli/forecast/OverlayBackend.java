@@ -1,5 +1,4 @@
 package dev.warrener.cli.forecast;
-import dev.warrener.cluster.observe.StoredStatus;
 
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.NodeReport;
@@ -12,6 +11,7 @@ import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.StoredStatus;
 import dev.warrener.cluster.plan.Backend;
 import dev.warrener.cluster.plan.Plan;
 import dev.warrener.cluster.plan.PlanLoop;

@@ -12,7 +12,6 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.kube.cache.Cache;
 import dev.warrener.kube.cache.Selection;
-import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.runtime.Conditions;

@@ -14,6 +14,7 @@ import dev.warrener.topology.model.Observed;
 import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.RecordedClaims;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Statuses;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.model.TopologyKind.Trait;
 import dev.warrener.topology.ownership.BrokerResources;
@@ -45,6 +46,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class ApplyStep {
     private static final int STAGES_PER_BUDGET = 12;
+    /** This sentence is a stored format: nothing else in the status says that a shovel has completed. */
     private static final String COMPLETED =
             "the shovel has done its work and deleted itself; edit the spec to run it again";
 
@@ -162,7 +164,7 @@ public final class ApplyStep {
     /** The objects to read by name if a listing lacks them, because their absence would be reported or would do harm. */
     private List<ObjectKey> toConfirm(Resource resource) {
         boolean confirms = resource.currentRun().isPresent()
-                ? !resource.currentRun().equals(context.queue.history(resource).completedRun)
+                ? !Statuses.message(resource.status()).equals(COMPLETED)
                 : resource.declared() || resource.kind().has(Trait.RESETS_UNSTATED_SETTINGS);
         return confirms ? declaration(resource).objectsToRead() : List.of();
     }
@@ -230,7 +232,7 @@ public final class ApplyStep {
                 replaces && !later ? deleteStep.deleteReplaced(resource, declaration.key()) : Completable.complete();
         return deleted.andThen(Single.defer(() -> report(resource, decision))).flatMapCompletable(reported -> {
             history.synced(declaration);
-            history.completedRun = resource.currentRun().filter(run -> decision instanceof Decision.Completed);
+
             if (replaces && later) {
                 replacing.add(new Task(resource, Urgency.SWEEP));
                 replacements.put(resource.ref(), declaration.key());

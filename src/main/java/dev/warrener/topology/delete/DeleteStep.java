@@ -127,7 +127,11 @@ public record DeleteStep(ReconcileContext context, BrokerApi api) {
 
     /** The key of a binding with arguments has a hash of them, which only the broker can give. */
     private static Call unbind(ObjectKey binding, JsonNode row) {
-        return Call.delete(binding.isBindingWithoutArguments() ? binding.read().path() : binding.path(Json.text(row, "/properties_key")), "");
+        return Call.delete(
+                binding.isBindingWithoutArguments()
+                        ? binding.read().path()
+                        : binding.path(Json.text(row, "/properties_key")),
+                "");
     }
 
     private Completable send(Resource resource, ObjectKey object, Call call) {

@@ -37,6 +37,8 @@ public record OfflineDeleteStep(ReconcileContext context, ProtectionRecorder pro
         Set<Ref> needBroker = new HashSet<>();
         ApiClient api = context.dependencies.context().api();
         return Crds.installed(api, deletions.isEmpty() ? Set.of() : context.kindsOff)
+                // If the API server cannot say, only the deletions wait, and their status says why.
+                .onErrorReturn(error -> List.copyOf(context.kindsOff))
                 .flatMapCompletable(
                         unread -> context.forEach(deletions, resource -> delete(resource, owners, unread, needBroker)))
                 .andThen(Flowable.fromIterable(deletions))
@@ -57,7 +59,7 @@ public record OfflineDeleteStep(ReconcileContext context, ProtectionRecorder pro
                     .andThen(removeFinalizer);
         }
         if (!unread.isEmpty()) {
-            throw Problem.kubernetes("the CRD of " + unread.get(0) + " is new, and its resources are not read yet");
+            throw Problem.kubernetes("the CRD of " + unread.get(0) + " may be new, and its resources are not read yet");
         }
         if (!protections.hasRecorded(resource)) {
             throw Problem.kubernetes("its protection could not be recorded on its Vhost");

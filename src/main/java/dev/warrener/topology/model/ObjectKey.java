@@ -58,8 +58,8 @@ public record ObjectKey(ObjectType table, List<String> key) {
     public Call read() {
         List<String> path = path();
         if (isBindingWithoutArguments()) {
- return Call.get(path(propertiesKey()), "");
-}
+            return Call.get(path(propertiesKey()), "");
+        }
         return Call.get(table == ObjectType.TOPIC_PERMISSIONS ? path.subList(0, path.size() - 1) : path, table.query());
     }
 

@@ -2,7 +2,6 @@ package dev.warrener.topology.schedule;
 
 import dev.warrener.pipeline.Backoff;
 import dev.warrener.topology.model.Declaration;
-import dev.warrener.topology.model.ManagedObjects;
 import dev.warrener.topology.model.ReadyState;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,9 +30,6 @@ public final class ResourceHistory {
     public Optional<String> password = Optional.empty();
 
     public Optional<Instant> unreadableSince = Optional.empty();
-
-    /** The run of a self-deleting shovel that the status reports as completed. */
-    public Optional<ManagedObjects.Run> completedRun = Optional.empty();
 
     private Optional<Refusal> refusal = Optional.empty();
     private int failures;

@@ -10,7 +10,6 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Diff;
 import dev.warrener.kube.cache.Cache;
-import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.cache.Change;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.pipeline.Outcome;
