@@ -44,8 +44,8 @@ final class PodFailures {
     static StepResult first(Snapshot snapshot, Pods pods) {
         List<Supplier<StepResult>> checks = new ArrayList<>();
         Stream.concat(pods.all().stream(), pods.former(snapshot).stream())
-                .forEach(pod ->
-                        checks.add(() -> pod.stopping() ? stuckStopping(snapshot, pod) : notStarting(snapshot, pod)));
+                .forEach(pod -> checks.add(
+                        () -> pod.stopping() ? stuckStopping(snapshot, pod) : notStarting(snapshot, pods, pod)));
         checks.add(() -> pods.all().size() < pods.wanted() ? createFailure(snapshot, pods) : StepResult.NONE);
         checks.add(() -> lostMajority(snapshot, pods));
         pods.all().forEach(pod -> checks.add(() -> neverReady(snapshot, pod)));
@@ -68,7 +68,7 @@ final class PodFailures {
                 .notBefore(pod.stoppingSince().orElseThrow().plus(STOPPING_PATIENCE), snapshot);
     }
 
-    private static StepResult notStarting(Snapshot snapshot, BrokerPod pod) {
+    private static StepResult notStarting(Snapshot snapshot, Pods pods, BrokerPod pod) {
         if (pod.startFailure().isEmpty()) {
             return StepResult.NONE;
         }
@@ -78,7 +78,8 @@ final class PodFailures {
         StepResult result = stall(reason, problem);
         if (reason.equals(StartFailure.CRASH_LOOP)) {
             StepResult readLog = StepResult.run(new ReadBootFailure(pod)).onlyIf(pod.hasRun());
-            result = stall(reason, problem + afterCrash(snapshot, pod)).and(readLog);
+            result = stall(reason, problem + afterCrash(snapshot, pod) + volumeAdvice(snapshot, pods, pod))
+                    .and(readLog);
         } else if (reason.equals(StartFailure.UNSCHEDULABLE)) {
             String message = problem + " Add capacity, or relax the requests and the affinity";
             result = StepResult.causeThatStallsAt(failure.since().plus(RECOVERY_PATIENCE), snapshot, reason, message);
@@ -97,6 +98,15 @@ final class PodFailures {
                 ? "and keep the image: the new release may have migrated the node's data already"
                 : "or revert the last change";
         return cause.map(", because "::concat).orElse("; its log says why") + ". Correct that, " + wayOut;
+    }
+
+    /** The other nodes' Khepri writes to an empty node while it boots, and RabbitMQ does not always survive that. */
+    private static String volumeAdvice(Snapshot snapshot, Pods pods, BrokerPod pod) {
+        if (pods.ready().isEmpty() || !PendingBackfill.isStillEmpty(snapshot, pod)) {
+            return "";
+        }
+        return ". A failed first boot can also leave a new volume unusable: if nothing has changed and the pod has"
+                + " never been ready, delete its claim and its pod";
     }
 
     /** Under pause_minority the remaining nodes stop too, so there may be no broker left to say so. */

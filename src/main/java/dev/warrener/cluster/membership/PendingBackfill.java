@@ -75,7 +75,7 @@ public record PendingBackfill(
      * Whether the pod started empty and has not joined and been filled since, so that no client can have put anything
      * there.
      */
-    static boolean isStillEmpty(Snapshot snapshot, BrokerPod pod) {
+    public static boolean isStillEmpty(Snapshot snapshot, BrokerPod pod) {
         Optional<PendingBackfill> stored = pod.startedEmpty() ? storedOn(snapshot.cluster()) : Optional.empty();
         return pod.startedEmpty() && !stored.map(known -> known.hasTakenIn(pod)).orElse(pod.ready());
     }
