@@ -3,7 +3,9 @@ package dev.warrener.app;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.warrener.broker.BrokerErrors;
 import dev.warrener.broker.ManagementClient;
+import dev.warrener.broker.Transport;
 import dev.warrener.cluster.ClusterController;
 import dev.warrener.cluster.WarmUp;
 import dev.warrener.kube.Failures;
@@ -13,6 +15,7 @@ import dev.warrener.kube.cache.Informers;
 import dev.warrener.kube.cache.References;
 import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiClient;
+import dev.warrener.kube.client.ApiConnection;
 import dev.warrener.kube.client.Fence;
 import dev.warrener.kube.client.KubeConfigs;
 import dev.warrener.kube.exec.Exec;
@@ -87,7 +90,7 @@ final class Operator {
         loop = RxHelper.scheduler(vertx.getOrCreateContext());
         PrometheusMeterRegistry metrics = metrics(leading);
         MemoryBudget budget = budget(metrics);
-        ApiClient api = new ApiClient(kubeConfig, vertx, loop, metrics, budget);
+        ApiClient api = new ApiClient(ApiConnection.of(kubeConfig, vertx, loop), loop, metrics, budget);
         informers = new Informers(api, loop, settings.namespaces(), settings.shard(), Informers.SILENCE_LIMIT);
 
         String namespace = requireNonNullElse(
@@ -102,7 +105,7 @@ final class Operator {
         Writer writer = new Writer(informers, fence, metrics);
         ControllerContext context = new ControllerContext(
                 loop, Clock.systemUTC(), metrics, api, informers, secrets, fence, writer, new Exec(api, fence, loop));
-        ManagementClient management = new ManagementClient(vertx, loop, metrics, budget);
+        var management = new ManagementClient(new Transport(vertx, loop, budget), new BrokerErrors(metrics));
         ClusterController clusters = new ClusterController(context, management, settings.clusterSettings());
         controllers.add(clusters);
         settings.topology.settings().ifPresent(chosen -> controllers.add(new Topology(context, management, chosen)));

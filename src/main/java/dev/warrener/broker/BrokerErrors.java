@@ -5,9 +5,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 
 /** Counts the calls to the management API that went wrong. */
-record BrokerErrors(MeterRegistry registry) {
+public record BrokerErrors(MeterRegistry registry) {
 
-    BrokerErrors {
+    public BrokerErrors {
         // Each series starts at zero, so that a rate sees its first error.
         List.of("no_answer", "unauthorized", "rejected", "server_error").forEach(cause -> counter(registry, cause));
     }

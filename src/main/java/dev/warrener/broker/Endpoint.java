@@ -30,18 +30,6 @@ public record Endpoint(
         }
     }
 
-    public Endpoint(
-            String namespace,
-            String address,
-            int port,
-            String hostName,
-            String pathPrefix,
-            boolean tls,
-            String trustedPem,
-            Credentials credentials) {
-        this(namespace, address, port, hostName, pathPrefix, tls, trustedPem, credentials, Optional.empty());
-    }
-
     @Override
     public String toString() {
         return address.equals(hostName) ? address + ":" + port : "%s:%d (%s)".formatted(address, port, hostName);

@@ -3,13 +3,9 @@ package dev.warrener.broker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.kube.Failures;
-import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.TooLargeException;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.ConnectTimeoutException;
-import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
-import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -24,10 +20,6 @@ import tools.jackson.databind.JsonNode;
 /** Calls RabbitMQ's management API, over pooled connections and with a deadline. Use it on the event loop only. */
 public record ManagementClient(Transport transport, BrokerErrors errors) {
     public static final Duration DEADLINE = Duration.ofSeconds(10);
-
-    public ManagementClient(Vertx vertx, Scheduler loop, MeterRegistry metrics, MemoryBudget budget) {
-        this(new Transport(vertx, loop, budget), new BrokerErrors(metrics));
-    }
 
     public Single<Reply> get(Endpoint endpoint, String... path) {
         return call(endpoint, HttpMethod.GET, List.of(path), null);

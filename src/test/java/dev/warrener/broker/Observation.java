@@ -15,6 +15,7 @@ import io.vertx.core.VertxOptions;
 import io.vertx.rxjava3.RxHelper;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
@@ -85,8 +86,10 @@ public record Observation(Map<String, Response> http, Map<String, JsonNode> scri
         Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
         try (Gate gate = new Gate(LOOPBACK, 0, broker)) {
             Scheduler loop = RxHelper.scheduler(vertx.getOrCreateContext());
-            var client = new ManagementClient(vertx, loop, new SimpleMeterRegistry(), MemoryBudget.ofHeap());
-            var endpoint = new Endpoint("", LOOPBACK, gate.port(), "mq-server-0", "", false, "", user);
+            var client = new ManagementClient(
+                    new Transport(vertx, loop, MemoryBudget.ofHeap()), new BrokerErrors(new SimpleMeterRegistry()));
+            var endpoint =
+                    new Endpoint("", LOOPBACK, gate.port(), "mq-server-0", "", false, "", user, Optional.empty());
             return question.apply(new NodeApi(client, endpoint))
                     .subscribeOn(loop)
                     .blockingGet();

@@ -88,7 +88,16 @@ class TransportTest {
 
         Reply answer = new Transport(vertx, Schedulers.single(), MemoryBudget.ofHeap())
                 .send(
-                        new Endpoint("", DIALLED, port, host, "", true, pem, new Credentials("user", "password")),
+                        new Endpoint(
+                                "",
+                                DIALLED,
+                                port,
+                                host,
+                                "",
+                                true,
+                                pem,
+                                new Credentials("user", "password"),
+                                Optional.empty()),
                         new Transport.Request(HttpMethod.GET, "/", Map.of(), null, Duration.ofMinutes(1)))
                 .blockingGet();
 
@@ -184,7 +193,8 @@ class TransportTest {
     }
 
     private Single<Reply> get(int port, Optional<Rows> rows) {
-        var endpoint = new Endpoint("", DIALLED, port, "mq", "", false, "", new Credentials("user", "password"));
+        var endpoint = new Endpoint(
+                "", DIALLED, port, "mq", "", false, "", new Credentials("user", "password"), Optional.empty());
         var request = new Transport.Request(HttpMethod.GET, "/", Map.of("X-Token", "t"), null, Duration.ofMinutes(1));
         return transport.send(endpoint, request, rows).subscribeOn(loop).unsubscribeOn(loop);
     }

@@ -7,6 +7,7 @@ import dev.warrener.kube.cache.Cache;
 import dev.warrener.kube.cache.Informers;
 import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiClient;
+import dev.warrener.kube.client.ApiConnection;
 import dev.warrener.kube.client.Fence;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.testing.TestCluster;
@@ -46,7 +47,7 @@ public final class Rig implements AutoCloseable {
                 .withMasterUrl(server)
                 .withAutoConfigure(false)
                 .build();
-        api = new ApiClient(config, vertx, loop, metrics, budget);
+        api = new ApiClient(ApiConnection.of(config, vertx, loop), loop, metrics, budget);
         informers = new Informers(api, loop, namespaces, Shard.EVERYTHING, silenceLimit);
         writer = new Writer(informers, Fence.OPEN, metrics);
     }

@@ -8,6 +8,7 @@ import dev.warrener.kube.cache.Informers;
 import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiClient;
+import dev.warrener.kube.client.ApiConnection;
 import dev.warrener.kube.client.Fence;
 import dev.warrener.kube.client.Received;
 import dev.warrener.kube.client.Request;
@@ -45,7 +46,7 @@ public final class Inspector {
         Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(files));
         MeterRegistry metrics = new SimpleMeterRegistry();
         Scheduler loop = Schedulers.single();
-        api = new ApiClient(config, vertx, loop, metrics, MemoryBudget.ofHeap());
+        api = new ApiClient(ApiConnection.of(config, vertx, loop), loop, metrics, MemoryBudget.ofHeap());
         Informers noCaches = new Informers(api, loop, List.of(), Shard.EVERYTHING, Informers.SILENCE_LIMIT);
         dryRun = new Writer(noCaches, Fence.OPEN, metrics).dryRun();
     }

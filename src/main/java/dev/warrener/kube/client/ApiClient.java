@@ -16,14 +16,12 @@ import dev.warrener.limit.JsonLimits;
 import dev.warrener.limit.JsonStream;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.TooLargeException;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
-import io.vertx.core.Vertx;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,10 +33,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Calls to the API server. Every response is read as it arrives, within {@link ObjectLimits} and the memory budget. */
 public record ApiClient(ApiConnection connection, Scheduler loop, MeterRegistry metrics, MemoryBudget budget) {
-    public ApiClient(Config config, Vertx vertx, Scheduler loop, MeterRegistry metrics, MemoryBudget budget) {
-        this(ApiConnection.of(config, vertx, loop), loop, metrics, budget);
-    }
-
     /** Reads past every cache. Empty if there is no such object; a failure if it is past a limit. */
     public Single<Optional<KubeObject>> read(Ref ref) {
         return readWhole(ref).map(found -> found.map(json -> KubeObject.of(ref.kind(), json)));

@@ -31,7 +31,7 @@ import tools.jackson.databind.JsonNode;
  * The adapter from fabric8's HTTP client, which brings credentials and TLS, to RxJava on the event loop. fabric8's DSL
  * is not used, because it blocks.
  */
-record ApiConnection(HttpClient http, String server, Scheduler loop) {
+public record ApiConnection(HttpClient http, String server, Scheduler loop) {
     /** What a response says before its body. */
     record Head(int code, boolean isJson, Duration retryAfter) {
         boolean isSuccess() {
@@ -42,7 +42,7 @@ record ApiConnection(HttpClient http, String server, Scheduler loop) {
     /** The next chunk is asked for only when the last has been taken in, so that none pile up. */
     private record Arrival(@Nullable Head head, List<ByteBuffer> chunk, AsyncBody source) {}
 
-    static ApiConnection of(Config config, Vertx vertx, Scheduler loop) {
+    public static ApiConnection of(Config config, Vertx vertx, Scheduler loop) {
         // fabric8's own retries repeat POSTs and ignore Retry-After: retrying is left to the callers.
         config.setRequestRetryBackoffLimit(0);
         HttpClient http = new Vertx5HttpClientFactory(vertx).newBuilder(config).build();
