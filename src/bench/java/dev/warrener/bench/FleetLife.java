@@ -75,7 +75,7 @@ final class FleetLife {
                 Site.path("v1", "serviceaccounts/NAME-server"),
                 Site.path("apps/v1", "statefulsets/NAME-server"));
         Instant start = Instant.now();
-        double passes = operator.passes();
+        double reconciles = operator.reconciles();
         int changes = size * 10;
         Load.each(
                 changes,
@@ -91,13 +91,13 @@ final class FleetLife {
         add(
                 changes + " irrelevant changes, writes",
                 site.audit().writesSince(start).size());
-        add(changes + " irrelevant changes, passes", operator.passes() - passes);
+        add(changes + " irrelevant changes, reconciles", operator.reconciles() - reconciles);
     }
 
     /** A fifth of the clusters have a pod on each of three nodes, which are drained in turn. */
     private void upgradeNodes(SimulatedNodes nodes) {
         Instant start = Instant.now();
-        double passes = operator.passes();
+        double reconciles = operator.reconciles();
         int clusters = size / 5;
         for (int ordinal : IntStream.range(0, Fleet.NODES).toArray()) {
             Load.each(clusters, cluster -> nodes.evict(Fleet.pod(cluster, ordinal)));
@@ -109,7 +109,7 @@ final class FleetLife {
         add(pods + " pods replaced, writes", writes.size());
         add(pods + " pods replaced, child writes", (double)
                 writes.stream().filter(Audit.Request::isChildWrite).count());
-        add(pods + " pods replaced, passes a pod", (operator.passes() - passes) / pods);
+        add(pods + " pods replaced, reconciles a pod", (operator.reconciles() - reconciles) / pods);
     }
 
     /** Round the clusters that are not edited, a pod fails its probe; in the next round it passes again. */
@@ -144,7 +144,7 @@ final class FleetLife {
     private void restartAndAwaitFirstPass() {
         operator.stop();
         operator.start();
-        Load.until("the operator has begun", Duration.ofMillis(250), () -> operator.passes() > 0);
+        Load.until("the operator has begun", Duration.ofMillis(250), () -> operator.reconciles() > 0);
     }
 
     private void timeEdits(String when) {

@@ -87,7 +87,7 @@ record Site(Path folder, Http api, Audit audit, Subject operator) {
         }
     }
 
-    /** Waits until the operator has written nothing for some seconds, and has no pass queued or running. */
+    /** Waits until the operator has written nothing for some seconds, and has no reconcile queued or running. */
     void awaitCalm() {
         Instant start = Instant.now();
         Duration silence = Duration.ofSeconds(5);

@@ -73,7 +73,7 @@ final class Subject {
         api.send("DELETE", Site.path("coordination.k8s.io/v1", "leases"), "").required();
     }
 
-    double passes() {
+    double reconciles() {
         return sum(PASSES);
     }
 

@@ -94,10 +94,10 @@ class StaleCacheIT {
                 .isEqualTo(successor.at("/metadata/uid"));
     }
 
-    /** Pods that come and go keep the passes coming, whatever the operator makes of the rest. */
+    /** Pods that come and go keep the reconciles coming, whatever the operator makes of the rest. */
     private void awaitPasses(int count) {
-        double before = passes();
-        Wait.until(count + " more passes have run", () -> {
+        double before = reconciles();
+        Wait.until(count + " more reconciles have run", () -> {
             namespace.apply("""
                     apiVersion: v1
                     kind: Pod
@@ -108,11 +108,11 @@ class StaleCacheIT {
                     """.formatted(copy.name()));
             // The StatefulSet controller may delete it first, which this client does not take for an error.
             namespace.client().pods().withName(statefulSet + "-9").delete();
-            return passes() >= before + count;
+            return reconciles() >= before + count;
         });
     }
 
-    private double passes() {
+    private double reconciles() {
         return bed.operator.metrics().sum("warrener_reconciles_total", "controller=cluster");
     }
 
