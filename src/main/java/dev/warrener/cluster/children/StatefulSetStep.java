@@ -1,8 +1,8 @@
 package dev.warrener.cluster.children;
 
 import dev.warrener.api.cluster.ClusterSpec;
+import dev.warrener.cluster.membership.Scaling;
 import dev.warrener.cluster.membership.ScalingStep;
-import dev.warrener.cluster.membership.Size;
 import dev.warrener.cluster.membership.UsedClaims;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
@@ -76,13 +76,13 @@ public record StatefulSetStep(
             return (takesOver ? sync(pods, pods.wanted()) : StepResult.NONE).with(Progress.NONE);
         }
         StepResult expansion = new VolumeExpansionStep(snapshot, settings).begin(template.model(), pods.statefulSet());
-        Size size = new ScalingStep(cluster).plan();
+        Scaling scaling = new ScalingStep(cluster).plan();
         StepResult.With<Boolean> mayScale =
-                size.replicas() == 0 ? TeardownStep.beforeAllStop(cluster) : StepResult.NONE.with(true);
-        StepResult synced = sync(pods, mayScale.value() ? size.replicas() : pods.wanted());
+                scaling.replicas() == 0 ? TeardownStep.beforeAllStop(cluster) : StepResult.NONE.with(true);
+        StepResult synced = sync(pods, mayScale.value() ? scaling.replicas() : pods.wanted());
         boolean isInPlace = synced.isInPlace(snapshot.names().statefulSet());
-        Progress progress = new Progress(size.isScaling(), isInPlace, template.inherits(pods.revision()));
-        return expansion.and(size.result(), mayScale.result(), synced).with(progress);
+        Progress progress = new Progress(scaling.isUnderWay(), isInPlace, template.inherits(pods.revision()));
+        return expansion.and(scaling.result(), mayScale.result(), synced).with(progress);
     }
 
     private boolean podsCanStart() {

@@ -33,19 +33,19 @@ record Decommission(RunningCluster cluster, int ordinal) {
             + " run rabbitmqctl forget_cluster_node yourself";
 
     /** The first four steps. */
-    Size plan() {
+    Scaling plan() {
         IntStream ordinals =
                 IntStream.iterate(ordinal, next -> next >= cluster.model().replicas(), next -> next - 1);
         List<String> leaving = ordinals.mapToObj(cluster.names()::node).toList();
         Optional<BrokerPod> via = podToAsk();
         // With no broker to ask, whatever brings a node back must not be held up.
-        Size unread = Size.of(neverStarted() ? ordinal : ordinal + 1, via.isPresent());
+        Scaling unread = Scaling.of(neverStarted() ? ordinal : ordinal + 1, via.isPresent());
         if (via.isEmpty()) {
             return unread.and(progress());
         }
         MemberChanges changes = MemberChanges.of(cluster.snapshot(), via.get(), Placement.Purpose.LEAVING, leaving);
-        Optional<Size> size = changes.placement().map(placement -> checkNode(changes, placement));
-        return size.orElse(unread).after(changes.poll()).and(progress());
+        Optional<Scaling> scaling = changes.placement().map(placement -> checkNode(changes, placement));
+        return scaling.orElse(unread).after(changes.poll()).and(progress());
     }
 
     /** The last step. A reset node joins again if its container restarts before its pod goes. */
@@ -63,11 +63,11 @@ record Decommission(RunningCluster cluster, int ordinal) {
      * The placement shows neither a node that has another name nor what a node holds outside the cluster. So a node that
      * is starting is given time to join, and one that runs by itself is left to {@link RejoinStep}.
      */
-    private Size checkNode(MemberChanges changes, Placement placement) {
+    private Scaling checkNode(MemberChanges changes, Placement placement) {
         Optional<StatusReason> misnamed =
                 Objections.unknownName(cluster.names(), placement.members(), ordinal, BY_HAND);
         if (misnamed.isPresent()) {
-            return keepPod(isLeaving()).and(StepResult.waitFor(misnamed.get()));
+            return Scaling.of(ordinal + 1, isLeaving()).and(StepResult.waitFor(misnamed.get()));
         }
         if (pod().isEmpty()) {
             return remove(changes, placement);
@@ -76,7 +76,9 @@ record Decommission(RunningCluster cluster, int ordinal) {
         // A node that is being reset, or that has never held anything, need not be able to answer.
         boolean mayBeSilent = !pod.ready() && (isLeaving() || PendingBackfill.isStillEmpty(cluster.snapshot(), pod));
         StepResult asking = StepResult.of(Effect.Poll.UNREADY_PODS).onlyIf(!pod.ready() && !mayBeSilent);
-        Size unsure = keepPod(isLeaving() || cluster.statuses().isEmpty()).and(asking);
+        Scaling unsure = Scaling.of(
+                        ordinal + 1, isLeaving() || cluster.statuses().isEmpty())
+                .and(asking);
 
         Optional<NodeStatuses> statuses = cluster.statuses()
                 .filter(found ->
@@ -95,14 +97,13 @@ record Decommission(RunningCluster cluster, int ordinal) {
         return isOnItsOwn ? unsure : remove(changes, placement).and(asking);
     }
 
-    private Size remove(MemberChanges changes, Placement placement) {
+    private Scaling remove(MemberChanges changes, Placement placement) {
         if (!placement.members().contains(node()) && !placement.hasQueueOn(node())) {
             // The node may yet join before its pod has gone, and only the annotation makes us look again then.
             if (!isLeaving()) {
-                return keepPod(true)
-                        .and(LeavingNode.begin(cluster.object(), ordinal, node() + " is no member and can go"));
+                return keepPod().and(LeavingNode.begin(cluster.object(), ordinal, node() + " is no member and can go"));
             }
-            return changes.isFresh() ? Size.of(ordinal, true) : keepPod(true);
+            return changes.isFresh() ? Scaling.of(ordinal, true) : keepPod();
         }
         List<String> staying = IntStream.range(0, cluster.model().replicas())
                 .mapToObj(cluster.names()::node)
@@ -113,30 +114,29 @@ record Decommission(RunningCluster cluster, int ordinal) {
         return moveAndReset(changes, placement, moves).after(StepResult.from(moves.obstacle(), StepResult::waitFor));
     }
 
-    private Size moveAndReset(MemberChanges changes, Placement placement, MemberMoves.Decision moves) {
+    private Scaling moveAndReset(MemberChanges changes, Placement placement, MemberMoves.Decision moves) {
         if (pod().isEmpty()) {
-            return keepPod(false);
+            return keepPodAndAllowRestarts();
         }
         BrokerPod pod = pod().get();
         // A drained node's members are stopped, so they could not hand anything over.
         if (isLeaving() && !moves.isDone()) {
             BrokerTask revive = new NodeTask.ReviveNode(pod);
             StepResult ended = LeavingNode.end(cluster.object(), pod.name() + " cannot leave after all");
-            return keepPod(true).and(StepResult.run(revive).and(ended.onlyIf(revive.isDone(cluster.snapshot()))));
+            return keepPod().and(StepResult.run(revive).and(ended.onlyIf(revive.isDone(cluster.snapshot()))));
         }
         if (moves.isBlocked() || !othersAreReady(placement)) {
-            return keepPod(false);
+            return keepPodAndAllowRestarts();
         }
         if (!moves.isDone()) {
             StepResult stored = BackfillStep.expectVacated(cluster, ordinal);
-            return keepPod(true).and(stored.and(changes.move(moves.moves())));
+            return keepPod().and(stored.and(changes.move(moves.moves())));
         }
         if (!isLeaving()) {
-            return keepPod(true)
-                    .and(LeavingNode.begin(cluster.object(), ordinal, node() + " holds nothing and can leave"));
+            return keepPod().and(LeavingNode.begin(cluster.object(), ordinal, node() + " holds nothing and can leave"));
         }
         boolean mayLose = new MessageLoss(cluster).isAccepted();
-        return keepPod(true)
+        return keepPod()
                 .and(changes.run(
                         reading -> new MembershipChange.RemoveNode(reading, changes.via(), pod, node(), mayLose)));
     }
@@ -202,8 +202,12 @@ record Decommission(RunningCluster cluster, int ordinal) {
         return listsOthers && !nodes.orElseThrow().outside().contains(pod);
     }
 
-    private Size keepPod(boolean isScaling) {
-        return Size.of(ordinal + 1, isScaling);
+    private Scaling keepPod() {
+        return Scaling.of(ordinal + 1, true);
+    }
+
+    private Scaling keepPodAndAllowRestarts() {
+        return Scaling.of(ordinal + 1, false);
     }
 
     private StepResult progress() {

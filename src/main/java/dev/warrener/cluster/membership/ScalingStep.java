@@ -46,14 +46,14 @@ public record ScalingStep(RunningCluster cluster) {
         return othersBelong ? 2 : 1;
     }
 
-    public Size plan() {
+    public Scaling plan() {
         int now = cluster.pods().wanted();
-        Size size = decide(now, cluster.model().replicas());
-        return size.and(UsedClaims.markUsed(cluster.snapshot(), size.replicas()))
-                .and(size.replicas() == now ? UsedClaims.markUnused(cluster) : StepResult.NONE);
+        Scaling scaling = decide(now, cluster.model().replicas());
+        return scaling.and(UsedClaims.markUsed(cluster.snapshot(), scaling.replicas()))
+                .and(scaling.replicas() == now ? UsedClaims.markUnused(cluster) : StepResult.NONE);
     }
 
-    private Size decide(int now, int wanted) {
+    private Scaling decide(int now, int wanted) {
         if (wanted == 0) {
             return scaleToZero(now);
         }
@@ -65,42 +65,42 @@ public record ScalingStep(RunningCluster cluster) {
                 .and(runsAgain.onlyIf(cluster.pods().all().stream().anyMatch(BrokerPod::running)));
     }
 
-    private Size scale(int now, int wanted) {
+    private Scaling scale(int now, int wanted) {
         Optional<StepResult> cancelled = LeavingNode.storedOn(cluster.object())
                 .filter(ordinal -> ordinal < wanted || ordinal < now - 1 || ordinal > now)
                 .map(this::cancelRemoval);
         if (wanted > now) {
-            return new Size(wanted, cancelled.isPresent(), cancelled.orElse(StepResult.NONE))
+            return new Scaling(wanted, cancelled.isPresent(), cancelled.orElse(StepResult.NONE))
                     .and(BackfillStep.expectAdded(cluster, now, wanted));
         }
         if (cancelled.isPresent()) {
-            return new Size(now, true, cancelled.get());
+            return new Scaling(now, true, cancelled.get());
         }
         if (LeavingNode.isOf(cluster.object(), now)) {
-            return new Size(now, true, new Decommission(cluster, now).confirmGone());
+            return new Scaling(now, true, new Decommission(cluster, now).confirmGone());
         }
-        return wanted < now ? new Decommission(cluster, now - 1).plan() : Size.of(now, false);
+        return wanted < now ? new Decommission(cluster, now - 1).plan() : Scaling.of(now, false);
     }
 
     /** The annotation is for the upstream operator, should the cluster go back to it. */
-    private Size scaleToZero(int now) {
+    private Scaling scaleToZero(int now) {
         boolean isStored = Annotations.number(cluster.object().meta(), Annotations.BEFORE_ZERO)
                 .equals(Optional.of(now));
         StepResult store = StepResult.writeAnnotation(
                 cluster.object(), Annotations.BEFORE_ZERO, Integer.toString(now), "the cluster is about to stop");
-        return new Size(0, false, store.onlyIf(now > 0 && !isStored));
+        return new Scaling(0, false, store.onlyIf(now > 0 && !isStored));
     }
 
     /** Every member comes back, since it may take all of them to have a majority. */
-    private Size startFromZero(int wanted) {
+    private Scaling startFromZero(int wanted) {
         // Pods that stop together are told not to wait for each other, but only while none is wanted.
         if (cluster.pods().anyStopping()) {
-            return Size.of(0, true);
+            return Scaling.of(0, true);
         }
         int members = UsedClaims.members(cluster.snapshot());
         StepResult added =
                 members > 0 && wanted > members ? BackfillStep.expectAdded(cluster, members, wanted) : StepResult.NONE;
-        return new Size(initial(cluster.snapshot(), cluster.model()), true, added);
+        return new Scaling(initial(cluster.snapshot(), cluster.model()), true, added);
     }
 
     /** The spec no longer asks for this removal, or never did. The node may be drained, stopped or reset by now. */
