@@ -39,7 +39,7 @@ class ArchitectureTest {
         "limit,    ''",
         "kube,     pipeline limit",
         "broker,   limit kube",
-        "runtime,  api limit kube broker",
+        "runtime,  api pipeline limit kube broker",
         "upstream, kube runtime",
         "cluster,  api pipeline limit kube broker runtime",
         "topology, api pipeline limit kube broker runtime",

@@ -15,7 +15,6 @@ import dev.warrener.kube.cache.Change;
 import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Pacing;
 import dev.warrener.pipeline.Pipeline;
-import dev.warrener.pipeline.PipelineMetrics;
 import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.pipeline.Urgency;
@@ -33,7 +32,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -50,7 +48,6 @@ public final class ClusterController implements Controller {
     private final ControllerContext context;
     private final ClusterSettings settings;
     private final ClusterCaches caches;
-    private final PipelineMetrics metrics;
     private final Pipeline<Ref> pipeline;
     private final TaskRunner tasks;
     private final HealthPoller poller;
@@ -68,20 +65,13 @@ public final class ClusterController implements Controller {
         caches = new ClusterCaches(context.informers());
         modelCaches = new ModelCacheBudget(context.api().budget());
         brokerStates = new BrokerStateBudget(context.api().budget(), this::brokerAnswered);
-        metrics = new PipelineMetrics(context.metrics(), "cluster");
         gauges = new ClusterMetrics(context.metrics());
         events = new Events(context.writer(), context.clock(), "rabbitmqcluster-controller");
         PodBrokers brokers = new PodBrokers(context, management);
         tasks = new TaskRunner(brokers, this::brokerAnswered);
         poller = new HealthPoller(brokers, this::brokerAnswered);
         limiter = new RolloutLimiter(settings.mostRollsAtOnce(), context.clock(), this::slotFreed);
-        pipeline = new Pipeline<>(
-                Pacing.standard(RECONCILE_TIMEOUT, RECONCILES_AT_ONCE),
-                context.loop(),
-                new Random(),
-                metrics,
-                Ref::namespace,
-                this::reconcile);
+        pipeline = context.pipeline("cluster", Pacing.standard(RECONCILE_TIMEOUT, RECONCILES_AT_ONCE), this::reconcile);
         PublishSubject<Change> changes = PublishSubject.create();
         caches.onChange(changes::onNext);
         // The stream lasts as long as the process. Changes before the start are covered by the first sweep.

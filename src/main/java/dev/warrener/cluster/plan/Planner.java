@@ -124,11 +124,11 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
         }
         boolean nodeHasLeft = LeavingNode.isOf(snapshot.cluster(), pods.get().wanted());
         RunningCluster cluster = RunningCluster.of(snapshot, model, pods.get(), nodeHasLeft);
-        With<Progress> updated = step.update(cluster);
+        With<Progress> updated = step.update(cluster); // This also scales, through ScalingStep.
         return planBrokers(result.and(updated.result()), cluster, spec, updated.value());
     }
 
-    /** Then come the brokers. A change of membership goes before a restart, and never runs at the same time as one. */
+    /** Then come the brokers. A change of membership goes before the restart of a broker that runs. */
     private Plan planBrokers(StepResult earlier, RunningCluster cluster, ValidatedSpec spec, Progress statefulSet) {
         ManagementAccess access = ManagementAccess.of(snapshot, cluster.model());
         With<Boolean> rotation = RotationStep.plan(cluster, access.credentials());

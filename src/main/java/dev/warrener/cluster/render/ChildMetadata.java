@@ -32,7 +32,8 @@ public final class ChildMetadata {
     }
 
     public static Map<String, String> baseLabels(Names names) {
-        return Map.of(NAME_LABEL, names.cluster(), COMPONENT_LABEL, "rabbitmq", PART_OF_LABEL, "rabbitmq");
+        return new TreeMap<>(
+                Map.of(NAME_LABEL, names.cluster(), COMPONENT_LABEL, "rabbitmq", PART_OF_LABEL, "rabbitmq"));
     }
 
     static ObjectMeta of(ClusterModel model, Ref child) {

@@ -2,7 +2,7 @@ package dev.warrener.cluster.step;
 
 import dev.warrener.cluster.observe.Pods;
 
-/** The change of membership that is under way. A cluster has one at a time, and the one that is listed first wins. */
+/** The change of membership that is under way. It is no lock: only the steps that are given it hold back for it. */
 public enum Operation {
     /** Nodes are being added or removed, or the cluster is starting from zero. */
     SCALING,

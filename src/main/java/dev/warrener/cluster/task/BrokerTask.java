@@ -20,12 +20,12 @@ public interface BrokerTask {
     /** Makes the call. What the task learns, besides that it has succeeded, it puts into the state. */
     Completable run(PodBrokers brokers, BrokerState state);
 
-    /** The value of the metrics' {@code kind} label, which must not change. Tasks with one label run one at a time. */
+    /** The value of the metrics' {@code kind} label, which must not change. */
     default String label() {
         return getClass().getSimpleName();
     }
 
-    /** Equal for tasks that must wait for each other. */
+    /** Tasks in one lane run one at a time, and lanes run side by side. */
     default String lane() {
         return label();
     }

@@ -7,11 +7,9 @@ import dev.warrener.kube.Ref;
 import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Pacing;
 import dev.warrener.pipeline.Pipeline;
-import dev.warrener.pipeline.PipelineMetrics;
 import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.pipeline.Urgency;
-import dev.warrener.runtime.ControllerContext;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
@@ -20,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -50,15 +47,7 @@ public final class TaskRunner {
     public TaskRunner(PodBrokers brokers, Consumer<Ref> wake) {
         this.brokers = brokers;
         this.wake = wake;
-        ControllerContext context = brokers.context();
-        PipelineMetrics metrics = new PipelineMetrics(context.metrics(), "broker");
-        pipeline = new Pipeline<>(
-                Pacing.standard(TIMEOUT, CLUSTERS_AT_ONCE),
-                context.loop(),
-                new Random(),
-                metrics,
-                Ref::namespace,
-                this::run);
+        pipeline = brokers.context().pipeline("broker", Pacing.standard(TIMEOUT, CLUSTERS_AT_ONCE), this::run);
     }
 
     /** Replaces the cluster's tasks. A task that has failed before waits out its back-off. */

@@ -15,7 +15,6 @@ import dev.warrener.kube.client.ApiException;
 import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Pacing;
 import dev.warrener.pipeline.Pipeline;
-import dev.warrener.pipeline.PipelineMetrics;
 import dev.warrener.pipeline.Trigger;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.pipeline.Urgency;
@@ -42,7 +41,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -76,9 +74,7 @@ public final class SuperStreamController {
         this.context = context;
         this.resolver = resolver;
         writer = new ResourceWriter(context, events);
-        Pacing pacing = Pacing.standard(Duration.ofMinutes(2), AT_ONCE);
-        PipelineMetrics metrics = new PipelineMetrics(context.metrics(), "superstream");
-        pipeline = new Pipeline<>(pacing, context.loop(), new Random(), metrics, Ref::namespace, this::reconcile);
+        pipeline = context.pipeline("superstream", Pacing.standard(Duration.ofMinutes(2), AT_ONCE), this::reconcile);
     }
 
     /** Call this with the cache of each topology kind, before the cache is filled. */

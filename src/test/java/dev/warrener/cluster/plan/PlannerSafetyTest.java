@@ -9,6 +9,7 @@ import dev.warrener.cluster.membership.NodeTask;
 import dev.warrener.cluster.membership.ReadPlacement;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.kube.Kind;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -80,6 +81,9 @@ class PlannerSafetyTest {
                         .as("%s restarted in %s", node, world)
                         .isFalse();
                 return node.votes() ? Step.RESTART_OF_A_VOTER : Step.OTHER_RESTART;
+            }
+            if (action instanceof Action.Delete delete) {
+                assertThat(delete.target().kind()).as("%s", world).isNotIn(Kind.CLAIM, Kind.POD);
             }
             return Step.NONE;
         }
