@@ -50,9 +50,9 @@ public final class ConflictCheck {
     }
 
     private Optional<Mistake> missingCluster(Input.Resource resource) {
-        JsonNode reference = resource.completed().at("/spec/rabbitmqClusterReference");
+        JsonNode spec = resource.completed().path("spec");
         String waits = " is neither stored nor planned here, so this resource would wait for it";
-        return Resource.brokerIn(reference, resource.ref().namespace())
+        return Resource.brokerIn(spec, resource.ref().namespace())
                 .filter(broker -> broker.kind().equals(Kind.RABBITMQ_CLUSTER) && !inInput.containsKey(broker))
                 .filter(cluster -> missing.computeIfAbsent(cluster, this::isMissing))
                 .map(cluster -> resource.document().mistake("spec.rabbitmqClusterReference", cluster + waits));
