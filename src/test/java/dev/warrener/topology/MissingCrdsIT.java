@@ -6,6 +6,7 @@ import dev.warrener.testing.Manifests;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
@@ -95,13 +96,16 @@ class MissingCrdsIT {
                 .withNamespaced(true)
                 .build();
         var resources = namespace.client().genericKubernetesResources(type);
-        for (var left : resources.inAnyNamespace().list().getItems()) {
-            if (!left.getFinalizers().isEmpty()) {
-                resources
-                        .resource(left)
-                        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\": {\"finalizers\": null}}");
-            }
-        }
+        // A resource of a namespace that is being deleted can go between the list and the patch.
+        Wait.patiently("no resource has a finalizer")
+                .ignoreException(KubernetesClientException.class)
+                .untilAsserted(() -> resources.inAnyNamespace().list().getItems().stream()
+                        .filter(left -> !left.getFinalizers().isEmpty())
+                        .forEach(left -> resources
+                                .resource(left)
+                                .patch(
+                                        PatchContext.of(PatchType.JSON_MERGE),
+                                        "{\"metadata\": {\"finalizers\": null}}")));
         namespace.delete("CustomResourceDefinition", plural + ".rabbitmq.com");
         namespace.awaitGone("CustomResourceDefinition", plural + ".rabbitmq.com");
     }
