@@ -118,10 +118,9 @@ public record NodeApi(ManagementClient client, Endpoint node) {
                 Json.text(overview, "/rabbitmq_version").startsWith("3.")
                         ? check("node-is-mirror-sync-critical")
                         : Single.just(Optional.of(List.of()));
-        return Single.zip(
-                client.get(node, "global-parameters", "internal_cluster_id"),
-                unmirrored,
-                (id, queues) -> NodeReport.Data.of(id.body().path("value"), overview.at(QUEUE_COUNT), queues));
+        return client.get(node, "global-parameters", "internal_cluster_id")
+                .map(reply -> reply.isNotFound() ? reply.body() : reply.required("read the id of its data"))
+                .zipWith(unmirrored, (id, lag) -> NodeReport.Data.of(id.path("value"), overview.at(QUEUE_COUNT), lag));
     }
 
     private Single<NodeReport> report(
