@@ -38,7 +38,7 @@ sealed interface Decision {
                     ? new Completed()
                     : new Blocked(ReadyState.refused("OutcomeUnknown", message), false);
         }
-        for (ObjectKey needed : declaration.needs()) {
+        for (ObjectKey needed : declaration.key().needs()) {
             if (observed.row(needed).isEmpty()) {
                 return waitingFor(needed.toString());
             }

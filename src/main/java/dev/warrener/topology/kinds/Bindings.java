@@ -1,6 +1,7 @@
 package dev.warrener.topology.kinds;
 
 import dev.warrener.api.topology.BindingSpec;
+import dev.warrener.api.topology.BindingSpec.DestinationType;
 import dev.warrener.broker.Call;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
@@ -30,26 +31,19 @@ final class Bindings extends TopologyKind<BindingSpec> {
         return Optional.of(type().keyOf(body(spec)
                 .put("vhost", spec.vhost())
                 .put("source", spec.source())
-                .put("destination_type", destinations(spec).noun())
+                .put("destination_type", spec.destinationType() == DestinationType.QUEUE ? "queue" : "exchange")
                 .put("destination", spec.destination())));
     }
 
     @Override
     protected Single<Declaration> declare(BindingSpec spec, Inputs inputs) {
         ObjectKey binding = key(spec).orElseThrow();
-        Call bind = Call.post(binding.path(), body(spec));
-        return Single.just(Declaration.of(binding, bind, row -> List.of())
-                .needing(ObjectType.EXCHANGES.of(spec.vhost(), spec.source()))
-                .needing(destinations(spec).of(spec.vhost(), spec.destination())));
+        return Single.just(Declaration.of(binding, Call.post(binding.path(), body(spec)), row -> List.of()));
     }
 
     private static ObjectNode body(BindingSpec spec) {
         return Json.object()
                 .put("routing_key", spec.routingKey())
                 .set("arguments", Values.withoutNulls(spec.arguments()));
-    }
-
-    private static ObjectType destinations(BindingSpec spec) {
-        return spec.destinationType() == BindingSpec.DestinationType.QUEUE ? ObjectType.QUEUES : ObjectType.EXCHANGES;
     }
 }

@@ -82,7 +82,6 @@ abstract class Grants<S> extends TopologyKind<S> {
         String user = grantee.presentName(inputs);
         return Single.just(
                 grant(spec, permissionOf(spec, user), user.equals(inputs.login().username()))
-                        .needing(ObjectType.USERS.of(user))
                         .ownedBy(grantee.owner(inputs)));
     }
 }

@@ -14,7 +14,6 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * The object that a resource wants in a broker, and how to compare and repair it.
  *
- * @param needs the objects that must exist first, the outermost first
  * @param reads the objects that {@code drift} looks at
  * @param secrets values that the broker may quote, and we must not
  * @param passwordFrom for a user, the UID and version of the Secret that its password is from
@@ -23,7 +22,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record Declaration(
         ObjectKey key,
-        List<ObjectKey> needs,
         List<ObjectKey> reads,
         Function<Observed, Drift> drift,
         List<String> secrets,
@@ -34,9 +32,7 @@ public record Declaration(
     private static final int COPIES_OF_A_SECRET = 3;
 
     public static Declaration of(ObjectKey key, Function<Observed, Drift> drift) {
-        List<ObjectKey> needs = key.vhost().stream().toList();
-        return new Declaration(
-                key, needs, List.of(key), drift, List.of(), Optional.empty(), Json.object(), Optional.empty());
+        return new Declaration(key, List.of(key), drift, List.of(), Optional.empty(), Json.object(), Optional.empty());
     }
 
     /** An object that is created and repaired by one call. */
@@ -49,28 +45,25 @@ public record Declaration(
         return of(key, Call.put(key.path(), body), row -> Values.differences(body, row));
     }
 
-    public Declaration needing(ObjectKey other) {
-        return new Declaration(key, plus(needs, other), reads, drift, secrets, passwordFrom, status, owner);
-    }
-
     public Declaration reading(ObjectKey other) {
-        return new Declaration(key, needs, plus(reads, other), drift, secrets, passwordFrom, status, owner);
+        List<ObjectKey> more = Stream.concat(reads.stream(), Stream.of(other)).toList();
+        return new Declaration(key, more, drift, secrets, passwordFrom, status, owner);
     }
 
     public Declaration hiding(List<String> values) {
-        return new Declaration(key, needs, reads, drift, values, passwordFrom, status, owner);
+        return new Declaration(key, reads, drift, values, passwordFrom, status, owner);
     }
 
     public Declaration forUser(String secretVersion, ObjectNode fields) {
-        return new Declaration(key, needs, reads, drift, secrets, Optional.of(secretVersion), fields, owner);
+        return new Declaration(key, reads, drift, secrets, Optional.of(secretVersion), fields, owner);
     }
 
     public Declaration ownedBy(Optional<KubeObject> resource) {
-        return new Declaration(key, needs, reads, drift, secrets, passwordFrom, status, resource);
+        return new Declaration(key, reads, drift, secrets, passwordFrom, status, resource);
     }
 
     public List<ObjectKey> objectsToRead() {
-        return Stream.concat(needs.stream(), reads.stream()).toList();
+        return Stream.concat(key.needs().stream(), reads.stream()).toList();
     }
 
     /** A digest of what the declaration takes from outside the spec. Never store it: it covers secret values. */
@@ -82,10 +75,6 @@ public record Declaration(
     public long secretsWeight() {
         return COPIES_OF_A_SECRET
                 * secrets.stream().mapToLong(JsonSize::weightOf).sum();
-    }
-
-    private static List<ObjectKey> plus(List<ObjectKey> list, ObjectKey one) {
-        return Stream.concat(list.stream(), Stream.of(one)).toList();
     }
 
     @Override

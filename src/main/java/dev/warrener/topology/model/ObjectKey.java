@@ -31,6 +31,19 @@ public record ObjectKey(ObjectType table, List<String> key) {
         return table.isInVhost() ? Optional.of(ObjectType.VHOSTS.of(key.get(0))) : Optional.empty();
     }
 
+    /** The objects that must exist before this one can, the outermost first. */
+    public List<ObjectKey> needs() {
+        return switch (table) {
+            case BINDINGS -> {
+                ObjectType destinations = key.get(2).equals("queue") ? ObjectType.QUEUES : ObjectType.EXCHANGES;
+                ObjectKey source = ObjectType.EXCHANGES.of(key.get(0), key.get(1));
+                yield List.of(vhost().orElseThrow(), source, destinations.of(key.get(0), key.get(3)));
+            }
+            case PERMISSIONS, TOPIC_PERMISSIONS -> List.of(vhost().orElseThrow(), ObjectType.USERS.of(name()));
+            default -> vhost().stream().toList();
+        };
+    }
+
     /** The object's name. That of a permission is its user's, and that of a binding is its source's. */
     public String name() {
         return key.get(Math.min(1, key.size() - 1));

@@ -84,7 +84,10 @@ public final class BrokerWorkQueue {
             tenant = Optional.of(resource.namespace());
         }
         resources.put(resource);
-        histories.computeIfAbsent(resource.ref(), unused -> new ResourceHistory());
+        if (histories.putIfAbsent(resource.ref(), new ResourceHistory()) == null) {
+            // A listing in an earlier stage of the first sweep then keeps the rows that this resource will read.
+            resource.named().ifPresent(object -> dependents.put(resource.ref(), object.needs()));
+        }
         enqueueVhostsOf(resource);
     }
 

@@ -230,7 +230,7 @@ class DeclarationsTest {
         Declaration declaration = declare("TopicPermission", "vhost: v, user: u, permissions: {exchange: e}", Map.of());
 
         assertThat(declaration.objectsToRead()).contains(ObjectType.EXCHANGES.of("v", "e"));
-        assertThat(declaration.needs()).containsExactly(ObjectType.VHOSTS.of("v"), ObjectType.USERS.of("u"));
+        assertThat(declaration.key().needs()).containsExactly(ObjectType.VHOSTS.of("v"), ObjectType.USERS.of("u"));
     }
 
     @ParameterizedTest
