@@ -35,9 +35,6 @@ record ApiServerBackend(
     public Optional<Snapshot> observe(LookupResults lookups) {
         return shared.caches().get(cluster).filter(memory::isOf).map(current -> {
             Instant now = shared.context().clock().instant();
-            if (current.meta().deleting()) {
-                memory.previous().sawDeletion(now);
-            }
             return shared.caches()
                     .snapshot(current, lookups, memory, shared.limiter().mayRoll(cluster), generated, now);
         });
@@ -99,7 +96,7 @@ record ApiServerBackend(
         if (action instanceof Action.Restart) {
             return pod.flatMapCompletable(writer()::delete);
         }
-        memory.previous().labelling(shared.context().clock().instant());
+        memory.previous().labelling();
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/labels").put(PodLifecycle.SKIP_LABEL, "true");
         return pod.flatMapSingle(found -> writer().patch(found, patch)).ignoreElement();

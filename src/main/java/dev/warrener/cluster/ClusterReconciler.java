@@ -115,6 +115,9 @@ final class ClusterReconciler {
                 next -> shared.poller().start(cluster, memory.brokers(), next),
                 () -> shared.poller().cancel(cluster));
         shared.tasks().want(cluster, memory.brokers(), plan.tasks());
+        if (snapshot.cluster().meta().deleting()) {
+            memory.previous().teardownWaits(snapshot.now());
+        }
         shared.limiter().settle(cluster, plan.rollout().slot());
         shared.metrics().show(cluster, plan);
         Stream<Ref> inPlace = children.stream()

@@ -24,6 +24,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scenarios end the same when requests fail and caches are stale, and the operator does not storm the server meanwhile. */
 @OnApiServer
@@ -82,9 +84,10 @@ class FailingRequestsIT {
         }
     }
 
-    @Test
     @LongScenario
-    void aDeletionThatIsHeldUpPastItsPatienceStillTellsThePods(TestNamespace namespace) {
+    @ParameterizedTest(name = "the last label is stored: {0}")
+    @ValueSource(booleans = {false, true})
+    void aDeletionThatIsHeldUpPastItsPatienceStillTellsThePods(boolean isStored, TestNamespace namespace) {
         try (Testbed bed = new Testbed(namespace)) {
             bed.operator.start();
             bed.runReferences(List.of(Scenario.DELETE));
@@ -92,10 +95,17 @@ class FailingRequestsIT {
             bed.setUp(copies);
 
             AtomicBoolean throttled = new AtomicBoolean();
-            bed.proxy.intercept((call, server) ->
-                    call.method().equals("PATCH") && call.path().contains("/pods/") && !throttled.getAndSet(true)
-                            ? Answer.failure(429, "TooManyRequests").with("Retry-After", "21")
-                            : server.get());
+            bed.proxy.intercept((call, server) -> {
+                boolean labelsLastPod =
+                        call.method().equals("PATCH") && call.path().matches(".*/pods/.*-2");
+                if (!labelsLastPod || throttled.getAndSet(true)) {
+                    return server.get();
+                }
+                if (isStored) {
+                    assertThat(server.get().isSuccess()).isTrue();
+                }
+                return Answer.failure(429, "TooManyRequests").with("Retry-After", "21");
+            });
             bed.begin(copies);
 
             bed.assertSameEndAsWithoutFaults(copies);

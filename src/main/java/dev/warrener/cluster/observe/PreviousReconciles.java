@@ -12,7 +12,7 @@ import java.util.Set;
 public final class PreviousReconciles {
     private final Map<Ref, Applied> applied = new HashMap<>();
     private Set<String> ownKeys = Set.of();
-    private Instant teardownWaitsSince = Instant.MAX;
+    private Optional<Instant> teardownWaitsSince = Optional.empty();
     private String lastFailure = "";
     private int conflicts;
     private boolean begun;
@@ -55,22 +55,18 @@ public final class PreviousReconciles {
         return isNew;
     }
 
-    /** When this process began to wait for the pods to be told, so that its downtime is not counted. */
-    public Instant teardownWaitsSince() {
+    /** When this process first started the tasks that tell the pods, so that no downtime or failed write is counted. */
+    public Optional<Instant> teardownWaitsSince() {
         return teardownWaitsSince;
     }
 
-    public void sawDeletion(Instant now) {
-        if (now.isBefore(teardownWaitsSince)) {
-            teardownWaitsSince = now;
-        }
+    public void teardownWaits(Instant now) {
+        teardownWaitsSince = teardownWaitsSince.or(() -> Optional.of(now));
     }
 
     /** Restarts the teardown's wait when a pod is labelled, since the label needs time to reach the pod. */
-    public void labelling(Instant now) {
-        if (now.isAfter(teardownWaitsSince)) {
-            teardownWaitsSince = now;
-        }
+    public void labelling() {
+        teardownWaitsSince = Optional.empty();
     }
 
     public Optional<Applied> lastWrite(Ref child) {

@@ -61,9 +61,8 @@ public final class TeardownStep {
                 .filter(pod -> statefulSet.map(pod::isRunBy).orElseGet(() -> pod.isRunByOneNamed(ref.name())))
                 .toList();
         PreStopBypass bypass = PreStopBypass.forGood(snapshot, pods, REASON);
-        Instant finishAt = adopted && bypass.reachedAll()
-                ? snapshot.now()
-                : snapshot.memory().previous().teardownWaitsSince().plus(PATIENCE);
+        Instant since = snapshot.memory().previous().teardownWaitsSince().orElse(snapshot.now());
+        Instant finishAt = adopted && bypass.reachedAll() ? snapshot.now() : since.plus(PATIENCE);
         StepResult claims = new VolumeClaimsStep(snapshot, cluster, statefulSet).beforeDeletion();
         return claims.and(resumed, bypass.result(), finish.notBefore(finishAt, snapshot));
     }
