@@ -102,7 +102,8 @@ class MissingCrdsIT {
                 .untilAsserted(() -> resources.inAnyNamespace().list().getItems().stream()
                         .filter(left -> !left.getFinalizers().isEmpty())
                         .forEach(left -> resources
-                                .resource(left)
+                                .inNamespace(left.getMetadata().getNamespace())
+                                .withName(left.getMetadata().getName())
                                 .patch(
                                         PatchContext.of(PatchType.JSON_MERGE),
                                         "{\"metadata\": {\"finalizers\": null}}")));
