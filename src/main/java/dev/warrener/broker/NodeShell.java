@@ -163,6 +163,12 @@ public record NodeShell(Exec exec, Ref pod) {
         return evaluate("unlist", Json.object().put("node", node), SLOW).ignoreElement();
     }
 
+    /** Keeps this node from taking its vhosts for deleted until those nodes run, or for that long at most. */
+    public Completable guardVhosts(List<String> emptyNodes, Duration longest) {
+        ObjectNode arguments = Json.object().put("seconds", longest.toSeconds()).set("nodes", Json.trees(emptyNodes));
+        return evaluate("guard-vhosts", arguments, QUICK).ignoreElement();
+    }
+
     public Completable touch(String file) {
         return run(List.of("touch", file), QUICK).ignoreElement();
     }

@@ -1,11 +1,14 @@
 package dev.warrener.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.TestNamespace;
+import dev.warrener.testing.Wait;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Volumes that are lost under a queue with no traffic. */
@@ -80,6 +83,44 @@ class LostVolumesIT extends WithRealBrokers {
                 .hasSize(2);
         assertThat(Mq.restarts(mark)).isEmpty();
         idle.assertNothingLost();
+    }
+
+    /** The empty node leaves the cache empty for a moment. Here it is frozen, and that lasts for longer than one check. */
+    @Test
+    @LongScenario
+    void anEmptyNodesBootCostsTheOthersNoClassicQueue() throws Exception {
+        Mq mq = create(3, "4.2.5");
+        Keepsakes keepsakes = Keepsakes.leftWith(brokers, "classic");
+        String host = eval(0, "[node(amqqueue:get_pid(Queue)) || Queue <- rabbit_amqqueue:list()].");
+        int home = IntStream.range(0, 3)
+                .filter(ordinal -> host.contains(node(ordinal)))
+                .findFirst()
+                .orElseThrow();
+        int lost = home == 1 ? 2 : 1;
+
+        loseVolume(lost);
+        Wait.patiently("the empty node is frozen").ignoreExceptions().untilAsserted(() -> signal(lost, "STOP"));
+        await(
+                "the guard is in place",
+                () -> eval(home, "is_pid(whereis(warrener_vhost_guard)).").equals("true"));
+        eval(home, """
+                ok = khepri:unregister_projections(rabbitmq_metadata, [rabbit_khepri_vhost]),
+                timer:sleep(6000),
+                ok = rabbit_khepri:init(false).
+                """);
+        signal(lost, "CONT");
+
+        awaitReady(mq);
+        keepsakes.assertAllThere();
+        await("the vhost is checked again", () -> eval(home, """
+                [Process] = [element(5, Vhost) || Vhost <- ets:tab2list(rabbit_vhost_sup_sup)],
+                {status, _, _, [_, State | _]} = sys:get_status(Process),
+                State.
+                """).equals("running"));
+    }
+
+    private void signal(int ordinal, String name) {
+        brokers.exec(ordinal, "bash", "-c", "kill -s \"$0\" \"$(cat /var/lib/rabbitmq/mnesia/rabbit@*.pid)\"", name);
     }
 
     private void replaceVolume(Mq mq, int ordinal) {

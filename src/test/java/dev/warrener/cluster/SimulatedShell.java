@@ -52,6 +52,7 @@ record SimulatedShell(SimulatedCluster cluster, String pod) {
     private JsonNode script(String name, JsonNode arguments) {
         return switch (name) {
             case "report" -> report();
+            case "guard-vhosts" -> Json.tree(false);
             case "login" -> Manifests.parseOne("""
                         authenticators: [rabbit_auth_backend_internal]
                         authorizers: [rabbit_auth_backend_internal]

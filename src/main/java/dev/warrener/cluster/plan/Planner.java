@@ -16,6 +16,7 @@ import dev.warrener.cluster.membership.LeavingNode;
 import dev.warrener.cluster.membership.RejoinStep;
 import dev.warrener.cluster.membership.RepairStep;
 import dev.warrener.cluster.membership.SplitBrain;
+import dev.warrener.cluster.membership.VhostGuardStep;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.Lookup;
 import dev.warrener.cluster.observe.MissingInput;
@@ -146,7 +147,8 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
                 ? new RolloutStep(cluster, spec, operation, statefulSet.restartIsInherited()).plan()
                 : StepResult.NONE.with(RolloutState.UNKNOWN);
 
-        StepResult result = earlier.and(rotation.result(), health, rejoin, backfill.result())
+        StepResult result = earlier.and(
+                        rotation.result(), health, rejoin, VhostGuardStep.plan(cluster), backfill.result())
                 .and(RepairStep.plan(cluster, operation, rejoin), rollout.result())
                 .and(HealthStep.warnOfTooFewMembers(cluster), TeardownStep.ofStoppingPods(cluster));
         result = result.and(
