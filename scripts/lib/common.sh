@@ -42,6 +42,13 @@ build_image() {
   maven jar:jar jib:buildTar -Djib.disableUpdateChecks=true "$@"
 }
 
+# An S3 server, and the restic of the lab's image.
+install_backup_tools() {
+  WARRENER_MINIO=$(conda_tool minio minio-server 2025.01.20.14.49.07)
+  WARRENER_RESTIC=$(conda_tool restic restic 0.18.1)
+  export WARRENER_MINIO WARRENER_RESTIC
+}
+
 # conda_tool PROGRAM PACKAGE VERSION: installs it on first use, and prints its path.
 conda_tool() {
   local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/warrener/$1-$3

@@ -7,12 +7,12 @@ lab_can_run_nodes() { ((EUID == 0)) && [[ -d /sys/fs/cgroup/memory ]]; }
 lab_up() {
   lab up --nodes 3 >/dev/null
   lab_import_rabbitmq "$RABBITMQ_VERSION"
+  lab_has_image restic: || lab image restic >/dev/null
 }
 
-lab_import_rabbitmq() {
-  [[ $(lab kubectl get node node-2 --output 'jsonpath={.status.images}') == */rabbitmq:$1-management* ]] ||
-    lab image rabbitmq "$1" >/dev/null
-}
+lab_has_image() { [[ $(lab kubectl get node node-2 --output 'jsonpath={.status.images}') == */"$1"* ]]; }
+
+lab_import_rabbitmq() { lab_has_image "rabbitmq:$1-management" || lab image rabbitmq "$1" >/dev/null; }
 
 lab_down() { lab down; }
 
