@@ -17,6 +17,8 @@ resources:
   - crds/rabbitmq.com_topicpermissions.yaml
   - crds/rabbitmq.com_users.yaml
   - crds/rabbitmq.com_vhosts.yaml
+  - crds/warrener.dev_rabbitmqbackups.yaml
+  - crds/warrener.dev_rabbitmqbackupschedules.yaml
   - rbac/service-account.yaml
   - rbac/cluster-role.yaml
   - rbac/leader-election-role.yaml

@@ -18,10 +18,12 @@ spec:
     - name: after
       expression: string(object.?spec.?persistence.?storage.orValue('10Gi'))
   validations:
-    - expression: "!quantity(variables.after).isLessThan(quantity(variables.before))"
+    - expression: >-
+        object.?spec.?persistence.?replaceVolumes.orValue(false) ||
+        !quantity(variables.after).isLessThan(quantity(variables.before))
       messageExpression: >-
         'spec.persistence.storage is lowered from ' + variables.before + ' to ' + variables.after
-        + ', but volumes cannot shrink: those that exist keep their size'
+        + ', but volumes cannot shrink: those that exist keep their size, unless spec.persistence.replaceVolumes is true'
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

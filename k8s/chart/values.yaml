@@ -7,6 +7,21 @@ topology:
   # Serve queues, users and the other topology kinds. Off: no rights to them, no watches, and no new CRDs.
   enabled: true
 
+backup:
+  # Serve RabbitmqBackups and their schedules. Off: no rights to them, no watches, and no new CRDs.
+  enabled: true
+  # For the Jobs of backups and restores. It needs restic 0.18 or later, a shell and jq.
+  image:
+    registry: ""
+    repository: restic/restic
+    tag: 0.18.1
+    digest: ""
+
+volumeMoves:
+  # Grant what spec.persistence.replaceVolumes needs, which includes patching PersistentVolumes: true, false, or auto to
+  # do so unless watchNamespaces is set.
+  enabled: auto
+
 crds:
   # Install the CRDs that are missing, and upgrade those of this release. None is ever deleted.
   enabled: true
@@ -14,15 +29,17 @@ crds:
   adopt: false
 
 admission:
-  # What the API server does when spec.persistence.storage is lowered: warn, deny or none. The operator keeps the size
-  # in any case. deny also refuses a rollback after a growth.
+  # What the API server does when spec.persistence.storage is lowered without replaceVolumes: warn, deny or none. The
+  # operator keeps the size in any case. deny also refuses a rollback after a growth.
   storageShrink: warn
   # Lets the operator hurry a namespace's deletion, with a policy that keeps it from touching any other namespace.
   # Cluster-wide installs only.
   hurryDeletedNamespaces: true
+  # The policy behind spec.deletionProtection: true, false, or auto to install it unless the release has no other policy.
+  deletionProtection: auto
 
 global:
-  # Replaces the registry of all three images below, as in mirror.example.com:5000/rabbitmq.
+  # Replaces the registry of every image in these values, as in mirror.example.com:5000/rabbitmq.
   imageRegistry: ""
 
 # In each image, a digest wins over the tag.

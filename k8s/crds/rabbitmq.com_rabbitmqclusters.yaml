@@ -135,7 +135,7 @@ spec:
                 type: object
                 properties:
                   storage:
-                    description: "The size of each node's volume. It can grow if the storage class allows expansion; a shrink is refused. With 0 there are no claims, and a node's data goes with its pod."
+                    description: "The size of each node's volume. It can grow if the storage class allows expansion, and shrinks only with `replaceVolumes`. With 0 there are no claims, and a node's data goes with its pod."
                     x-kubernetes-int-or-string: true
                     anyOf:
                     - type: integer
@@ -143,7 +143,7 @@ spec:
                     pattern: "^[+-]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+))?$"
                     default: 10Gi
                   storageClassName:
-                    description: "The storage class of the claims; when absent, the Kubernetes cluster's default, and when empty, no class. A change after creation is refused."
+                    description: "The storage class of the claims; when absent, the Kubernetes cluster's default, and when empty, no class. A change after creation needs `replaceVolumes`."
                     type: string
                   emptyDir:
                     description: The volume that holds the data when `storage` is 0.
@@ -159,6 +159,9 @@ spec:
                         - type: integer
                         - type: string
                         pattern: "^[+-]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+))?$"
+                  replaceVolumes:
+                    description: "Carry out a smaller size or another storage class, also in the override's claim templates, by copying each node's data to a new volume. The nodes stop for that, one at a time."
+                    type: boolean
                 default:
                   storage: 10Gi
               resources:
@@ -5212,6 +5215,41 @@ spec:
                     description: Whether a cluster of several nodes gets a PodDisruptionBudget that lets one pod be evicted at a time. It gets none anyway if another budget covers its pods.
                     type: boolean
                     default: true
+              restore:
+                description: Fills a new cluster from a backup before it serves a client. It does nothing once the cluster exists.
+                type: object
+                properties:
+                  repository:
+                    description: The repository that holds the backup. It is only read.
+                    type: object
+                    properties:
+                      secretName:
+                        description: "A Secret with restic's own variables: `RESTIC_REPOSITORY`, `RESTIC_PASSWORD` and the store's keys. Its keys are also files in `/secret`, for a variable that takes a path."
+                        type: string
+                        maxLength: 253
+                      claimName:
+                        description: "A PersistentVolumeClaim that holds the repository, in place of `RESTIC_REPOSITORY`. With no `secretName`, the repository has no password."
+                        type: string
+                        maxLength: 253
+                    x-kubernetes-validations:
+                    - rule: (has(self.secretName) && self.secretName != '') || (has(self.claimName) && self.claimName != '')
+                      message: "give secretName, claimName or both"
+                  backup:
+                    description: "`latest`, or the `status.id` of a RabbitmqBackup."
+                    type: string
+                    maxLength: 100
+                    default: latest
+                  contents:
+                    description: "When absent, all that the backup holds is restored. `Definitions` leaves its messages out, which lets it go into any cluster. With `Everything`, `latest` is the latest backup that has messages."
+                    type: string
+                    enum:
+                    - Definitions
+                    - Everything
+                required:
+                - repository
+              deletionProtection:
+                description: "While this is true, the API server refuses to delete the cluster, its claims or its namespace, and the operator deletes only those of its queues that are empty."
+                type: boolean
             default: {}
           status:
             type: object
@@ -5336,5 +5374,36 @@ spec:
               version:
                 description: "The RabbitMQ version of the nodes; during an upgrade, both, separated by a comma."
                 type: string
+              restore:
+                description: How far `spec.restore` has got.
+                type: object
+                properties:
+                  phase:
+                    description: '`Fetching` comes before any broker starts. During `Importing` the brokers run with no client Service.'
+                    type: string
+                    enum:
+                    - Fetching
+                    - Importing
+                    - Done
+                  backup:
+                    description: "The ID of the backup, once it is chosen."
+                    type: string
+                  contents:
+                    description: What is restored of that backup.
+                    type: string
+                    enum:
+                    - Definitions
+                    - Everything
+                required:
+                - phase
+              volumeMove:
+                description: Present while volumes are being moved. The `Ready` condition says what is happening.
+                type: object
+                properties:
+                  remaining:
+                    description: "The pods whose volumes have yet to be moved, or whose move has not ended."
+                    type: array
+                    items:
+                      type: string
             required:
             - conditions

@@ -41,7 +41,15 @@ rules:
     verbs: [get]
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
-    verbs: [list, watch, patch]
+    verbs: [get, list, watch, create, patch, delete]
+  # Jobs carry the data of backups, restores and volume moves.
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [list, create, delete]
+  # To bind a claim's name to the copy of its volume. Optional; ../admission confines the patch to brokers' volumes.
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [list, patch]
   - apiGroups: [""]
     resources: [events]
     verbs: [list, watch, create]
@@ -68,6 +76,17 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     verbs: [get]
+
+  # These can go with --backup=false. It creates and deletes only the backups of schedules.
+  - apiGroups: [warrener.dev]
+    resources: [rabbitmqbackups]
+    verbs: [get, list, watch, create, delete]
+  - apiGroups: [warrener.dev]
+    resources: [rabbitmqbackupschedules]
+    verbs: [get, list, watch]
+  - apiGroups: [warrener.dev]
+    resources: [rabbitmqbackups/status, rabbitmqbackupschedules/status]
+    verbs: [patch]
 
   # The rest is for messaging topology, and can go with --topology=false.
   - apiGroups: [rabbitmq.com]

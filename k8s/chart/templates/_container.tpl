@@ -24,6 +24,12 @@ env:
   {{- if not $values.topology.enabled }}
   - {name: ENABLE_TOPOLOGY, value: "false"}
   {{- end }}
+  {{- if not (include "warrener.backsUp" .root) }}
+  - {name: BACKUP, value: "false"}
+  {{- end }}
+  {{- $restic := dig "image" dict ($values.backup | default dict) | default (dict "repository" "restic/restic" "tag" "0.18.1") }}
+  - name: BACKUP_IMAGE
+    value: {{ include "warrener.image" (list .root $restic) | quote }}
   {{- if include "warrener.onOpenShift" (dict "Capabilities" .root.Capabilities "Values" $values) }}
   - {name: OPENSHIFT, value: "true"}
   {{- end }}
@@ -77,6 +83,7 @@ shard-name: shards
 shard-selector: shards
 topology: topology.enabled
 enable-topology: topology.enabled
+backup: backup.enabled
 metrics-bind-address: ports.metrics
 health-probe-bind-address: ports.health
 {{- end }}

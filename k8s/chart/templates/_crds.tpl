@@ -12,13 +12,15 @@ it needs but leaves to whoever installed them, since Helm would otherwise refuse
   {{- fail "files/crds is empty. It is a symbolic link: use the chart inside its checkout, or copy it with helm package" }}
 {{- end }}
 {{- range $file, $_ := $files }}
-  {{- $plural := base $file | trimPrefix "rabbitmq.com_" | trimSuffix ".yaml" }}
-  {{- $name := printf "%s.rabbitmq.com" $plural }}
+  {{- $parts := base $file | trimSuffix ".yaml" | splitList "_" }}
+  {{- $plural := last $parts }}
+  {{- $name := printf "%s.%s" $plural (first $parts) }}
   {{- if or $.Values.crds.enabled (has $name $heldBefore) }}
     {{- $live := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
     {{- $notes := dig "metadata" "annotations" dict $live }}
     {{- $ours := and (eq (get $notes "meta.helm.sh/release-name") $.Release.Name) (eq (get $notes "meta.helm.sh/release-namespace") $.Release.Namespace) }}
     {{- $needed := or $.Values.topology.enabled (eq $plural "rabbitmqclusters") }}
+    {{- if eq (first $parts) "warrener.dev" }}{{ $needed = include "warrener.backsUp" $ }}{{ end }}
     {{- /* Helm deletes what leaves a release unless the live object says keep, and a kubectl replace removes that. */}}
     {{- $unguarded := and $live (has $name $heldBefore) (ne (get $notes "helm.sh/resource-policy") "keep") }}
     {{- $free := or (not $live) $.Values.crds.adopt }}

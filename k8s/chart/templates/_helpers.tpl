@@ -50,6 +50,40 @@ subjects:
 {{- if and .Values.admission.hurryDeletedNamespaces (not .Values.watchNamespaces) }}true{{ end }}
 {{- end }}
 
+{{/*
+Each of these is not empty if the feature is on. They read their values with defaults, since helm upgrade --reuse-values
+leaves out those that an earlier chart did not have.
+*/}}
+{{- define "warrener.backsUp" -}}
+{{- if dig "enabled" true (.Values.backup | default dict) }}true{{ end }}
+{{- end }}
+
+{{- define "warrener.movesVolumes" -}}
+{{- $value := dig "enabled" "auto" (.Values.volumeMoves | default dict) }}
+{{- if eq (toString $value) "auto" | ternary (empty .Values.watchNamespaces) $value }}true{{ end }}
+{{- end }}
+
+{{- define "warrener.protectsFromDeletion" -}}
+{{- $value := dig "deletionProtection" "auto" .Values.admission }}
+{{- $hasPolicies := or (ne .Values.admission.storageShrink "none") (include "warrener.patchesNamespaces" .) }}
+{{- if eq (toString $value) "auto" | ternary $hasPolicies $value }}true{{ end }}
+{{- end }}
+
+{{/* Several confined releases can be in one Kubernetes cluster, so their cluster-wide objects need names of their own. */}}
+{{- define "warrener.clusterWideName" -}}
+warrener-{{ last . }}{{ if (first .).Values.watchNamespaces }}-{{ (first .).Release.Namespace }}{{ end }}
+{{- end }}
+
+{{/* Confines the binding of a policy to the namespaces that the release serves. */}}
+{{- define "warrener.policyScope" -}}
+{{- with .Values.watchNamespaces -}}
+matchResources:
+  namespaceSelector:
+    matchExpressions:
+      - {key: kubernetes.io/metadata.name, operator: In, values: {{ toJson . }}}
+{{- end }}
+{{- end }}
+
 {{/* Takes the root and the name of a file in k8s/admission, and gives its first document. */}}
 {{- define "warrener.policy" -}}
 {{ (first .).Files.Get (printf "files/admission/%s.yaml" (last .)) | splitList "\n---" | first }}

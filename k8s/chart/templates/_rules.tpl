@@ -14,7 +14,15 @@
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch, delete]}
 - {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
 - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+{{- if or (include "warrener.backsUp" .) (include "warrener.movesVolumes" .) }}
+- {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [batch], resources: [jobs], verbs: [list, create, delete]}
+{{- else }}
 - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [list, watch, patch]}
+{{- end }}
+{{- if and (include "warrener.movesVolumes" .) (not .Values.watchNamespaces) }}
+- {apiGroups: [""], resources: [persistentvolumes], verbs: [list, patch]}
+{{- end }}
 - {apiGroups: [""], resources: [events], verbs: [list, watch, create]}
 - {apiGroups: [""], resources: [namespaces], verbs: [get{{ if include "warrener.patchesNamespaces" . }}, patch{{ end }}]}
 - {apiGroups: [""], resources: [endpoints], verbs: [get]}
@@ -30,9 +38,14 @@
 {{- if include "warrener.onOpenShift" . }}
 - {apiGroups: [""], resources: [configmaps, persistentvolumeclaims, secrets, serviceaccounts, services], verbs: [delete]}
 {{- end }}
+{{- if include "warrener.backsUp" . }}
+- {apiGroups: [warrener.dev], resources: [rabbitmqbackups], verbs: [get, list, watch, create, delete]}
+- {apiGroups: [warrener.dev], resources: [rabbitmqbackupschedules], verbs: [get, list, watch]}
+- {apiGroups: [warrener.dev], resources: [rabbitmqbackups/status, rabbitmqbackupschedules/status], verbs: [patch]}
+{{- end }}
 {{- if .Values.topology.enabled }}
 {{- $kinds := list }}
-{{- range $file, $_ := .Files.Glob "files/crds/*.yaml" }}
+{{- range $file, $_ := .Files.Glob "files/crds/rabbitmq.com_*.yaml" }}
   {{- $kinds = append $kinds (base $file | trimPrefix "rabbitmq.com_" | trimSuffix ".yaml") }}
 {{- end }}
 {{- $kinds = without $kinds "rabbitmqclusters" }}

@@ -1,6 +1,5 @@
 {{- if ne .Values.admission.storageShrink "none" }}
-{{- $name := "warrener-storage-shrink" }}
-{{- if .Values.watchNamespaces }}{{ $name = printf "%s-%s" $name .Release.Namespace }}{{ end }}
+{{- $name := include "warrener.clusterWideName" (list . "storage-shrink") }}
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -19,10 +18,5 @@ metadata:
 spec:
   policyName: {{ $name }}
   validationActions: [{{ title .Values.admission.storageShrink }}]
-  {{- with .Values.watchNamespaces }}
-  matchResources:
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: In, values: {{ toJson . }}}
-  {{- end }}
+  {{- include "warrener.policyScope" . | nindent 2 }}
 {{- end }}

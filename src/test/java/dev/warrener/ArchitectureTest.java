@@ -24,7 +24,19 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.warrener");
     private static final String[] PACKAGES = {
-        "api", "pipeline", "limit", "kube", "broker", "runtime", "upstream", "cluster", "topology", "cli", "app"
+        "api",
+        "pipeline",
+        "limit",
+        "kube",
+        "broker",
+        "runtime",
+        "upstream",
+        "job",
+        "cluster",
+        "topology",
+        "backup",
+        "cli",
+        "app"
     };
 
     @Test
@@ -41,7 +53,9 @@ class ArchitectureTest {
         "broker,   limit kube",
         "runtime,  api pipeline limit kube broker",
         "upstream, kube runtime",
-        "cluster,  api pipeline limit kube broker runtime",
+        "job,      api limit kube broker runtime",
+        "cluster,  api pipeline limit kube broker runtime job",
+        "backup,   api pipeline limit kube broker runtime job cluster",
         "topology, api pipeline limit kube broker runtime",
         "cli,      api limit kube broker runtime upstream cluster topology"
     })

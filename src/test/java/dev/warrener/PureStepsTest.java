@@ -86,7 +86,8 @@ class PureStepsTest {
 
     private static boolean isPure(JavaClass type) {
         String name = type.getName().replaceAll(".*\\.|\\$.*", "");
-        return type.getPackageName().startsWith("dev.warrener.cluster.")
+        return type.getPackageName().matches("dev\\.warrener\\.(cluster\\..*|backup\\.plan)")
+                && !name.equals("StatusUpdate")
                 && !type.isAssignableTo(BrokerTask.class)
                 && !DO_INPUT_AND_OUTPUT.contains(name)
                 && !STATE.contains(name);

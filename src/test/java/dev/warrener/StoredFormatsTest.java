@@ -26,11 +26,15 @@ class StoredFormatsTest {
             cluster.membership.PendingBackfill        | added returned strays vacated seen
             cluster.template.KeptTemplate             | template files insteadOf revision inherited
             cluster.storage.StatefulSetReplacement    | oldUid successor managedFields
+            cluster.hold.BackupHold                   | clusterUid backup id seconds grantedAt
+            cluster.move.VolumeMark                   | claim oldClaimUid stagingUid podUid oldVolume newVolume reclaimPolicy
+            job.Manifest                              | format id namespace cluster contents image nodes volumes sizeBytes broker
+            job.Manifest$Broker                       | version disabledFlags khepri deprecatedFeatures
             cluster.Diagnostics                       | leading policy uid passes lastRestart brokers
             cluster.Diagnostics$Broker                | version erlang flags
             cluster.ReconcileHistory$Entry            | at times triggers writes failed
             cluster.ReconcileHistory$Restart          | at pod reason
-            cluster.validate.ClusterSettings          | defaults controlImages allowedPrivileges pollInterval deprecationsInterval checkDeprecatedFeatures mostRollsAtOnce
+            cluster.validate.ClusterSettings          | defaults controlImages allowedPrivileges pollInterval deprecationsInterval checkDeprecatedFeatures mostRollsAtOnce backupImage
             topology.model.ObjectKey                  | table key
             topology.model.ManagedObjects$Stored      | uid kind namespace name since keys heldSince run inherited passwordFrom
             topology.model.ManagedObjects$Run         | generation confirmed
@@ -64,6 +68,7 @@ class StoredFormatsTest {
                 .contains(
                         "AllowRestart",
                         "EnableFlags",
+                        "FetchCredentials",
                         "FindPlugins",
                         "ForgetNode",
                         "MoveMembers",

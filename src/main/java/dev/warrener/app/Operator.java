@@ -3,6 +3,7 @@ package dev.warrener.app;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.warrener.backup.BackupController;
 import dev.warrener.broker.BrokerErrors;
 import dev.warrener.broker.ManagementClient;
 import dev.warrener.broker.Transport;
@@ -110,6 +111,10 @@ final class Operator {
         controllers.add(clusters);
         settings.topology.settings().ifPresent(chosen -> controllers.add(new Topology(context, management, chosen)));
 
+        if (settings.backup) {
+            controllers.add(
+                    new BackupController(context, settings.clusterSettings().backupImage()));
+        }
         UpstreamDetector detector = new UpstreamDetector(api, context.clock(), settings.upstreamNamespaces(namespace));
         handover = new UpstreamHandover(detector, controllers, context, !settings.besideUpstream);
         endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause, clusters::diagnostics);

@@ -109,6 +109,12 @@ final class Settings {
             description = "The Vault sidecar, for new clusters that name none.")
     private String userUpdaterImage = "ghcr.io/rabbitmq/default-user-credential-updater:1.0.14";
 
+    @Option(names = "--backup", description = "Serve RabbitmqBackups and their schedules.")
+    boolean backup = true;
+
+    @Option(names = "--backup-image", paramLabel = "IMAGE", description = "Has restic, for backups and restores.")
+    private String backupImage = ClusterSettings.DEFAULT_BACKUP_IMAGE;
+
     @Option(names = "--default-image-pull-secrets", description = "For new clusters that name none.")
     private List<String> imagePullSecrets = List.of();
 
@@ -185,6 +191,7 @@ final class Settings {
         requireForm("DEFAULT_IMAGE_PULL_SECRETS", withoutBlanks(imagePullSecrets), SECRET, "a Secret's name");
         requireForm("DEFAULT_RABBITMQ_IMAGE", List.of(rabbitmqImage), IMAGE, "an image's name");
         requireForm("DEFAULT_USER_UPDATER_IMAGE", List.of(userUpdaterImage), IMAGE, "an image's name");
+        requireForm("BACKUP_IMAGE", List.of(backupImage), IMAGE, "an image's name");
         List<String> known =
                 Stream.of(Privilege.values()).map(Privilege::toString).toList();
         String anyKnown = "(?i)" + String.join("|", known);
@@ -227,7 +234,8 @@ final class Settings {
         Duration poll = Duration.ofSeconds(pollInterval);
         Duration deprecations = Duration.ofSeconds(deprecationsInterval);
         boolean checks = disableDeprecatedFeaturesCheck == null;
-        return new ClusterSettings(defaults, controlImages, privileges(), poll, deprecations, checks, mostRollsAtOnce);
+        return new ClusterSettings(
+                defaults, controlImages, privileges(), poll, deprecations, checks, mostRollsAtOnce, backupImage);
     }
 
     private Set<Privilege> privileges() {

@@ -140,6 +140,24 @@ public record NodeShell(Exec exec, Ref pod) {
         return evaluate("drain", Json.object(), SLOW).ignoreElement();
     }
 
+    /**
+     * Has every node stop RabbitMQ until {@link #resume}, or for that long at most. It does not wait for them. Returns
+     * false, and stops none, unless that many nodes are in the cluster and all run.
+     */
+    public Single<Boolean> stopAll(String backupId, String marker, int nodes, Duration longest) {
+        ObjectNode arguments = Json.object().put("id", backupId).put("marker", marker);
+        arguments.put("nodes", nodes).put("seconds", longest.toSeconds());
+        return evaluate("stop-all", arguments, QUICK).map(answer -> answer.asBoolean(false));
+    }
+
+    /** Gives how long this node was stopped for the backup, or nothing if it is still starting. */
+    public Single<Optional<Duration>> resume(String backupId, String marker) {
+        return evaluate("resume", Json.object().put("id", backupId).put("marker", marker), QUICK)
+                .map(answer -> Optional.of(
+                                Duration.ofMillis(answer.path("stoppedMillis").asLong(0)))
+                        .filter(unused -> answer.path("running").asBoolean(false)));
+    }
+
     public Completable stopApp() {
         return command("rabbitmqctl", "stop_app");
     }

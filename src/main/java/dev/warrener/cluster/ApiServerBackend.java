@@ -3,6 +3,7 @@ package dev.warrener.cluster;
 import dev.warrener.cluster.ClusterReconciler.Shared;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
+import dev.warrener.cluster.observe.Lookup;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
@@ -56,6 +57,32 @@ record ApiServerBackend(
     }
 
     @Override
+    public Single<Optional<List<KubeObject>>> search(Lookup.Search search) {
+        return shared.context()
+                .api()
+                .list(search.kind(), search.namespace(), search.labels(), search.fields())
+                .map(Optional::of)
+                .onErrorResumeNext(error ->
+                        ApiException.hasCode(error, 403) ? Single.just(Optional.empty()) : Single.error(error));
+    }
+
+    @Override
+    public Single<Optional<String>> tryPatch(Lookup.TryPatch patch) {
+        ObjectNode target = Json.object();
+        target.putObject("metadata")
+                .put("name", patch.target().name())
+                .put("namespace", patch.target().namespace())
+                .put("uid", patch.uid());
+        return writer().dryRun()
+                .patch(KubeObject.of(patch.target().kind(), target), patch.patch())
+                .map(patched -> Optional.<String>empty())
+                .onErrorResumeNext(error ->
+                        error instanceof ApiException failure && (failure.isRejection() || failure.code() == 403)
+                                ? Single.just(Optional.of(failure.getMessage()))
+                                : Single.error(error));
+    }
+
+    @Override
     public Completable dryRun(Proposal proposal) {
         Proposal tried = proposal instanceof Proposal.Apply apply
                         && apply.target().kind().equals(Kind.SERVICE)
@@ -78,6 +105,11 @@ record ApiServerBackend(
         return action.onlyAdds()
                 ? writer().merge(action.object(), patch).ignoreElement()
                 : writer().patchUnchanged(action.object(), patch).ignoreElement();
+    }
+
+    @Override
+    public Completable patch(Action.Patch action) {
+        return writer().patchUnchanged(action.object(), action.patch()).ignoreElement();
     }
 
     @Override

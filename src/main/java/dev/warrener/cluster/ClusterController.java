@@ -8,6 +8,7 @@ import dev.warrener.cluster.rollout.RolloutState;
 import dev.warrener.cluster.task.PodBrokers;
 import dev.warrener.cluster.task.TaskRunner;
 import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.job.JobWatch;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
@@ -77,6 +78,7 @@ public final class ClusterController implements Controller {
         // The stream lasts as long as the process. Changes before the start are covered by the first sweep.
         pipeline.watch(changes.filter(change -> started), ClusterController::kindOf, this::clustersOf, this::causeOf);
         context.secrets().onChange(this::secretChanged);
+        JobWatch.listen(context.informers(), Kind.RABBITMQ_CLUSTER, this::jobChanged);
     }
 
     @Override
@@ -179,6 +181,12 @@ public final class ClusterController implements Controller {
     private void secretChanged(Ref follower, Ref secret) {
         if (follower.kind().equals(Kind.RABBITMQ_CLUSTER)) {
             pipeline.submit(follower, trigger(secret, "changed"), Urgency.CHANGE);
+        }
+    }
+
+    private void jobChanged(Ref cluster) {
+        if (started && states.containsKey(cluster)) {
+            pipeline.submit(cluster, new Trigger(Kind.JOB.name(), "", "changed"), Urgency.CHANGE);
         }
     }
 

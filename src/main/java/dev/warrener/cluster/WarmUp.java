@@ -49,7 +49,7 @@ public final class WarmUp {
         }
         TemplateChoice template = TemplateChoice.of(snapshot, spec, settings, Optional.empty());
         StepResult secrets = Planner.plan(snapshot, settings).result();
-        ChildrenStep children = new ChildrenStep(snapshot, template.model());
+        ChildrenStep children = new ChildrenStep(snapshot, template.model(), true);
         StepResult statefulSet = new StatefulSetStep(snapshot, settings, template, true, true).create(false);
         StepResult result =
                 secrets.and(children.plan(template, Optional.empty(), true).result(), statefulSet);

@@ -39,6 +39,10 @@ public final class Json {
         return MAPPER.readTree(json);
     }
 
+    public static JsonNode parseAt(byte[] json, String pointer) {
+        return MAPPER.reader().at(pointer).readTree(json);
+    }
+
     /**
      * For text that users can write, such as an annotation. Throws a {@code JacksonException} or a
      * {@code TooLargeException}.

@@ -4,10 +4,14 @@ import tools.jackson.databind.JsonNode;
 
 /** A kind of Kubernetes object. One that is not namespaced has "" as its namespace. */
 public record Kind(String apiVersion, String name, String plural) {
+    public static final Kind BACKUP = new Kind("warrener.dev/v1alpha1", "RabbitmqBackup", "rabbitmqbackups");
+    public static final Kind BACKUP_SCHEDULE =
+            new Kind("warrener.dev/v1alpha1", "RabbitmqBackupSchedule", "rabbitmqbackupschedules");
     public static final Kind CLAIM = new Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims");
     public static final Kind CONFIG_MAP = new Kind("v1", "ConfigMap", "configmaps");
     public static final Kind DISRUPTION_BUDGET = new Kind("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets");
     public static final Kind EVENT = new Kind("v1", "Event", "events");
+    public static final Kind JOB = new Kind("batch/v1", "Job", "jobs");
     public static final Kind LEASE = new Kind("coordination.k8s.io/v1", "Lease", "leases");
     public static final Kind NAMESPACE = new Kind("v1", "Namespace", "namespaces");
     public static final Kind POD = new Kind("v1", "Pod", "pods");
@@ -18,6 +22,8 @@ public record Kind(String apiVersion, String name, String plural) {
     public static final Kind SERVICE = new Kind("v1", "Service", "services");
     public static final Kind SERVICE_ACCOUNT = new Kind("v1", "ServiceAccount", "serviceaccounts");
     public static final Kind STATEFUL_SET = new Kind("apps/v1", "StatefulSet", "statefulsets");
+
+    public static final Kind VOLUME = new Kind("v1", "PersistentVolume", "persistentvolumes");
 
     /** The collection's path in one namespace, or in all of them for "". */
     public String path(String namespace) {

@@ -89,9 +89,22 @@ public final class KubeObject {
         return status.length == 0 ? tree : tree.set("status", status());
     }
 
+    /** One value outside the metadata and the status, or a missing node. The rest is skipped, not copied. */
+    public JsonNode at(String pointer) {
+        return Json.parseAt(body, pointer);
+    }
+
     /** A fresh copy of its owner references. */
     public List<ObjectNode> owners() {
         return Json.objects(Json.parse(body).at("/metadata/ownerReferences"));
+    }
+
+    /** An owner reference to this object. */
+    public ObjectNode asOwner() {
+        ObjectNode owner = Json.object()
+                .put("apiVersion", ref.kind().apiVersion())
+                .put("kind", ref.kind().name());
+        return owner.put("name", name()).put("uid", meta.uid());
     }
 
     /** A missing node if it has none. */

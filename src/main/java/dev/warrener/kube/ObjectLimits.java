@@ -22,6 +22,6 @@ public final class ObjectLimits {
         if (kind.equals(Kind.RABBITMQ_CLUSTER)) {
             return CLUSTER;
         }
-        return kind.apiVersion().startsWith("rabbitmq.com/") ? TOPOLOGY : BUILT_IN;
+        return kind.apiVersion().matches("(rabbitmq\\.com|warrener\\.dev)/.*") ? TOPOLOGY : BUILT_IN;
     }
 }

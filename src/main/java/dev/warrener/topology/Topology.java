@@ -1,7 +1,6 @@
 package dev.warrener.topology;
 
 import dev.warrener.broker.ManagementClient;
-import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -13,10 +12,10 @@ import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Triggers;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
+import dev.warrener.runtime.Crds;
 import dev.warrener.runtime.Events;
 import dev.warrener.runtime.Upstream;
 import dev.warrener.topology.access.BrokerResolver;
-import dev.warrener.topology.access.Crds;
 import dev.warrener.topology.access.VaultClient;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.TopologyKind;
@@ -34,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,7 +44,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Topology implements Controller {
     private static final Logger LOG = LoggerFactory.getLogger(Topology.class);
-    private static final int RECHECK_SECONDS = 10;
+
     private static final String MISSING =
             "Messaging topology waits for the CRDs of {}: apply k8s/crds, or pass --topology=false."
                     + " Clusters and the other kinds are served meanwhile, but SuperStream needs Exchange, Queue and Binding";
@@ -80,12 +78,7 @@ public final class Topology implements Controller {
     /** Begins to fill the caches, and looks for missing CRDs until there are none. Call this once the other informers run. */
     @Override
     public void watch() {
-        discovery = Single.defer(() -> Crds.installed(context.api(), missing))
-                .doOnError(error -> LOG.debug("Cannot list the CRDs; will retry: {}", Failures.cause(error)))
-                .onErrorComplete()
-                .flatMapCompletable(this::turnOn)
-                .repeatWhen(ended -> ended.takeWhile(unused -> !missing.isEmpty())
-                        .delay(RECHECK_SECONDS, TimeUnit.SECONDS, context.loop()))
+        discovery = Crds.await(context, missing, this::turnOn)
                 .subscribe(() -> {}, error -> LOG.error("Messaging topology cannot start", error));
     }
 

@@ -77,6 +77,22 @@ class CommandsIT {
     }
 
     @Test
+    void aPlanShowsWhichNodesStopForAVolumeMove() throws IOException {
+        operator.start();
+        planAndApply("  replicas: 3\n");
+        Path file = folder.resolve("smaller.yaml");
+        Files.writeString(file, CLUSTER + "  replicas: 3\n  persistence: {storage: 5Gi, replaceVolumes: true}\n");
+
+        Commands.Result plan = warrener("plan", "-f", file.toString(), "--operator-namespace", namespace.name());
+
+        assertThat(plan.output())
+                .contains("mq-server-0, mq-server-1, mq-server-2 stop one at a time")
+                .doesNotContain("REFUSED");
+        assertThat(plan.status()).isZero();
+        assertThat(namespace.list("PersistentVolumeClaim")).hasSize(3);
+    }
+
+    @Test
     void aPlanComesTrueAndWhyTellsOfIt() throws IOException {
         operator.start();
         JsonNode created = planAndApply("""

@@ -42,15 +42,24 @@ final class Ledger implements AutoCloseable {
         Wait.until("more messages are confirmed", () -> confirmed.size() > before + 2);
     }
 
+    Set<String> confirmedSoFar() {
+        return Set.copyOf(confirmed);
+    }
+
     void assertNothingLost() throws IOException {
         awaitProgress();
         close();
+        assertHolds(brokers, QUEUE, confirmed);
+    }
+
+    /** Consumes the queue. */
+    static void assertHolds(Brokers brokers, String queue, Set<String> confirmed) throws IOException {
         Set<String> consumed = ConcurrentHashMap.newKeySet();
         try (Connection connection = brokers.connect()) {
             connection
                     .createChannel()
                     .basicConsume(
-                            QUEUE,
+                            queue,
                             true,
                             (tag, message) -> consumed.add(new String(message.getBody(), UTF_8)),
                             tag -> {});

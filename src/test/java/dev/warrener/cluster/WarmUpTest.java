@@ -16,7 +16,8 @@ class WarmUpTest {
         for (String image : List.of(Fixtures.IMAGE, "white space", "x".repeat(2000))) {
             ClusterSettings.Defaults defaults = new ClusterSettings.Defaults(image, List.of(), "updater:1", true);
             Duration minute = Duration.ofMinutes(1);
-            ClusterSettings settings = new ClusterSettings(defaults, controlImages, Set.of(), minute, minute, true, 1);
+            ClusterSettings settings =
+                    new ClusterSettings(defaults, controlImages, Set.of(), minute, minute, true, 1, null);
 
             assertThatNoException().isThrownBy(() -> WarmUp.run(settings));
         }

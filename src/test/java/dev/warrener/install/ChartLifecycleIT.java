@@ -25,7 +25,8 @@ class ChartLifecycleIT {
     private static final String HOME = "rabbitmq-system";
     private static final String CLUSTERS = "rabbitmqclusters.rabbitmq.com";
     private static final String TOPOLOGY_OFF = "--set=topology.enabled=false";
-    private static final int ALL_CRDS = 14;
+    private static final int UPSTREAM_CRDS = 14;
+    private static final int BACKUP_CRDS = 2;
     private static final String OPERATOR_KINDS = "deployments,serviceaccounts,roles,rolebindings,clusterroles,"
             + "clusterrolebindings,validatingadmissionpolicies,validatingadmissionpolicybindings,configmaps";
     private static final String OURS = "--selector=app.kubernetes.io/name=warrener";
@@ -43,7 +44,7 @@ class ChartLifecycleIT {
     @MethodSource("dev.warrener.install.Helm#versions")
     void installUpgradeRollBackAndUninstall(Helm helm, @TempDir Path folder) throws IOException {
         Helm.Release release = helm.release("operator", HOME);
-        release.install(olderChart(helm, folder), TOPOLOGY_OFF);
+        release.install(olderChart(helm, folder), TOPOLOGY_OFF, "--set=backup.enabled=false");
         assertThat(names("crds")).singleElement().asString().endsWith(CLUSTERS);
         assertThat(clusterSchema()).contains("olderField");
         awaitRightToQueues(false);
@@ -111,7 +112,9 @@ class ChartLifecycleIT {
         kubectl("replace", upstream);
         release.upgrade(CHART, withForcedConflicts(helm, "--set=crds.enabled=false"));
         release.uninstall();
-        assertThat(identities()).isEqualTo(kept);
+        assertThat(identities().lines())
+                .containsAll(kept.lines().toList())
+                .hasSize((int) kept.lines().count() + BACKUP_CRDS);
     }
 
     @LongScenario
@@ -180,7 +183,7 @@ class ChartLifecycleIT {
         String format =
                 "--output=jsonpath={range .items[*]}{.metadata.uid} {.metadata.deletionTimestamp}{\"\\n\"}{end}";
         String all = kubectl("get", "crds," + CLUSTERS + ",queues.rabbitmq.com", format);
-        assertThat(all.lines()).hasSizeGreaterThan(ALL_CRDS);
+        assertThat(all.lines()).hasSizeGreaterThan(UPSTREAM_CRDS);
         return all;
     }
 

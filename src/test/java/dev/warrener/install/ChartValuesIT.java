@@ -53,10 +53,12 @@ record ChartValuesIT(Helm helm) {
                 .filter(object -> object.get("kind").asString().startsWith("ValidatingAdmissionPolicy"))
                 .forEach(object -> object.withObject("/metadata").remove("namespace"));
         // Only the chart knows the namespace, and only it needs to spell out the default images.
-        kustomized
-                .get("ValidatingAdmissionPolicy warrener-live-namespaces")
-                .withObject("/spec/matchConditions/0")
-                .put("expression", "request.userInfo.username == 'system:serviceaccount:rabbitmq-system:warrener'");
+        for (String policy : List.of("live-namespaces", "broker-volumes")) {
+            kustomized
+                    .get("ValidatingAdmissionPolicy warrener-" + policy)
+                    .withObject("/spec/matchConditions/0")
+                    .put("expression", "request.userInfo.username == 'system:serviceaccount:rabbitmq-system:warrener'");
+        }
         String manual = Manifests.read(Path.of("docs/settings.md"));
         chart.get(OPERATOR)
                 .withArray(CONTAINER + "/env")
@@ -97,6 +99,7 @@ record ChartValuesIT(Helm helm) {
                 .contains(
                         "DEFAULT_RABBITMQ_IMAGE mirror.example.com:5000/mq/rabbitmq@sha256:" + "0".repeat(64),
                         "DEFAULT_USER_UPDATER_IMAGE mirror.example.com:5000/mq/rabbitmq/default-user-credential-updater:1.0.14",
+                        "BACKUP_IMAGE mirror.example.com:5000/mq/restic/restic:0.18.1",
                         "DEFAULT_IMAGE_PULL_SECRETS a,b");
     }
 
@@ -125,7 +128,9 @@ record ChartValuesIT(Helm helm) {
         "false, security.openshift.io/v1, false"
     })
     void openShiftIsKnownByItsApi(String value, String api, boolean expected) {
-        Map<String, ObjectNode> objects = render("openshift: " + value, "--api-versions=" + api);
+        Map<String, ObjectNode> objects = render(
+                "{backup: {enabled: false}, volumeMoves: {enabled: false}, openshift: " + value + "}",
+                "--api-versions=" + api);
         List<String> deletable = objects.get("ClusterRole warrener")
                 .get("rules")
                 .valueStream()
@@ -174,6 +179,38 @@ record ChartValuesIT(Helm helm) {
 
         assertThat(objects.values())
                 .allMatch(object -> object.at("/metadata/namespace").isString());
+    }
+
+    @Test
+    void backupCanBeSwitchedOffWithItsRightsAndCrds() {
+        Map<String, ObjectNode> objects = render("backup: {enabled: false}", "--set=crds.enabled=true");
+
+        assertThat(objects.keySet())
+                .contains("CustomResourceDefinition queues.rabbitmq.com")
+                .noneMatch(name -> name.contains("warrener.dev"));
+        assertThat(objects.get("ClusterRole warrener").toString()).doesNotContain("warrener.dev");
+        assertThat(texts(objects.get(OPERATOR).at(CONTAINER + "/env"), "name", "value"))
+                .contains("BACKUP false");
+    }
+
+    @Test
+    void aConfinedInstallGetsRightsToVolumesOnlyIfAsked() {
+        assertThat(render("watchNamespaces: [shop]").toString()).doesNotContain("\"persistentvolumes\"");
+
+        Map<String, ObjectNode> objects = render("{watchNamespaces: [shop], volumeMoves: {enabled: true}}");
+        assertThat(objects.get("ClusterRole warrener-broker-volumes-rabbitmq-system")
+                        .toString())
+                .contains("\"persistentvolumes\"");
+        assertThat(objects.get("ValidatingAdmissionPolicy warrener-broker-volumes-rabbitmq-system")
+                        .at("/spec/validations/1/expression")
+                        .asString())
+                .endsWith("in [\"shop\"]");
+    }
+
+    @Test
+    void theValuesOfAnEarlierChartStillRender() {
+        assertThat(render("{backup: null, volumeMoves: null, admission: {deletionProtection: null}}"))
+                .isEqualTo(render("{}"));
     }
 
     @Test

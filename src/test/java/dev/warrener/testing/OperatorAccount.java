@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A ServiceAccount bound to the roles that {@code k8s/rbac} ships, so that a missing right fails a test. */
 public final class OperatorAccount {
@@ -49,6 +50,25 @@ public final class OperatorAccount {
                 subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: '%3$s'}]
                 """.formatted(owner.name(), owner.get("Namespace", owner.name()).at("/metadata/uid"), user));
         awaitRights(user, "");
+    }
+
+    /** Grants the one rule of the ClusterRole that a RoleBinding cannot, and that volume moves need. */
+    void grantVolumeRights() {
+        ObjectNode role = Manifests.parseOne(Manifests.read(Path.of("k8s/rbac/cluster-role.yaml")));
+        role.withObjectProperty("metadata").put("name", "warrener-volumes");
+        role.withArrayProperty("rules")
+                .removeIf(rule -> !rule.at("/resources/0").asString().equals("persistentvolumes"));
+        home.apply(role);
+        home.apply("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata:
+                  name: %1$s-%2$s-volumes
+                  ownerReferences: [{apiVersion: v1, kind: Namespace, name: %1$s, uid: %3$s}]
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: warrener-volumes}
+                subjects: [{kind: ServiceAccount, name: %2$s, namespace: %1$s}]
+                """.formatted(
+                        home.name(), name, home.get("Namespace", home.name()).at("/metadata/uid")));
     }
 
     void grantOperatorRights(TestNamespace namespace) {

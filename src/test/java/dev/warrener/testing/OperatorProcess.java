@@ -100,6 +100,11 @@ public final class OperatorProcess {
         return this;
     }
 
+    public OperatorProcess withVolumeRights() {
+        account.grantVolumeRights();
+        return this;
+    }
+
     public OperatorProcess alsoWatching(TestNamespace other) {
         account.grantOperatorRights(other);
         return env("OPERATOR_SCOPE_NAMESPACE", environment.get("OPERATOR_SCOPE_NAMESPACE") + "," + other.name());
@@ -192,6 +197,10 @@ public final class OperatorProcess {
         expectedToRun = false;
         Wait.until("the operator has ended", () -> !process.isAlive());
         return process.exitValue();
+    }
+
+    public long pid() {
+        return process.pid();
     }
 
     public boolean isAlive() {

@@ -18,7 +18,15 @@ final class Quiescence {
             ---
             {apiVersion: v1, kind: Service, spec: {clusterIP: None}}
             ---
-            {apiVersion: v1, kind: Pod, spec: {schedulerName: nobody, containers: [{name: none, image: none}]}}
+            apiVersion: v1
+            kind: Pod
+            spec:
+              schedulerName: nobody
+              securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
+              containers:
+                - name: none
+                  image: none
+                  securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
             ---
             apiVersion: apps/v1
             kind: StatefulSet

@@ -26,6 +26,8 @@ public class RawApi {
             "rabbitmq.com/v1alpha1",
             "v1",
             "apps/v1",
+            "batch/v1",
+            "warrener.dev/v1alpha1",
             "rbac.authorization.k8s.io/v1",
             "coordination.k8s.io/v1",
             "discovery.k8s.io/v1",

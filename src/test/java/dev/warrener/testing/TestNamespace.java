@@ -160,6 +160,9 @@ public final class TestNamespace extends RawApi implements AutoCloseable {
                             cluster.at("/metadata/generation"),
                             cluster.path("status").toPrettyString()));
         }
+        for (JsonNode backup : list("RabbitmqBackup")) {
+            text.append("RabbitmqBackup %s: %s\n".formatted(backup.at("/metadata/name"), backup.path("status")));
+        }
         for (JsonNode pod : list("Pod")) {
             text.append("Pod %s: %s, Ready=%s, %s\n"
                     .formatted(
@@ -195,6 +198,18 @@ public final class TestNamespace extends RawApi implements AutoCloseable {
         for (JsonNode cluster : list("RabbitmqCluster")) {
             ignoringNotFound(() ->
                     patch("RabbitmqCluster", cluster.at("/metadata/name").asString(), "metadata: {finalizers: null}"));
+            if (cluster.at("/spec/deletionProtection").asBoolean(false)) {
+                ignoringNotFound(() -> patch(
+                        "RabbitmqCluster",
+                        cluster.at("/metadata/name").asString(),
+                        "spec: {deletionProtection: false}"));
+            }
+        }
+        for (JsonNode pod : list("Pod")) {
+            if (pod.at("/metadata/finalizers").toString().contains("warrener.dev/")) {
+                ignoringNotFound(
+                        () -> patch("Pod", pod.at("/metadata/name").asString(), "metadata: {finalizers: null}"));
+            }
         }
         ignoringNotFound(() -> delete("Namespace", name()));
         client().pods().withGracePeriod(1).delete();

@@ -12,7 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Writes the field reference from the schemas: one table for each object of ours. */
 final class FieldReference {
     private static final String INTRODUCTION = """
-            # Field reference
+            # %s
 
             <!-- Written by scripts/generate from the records in dev.warrener.api. -->
 
@@ -47,10 +47,13 @@ final class FieldReference {
 
     private FieldReference() {}
 
-    static String ofCluster(Kind kind) {
-        var page = new StringBuilder(INTRODUCTION).append(heading(kind));
-        for (var root : List.of("spec", "status")) {
-            appendSection(page, root, kind.schema().at("/properties/" + root));
+    static String of(String title, List<Kind> kinds) {
+        var page = new StringBuilder(INTRODUCTION.formatted(title));
+        for (var kind : kinds) {
+            page.append(heading(kind));
+            for (var root : List.of("spec", "status")) {
+                appendSection(page, root, kind.schema().at("/properties/" + root));
+            }
         }
         return page.toString();
     }
@@ -77,7 +80,7 @@ final class FieldReference {
     }
 
     private static String heading(Kind kind) {
-        return "\n## " + kind.name() + "\n\n`apiVersion: " + Kind.GROUP + "/" + kind.version() + "`\n";
+        return "\n## " + kind.name() + "\n\n`apiVersion: " + kind.apiVersion() + "`\n";
     }
 
     private static void appendSection(StringBuilder page, String path, JsonNode object) {

@@ -3,6 +3,7 @@ package dev.warrener.api.crd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -28,7 +29,9 @@ public final class Generator {
     static Map<Path, String> fieldReferences() {
         return Map.of(
                 Path.of("docs/fields.md"),
-                FieldReference.ofCluster(Kinds.CLUSTER),
+                FieldReference.of("Field reference", List.of(Kinds.CLUSTER)),
+                Path.of("docs/backup-fields.md"),
+                FieldReference.of("Backup field reference", Kinds.BACKUP),
                 Path.of("docs/topology-fields.md"),
                 FieldReference.ofTopology(Kinds.TOPOLOGY));
     }

@@ -9,7 +9,7 @@ import tools.jackson.databind.node.ObjectNode;
 record Kind(
         String name,
         String plural,
-        String version,
+        String apiVersion,
         Class<? extends Record> spec,
         Class<? extends Record> status,
         List<String> shortNames,
@@ -19,35 +19,49 @@ record Kind(
 
     static final String GROUP = "rabbitmq.com";
 
+    static Kind ofOurs(String name, String plural, Class<? extends Record> spec, Class<? extends Record> status) {
+        return new Kind(
+                name, plural, "warrener.dev/v1alpha1", spec, status, List.of(), List.of("rabbitmq"), false, List.of());
+    }
+
     static Kind of(
             String name, String plural, String version, Class<? extends Record> spec, Class<? extends Record> status) {
-        return new Kind(name, plural, version, spec, status, List.of(), List.of("rabbitmq"), false, List.of());
+        return new Kind(
+                name, plural, GROUP + "/" + version, spec, status, List.of(), List.of("rabbitmq"), false, List.of());
     }
 
     Kind withShortNames(String... names) {
-        return new Kind(name, plural, version, spec, status, List.of(names), categories, scalable, columns);
+        return new Kind(name, plural, apiVersion, spec, status, List.of(names), categories, scalable, columns);
     }
 
     Kind withoutCategory() {
-        return new Kind(name, plural, version, spec, status, shortNames, List.of(), scalable, columns);
+        return new Kind(name, plural, apiVersion, spec, status, shortNames, List.of(), scalable, columns);
     }
 
     Kind withScale() {
-        return new Kind(name, plural, version, spec, status, shortNames, categories, true, columns);
+        return new Kind(name, plural, apiVersion, spec, status, shortNames, categories, true, columns);
     }
 
     Kind withColumns(Column... shown) {
-        return new Kind(name, plural, version, spec, status, shortNames, categories, scalable, List.of(shown));
+        return new Kind(name, plural, apiVersion, spec, status, shortNames, categories, scalable, List.of(shown));
+    }
+
+    String group() {
+        return apiVersion.substring(0, apiVersion.indexOf('/'));
+    }
+
+    String version() {
+        return apiVersion.substring(apiVersion.indexOf('/') + 1);
     }
 
     Path file() {
-        return Path.of("k8s/crds", GROUP + "_" + plural + ".yaml");
+        return Path.of("k8s/crds", group() + "_" + plural + ".yaml");
     }
 
     ObjectNode definition() {
         var crd = Trees.object().put("apiVersion", "apiextensions.k8s.io/v1").put("kind", "CustomResourceDefinition");
-        crd.putObject("metadata").put("name", plural + "." + GROUP);
-        var body = crd.putObject("spec").put("group", GROUP).put("scope", "Namespaced");
+        crd.putObject("metadata").put("name", plural + "." + group());
+        var body = crd.putObject("spec").put("group", group()).put("scope", "Namespaced");
         body.set("names", names());
         body.putArray("versions").add(servedVersion());
         return crd;
@@ -62,6 +76,9 @@ record Kind(
         properties.set("spec", RecordSchemas.of(spec));
         properties.set("status", RecordSchemas.of(status));
         EditRules.addTo(schema, spec);
+        if (!group().equals(GROUP)) {
+            schema.putArray("required").add("spec");
+        }
         if (scalable) {
             // Reading the scale of a resource that has no spec, and so no default replica count, is a server error.
             properties.withObjectProperty("spec").putObject("default");
@@ -81,7 +98,7 @@ record Kind(
     }
 
     private ObjectNode servedVersion() {
-        var served = Trees.object().put("name", version).put("served", true).put("storage", true);
+        var served = Trees.object().put("name", version()).put("served", true).put("storage", true);
         var subresources = served.putObject("subresources");
         subresources.putObject("status");
         if (scalable) {

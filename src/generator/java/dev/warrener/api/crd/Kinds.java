@@ -1,5 +1,9 @@
 package dev.warrener.api.crd;
 
+import dev.warrener.api.backup.BackupSpec;
+import dev.warrener.api.backup.BackupStatus;
+import dev.warrener.api.backup.ScheduleSpec;
+import dev.warrener.api.backup.ScheduleStatus;
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.api.topology.BindingSpec;
@@ -73,8 +77,40 @@ final class Kinds {
             Kind.of("SuperStream", "superstreams", "v1alpha1", SuperStreamSpec.class, SuperStreamStatus.class)
                     .withColumns(columns(VHOST, NAME, Column.of("Partitions", "integer", ".spec.partitions"))));
 
-    static final List<Kind> ALL =
+    private static final Column BACKED_UP = Column.of("Cluster", "string", ".spec.cluster");
+    private static final Column CONTENTS = Column.of("Contents", "string", ".spec.contents");
+
+    static final List<Kind> BACKUP = List.of(
+            Kind.ofOurs("RabbitmqBackup", "rabbitmqbackups", BackupSpec.class, BackupStatus.class)
+                    .withColumns(
+                            Column.condition("Ready", "Ready", "status"),
+                            BACKED_UP,
+                            CONTENTS,
+                            Column.of("Phase", "string", ".status.phase"),
+                            Column.condition("Reason", "Ready", "reason"),
+                            Column.of("ID", "string", ".status.id"),
+                            Column.AGE,
+                            Column.of("Bytes", "integer", ".status.sizeBytes").wide(),
+                            Column.of("Stopped", "integer", ".status.stoppedSeconds")
+                                    .wide(),
+                            Column.condition("Message", "Ready", "message").wide()),
+            Kind.ofOurs("RabbitmqBackupSchedule", "rabbitmqbackupschedules", ScheduleSpec.class, ScheduleStatus.class)
+                    .withColumns(
+                            Column.condition("Ready", "Ready", "status"),
+                            BACKED_UP,
+                            CONTENTS,
+                            Column.of("Schedule", "string", ".spec.schedule"),
+                            Column.of("Last success", "date", ".status.lastSuccessAt"),
+                            Column.of("Next", "string", ".status.nextRunAt"),
+                            Column.AGE,
+                            Column.condition("Message", "Ready", "message").wide()));
+
+    /** The kinds that the upstream operators have too. */
+    static final List<Kind> UPSTREAM =
             Stream.concat(Stream.of(CLUSTER), TOPOLOGY.stream()).toList();
+
+    static final List<Kind> ALL =
+            Stream.concat(UPSTREAM.stream(), BACKUP.stream()).toList();
 
     private Kinds() {}
 

@@ -85,7 +85,16 @@ public record ClusterSpec(
         @Doc("What the operator does when nodes are added.") ScalingPolicy scaling,
 
         @Doc("The PodDisruptionBudget that the operator makes.")
-        DisruptionPolicy disruptionBudget) {
+        DisruptionPolicy disruptionBudget,
+
+        @Doc("Fills a new cluster from a backup before it serves a client. It does nothing once the cluster exists.")
+        @Nullable
+        Restore restore,
+
+        @Doc("While this is true, the API server refuses to delete the cluster, its claims or its namespace, and the"
+                + " operator deletes only those of its queues that are empty.")
+        @Absent.AsZero
+        boolean deletionProtection) {
 
     public static final int MAX_REPLICAS = 100;
 
@@ -108,6 +117,51 @@ public record ClusterSpec(
         rollout = requireNonNullElse(rollout, RolloutPolicy.DEFAULT);
         scaling = requireNonNullElse(scaling, ScalingPolicy.DEFAULT);
         disruptionBudget = requireNonNullElse(disruptionBudget, DisruptionPolicy.DEFAULT);
+    }
+
+    /** With no restore and no deletion protection. */
+    public ClusterSpec(
+            Integer replicas,
+            @Nullable String image,
+            @Nullable List<LocalObjectReference> imagePullSecrets,
+            ClientService service,
+            Persistence persistence,
+            ResourceRequirements resources,
+            @Nullable Affinity affinity,
+            List<Toleration> tolerations,
+            BrokerConfig rabbitmq,
+            Tls tls,
+            Overrides override,
+            boolean skipPostDeploySteps,
+            boolean autoEnableAllFeatureFlags,
+            Long terminationGracePeriodSeconds,
+            Integer delayStartSeconds,
+            SecretBackend secretBackend,
+            RolloutPolicy rollout,
+            ScalingPolicy scaling,
+            DisruptionPolicy disruptionBudget) {
+        this(
+                replicas,
+                image,
+                imagePullSecrets,
+                service,
+                persistence,
+                resources,
+                affinity,
+                tolerations,
+                rabbitmq,
+                tls,
+                override,
+                skipPostDeploySteps,
+                autoEnableAllFeatureFlags,
+                terminationGracePeriodSeconds,
+                delayStartSeconds,
+                secretBackend,
+                rollout,
+                scaling,
+                disruptionBudget,
+                null,
+                false);
     }
 
     private static ResourceRequirements defaultResources() {

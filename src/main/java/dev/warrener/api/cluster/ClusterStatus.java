@@ -53,7 +53,12 @@ public record ClusterStatus(
         List<String> deprecatedFeaturesUsed,
 
         @Doc("The RabbitMQ version of the nodes; during an upgrade, both, separated by a comma.") @Nullable
-        String version) {
+        String version,
+
+        @Doc("How far `spec.restore` has got.") @Nullable RestoreStatus restore,
+
+        @Doc("Present while volumes are being moved. The `Ready` condition says what is happening.") @Nullable
+        VolumeMoveStatus volumeMove) {
 
     /** The status of a resource that no operator has seen yet. */
     public static final ClusterStatus EMPTY =
@@ -65,6 +70,35 @@ public record ClusterStatus(
         refusals = Absent.asEmpty(refusals);
         quorumStatus = Absent.ifEmpty(quorumStatus);
         deprecatedFeaturesUsed = Absent.asEmpty(deprecatedFeaturesUsed);
+    }
+
+    /** With no restore and no volume move. */
+    public ClusterStatus(
+            List<Condition> conditions,
+            @Nullable Long observedGeneration,
+            int replicas,
+            int readyReplicas,
+            @Nullable String selector,
+            List<Refusal> refusals,
+            @Nullable DefaultUser defaultUser,
+            @Nullable Binding binding,
+            @Nullable String quorumStatus,
+            List<String> deprecatedFeaturesUsed,
+            @Nullable String version) {
+        this(
+                conditions,
+                observedGeneration,
+                replicas,
+                readyReplicas,
+                selector,
+                refusals,
+                defaultUser,
+                binding,
+                quorumStatus,
+                deprecatedFeaturesUsed,
+                version,
+                null,
+                null);
     }
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)

@@ -10,18 +10,23 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code spec.persistence}. */
 public record Persistence(
-        @Doc("The size of each node's volume. It can grow if the storage class allows expansion; a shrink is"
-                + " refused. With 0 there are no claims, and a node's data goes with its pod.")
+        @Doc("The size of each node's volume. It can grow if the storage class allows expansion, and shrinks only"
+                + " with `replaceVolumes`. With 0 there are no claims, and a node's data goes with its pod.")
         @Defaulted
         Quantity storage,
 
         @Doc("The storage class of the claims; when absent, the Kubernetes cluster's default, and when empty, no"
-                + " class. A change after creation is refused.")
+                + " class. A change after creation needs `replaceVolumes`.")
         @Nullable
         String storageClassName,
 
         @Doc("The volume that holds the data when `storage` is 0.")
-        EmptyDir emptyDir) {
+        EmptyDir emptyDir,
+
+        @Doc("Carry out a smaller size or another storage class, also in the override's claim templates, by copying"
+                + " each node's data to a new volume. The nodes stop for that, one at a time.")
+        @Nullable
+        Boolean replaceVolumes) {
 
     public static final String DEFAULT_STORAGE = "10Gi";
 
@@ -31,6 +36,10 @@ public record Persistence(
     public Persistence {
         storage = requireNonNullElse(storage, new Quantity(DEFAULT_STORAGE));
         emptyDir = requireNonNullElse(emptyDir, EmptyDir.DEFAULT);
+    }
+
+    public Persistence(Quantity storage, @Nullable String storageClassName, EmptyDir emptyDir) {
+        this(storage, storageClassName, emptyDir, null);
     }
 
     public record EmptyDir(

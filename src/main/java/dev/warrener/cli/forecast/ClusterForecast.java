@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.api.cluster.VolumeMoveStatus;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
 import dev.warrener.broker.Version;
@@ -125,8 +126,14 @@ final class ClusterForecast {
         boolean held = !end.plan().rollout().isUnderWay()
                 || withReason(ConditionType.RestartPending, RefusalReasons.AWAITING_APPROVAL)
                         .isPresent();
+        Optional<Forecast.Restart> forMove = Optional.ofNullable(status.volumeMove())
+                .map(move -> new Forecast.Restart(
+                        move.remaining(),
+                        "the volumes of " + String.join(", ", move.remaining()) + " are replaced",
+                        false));
         return message(ConditionType.RestartPending, Condition.Status.True)
-                .map(why -> new Forecast.Restart(outdated, why, held));
+                .map(why -> new Forecast.Restart(outdated, why, held))
+                .or(() -> forMove);
     }
 
     private List<String> afterwards() {
@@ -141,6 +148,16 @@ final class ClusterForecast {
         }
         withReason(ConditionType.Reconciling, "AwaitingDeletion")
                 .ifPresent(found -> steps.add("It waits. " + found.message()));
+        if (status.restore() != null) {
+            steps.add(
+                    "The cluster is filled from the backup before it serves a client. Its children are made once that has been read");
+        }
+        VolumeMoveStatus move = status.volumeMove();
+        if (move != null) {
+            steps.add(
+                    "New volumes are made, and checked to hold the data. Then %s stop one at a time, each until its data is copied"
+                            .formatted(String.join(", ", move.remaining())));
+        }
         for (BrokerTask task : end.plan().tasks()) {
             if (task instanceof PostDeployTask.SetPlugins) {
                 steps.add("The plugins are changed on the running nodes");

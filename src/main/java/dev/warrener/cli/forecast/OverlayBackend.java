@@ -7,6 +7,7 @@ import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.GeneratedCredentials;
 import dev.warrener.cluster.observe.LogCheck;
+import dev.warrener.cluster.observe.Lookup;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Proposal;
@@ -123,6 +124,8 @@ final class OverlayBackend implements Backend {
         ObjectNode resource = overlay.whole(cluster).orElseThrow();
         // With no generation observed, the planner gives a status even if the stored one is right.
         resource.withObjectProperty("status").remove("observedGeneration");
+        // A restore and a volume move begin by saying so in the status, which is where their forecast ends.
+        resource.withObjectProperty("status").remove(List.of("restore", "volumeMove"));
         KubeObject object = KubeObject.of(cluster.kind(), resource);
         return Optional.of(
                 Snapshot.of(object, children, pods, List.of(), budgets, true, lookups, memory, generated, now));
@@ -180,6 +183,16 @@ final class OverlayBackend implements Backend {
     }
 
     @Override
+    public Single<Optional<List<KubeObject>>> search(Lookup.Search search) {
+        return Single.just(Optional.of(List.of()));
+    }
+
+    @Override
+    public Single<Optional<String>> tryPatch(Lookup.TryPatch patch) {
+        return Single.just(Optional.empty());
+    }
+
+    @Override
     public Completable dryRun(Proposal proposal) {
         return Completable.fromCallable(() -> dryRuns.outcomeOf(proposal));
     }
@@ -201,6 +214,11 @@ final class OverlayBackend implements Backend {
         ObjectNode patch = Json.object().set("metadata", action.metadata());
         return Completable.fromAction(() -> overlay.put(
                 action.target(), MergePatch.apply(overlay.whole(action.target()).orElseThrow(), patch)));
+    }
+
+    @Override
+    public Completable patch(Action.Patch action) {
+        return Completable.error(new IllegalStateException("a forecast changes no volume"));
     }
 
     @Override

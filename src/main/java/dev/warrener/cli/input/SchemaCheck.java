@@ -215,6 +215,8 @@ record SchemaCheck(Document document, JsonNode root, List<Mistake> mistakes) {
                 self -> !Json.text(self, "/srcProtocol").equals("amqp10") || self.has("srcAddress"),
                 "!has(self.destProtocol) || self.destProtocol != 'amqp10' || has(self.destAddress)",
                 self -> !Json.text(self, "/destProtocol").equals("amqp10") || self.has("destAddress"),
+                "(has(self.secretName) && self.secretName != '') || (has(self.claimName) && self.claimName != '')",
+                self -> isSet(self, "/secretName") || isSet(self, "/claimName"),
                 "!(self.contains('`') || self.contains('$('))",
                 self -> !(self.asString().contains("`") || self.asString().contains("$(")));
 

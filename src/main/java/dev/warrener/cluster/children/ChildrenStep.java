@@ -23,8 +23,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Keeps every child but the StatefulSet as it is rendered. */
-public record ChildrenStep(Snapshot snapshot, ClusterModel model) {
+/**
+ * Keeps every child but the StatefulSet as it is rendered.
+ *
+ * @param servesClients false while a restore holds the client Service back
+ */
+public record ChildrenStep(Snapshot snapshot, ClusterModel model, boolean servesClients) {
     private static final Function<ClusterModel, Desired> PLUGINS = RenderCache.cached(ConfigMaps::plugins);
     private static final Function<ClusterModel, Desired> SERVICE_ACCOUNT =
             RenderCache.cached(PeerDiscovery::serviceAccount);
@@ -36,7 +40,8 @@ public record ChildrenStep(Snapshot snapshot, ClusterModel model) {
     /** The value is whether everything that the pods need is in place. */
     public StepResult.With<Boolean> plan(TemplateChoice template, Optional<Pods> pods, boolean specCanRun) {
         Names names = model.names();
-        StepResult services = sync(Services.headless(model)).and(sync(Services.client(model)));
+        StepResult services =
+                sync(Services.headless(model)).and(servesClients ? sync(Services.client(model)) : StepResult.NONE);
         // In a new cluster, a refused field might yet say what the default user is.
         StepResult.With<Boolean> secrets = new SecretsStep(snapshot, model).plan(specCanRun || pods.isPresent());
         Desired serverConf = template.serverConf(ScalingStep.sizeHint(snapshot, model, pods));
@@ -61,7 +66,7 @@ public record ChildrenStep(Snapshot snapshot, ClusterModel model) {
      */
     public StepResult pinNodePorts() {
         List<String> pinned = PINNED_NODE_PORTS.apply(model);
-        if (pinned.isEmpty()) {
+        if (pinned.isEmpty() || !servesClients) {
             return StepResult.NONE;
         }
         List<String> held = snapshot.child(model.names().clientService())

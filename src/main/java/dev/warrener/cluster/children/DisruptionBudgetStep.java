@@ -11,7 +11,7 @@ import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.render.RenderCache;
 import dev.warrener.cluster.step.ChildSync;
 import dev.warrener.cluster.step.StepResult;
-import dev.warrener.cluster.template.LabelSelectors;
+import dev.warrener.kube.LabelSelectors;
 import dev.warrener.kube.apply.Desired;
 import java.util.Optional;
 import java.util.function.BiFunction;

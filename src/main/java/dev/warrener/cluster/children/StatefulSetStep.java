@@ -4,6 +4,7 @@ import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.cluster.membership.Scaling;
 import dev.warrener.cluster.membership.ScalingStep;
 import dev.warrener.cluster.membership.UsedClaims;
+import dev.warrener.cluster.move.StagingStep;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
@@ -75,7 +76,13 @@ public record StatefulSetStep(
             boolean takesOver = !specCanRun && Takeover.isDue(pods.statefulSet().object());
             return (takesOver ? sync(pods, pods.wanted()) : StepResult.NONE).with(Progress.NONE);
         }
-        StepResult expansion = new VolumeExpansionStep(snapshot, settings).begin(template.model(), pods.statefulSet());
+        StepResult.With<Boolean> staged = new StagingStep(cluster).plan();
+        StepResult expansion = staged.result()
+                .and(
+                        staged.value()
+                                ? new VolumeExpansionStep(snapshot, settings)
+                                        .begin(template.model(), pods.statefulSet())
+                                : StepResult.NONE);
         Scaling scaling = new ScalingStep(cluster).plan();
         StepResult.With<Boolean> mayScale =
                 scaling.replicas() == 0 ? TeardownStep.beforeAllStop(cluster) : StepResult.NONE.with(true);

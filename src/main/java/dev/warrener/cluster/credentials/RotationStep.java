@@ -15,7 +15,7 @@ import java.util.Optional;
 /** Passes a change of the default user's Secret on to the brokers, however long ago the Secret was edited. */
 public final class RotationStep {
     /** Stands in for the hash while the brokers may have either, so that going back to the old ones is a change too. */
-    private static final String CHANGING = "changing";
+    public static final String CHANGING = "changing";
 
     /** The value is whether the brokers have yet to get the credentials that are in the Secret. */
     public static StepResult.With<Boolean> plan(RunningCluster cluster, Optional<Credentials> credentials) {

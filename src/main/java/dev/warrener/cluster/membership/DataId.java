@@ -13,6 +13,8 @@ import java.util.Optional;
  * @param clusterUid is stored too, so that a copied annotation means nothing
  */
 public record DataId(String clusterUid, String id, List<String> claimUids) {
+    private static final String UNKNOWN = "restored";
+
     public DataId {
         id = asWord(id);
     }
@@ -29,6 +31,15 @@ public record DataId(String clusterUid, String id, List<String> claimUids) {
     /** Whether that is the id of the data which the cluster had when it was last whole. */
     static boolean isStored(KubeObject cluster, String id) {
         return storedOn(cluster).filter(stored -> stored.id.equals(asWord(id))).isPresent();
+    }
+
+    /** For restored claims that no broker has opened yet, so that losing them is noticed too. */
+    public static DataId ofRestored(String clusterUid, List<String> claimUids) {
+        return new DataId(clusterUid, UNKNOWN, claimUids);
+    }
+
+    public boolean isKnown() {
+        return !id.equals(UNKNOWN);
     }
 
     public String text() {

@@ -3,6 +3,7 @@ package dev.warrener.cluster.observe;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.runtime.AnnotationCodec;
+import java.time.Instant;
 import java.util.Optional;
 
 /** The keys that the operator reads and writes on a cluster and its children. Those under rabbitmq.com are upstream's. */
@@ -37,9 +38,23 @@ public final class Annotations {
     /** On a claim: the image that its pod last ran, for when neither a pod nor the StatefulSet is left to say. */
     public static final String LAST_IMAGE = "warrener.dev/last-image";
 
+    /** On a claim: lets it be deleted in spite of {@code spec.deletionProtection}. */
+    public static final String ALLOW_DELETION = "warrener.dev/allow-deletion";
+
+    /** On a claim: the UID of the cluster whose restore has begun to fill it. */
+    public static final String RESTORED_FOR = "warrener.dev/restored-for";
+
     /** Empty if the annotation is absent, or is no packed value of that type. */
     public static <T> Optional<T> unpack(KubeObject object, String key, Class<T> type) {
         return object.meta().annotation(key).flatMap(text -> AnnotationCodec.unpack(text, type));
+    }
+
+    /** Empty if the annotation is absent, or is no time in seconds since the epoch. */
+    public static Optional<Instant> seconds(Meta object, String annotation) {
+        return object.annotation(annotation)
+                .filter(text -> text.matches("\\d{1,12}"))
+                .map(Long::valueOf)
+                .map(Instant::ofEpochSecond);
     }
 
     /** Empty if the annotation is absent, or is no count. */

@@ -1,8 +1,10 @@
 package dev.warrener.cluster.observe;
 
 import dev.warrener.broker.BrokerException;
+import dev.warrener.broker.Credentials;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.broker.Placement;
+import dev.warrener.kube.KubeObject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -31,6 +33,7 @@ public final class BrokerState {
     private Optional<BootFailure> bootFailure = Optional.empty();
     private Optional<MissingPlugins> missingPlugins = Optional.empty();
     private boolean assumesAllPlugins;
+    private Optional<BackedUpCredentials> backedUp = Optional.empty();
     private Moved moved = new Moved(List.of(), 0, Instant.EPOCH);
 
     /** Why an attempt at a task failed. The cause is fit for a status. */
@@ -43,6 +46,14 @@ public final class BrokerState {
 
     /** Why the broker of a pod does not boot; "" if its log does not say. */
     public record BootFailure(String podUid, String cause) {}
+
+    /** What a restore's pod has fetched. A backup of definitions has neither, and one with Vault has no user. */
+    public record BackedUpCredentials(String podUid, Optional<String> cookie, Optional<Credentials> user) {
+        @Override
+        public String toString() {
+            return "BackedUpCredentials[hidden]";
+        }
+    }
 
     public Optional<NodeStatuses> statuses() {
         return statuses;
@@ -139,6 +150,14 @@ public final class BrokerState {
     /** A forecast calls this, since it has no broker to ask. */
     public void assumeAllPlugins() {
         assumesAllPlugins = true;
+    }
+
+    public Optional<BackedUpCredentials> backedUpCredentials(KubeObject pod) {
+        return backedUp.filter(known -> known.podUid().equals(pod.meta().uid()));
+    }
+
+    public void fetched(BackedUpCredentials credentials) {
+        backedUp = Optional.of(credentials);
     }
 
     public void failedToBoot(BootFailure failure) {

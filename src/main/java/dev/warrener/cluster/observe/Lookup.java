@@ -3,6 +3,7 @@ package dev.warrener.cluster.observe;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Something that a plan needs to know, and that no cache can tell. */
 public sealed interface Lookup {
@@ -14,6 +15,12 @@ public sealed interface Lookup {
 
     /** Lists the objects of this kind that carry the cluster's name label. */
     record ListLabelled(Kind kind) implements Lookup {}
+
+    /** Lists objects that the operator may lack the right to list, since only some features need them. */
+    record Search(Kind kind, String namespace, String labels, String fields) implements Lookup {}
+
+    /** Asks whether a merge patch would be allowed, for a write that must not fail when its time comes. */
+    record TryPatch(Ref target, String uid, ObjectNode patch) implements Lookup {}
 
     /** Tries the write as a dry run. */
     record DryRun(Proposal proposal) implements Lookup {}

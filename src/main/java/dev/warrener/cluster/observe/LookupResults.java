@@ -18,17 +18,43 @@ public final class LookupResults {
     private final Map<Ref, Optional<KubeObject>> secrets = new HashMap<>();
     private final Map<Kind, List<KubeObject>> lists = new HashMap<>();
 
+    private final Map<Lookup.Search, Optional<List<KubeObject>>> searches = new HashMap<>();
+
+    private final Map<Lookup.TryPatch, Optional<String>> objections = new HashMap<>();
+
     /** The object with all of its metadata. */
     public Optional<ObjectNode> object(Ref ref) {
         return require(objects.get(ref), new Lookup.Read(ref));
     }
 
     public Optional<SecretData> usersSecret(Ref ref) {
-        return require(secrets.get(ref), new Lookup.ReadSecret(ref)).map(SecretData::of);
+        return wholeSecret(ref).map(SecretData::of);
+    }
+
+    public Optional<KubeObject> wholeSecret(Ref ref) {
+        return require(secrets.get(ref), new Lookup.ReadSecret(ref));
     }
 
     public List<KubeObject> labelled(Kind kind) {
         return require(lists.get(kind), new Lookup.ListLabelled(kind));
+    }
+
+    /** Empty if the operator may not list that kind. */
+    public Optional<List<KubeObject>> search(Lookup.Search search) {
+        return require(searches.get(search), search);
+    }
+
+    /** What the API server says against the patch, if anything. */
+    public Optional<String> objection(Lookup.TryPatch patch) {
+        return require(objections.get(patch), patch);
+    }
+
+    public void tried(Lookup.TryPatch patch, Optional<String> objection) {
+        objections.put(patch, objection);
+    }
+
+    public void searched(Lookup.Search search, Optional<List<KubeObject>> items) {
+        searches.put(search, items);
     }
 
     public void read(Ref ref, Optional<ObjectNode> whole) {
@@ -47,6 +73,9 @@ public final class LookupResults {
     public void forget(Ref written) {
         objects.remove(written);
         lists.remove(written.kind());
+        searches.keySet()
+                .removeIf(search ->
+                        search.kind().equals(written.kind()) || written.kind().equals(Kind.JOB));
     }
 
     public Set<Ref> followedSecrets() {

@@ -30,11 +30,8 @@ public record Owners(List<ObjectNode> references) {
 
     /** The new owner is not the object's controller. */
     public Owners with(KubeObject owner) {
-        Kind kind = owner.ref().kind();
-        ObjectNode added = Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.name());
-        added.put("name", owner.name()).put("uid", owner.meta().uid());
         List<ObjectNode> all =
-                Stream.concat(references.stream(), Stream.of(added)).toList();
+                Stream.concat(references.stream(), Stream.of(owner.asOwner())).toList();
         return has(owner) ? this : new Owners(all);
     }
 

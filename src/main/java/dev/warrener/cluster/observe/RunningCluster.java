@@ -73,6 +73,11 @@ public record RunningCluster(
                 .isPresent();
     }
 
+    /** Whether every pod is there, ours and ready, and its broker has answered. */
+    public boolean isWhole() {
+        return pods.wanted() > 0 && pods.allReady() && pods.owned().size() == pods.wanted() && hasHeardAllReady();
+    }
+
     /** Whether the broker of every ready pod has answered. */
     public boolean hasHeardAllReady() {
         Stream<Optional<NodeReport>> reports = pods.ownedAndReady().stream().map(this::report);

@@ -5,6 +5,7 @@ import static java.util.function.Predicate.not;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.StatefulSetView;
+import dev.warrener.job.Jobs;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -18,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -165,6 +167,18 @@ public record Snapshot(
     /** The object as it was read from the API server during this reconcile. */
     public Optional<KubeObject> readLive(Ref ref) {
         return lookups.object(ref).map(json -> KubeObject.of(ref.kind(), json));
+    }
+
+    /** The cluster's Jobs as they are now; empty if the operator may not list Jobs. */
+    public Optional<Jobs> jobs() {
+        Function<Kind, Optional<List<KubeObject>>> list =
+                kind -> lookups.search(new Lookup.Search(kind, cluster.ref().namespace(), Jobs.selector(cluster), ""));
+        return list.apply(Kind.JOB).flatMap(jobs -> list.apply(Kind.POD).map(pods -> Jobs.of(cluster, jobs, pods)));
+    }
+
+    /** A switch in the spec as it is written, for one that must hold whatever else is refused. */
+    public boolean isSet(String pointer) {
+        return cluster.at("/spec" + pointer).asBoolean(false);
     }
 
     /** Makes sure that the API server has answered each proposal, so that its rejections are known. */

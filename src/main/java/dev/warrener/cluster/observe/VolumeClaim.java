@@ -32,7 +32,7 @@ public record VolumeClaim(String name, String request, String capacity, Optional
 
     /** Cuts a claim down to what plans read. */
     public static void trim(ObjectNode claim) {
-        claim.withObjectProperty("spec").retain("volumeName", "resources");
+        claim.withObjectProperty("spec").retain("volumeName", "resources", "storageClassName");
         claim.withObjectProperty("status").retain("phase", "capacity", "conditions", "allocatedResourceStatuses");
     }
 
@@ -48,6 +48,12 @@ public record VolumeClaim(String name, String request, String capacity, Optional
         String prefix = template + "-";
         return claim.startsWith(prefix)
                 && names.ordinalOf(claim.substring(prefix.length())).isPresent();
+    }
+
+    /** Whether a restore has begun to fill the claim, and no StatefulSet has had it since. */
+    public static boolean isOnlyRestored(KubeObject claim) {
+        return claim.meta().annotation(Annotations.RESTORED_FOR).isPresent()
+                && claim.meta().annotation(Annotations.LAST_IMAGE).isEmpty();
     }
 
     public BigDecimal requestedBytes() {

@@ -27,13 +27,14 @@ final class AcceptSpecStep {
     /** Where no broker runs, no answer triggers the reconcile which finds that the upgrade gate has waited long enough. */
     private static final Duration RECHECK_UPGRADE = Duration.ofSeconds(30);
 
-    static StepResult plan(Snapshot snapshot, ValidatedSpec spec, boolean hasStatefulSet) {
+    static StepResult plan(Snapshot snapshot, ValidatedSpec spec, boolean hasStatefulSet, boolean servesClients) {
         boolean checksUpgrade = spec.holdsFor(RefusalReasons.CHECKING_UPGRADE);
         StepResult result = StepResult.all(spec.refusals().stream().map(AcceptSpecStep::hold))
                 .and(StepResult.recheckAt(snapshot.now().plus(RECHECK_UPGRADE)).onlyIf(checksUpgrade))
                 .and(StepResult.of(Effect.Poll.DEPRECATIONS)
                         .onlyIf(checksUpgrade || spec.holdsFor(RefusalReasons.UPGRADE)))
-                .and(StepResult.from(spec.model(), model -> new ChildrenStep(snapshot, model).pinNodePorts()));
+                .and(StepResult.from(
+                        spec.model(), model -> new ChildrenStep(snapshot, model, servesClients).pinNodePorts()));
 
         ObjectNode metadata = Finalizers.adding(snapshot.cluster(), Annotations.FINALIZER);
         boolean hasHash = snapshot.annotation(Annotations.CREDENTIALS).isPresent();

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.plan;
 
+import dev.warrener.cluster.observe.Lookup;
 import dev.warrener.cluster.observe.LookupResults;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
@@ -25,12 +26,20 @@ public interface Backend {
 
     Single<List<KubeObject>> listLabelled(Kind kind);
 
+    /** Gives nothing if the list is forbidden. */
+    Single<Optional<List<KubeObject>>> search(Lookup.Search search);
+
+    /** Gives what the API server says against the patch, if anything. */
+    Single<Optional<String>> tryPatch(Lookup.TryPatch patch);
+
     Completable dryRun(Proposal proposal);
 
     /** Gives the object as the server has stored it. */
     Single<KubeObject> send(Proposal proposal);
 
     Completable patch(Action.PatchMetadata patch);
+
+    Completable patch(Action.Patch patch);
 
     Completable delete(Action.Delete delete);
 

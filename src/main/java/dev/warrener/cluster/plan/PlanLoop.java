@@ -65,6 +65,16 @@ public record PlanLoop(
                     .doOnSuccess(items -> lookups.listed(list.kind(), items))
                     .ignoreElement();
         }
+        if (lookup instanceof Lookup.Search search) {
+            return backend.search(search)
+                    .doOnSuccess(items -> lookups.searched(search, items))
+                    .ignoreElement();
+        }
+        if (lookup instanceof Lookup.TryPatch patch) {
+            return backend.tryPatch(patch)
+                    .doOnSuccess(objection -> lookups.tried(patch, objection))
+                    .ignoreElement();
+        }
         if (lookup instanceof Lookup.DryRun dryRun) {
             return backend.dryRun(dryRun.proposal())
                     .doOnComplete(() -> memory.dryRuns().record(dryRun.proposal(), Optional.empty(), clock.instant()))
@@ -89,6 +99,9 @@ public record PlanLoop(
                     .ignoreElement();
         }
         if (action instanceof Action.PatchMetadata patch) {
+            return backend.patch(patch);
+        }
+        if (action instanceof Action.Patch patch) {
             return backend.patch(patch);
         }
         if (action instanceof Action.Delete delete) {

@@ -11,12 +11,15 @@ import dev.warrener.cluster.health.HealthStep;
 import dev.warrener.cluster.health.PollStep;
 import dev.warrener.cluster.health.PollStep.Polling;
 import dev.warrener.cluster.health.ReadinessStep;
+import dev.warrener.cluster.hold.BackupHoldStep;
 import dev.warrener.cluster.membership.BackfillStep;
 import dev.warrener.cluster.membership.LeavingNode;
 import dev.warrener.cluster.membership.RejoinStep;
 import dev.warrener.cluster.membership.RepairStep;
 import dev.warrener.cluster.membership.SplitBrain;
 import dev.warrener.cluster.membership.VhostGuardStep;
+import dev.warrener.cluster.move.CopyStep;
+import dev.warrener.cluster.move.NextNodeStep;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.Lookup;
 import dev.warrener.cluster.observe.MissingInput;
@@ -27,6 +30,8 @@ import dev.warrener.cluster.postdeploy.PluginsStep;
 import dev.warrener.cluster.postdeploy.PostDeployStep;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.StatefulSetView;
+import dev.warrener.cluster.restore.RestoreGate;
+import dev.warrener.cluster.restore.RestoreStep;
 import dev.warrener.cluster.rollout.RolloutState;
 import dev.warrener.cluster.rollout.RolloutStep;
 import dev.warrener.cluster.status.StatusBuilder;
@@ -47,6 +52,7 @@ import dev.warrener.cluster.validate.Validation;
 import dev.warrener.kube.Meta;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Decides what to do about one cluster, as a pure function of a snapshot. The steps run in the order in which they stand
@@ -73,7 +79,9 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
     private Plan planCluster() {
         Meta meta = snapshot.cluster().meta();
         if (meta.deleting()) {
-            return withoutStatus(TeardownStep.ofDeletedCluster(snapshot, settings));
+            StepResult teardown = TeardownStep.ofDeletedCluster(snapshot, settings);
+            Optional<Pods> pods = snapshot.cachedStatefulSet().map(statefulSet -> Pods.of(snapshot, statefulSet));
+            return teardown.waits().isEmpty() ? withoutStatus(teardown) : withStatus(teardown, Optional.empty(), pods);
         }
         Optional<Refusal> badName = SpecChecks.name(snapshot.cluster().name());
         if (badName.isPresent()) {
@@ -82,7 +90,7 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
         Optional<StatefulSetView> live = snapshot.findStatefulSet().filter(found -> snapshot.mayWrite(found.object()));
         Optional<Pods> pods = live.map(statefulSet -> Pods.of(snapshot, statefulSet));
         if (meta.label(Annotations.PAUSE).equals(Optional.of("true"))) {
-            return Plan.of(snapshot, StepResult.NONE, new StatusBuilder(snapshot).paused(pods));
+            return Plan.of(snapshot, new CopyStep(snapshot).beforePause(), new StatusBuilder(snapshot).paused(pods));
         }
         return planChildren(live, pods);
     }
@@ -98,7 +106,13 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
 
         Optional<StatefulSetView> statefulSet = live.or(() -> replacement.map(StatefulSetReplacement::view));
         ValidatedSpec spec = Validation.decide(snapshot, settings, statefulSet);
-        result = result.and(AcceptSpecStep.plan(snapshot, spec, statefulSet.isPresent()));
+        RestoreStep restore = new RestoreStep(snapshot, settings, spec, statefulSet.isPresent());
+        With<RestoreGate> gate = restore.plan();
+        if (gate.value() == RestoreGate.CLOSED) {
+            return withStatus(result.and(gate.result()), Optional.empty(), pods);
+        }
+        boolean servesClients = gate.value() == RestoreGate.OPEN;
+        result = result.and(gate.result(), AcceptSpecStep.plan(snapshot, spec, statefulSet.isPresent(), servesClients));
         if (result.hasWrites()) {
             return withoutStatus(result);
         }
@@ -108,11 +122,19 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
 
         ClusterModel model = spec.model().get();
         TemplateChoice template = TemplateChoice.of(snapshot, spec, settings, statefulSet);
-        With<Boolean> children = new ChildrenStep(snapshot, model).plan(template, pods, spec.canRunPods());
+        With<Boolean> children =
+                new ChildrenStep(snapshot, model, servesClients).plan(template, pods, spec.canRunPods());
         result = result.and(children.result(), TemplateStep.plan(snapshot, template, statefulSet));
         result = result.and(VolumeClaimsStep.plan(snapshot, model));
         if (result.hasWrites()) {
             return withoutStatus(result);
+        }
+
+        // While brokers are stopped for a backup or a move, or wait for a restore, nothing else happens to them.
+        Optional<StepResult> backup = BackupHoldStep.whileHeld(snapshot);
+        With<Boolean> copy = new CopyStep(snapshot).plan(model, live);
+        if (backup.isPresent() || copy.value() || gate.value() == RestoreGate.NO_BROKERS) {
+            return withStatus(result.and(backup.orElse(StepResult.NONE), copy.result()), spec.model(), pods);
         }
 
         StatefulSetStep step = new StatefulSetStep(snapshot, settings, template, spec.canRunPods(), children.value());
@@ -126,11 +148,21 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
         boolean nodeHasLeft = LeavingNode.isOf(snapshot.cluster(), pods.get().wanted());
         RunningCluster cluster = RunningCluster.of(snapshot, model, pods.get(), nodeHasLeft);
         With<Progress> updated = step.update(cluster); // This also scales, through ScalingStep.
-        return planBrokers(result.and(updated.result()), cluster, spec, updated.value());
+        return planBrokers(
+                result.and(updated.result()),
+                cluster,
+                spec,
+                updated.value(),
+                isFormed -> restore.afterStart(gate.value(), isFormed));
     }
 
     /** Then come the brokers. A change of membership goes before the restart of a broker that runs. */
-    private Plan planBrokers(StepResult earlier, RunningCluster cluster, ValidatedSpec spec, Progress statefulSet) {
+    private Plan planBrokers(
+            StepResult earlier,
+            RunningCluster cluster,
+            ValidatedSpec spec,
+            Progress statefulSet,
+            Function<Boolean, StepResult> restore) {
         ManagementAccess access = ManagementAccess.of(snapshot, cluster.model());
         With<Boolean> rotation = RotationStep.plan(cluster, access.credentials());
 
@@ -151,17 +183,21 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
                         rotation.result(), health, rejoin, VhostGuardStep.plan(cluster), backfill.result())
                 .and(RepairStep.plan(cluster, operation, rejoin), rollout.result())
                 .and(HealthStep.warnOfTooFewMembers(cluster), TeardownStep.ofStoppingPods(cluster));
+        With<Optional<RolloutState.Slot>> move = new NextNodeStep(cluster).plan(result);
+        result = result.and(move.result(), restore.apply(cluster.isWhole() && allJoined));
         result = result.and(
                 ReadinessStep.plan(cluster, !result.waits().isEmpty()),
                 PluginsStep.plan(cluster, spec, statefulSet.restartIsInherited()),
                 new PostDeployStep(cluster, access).plan(spec, operation));
 
+        result = result.and(BackupHoldStep.grant(cluster, result));
         With<Polling> polling = new PollStep(cluster, result, access, settings).plan();
         boolean isRestarting = rollout.value().isUnderWay();
         Optional<ClusterStatus> status = polling.value().delaysStatus()
                 ? Optional.empty()
                 : new StatusBuilder(snapshot).active(result, spec.model(), Optional.of(cluster.pods()), isRestarting);
-        return Plan.of(snapshot, result.and(polling.result()), status).with(rollout.value(), polling.value());
+        return Plan.of(snapshot, result.and(polling.result()), status)
+                .with(move.value().map(rollout.value()::with).orElse(rollout.value()), polling.value());
     }
 
     private Plan withStatus(StepResult result, Optional<ClusterModel> model, Optional<Pods> pods) {

@@ -8,6 +8,9 @@ import dev.warrener.kube.apply.StrategicMerge;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,6 +29,28 @@ public final class ClaimTemplates {
         List<ObjectNode> given = model.override().volumeClaimTemplates();
         return (given.isEmpty() ? List.of(generated(model)) : given)
                 .stream().map(template -> completed(model, template)).toList();
+    }
+
+    /** The claim that the StatefulSet would make from the template, under that name. */
+    public static ObjectNode claim(ClusterModel model, ObjectNode template, String name) {
+        ObjectNode claim = template.deepCopy().without("status");
+        claim.withObjectProperty("metadata").put("name", name);
+        Map<String, String> selector = model.override().selector() == null
+                ? Map.of()
+                : model.override().selector().getMatchLabels();
+        Stream.of(selector, ChildMetadata.selector(model.names()))
+                .forEach(labels -> labels.forEach(claim.withObject("/metadata/labels")::put));
+        return claim;
+    }
+
+    /** Whether two templates ask for the same size and class. */
+    public static boolean isAlike(JsonNode one, JsonNode other) {
+        return sizeOf(one).compareTo(sizeOf(other)) == 0 && classOf(one).equals(classOf(other));
+    }
+
+    /** The storage class that a template or a claim names. */
+    public static Optional<String> classOf(JsonNode claim) {
+        return claim.at("/spec/storageClassName").stringValueOpt();
     }
 
     public static String nameOf(JsonNode template) {

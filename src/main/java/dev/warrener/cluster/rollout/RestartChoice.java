@@ -37,7 +37,12 @@ public sealed interface RestartChoice {
     record Blocked(String why) implements RestartChoice {}
 
     static RestartChoice of(Pods pods, Optional<NodeStatuses> statuses) {
-        List<BrokerPod> candidates = new ArrayList<>(pods.outdated());
+        return among(pods.outdated(), pods, statuses);
+    }
+
+    /** Chooses among pods that must stop for another reason than their template. */
+    static RestartChoice among(List<BrokerPod> due, Pods pods, Optional<NodeStatuses> statuses) {
+        List<BrokerPod> candidates = new ArrayList<>(due);
         Collections.reverse(candidates);
         candidates.sort(Comparator.comparing(BrokerPod::ready));
         if (candidates.isEmpty()

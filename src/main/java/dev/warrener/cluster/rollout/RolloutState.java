@@ -44,6 +44,10 @@ public record RolloutState(Phase phase, int outdated, Slot slot) {
         return new RolloutState(model.spec().rollout().paused() ? Phase.PAUSED : unlessPaused, outdated, slot);
     }
 
+    public RolloutState with(Slot other) {
+        return new RolloutState(phase, outdated, other);
+    }
+
     public boolean isUnderWay() {
         return phase == Phase.DUE || phase == Phase.AWAITING_TURN || phase == Phase.DELEGATED;
     }

@@ -65,6 +65,7 @@ public final class StatusBuilder {
         this.snapshot = snapshot;
         this.stored = snapshot.status();
         this.generation = snapshot.cluster().meta().generation();
+
         stored.conditions().forEach(condition -> conditions.put(condition.type(), condition));
     }
 
@@ -72,6 +73,7 @@ public final class StatusBuilder {
     public Optional<ClusterStatus> active(
             StepResult result, Optional<ClusterModel> model, Optional<Pods> pods, boolean isRestarting) {
         describePods(pods);
+
         set(NoWarnings, Status.True, "NoWarnings", "");
         setFirstOf(NoWarnings, Status.False, result.warnings());
         set(RestartPending, Status.False, "NoRestartNeeded", "");
@@ -104,7 +106,7 @@ public final class StatusBuilder {
             set(Reconciling, Status.False, "UpToDate", "");
             set(Stalled, Status.False, "NothingRefused", "");
         }
-        return build(refusals, model, pods);
+        return build(refusals, model, pods, result);
     }
 
     public Optional<ClusterStatus> paused(Optional<Pods> pods) {
@@ -121,7 +123,7 @@ public final class StatusBuilder {
         boolean ready = isDone && pods.filter(Pods::allReady).isPresent();
         set(Ready, Status.of(ready), "Paused", message);
         set(BrokersHealthy, Status.Unknown, "Paused", "The brokers are not asked while reconciliation is paused");
-        return build(currentRefusals(), Optional.empty(), pods);
+        return build(currentRefusals(), Optional.empty(), pods, StepResult.NONE);
     }
 
     public Optional<ClusterStatus> withheld(MissingInput missing) {
@@ -135,7 +137,7 @@ public final class StatusBuilder {
         describeStall(List.of(StatusReason.stall(missing.reason(), missing.message())), List.of());
         String message = "The brokers are not asked while the cluster cannot be planned";
         set(BrokersHealthy, Status.Unknown, missing.reason(), message);
-        return build(List.of(), Optional.empty(), pods);
+        return build(List.of(), Optional.empty(), pods, StepResult.NONE);
     }
 
     public Optional<ClusterStatus> failed(String cause) {
@@ -145,7 +147,7 @@ public final class StatusBuilder {
         set(Ready, Status.False, "Error", cause);
         set(Reconciling, Status.True, "Retrying", cause);
         set(Stalled, Status.False, "Retrying", "");
-        return build(currentRefusals(), Optional.empty(), pods);
+        return build(currentRefusals(), Optional.empty(), pods, StepResult.NONE);
     }
 
     private Optional<Pods> cachedPods() {
@@ -214,7 +216,8 @@ public final class StatusBuilder {
         set(ClusterAvailable, Status.of(served), served ? "AtLeastOneEndpointAvailable" : "NoEndpointsAvailable", "");
     }
 
-    private Optional<ClusterStatus> build(List<Refusal> refusals, Optional<ClusterModel> model, Optional<Pods> pods) {
+    private Optional<ClusterStatus> build(
+            List<Refusal> refusals, Optional<ClusterModel> model, Optional<Pods> pods, StepResult result) {
         List<Condition> sorted = new ArrayList<>(conditions.values());
         sorted.sort(Comparator.comparing(StatusBuilder::place));
         int ready = pods.map(found -> found.ready().size()).orElse(0);
@@ -239,8 +242,16 @@ public final class StatusBuilder {
                 deprecated.orElse(stored.deprecatedFeaturesUsed()),
                 statuses.map(StatusBuilder::versions)
                         .filter(not(String::isEmpty))
-                        .orElse(stored.version()));
+                        .orElse(stored.version()),
+                lastOf(result.each(Effect.Restoring.class), new Effect.Restoring(stored.restore()))
+                        .status(),
+                lastOf(result.each(Effect.Moving.class), new Effect.Moving(stored.volumeMove()))
+                        .status());
         return asStored(status).equals(stored) ? Optional.empty() : Optional.of(status);
+    }
+
+    private static <T> T lastOf(Stream<T> effects, T otherwise) {
+        return effects.reduce(otherwise, (earlier, later) -> later);
     }
 
     /** Upstream's CRD prunes our additions. A stored status that has our conditions but no selector shows that it does. */

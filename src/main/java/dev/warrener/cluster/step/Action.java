@@ -45,6 +45,14 @@ public sealed interface Action {
         }
     }
 
+    /** A merge patch that goes through only if the object is still as we saw it. */
+    record Patch(KubeObject object, ObjectNode patch, String reason) implements Action {
+        @Override
+        public Ref target() {
+            return object.ref();
+        }
+    }
+
     sealed interface PodAction extends Action {
         BrokerPod pod();
 

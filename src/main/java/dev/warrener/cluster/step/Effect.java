@@ -2,6 +2,8 @@ package dev.warrener.cluster.step;
 
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
+import dev.warrener.api.cluster.RestoreStatus;
+import dev.warrener.api.cluster.VolumeMoveStatus;
 import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.kube.apply.Desired;
@@ -28,6 +30,12 @@ public sealed interface Effect {
 
     /** Sets a condition that one step is responsible for. The first of the reasons is the condition's. */
     record Report(ConditionType type, Condition.Status status, List<StatusReason> reasons) implements Effect {}
+
+    /** Sets {@code status.restore}, or removes it. Without this effect it stays as it is stored. */
+    record Restoring(@Nullable RestoreStatus status) implements Effect {}
+
+    /** Sets {@code status.volumeMove}, or removes it. Without this effect it stays as it is stored. */
+    record Moving(@Nullable VolumeMoveStatus status) implements Effect {}
 
     /** The step's result changes at that time, with no event. */
     record Recheck(Instant at) implements Effect {}

@@ -21,6 +21,8 @@ public final class RefusalReasons {
     public static final String PLUGINS = "FailedCLICommand";
     public static final String CHECKING_PLUGINS = "CheckingPlugins";
 
+    public static final String RIGHTS = "MissingRights";
+
     /** A field with one of these is held only until the brokers have answered. */
     public static final Set<String> WHILE_CHECKING = Set.of(CHECKING_UPGRADE, CHECKING_PLUGINS);
 }

@@ -115,6 +115,15 @@ public record StepResult(List<Effect> effects) {
         return of(new Effect.Recheck(time));
     }
 
+    /** For a step that waits for what no event announces, such as its own status having been stored. */
+    public static StepResult recheckSoon(Snapshot snapshot) {
+        return recheckAt(snapshot.now().plusMillis(200));
+    }
+
+    public static StepResult delete(KubeObject object, String reason) {
+        return write(new Action.Delete(object, false, reason));
+    }
+
     public StepResult and(StepResult... later) {
         return all(Stream.concat(Stream.of(this), Stream.of(later)));
     }
@@ -170,6 +179,11 @@ public record StepResult(List<Effect> effects) {
         List<StatusReason> warnings = new ArrayList<>();
         each(Effect.Warn.class).forEach(warn -> warnings.add(warn.isUrgent() ? 0 : warnings.size(), warn.reason()));
         return warnings;
+    }
+
+    /** Whether no step has anything to do or to wait for. A refused field does not count, since nothing is done for it. */
+    public boolean isAtRest() {
+        return !hasWrites() && waits().isEmpty() && tasks().isEmpty();
     }
 
     public boolean needs(Effect.Poll poll) {

@@ -80,9 +80,8 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<S
         if (snapshot.claims().isEmpty()) {
             return StepResult.NONE;
         }
-        JsonNode spec = cluster.tree().path("spec");
-        Optional<JsonNode> lastGood = LastGoodSpec.storedOn(cluster).map(LastGoodSpec::spec);
-        boolean retained = namesRetain(spec) || namesRetain(lastGood.orElse(spec));
+        JsonNode spec = cluster.at("/spec");
+        boolean retained = areRetained(snapshot);
         List<Action> actions = new ArrayList<>();
         for (KubeObject claim : madeFrom(templatesAtDeletion(spec))) {
             boolean wasUsed = statefulSet.isPresent() || !isOlderThanCluster(claim);
@@ -93,6 +92,13 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<S
             }
         }
         return StepResult.write(actions);
+    }
+
+    /** Whether the claims outlast the deletion of their cluster. */
+    public static boolean areRetained(Snapshot snapshot) {
+        JsonNode spec = snapshot.cluster().at("/spec");
+        Optional<JsonNode> lastGood = LastGoodSpec.storedOn(snapshot.cluster()).map(LastGoodSpec::spec);
+        return namesRetain(spec) || namesRetain(lastGood.orElse(spec)) || snapshot.isSet("/deletionProtection");
     }
 
     private List<ObjectNode> templatesAtDeletion(JsonNode spec) {

@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
  * one's field owners.
  */
 public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
-    private static final String REASON = "the size of the storage changes";
+    private static final String REASON = "the claim templates change";
 
     /** The writes up to the delete. */
     public StepResult begin(ClusterModel model, StatefulSetView statefulSet) {

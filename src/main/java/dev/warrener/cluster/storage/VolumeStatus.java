@@ -28,6 +28,9 @@ final class VolumeStatus {
 
     /** Expansion follows a change of the claim template, so it skips a claim that is older than the StatefulSet. */
     static StepResult warnOfSmallClaims(Snapshot snapshot, StatefulSetView statefulSet) {
+        if (snapshot.status().volumeMove() != null) {
+            return StepResult.NONE;
+        }
         return StepResult.all(statefulSet.claimTemplates().stream().map(found -> warnOfSmallClaim(snapshot, found)));
     }
 

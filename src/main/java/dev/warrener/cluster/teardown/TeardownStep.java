@@ -1,5 +1,6 @@
 package dev.warrener.cluster.teardown;
 
+import dev.warrener.cluster.move.CopyStep;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Pods;
@@ -33,6 +34,9 @@ public final class TeardownStep {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private static final String REASON = "the cluster is being deleted";
+    private static final String PROTECTED =
+            "The cluster has been deleted, and spec.deletionProtection holds that up. Its claims are"
+                    + " kept. Set the field to false to delete the data too, or see docs/backup.md to keep it";
 
     public static StepResult ofDeletedCluster(Snapshot snapshot, ClusterSettings settings) {
         KubeObject cluster = snapshot.cluster();
@@ -41,11 +45,18 @@ public final class TeardownStep {
         }
         StepResult finish = StepResult.write(
                 new Action.PatchMetadata(cluster, Finalizers.removing(cluster, Annotations.FINALIZER), REASON));
+        boolean orphans = cluster.meta().finalizers().contains("orphan");
+        StepResult moves = new CopyStep(snapshot).beforeDeletion(orphans || VolumeClaimsStep.areRetained(snapshot));
         Ref ref = snapshot.names().statefulSet();
         Optional<StatefulSetView> statefulSet = snapshot.readLive(ref).map(StatefulSetView::of);
         boolean isOurs = statefulSet.stream().allMatch(found -> found.meta().isControlledBy(cluster));
-        if (cluster.meta().finalizers().contains("orphan") || !isOurs) {
-            return finish;
+        if (orphans || !isOurs) {
+            return moves.and(finish);
+        }
+        StepResult claims = moves.and(new VolumeClaimsStep(snapshot, cluster, statefulSet).beforeDeletion());
+        // The admission policy refuses such a deletion. This is for where it is not installed, and for a deleted CRD.
+        if (snapshot.isSet("/deletionProtection")) {
+            return claims.and(StepResult.stall("DeletionProtected", PROTECTED));
         }
 
         // Pods caught between two StatefulSets have no owner to take them along until the second one exists.
@@ -63,7 +74,6 @@ public final class TeardownStep {
         PreStopBypass bypass = PreStopBypass.forGood(snapshot, pods, REASON);
         Instant since = snapshot.memory().previous().teardownWaitsSince().orElse(snapshot.now());
         Instant finishAt = adopted && bypass.reachedAll() ? snapshot.now() : since.plus(PATIENCE);
-        StepResult claims = new VolumeClaimsStep(snapshot, cluster, statefulSet).beforeDeletion();
         return claims.and(resumed, bypass.result(), finish.notBefore(finishAt, snapshot));
     }
 

@@ -11,6 +11,7 @@ import dev.warrener.cluster.render.Services;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.cluster.validate.SpecChecks;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.LabelSelectors;
 import dev.warrener.kube.Quantities;
 import java.math.BigDecimal;
 import java.util.List;

@@ -1,7 +1,10 @@
 package dev.warrener.cluster.validate;
 
+import static java.util.function.Predicate.not;
+
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.kube.Json;
@@ -57,8 +60,10 @@ record Baseline(LastGoodSpec accepted, Optional<LastGoodSpec> stored, Unapproved
         ClusterSettings.Defaults defaults = stored.map(LastGoodSpec::defaults).orElse(settings.defaults());
         String uid = cluster.meta().uid();
         if (statefulSet.isEmpty()) {
-            Optional<KubeObject> claim =
-                    snapshot.claims().stream().filter(snapshot::owns).findFirst();
+            Optional<KubeObject> claim = snapshot.claims().stream()
+                    .filter(snapshot::owns)
+                    .filter(not(VolumeClaim::isOnlyRestored))
+                    .findFirst();
             if (claim.isEmpty()) {
                 return new Baseline(LastGoodSpec.of(uid, Json.object(), defaults), stored, unapproved, Source.DEFAULTS);
             }

@@ -90,14 +90,17 @@ final class ChangeChecks {
                 String least = VolumeResize.leastSize(before, snapshot);
                 String message = "volume %1$s cannot shrink from %2$s to %3$s. Set it to %2$s or more"
                         .formatted(name, least, Json.text(template, ClaimTemplates.SIZE));
-                found.add(new Refusal(field, RefusalReasons.STORAGE, message));
+                found.add(new Refusal(field, RefusalReasons.STORAGE, message + VolumeReplacement.WAY_OUT));
             }
-            if (!template.at("/spec/storageClassName").equals(before.at("/spec/storageClassName"))) {
-                String move = "from " + storageClass(before) + " to " + storageClass(template) + "." + START_OVER;
+            if (!VolumeReplacement.allowsClass(
+                    ClaimTemplates.classOf(before), ClaimTemplates.classOf(template), name, snapshot)) {
+                String move = "from " + storageClass(before) + " to " + storageClass(template) + ". Set it back"
+                        + VolumeReplacement.WAY_OUT;
                 found.add(new Refusal(field, RefusalReasons.STORAGE, "volume " + name + " cannot move " + move));
             } else {
-                ObjectNode fixed =
-                        template.deepCopy().withObjectProperty("spec").without("resources");
+                ObjectNode fixed = template.deepCopy()
+                        .withObjectProperty("spec")
+                        .without(List.of("resources", "storageClassName"));
                 Diff.first(fixed, before.withObjectProperty("spec"))
                         .map(path -> "the " + path + " of volume " + name + " is fixed." + START_OVER)
                         .ifPresent(message -> found.add(new Refusal(field, RefusalReasons.IMMUTABLE, message)));
@@ -113,8 +116,9 @@ final class ChangeChecks {
     }
 
     private static String storageClass(JsonNode template) {
-        Optional<String> given = template.at("/spec/storageClassName").stringValueOpt();
-        return given.map(name -> "storage class \"" + name + "\"").orElse("the default storage class");
+        return ClaimTemplates.classOf(template)
+                .map(name -> "storage class \"" + name + "\"")
+                .orElse("the default storage class");
     }
 
     private static boolean differs(String field, ObjectNode wanted, JsonNode live) {

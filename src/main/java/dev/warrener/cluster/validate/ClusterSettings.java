@@ -1,6 +1,7 @@
 package dev.warrener.cluster.validate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.cluster.render.InheritedSettings;
@@ -23,7 +24,15 @@ public record ClusterSettings(
         Duration pollInterval,
         Duration deprecationsInterval,
         boolean checkDeprecatedFeatures,
-        int mostRollsAtOnce) {
+        int mostRollsAtOnce,
+        String backupImage) {
+
+    public static final String DEFAULT_BACKUP_IMAGE = "restic/restic:0.18.1";
+
+    public ClusterSettings {
+        // The commands read these settings from operators of earlier releases too.
+        backupImage = requireNonNullElse(backupImage, DEFAULT_BACKUP_IMAGE);
+    }
 
     /**
      * What stands in for the fields that a spec leaves out. A cluster keeps those that it was created with.

@@ -11,6 +11,7 @@ public final class HeldFields {
     /** Any other field is taken to affect the pods, so that a new field errs towards holding a restart. */
     private static final List<String> APART_FROM_PODS = List.of(
             "spec.autoEnableAllFeatureFlags",
+            "spec.deletionProtection",
             "spec.disruptionBudget",
             "spec.override.service",
             "spec.override.statefulSet.metadata",
@@ -19,9 +20,11 @@ public final class HeldFields {
             "spec.override.statefulSet.spec.replicas",
             "spec.override.statefulSet.spec.selector",
             "spec.override.statefulSet.spec.volumeClaimTemplates",
+            "spec.persistence.replaceVolumes",
             "spec.persistence.storage",
             "spec.persistence.storageClassName",
             "spec.replicas",
+            "spec.restore",
             "spec.scaling",
             "spec.service",
             "spec.skipPostDeploySteps");

@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,6 +27,7 @@ final class LastGoodSpecRepair {
     static LastGoodSpec of(LastGoodSpec accepted, Optional<StatefulSetView> statefulSet, Snapshot snapshot) {
         ObjectNode spec = accepted.spec().deepCopy();
         correctSizes(spec, statefulSet, snapshot);
+        statefulSet.ifPresent(live -> correctClasses(spec, live, snapshot));
         correctReplicas(spec, statefulSet, snapshot);
         Optional<ObjectNode> overridden = Unapproved.overriddenBroker(spec);
         String image = imageOf(accepted);
@@ -101,6 +103,25 @@ final class LastGoodSpecRepair {
         }
     }
 
+    /** A class that was accepted for a move is no good value once moves are no longer allowed. */
+    private static void correctClasses(ObjectNode spec, StatefulSetView statefulSet, Snapshot snapshot) {
+        List<ObjectNode> given = Json.objects(spec.at("/override/statefulSet/spec/volumeClaimTemplates"));
+        BiConsumer<String, JsonNode> correct =
+                (template, holder) -> statefulSet.claimTemplate(template).ifPresent(live -> {
+                    Optional<String> has = ClaimTemplates.classOf(live);
+                    Optional<String> wanted = holder.path("storageClassName").stringValueOpt();
+                    if (holder instanceof ObjectNode object
+                            && !VolumeReplacement.allowsClass(has, wanted, template, snapshot)) {
+                        has.ifPresentOrElse(
+                                name -> object.put("storageClassName", name), () -> object.remove("storageClassName"));
+                    }
+                });
+        given.forEach(template -> correct.accept(ClaimTemplates.nameOf(template), template.path("spec")));
+        if (given.isEmpty()) {
+            correct.accept(ClaimTemplates.DATA, spec.path("persistence"));
+        }
+    }
+
     /** The size that the volumes have, if they cannot go back to this one. */
     private static Optional<String> largerThan(
             BigDecimal size, String template, Optional<StatefulSetView> statefulSet, Snapshot snapshot) {
@@ -116,7 +137,7 @@ final class LastGoodSpecRepair {
                 .allMatch(claim ->
                         claim.requestedBytes().min(claim.capacityBytes()).compareTo(most) > 0);
         return claims.stream()
-                .filter(claim -> allLarger)
+                .filter(claim -> allLarger && !VolumeReplacement.isAllowed(snapshot))
                 .min(Comparator.comparing(VolumeClaim::requestedBytes))
                 .map(VolumeClaim::request);
     }

@@ -56,7 +56,7 @@ public final class PluginGate {
 
     /** What to ask about the spec's plugins; empty if no broker can be asked. */
     public static Optional<FindPlugins> task(Snapshot snapshot) {
-        JsonNode listed = snapshot.cluster().tree().at("/spec/rabbitmq/additionalPlugins");
+        JsonNode listed = snapshot.cluster().at("/spec/rabbitmq/additionalPlugins");
         Stream<String> names = listed.valueStream().map(plugin -> plugin.asString(""));
         List<String> plugins = names.filter(not(BUNDLED::contains)).distinct().toList();
         Optional<BrokerPod> via = snapshot.cachedStatefulSet().flatMap(found -> podToAsk(snapshot, found));

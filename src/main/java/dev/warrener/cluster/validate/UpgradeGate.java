@@ -41,6 +41,17 @@ public final class UpgradeGate {
         return series.major() + "." + series.minor();
     }
 
+    /** Whether the stopped data of one release, with every stable feature flag, opens on a later series. */
+    public static boolean opensInPlace(
+            Version from, boolean khepri, List<String> deprecatedFeatures, Version to, ClusterModel model) {
+        Version series = StartedVersion.series(from);
+        Version target = StartedVersion.series(to);
+        return obstacleInPath(series, target).isEmpty()
+                && !(khepri && series.equals(KHEPRI_EXPERIMENTAL))
+                && DeprecatedFeatures.obstacle(deprecatedFeatures, target, model.userConfig())
+                        .isEmpty();
+    }
+
     static boolean breaksUpgradePath(String image, Snapshot snapshot) {
         Optional<Version> started = newestStarted(snapshot).filter(StartedVersion::isRelease);
         Optional<Version> target = StartedVersion.seriesOf(image);

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What it takes to give a running cluster larger volumes, or to take back a growth that has not finished. */
+/** What it takes to give a running cluster other claim templates, and to grow its claims or take a growth back. */
 public final class VolumeResize {
     /** Kubernetes lets a claim's request go down only to above its capacity. This much above is what we ask for. */
     static final BigDecimal LEAST_GROWTH = BigDecimal.valueOf(1024 * 1024);
@@ -37,7 +37,7 @@ public final class VolumeResize {
     public static List<Proposal> claims(ClusterModel model, StatefulSetView statefulSet, Snapshot snapshot) {
         List<Proposal> proposals = new ArrayList<>();
         for (ObjectNode template : resized(model, statefulSet)) {
-            claimsFrom(template, snapshot).stream()
+            claimsFrom(template, statefulSet, snapshot).stream()
                     .filter(claim -> sizeOf(claim.tree()).compareTo(sizeOf(template)) < 0)
                     .forEach(claim ->
                             proposals.add(new Proposal.GrowClaim(claim, Json.text(template, ClaimTemplates.SIZE))));
@@ -51,7 +51,7 @@ public final class VolumeResize {
         for (ObjectNode template : resized(model, statefulSet)) {
             BigDecimal before =
                     sizeOf(statefulSet.claimTemplate(nameOf(template)).orElseThrow());
-            for (KubeObject object : claimsFrom(template, snapshot)) {
+            for (KubeObject object : claimsFrom(template, statefulSet, snapshot)) {
                 VolumeClaim claim = VolumeClaim.of(object);
                 String size = sizeOf(template).compareTo(claim.capacityBytes()) > 0
                         ? Json.text(template, ClaimTemplates.SIZE)
@@ -66,13 +66,14 @@ public final class VolumeResize {
         return proposals;
     }
 
-    /** The existing StatefulSet, with nothing changed but the sizes in its claim templates. */
+    /** The existing StatefulSet, with nothing changed but the sizes and classes in its claim templates. */
     public static Proposal.Create successor(ClusterModel model, StatefulSetView statefulSet) {
         StatefulSetView copy = StatefulSetView.of(statefulSet.object());
         for (ObjectNode template : resized(model, statefulSet)) {
-            ObjectNode requests =
-                    copy.claimTemplate(nameOf(template)).orElseThrow().withObject("/spec/resources/requests");
-            requests.set("storage", template.at(ClaimTemplates.SIZE));
+            ObjectNode spec = copy.claimTemplate(nameOf(template)).orElseThrow().withObjectProperty("spec");
+            spec.withObject("/resources/requests").set("storage", template.at(ClaimTemplates.SIZE));
+            ClaimTemplates.classOf(template)
+                    .ifPresentOrElse(name -> spec.put("storageClassName", name), () -> spec.remove("storageClassName"));
         }
         return new Proposal.Create(model.names().statefulSet(), copy.tree().without("status"));
     }
@@ -81,6 +82,7 @@ public final class VolumeResize {
     static boolean allows(JsonNode existing, BigDecimal size, Snapshot snapshot) {
         BigDecimal present = sizeOf(existing);
         return size.compareTo(present) >= 0
+                || VolumeReplacement.isAllowed(snapshot)
                 || boundClaims(nameOf(existing), snapshot)
                         .anyMatch(claim ->
                                 claim.capacityBytes().compareTo(size) <= 0 || isWithdrawn(claim, present, size));
@@ -105,19 +107,21 @@ public final class VolumeResize {
                 && claim.requestedBytes().compareTo(size.add(LEAST_GROWTH)) <= 0;
     }
 
-    private static List<KubeObject> claimsFrom(ObjectNode template, Snapshot snapshot) {
+    /** The claims that are to be replaced are left out. */
+    private static List<KubeObject> claimsFrom(ObjectNode template, StatefulSetView statefulSet, Snapshot snapshot) {
         Names names = snapshot.names();
         return snapshot.lookups().labelled(Kind.CLAIM).stream()
                 .filter(claim -> VolumeClaim.isFrom(nameOf(template), claim.name(), names))
-                .filter(claim -> !claim.meta().deleting())
+                .filter(claim ->
+                        !claim.meta().deleting() && !VolumeReplacement.isDue(claim, template, statefulSet, snapshot))
                 .toList();
     }
 
     private static List<ObjectNode> resized(ClusterModel model, StatefulSetView statefulSet) {
-        Map<String, BigDecimal> sizes = new HashMap<>();
-        statefulSet.claimTemplates().forEach(before -> sizes.putIfAbsent(nameOf(before), sizeOf(before)));
+        Map<String, ObjectNode> existing = new HashMap<>();
+        statefulSet.claimTemplates().forEach(before -> existing.putIfAbsent(nameOf(before), before));
         return ClaimTemplates.of(model).stream()
-                .filter(each -> sizeOf(each).compareTo(sizes.getOrDefault(nameOf(each), sizeOf(each))) != 0)
+                .filter(each -> !ClaimTemplates.isAlike(each, existing.getOrDefault(nameOf(each), each)))
                 .toList();
     }
 }

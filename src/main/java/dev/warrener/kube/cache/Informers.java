@@ -72,6 +72,11 @@ public final class Informers {
         return references;
     }
 
+    /** Informers for the same namespaces that start, fail and stop apart from these, for a feature that may be absent. */
+    public Informers separate() {
+        return new Informers(api, shared.loop(), namespaces, shard, shared.silenceLimit());
+    }
+
     /** Starts the informers that do not run yet, and completes when every cache has been filled. */
     public Completable start() {
         informers.stream().skip(running.size()).forEach(informer -> running.add(informer.start()));

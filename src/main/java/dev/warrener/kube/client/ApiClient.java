@@ -50,7 +50,13 @@ public record ApiClient(ApiConnection connection, Scheduler loop, MeterRegistry 
 
     /** Lists past every cache, in one page: for the handful of objects that belong to one resource. */
     public Single<List<KubeObject>> list(Kind kind, String namespace, String labelSelector) {
-        Request request = Request.get(kind.path(namespace)).with("labelSelector", labelSelector);
+        return list(kind, namespace, labelSelector, "");
+    }
+
+    public Single<List<KubeObject>> list(Kind kind, String namespace, String labelSelector, String fieldSelector) {
+        Request request = Request.get(kind.path(namespace))
+                .with("labelSelector", labelSelector)
+                .with("fieldSelector", fieldSelector);
         return Allowance.during(budget, namespace, allowance -> {
                     List<KubeObject> items = new ArrayList<>();
                     return page(request, kind, item -> {

@@ -90,13 +90,17 @@ public record DeleteStep(ReconcileContext context, BrokerApi api) {
         }
         Completable plainDelete = send(resource, object, Call.delete(object.path(), ""));
         return switch (object.type()) {
-            case QUEUES -> deleteQueue(resource, new GuardedQueue(object, owners.guard(object)), plainDelete);
+            case QUEUES ->
+                deleteQueue(
+                        resource,
+                        new GuardedQueue(object, owners.guard(object).and(queues().ofCluster())),
+                        plainDelete);
             case BINDINGS ->
                 api.read(object)
                         .mapOptional(row -> row)
                         .flatMapCompletable(row -> send(resource, object, unbind(object, row)));
             case VHOSTS ->
-                new VhostGuard(new QueueGuard(context, api), owners)
+                new VhostGuard(queues(), owners)
                         .check(object)
                         .map(retained -> "it holds " + retained + ", which is retained")
                         .map(why -> context.writer.warnLeftInBroker(resource, object, why))
@@ -111,7 +115,7 @@ public record DeleteStep(ReconcileContext context, BrokerApi api) {
         if (!guard.isSet()) {
             return plainDelete;
         }
-        QueueGuard queues = new QueueGuard(context, api);
+        QueueGuard queues = queues();
         ObjectKey queue = guarded.queue();
         return queues.readCounts(queue).flatMapCompletable(counts -> {
             boolean classic = Json.text(counts, "/type").equals("classic");
@@ -123,6 +127,10 @@ public record DeleteStep(ReconcileContext context, BrokerApi api) {
             }
             return queues.requireNoMessage(guarded, counts).andThen(plainDelete);
         });
+    }
+
+    private QueueGuard queues() {
+        return new QueueGuard(context, api);
     }
 
     /** The key of a binding with arguments has a hash of them, which only the broker can give. */

@@ -5,7 +5,7 @@ import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiClient;
-import dev.warrener.topology.access.Crds;
+import dev.warrener.runtime.Crds;
 import dev.warrener.topology.access.Target;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.ObjectKey;

@@ -42,6 +42,14 @@ record QueueGuard(ReconcileContext context, BrokerApi api) {
             "has no count of its consumers, as when the broker's metrics collector is off. Turn that on, or make sure"
                     + " with rabbitmqctl list_consumers that it has none, and remove deleteIfUnused";
 
+    private static final String WHY_PROTECTED =
+            "; spec.deletionProtection of the cluster keeps it until it is empty, or that is set to false";
+
+    /** The guard that every queue of the broker has. */
+    Guard ofCluster() {
+        return context.guardsEveryQueue() ? Guard.EMPTY : Guard.NONE;
+    }
+
     /** The queue's counts, if it exists. */
     Maybe<JsonNode> readCounts(ObjectKey queue) {
         Call call = Call.get(queue.path(), COUNTS);
@@ -110,7 +118,7 @@ record QueueGuard(ReconcileContext context, BrokerApi api) {
         });
         timers.charge(context.budget(), context.queue.ref().namespace());
         if (!objections.isEmpty()) {
-            throw inUse(objections.first() + suffix);
+            throw inUse(objections.first() + (context.guardsEveryQueue() ? WHY_PROTECTED : suffix));
         }
         if (!unsettled.isEmpty()) {
             throw Problem.waiting(CHECKING, "making sure that " + unsettled.first() + " is not in use");

@@ -33,7 +33,7 @@ record VhostGuard(QueueGuard queues, ObjectOwners owners) {
     Maybe<ObjectKey> check(ObjectKey vhost) {
         Protections protections = owners.of(vhost).stream()
                 .map(resource -> Protections.of(resource.object()))
-                .reduce(Protections.NONE, Protections::and)
+                .reduce(queues.ofCluster().isSet() ? Protections.EVERY_QUEUE : Protections.NONE, Protections::and)
                 .updated(owners, vhost)
                 .without(object -> !object.vhost().equals(Optional.of(vhost)))
                 .without(object -> object.flaw().isPresent());
@@ -73,7 +73,7 @@ record VhostGuard(QueueGuard queues, ObjectOwners owners) {
 
     /** A protected queue must be empty, unless its owners have set another guard and none retains it. */
     private GuardedQueue guarded(ObjectKey queue, Protections protections) {
-        Guard asked = owners.guard(queue);
+        Guard asked = owners.guard(queue).and(queues.ofCluster());
         boolean asAsked = asked.isSet() && !protections.retained().contains(queue);
         return new GuardedQueue(queue, asAsked ? asked : asked.and(Guard.EMPTY));
     }

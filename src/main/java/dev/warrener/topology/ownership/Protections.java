@@ -26,7 +26,7 @@ public record Protections(boolean everyQueue, Set<ObjectKey> retained, Set<Objec
     public static final String ANNOTATION = "warrener.dev/protected";
     public static final Protections NONE = new Protections(false, Set.of(), Set.of());
 
-    private static final Protections EVERY_QUEUE = new Protections(true, Set.of(), Set.of());
+    public static final Protections EVERY_QUEUE = new Protections(true, Set.of(), Set.of());
     private static final int MOST_LISTED = 100;
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)

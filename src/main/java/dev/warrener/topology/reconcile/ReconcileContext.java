@@ -93,6 +93,12 @@ public final class ReconcileContext {
         return denials.computeIfAbsent(namespace, target::denialFor);
     }
 
+    /** Whether the broker is a RabbitmqCluster with {@code spec.deletionProtection}, which guards every queue. */
+    public boolean guardsEveryQueue() {
+        return target instanceof Target.Present present
+                && present.object().tree().at("/spec/deletionProtection").asBoolean(false);
+    }
+
     /** Whether the resource is one for the step that creates and updates objects. */
     public boolean isToApply(Resource resource) {
         return !resource.deleting() && allows(resource);

@@ -20,7 +20,7 @@ class ClusterBindingTest {
     void anEmptySpecIsComplete() {
         var spec = bind("{}");
 
-        assertThat(spec).hasNoNullFieldsOrPropertiesExcept("image", "imagePullSecrets", "affinity");
+        assertThat(spec).hasNoNullFieldsOrPropertiesExcept("image", "imagePullSecrets", "affinity", "restore");
         assertThat(spec.replicas()).isEqualTo(1);
         assertThat(spec.service().type()).isEqualTo(ClientService.Type.ClusterIP);
         assertThat(spec.persistence().storage()).isEqualTo(new Quantity("10Gi"));

@@ -18,7 +18,10 @@ class UpstreamSchemaTest {
 
     private static final List<String> OUR_ADDITIONS = List.of(
             "spec has default {}, not none",
+            "spec.deletionProtection is added",
             "spec.disruptionBudget is added",
+            "spec.persistence.replaceVolumes is added",
+            "spec.restore is added",
             "spec.override.statefulSet.spec.replicas has x-kubernetes-validations 1, not 0",
             "spec.replicas has x-kubernetes-validations 1, not 0",
             "spec.rollout is added",
@@ -29,7 +32,9 @@ class UpstreamSchemaTest {
             "status.readyReplicas is added",
             "status.refusals is added",
             "status.replicas is added",
-            "status.selector is added");
+            "status.restore is added",
+            "status.selector is added",
+            "status.volumeMove is added");
 
     /** Here we follow what Kubernetes says of its own types. None of it changes which manifests are valid. */
     private static final List<String> AS_IN_KUBERNETES = List.of(

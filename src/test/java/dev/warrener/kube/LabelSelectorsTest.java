@@ -1,4 +1,4 @@
-package dev.warrener.cluster.template;
+package dev.warrener.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,6 +1,5 @@
-package dev.warrener.cluster.template;
+package dev.warrener.kube;
 
-import dev.warrener.kube.Json;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;

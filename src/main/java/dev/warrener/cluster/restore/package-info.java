@@ -1,0 +1,5 @@
+/** Fills a new cluster from a backup. */
+@NullMarked
+package dev.warrener.cluster.restore;
+
+import org.jspecify.annotations.NullMarked;
