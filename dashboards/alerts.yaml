@@ -115,3 +115,33 @@ groups:
             {{ $labels.job }} does not act on {{ $value }} objects of the kind {{ $labels.kind }}.
             They are past a limit, or their namespace is past its share of memory.
           runbook_url: docs/alerts.md#warrenerobjectssetaside
+
+      - alert: WarrenerBackupFailed
+        expr: |
+          max by (namespace, job, cluster_namespace, cluster_name, schedule) (
+            max_over_time(warrener_backup_last_failed[3m])
+          ) == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The last backup of a RabbitmqCluster has failed
+          description: >-
+            The last backup of {{ $labels.cluster_namespace }}/{{ $labels.cluster_name }} has failed.
+            The Stalled condition of its RabbitmqBackup names the cause.
+          runbook_url: docs/alerts.md#warrenerbackupfailed
+
+      - alert: WarrenerBackupOverdue
+        expr: |
+          max by (namespace, job, cluster_namespace, cluster_name, schedule) (
+            max_over_time(warrener_backup_overdue_seconds[3m])
+          ) > 3600
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A scheduled backup is overdue
+          description: >-
+            The schedule {{ $labels.schedule }} has owed {{ $labels.cluster_namespace }}/{{ $labels.cluster_name }}
+            a proved backup for {{ $value | humanizeDuration }}.
+          runbook_url: docs/alerts.md#warrenerbackupoverdue

@@ -343,10 +343,53 @@ PROCESSES = [
     ),
 ]
 
+SERIES = "{{cluster_namespace}}/{{cluster_name}} {{schedule}}"
+
+
+def each_schedule(metric):
+    return each_cluster(f"warrener_backup_{metric}", "schedule")
+
+
+BACKUPS = [
+    listing(
+        "Last backup has failed",
+        "The RabbitmqBackup's Stalled condition names the cause.",
+        f"{each_schedule('last_failed')} == 1",
+    ),
+    listing(
+        "Backups that are due",
+        "How long each schedule has owed a proved backup, which includes one that is under way.",
+        f"{each_schedule('overdue_seconds')} > 0",
+        "Seconds",
+    ),
+    graph(
+        "Age of the last proved backup",
+        "What has changed in that time would be lost in a restore.",
+        "s",
+        {SERIES: f"time() - {each_schedule('last_success_timestamp_seconds')}"},
+        width=8,
+    ),
+    graph(
+        "Size of the last proved backup",
+        "As it would be restored. The repository takes less.",
+        "bytes",
+        {SERIES: each_schedule("size_bytes")},
+        width=8,
+    ),
+    graph(
+        "Stop for the last proved backup",
+        "How long the cluster served no client. A backup of definitions stops nothing.",
+        "s",
+        {SERIES: each_schedule("stopped_seconds")},
+        width=8,
+    ),
+]
+
 ROWS = {
     "Clusters now": CLUSTERS_NOW,
     "Pipeline": PIPELINE,
     "Clusters in detail": CLUSTERS_IN_DETAIL,
+    "Backups": BACKUPS,
     "Repairs and errors": REPAIRS_AND_ERRORS,
     "Processes": PROCESSES,
 }

@@ -2,6 +2,7 @@ package dev.warrener.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.testing.Backups;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
@@ -79,14 +80,17 @@ class DashboardIT {
 
             namespace.patch(KIND, "paused", "spec: {rollout: {paused: false}}");
             prometheus.await("warrener_pod_restarts_total == 1");
+            leaveBackups(operator);
             Dashboard.queries().stream()
                     .filter(query -> !query.panel().equals(NO_LEADER))
                     .forEach(query -> Wait.untilAsserted(() -> assertHasData(dashboard, query)));
 
-            namespace
-                    .list(KIND)
-                    .forEach(cluster ->
-                            namespace.delete(KIND, cluster.at("/metadata/name").asString()));
+            for (String kind : List.of(KIND, Backups.KIND, "RabbitmqBackupSchedule")) {
+                namespace
+                        .list(kind)
+                        .forEach(resource -> namespace.delete(
+                                kind, resource.at("/metadata/name").asString()));
+            }
             Wait.untilAsserted(() -> assertThat(operator.metrics().text()).doesNotContain("cluster_name="));
             Wait.untilAsserted(() -> assertThat(dashboard.shows("Clusters")).containsExactly("0"));
 
@@ -157,10 +161,35 @@ class DashboardIT {
         }
     }
 
+    /** Simulated pods can prove no backup, so the status of that one is written here. The other fails for real. */
+    private void leaveBackups(OperatorProcess operator) {
+        Backups backups = new Backups(namespace, Backups.IN_STORE);
+        backups.create("earlier", "contents: Everything");
+        namespace.awaitCondition(Backups.KIND, "earlier", "Stalled", "True");
+        Wait.until("the backup counts as proved", () -> {
+            namespace.patchStatus(
+                    Backups.KIND,
+                    "earlier",
+                    "status: {phase: Ready, completedAt: '2020-01-01T00:00:00Z', sizeBytes: 9, stoppedSeconds: 9}");
+            return operator.metrics().text().contains("warrener_backup_size_bytes");
+        });
+        backups.create("later", "timeoutSeconds: 1");
+        backups.awaitFailed("later", "DeadlineExceeded");
+        namespace.apply("""
+                apiVersion: warrener.dev/v1alpha1
+                kind: RabbitmqBackupSchedule
+                metadata: {name: misspelt}
+                spec: {schedule: nightly, cluster: mq, repository: {secretName: store}}
+                """);
+    }
+
     private static void assertHasData(Dashboard dashboard, Dashboard.Query query) {
         List<Prometheus.Series> result = dashboard.history(query);
         assertThat(result).as("%s", query).isNotEmpty();
-        for (String label : query.labelsInLegend()) {
+        // A backup that is made by hand has no schedule.
+        for (String label : query.labelsInLegend().stream()
+                .filter(label -> !label.equals("schedule"))
+                .toList()) {
             assertThat(result)
                     .as("%s", query)
                     .noneMatch(series -> series.label(label).isEmpty());

@@ -189,3 +189,34 @@ tests:
                 They are past a limit, or their namespace is past its share of memory.
               runbook_url: docs/alerts.md#warrenerobjectssetaside
       - {eval_time: 22m, alertname: WarrenerObjectsSetAside}
+
+  - name: a schedule whose backups fail until one is proved
+    interval: 1m
+    input_series:
+      - series: 'warrener_backup_last_failed{job="east", cluster_namespace="shop", cluster_name="mq", schedule="nightly"}'
+        values: 0x4 1x75 0x10
+      - series: 'warrener_backup_overdue_seconds{job="east", cluster_namespace="shop", cluster_name="mq", schedule="nightly"}'
+        values: 0+60x80 0x10
+    alert_rule_test:
+      - {eval_time: 8m, alertname: WarrenerBackupFailed}
+      - eval_time: 11m
+        alertname: WarrenerBackupFailed
+        exp_alerts:
+          - exp_labels: {severity: warning, job: east, cluster_namespace: shop, cluster_name: mq, schedule: nightly}
+            exp_annotations:
+              summary: The last backup of a RabbitmqCluster has failed
+              description: >-
+                The last backup of shop/mq has failed.
+                The Stalled condition of its RabbitmqBackup names the cause.
+              runbook_url: docs/alerts.md#warrenerbackupfailed
+      - {eval_time: 60m, alertname: WarrenerBackupOverdue}
+      - eval_time: 70m
+        alertname: WarrenerBackupOverdue
+        exp_alerts:
+          - exp_labels: {severity: warning, job: east, cluster_namespace: shop, cluster_name: mq, schedule: nightly}
+            exp_annotations:
+              summary: A scheduled backup is overdue
+              description: The schedule nightly has owed shop/mq a proved backup for 1h 10m 0s.
+              runbook_url: docs/alerts.md#warrenerbackupoverdue
+      - {eval_time: 86m, alertname: WarrenerBackupFailed}
+      - {eval_time: 86m, alertname: WarrenerBackupOverdue}
