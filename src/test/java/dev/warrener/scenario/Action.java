@@ -19,6 +19,12 @@ sealed interface Action {
 
     record Grow(int gibibytes) implements Action {}
 
+    /** Moves the volumes to another storage class. */
+    record Move(String storageClass) implements Action {}
+
+    /** Backs up everything, which stops the brokers. */
+    record BackUp() implements Action {}
+
     record Rotate() implements Action {}
 
     /** Evicts the brokers from the Kubernetes node on which this pod runs. */

@@ -14,6 +14,9 @@ final class Draw {
     private static final List<Integer> COUNTS = List.of(0, 0, 1, 1, 1, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 5);
 
     private final Random random;
+    /** Backups and moves are drawn apart, so that they change no other step of a seed. */
+    private final Random forData;
+
     private final List<Step> steps = new ArrayList<>();
     private Rules rules;
     private Rules rulesBeforeLastStep;
@@ -21,6 +24,7 @@ final class Draw {
     private Draw(long seed) {
         // Random's algorithm is fixed by its specification, but its first values are alike for seeds that are close.
         random = new Random(seed * 0x9E3779B97F4A7C15L);
+        forData = new Random(seed * 0xC2B2AE3D27D4EB4FL);
     }
 
     static String versionOf(long seed) {
@@ -36,7 +40,13 @@ final class Draw {
         int classicHome = random.nextBoolean() ? 0 : random.nextInt(replicas);
         rules = Rules.atStart(version, replicas);
         while (steps.size() < length) {
-            action().ifPresent(this::addIfAllowed);
+            if (rules.replicas() > 0 && forData.nextInt(8) == 0) {
+                Await await = List.of(Await.NOTHING, Await.REACTED, Await.READY).get(forData.nextInt(3));
+                add(new Step(
+                        forData.nextBoolean() ? new Action.BackUp() : move(), await, await == Await.REACTED ? 20 : 0));
+            } else {
+                action().ifPresent(this::addIfAllowed);
+            }
         }
         if (!steps.isEmpty()) {
             awaitReadyAfterLastStep();
@@ -96,6 +106,13 @@ final class Draw {
                 this::oldExport,
                 () -> Optional.of(new Action.KillOperator(oneOf(List.of(0, 5, 20)))));
         return oneOf(kinds).get();
+    }
+
+    private Action move() {
+        long earlier = steps.stream()
+                .filter(step -> step.action() instanceof Action.Move)
+                .count();
+        return new Action.Move(earlier % 2 == 0 ? "second" : "standard");
     }
 
     private Optional<Action> scale() {

@@ -43,6 +43,10 @@ final class Notation {
             return word("upgrade", upgrade.version());
         } else if (action instanceof Action.Grow grow) {
             return word("grow", grow.gibibytes());
+        } else if (action instanceof Action.Move move) {
+            return word("move", move.storageClass());
+        } else if (action instanceof Action.BackUp) {
+            return "back-up";
         } else if (action instanceof Action.Rotate) {
             return "rotate";
         } else if (action instanceof Action.Drain drain) {
@@ -107,6 +111,8 @@ final class Notation {
             case "misspell" -> new Action.Misspell();
             case "upgrade" -> new Action.Upgrade(parts[1]);
             case "grow" -> new Action.Grow(Integer.parseInt(parts[1]));
+            case "move" -> new Action.Move(parts[1]);
+            case "back-up" -> new Action.BackUp();
             case "rotate" -> new Action.Rotate();
             case "drain" -> new Action.Drain(Integer.parseInt(parts[1]));
             case "delete-pod" -> new Action.DeletePod(Integer.parseInt(parts[1]));

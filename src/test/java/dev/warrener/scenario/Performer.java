@@ -1,13 +1,18 @@
 package dev.warrener.scenario;
 
+import dev.warrener.testing.Backups;
 import dev.warrener.testing.OperatorProcess;
+import dev.warrener.testing.TestNamespace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 
 /** Carries out actions. One that lasts, such as a freeze, goes on beside the later steps. */
 final class Performer {
@@ -15,6 +20,9 @@ final class Performer {
     private static final Duration OPPORTUNITY = Duration.ofSeconds(90);
 
     private static final Duration BETWEEN_ATTEMPTS = Duration.ofSeconds(3);
+
+    private static final Set<String> OUTCOMES_OF_BACKUPS = Set.of(
+            "Proved", "BrokerStarted", "BrokerUnreachable", "DeadlineExceeded", "Interrupted", "StopTimeoutExceeded");
 
     private final Context context;
     private final Resource resource;
@@ -62,6 +70,10 @@ final class Performer {
             resource.setImage(Resource.image(upgrade.version()));
         } else if (action instanceof Action.Grow grow) {
             resource.grow(grow.gibibytes());
+        } else if (action instanceof Action.Move move) {
+            resource.move(move.storageClass());
+        } else if (action instanceof Action.BackUp) {
+            backUp(action);
         } else if (action instanceof Action.Rotate) {
             context.namespace()
                     .patch("Secret", "mq-default-user", "stringData: {password: '" + UUID.randomUUID() + "'}");
@@ -133,6 +145,23 @@ final class Performer {
                 note(pod.name() + " is leaving " + node);
             });
         }
+    }
+
+    /** Other steps may keep the cluster from being backed up. Any other failure is the operator's. */
+    private void backUp(Action action) {
+        String name = "step-" + exports.size();
+        Backups.onClaim(context.namespace())
+                .create(name, "contents: Everything, timeoutSeconds: 300, stopTimeoutSeconds: 90");
+        tasks.startFault(Notation.write(action), () -> {
+            Supplier<JsonNode> read = () -> context.namespace().get(Backups.KIND, name);
+            boolean ended = tasks.await(
+                    Duration.ofMinutes(10), () -> read.get().path("status").has("completedAt"));
+            JsonNode ready = TestNamespace.condition(read.get(), "Ready");
+            if (!ended || !OUTCOMES_OF_BACKUPS.contains(ready.path("reason").asString())) {
+                throw new AssertionError("The backup has come to " + ready);
+            }
+            note("the backup has ended: " + ready.path("reason").asString());
+        });
     }
 
     private void deletePod(Pod pod) {

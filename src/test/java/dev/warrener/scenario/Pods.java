@@ -115,6 +115,7 @@ final class Pods {
 
     private static List<Pod> inOrder(Collection<JsonNode> pods) {
         return pods.stream()
+                .filter(pod -> pod.at("/metadata/name").asString().startsWith(Pod.PREFIX))
                 .map(Pod::of)
                 .sorted(Comparator.comparingInt(Pod::ordinal))
                 .toList();

@@ -73,6 +73,17 @@ final class Resource {
         patch("persistence: {storage: " + gibibytes + "Gi}");
     }
 
+    void move(String storageClass) {
+        namespace.apply("""
+                apiVersion: storage.k8s.io/v1
+                kind: StorageClass
+                metadata: {name: second}
+                provisioner: rabbitmq-lab/folder
+                allowVolumeExpansion: true
+                """);
+        patch("persistence: {replaceVolumes: true, storageClassName: " + storageClass + "}");
+    }
+
     void restoreSize() {
         grow(largestGibibytes);
     }

@@ -24,7 +24,10 @@ final class Run {
 
     Run(Trial trial, TestNamespace namespace) {
         this.trial = trial;
-        operator = namespace.operator().env("BROKER_POLL_INTERVAL", Long.toString(Judge.POLL_INTERVAL.toSeconds()));
+        operator = namespace
+                .operator()
+                .withVolumeRights()
+                .env("BROKER_POLL_INTERVAL", Long.toString(Judge.POLL_INTERVAL.toSeconds()));
         transcript = new Transcript(trial.name() + "-" + namespace.name());
         context = Context.of(namespace, trial.scenario(), transcript);
         var freezer = new Freezer(context.pods(), transcript);
