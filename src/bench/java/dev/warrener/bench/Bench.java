@@ -15,8 +15,12 @@ public final class Bench {
         List<String> commands = List.of(arguments).subList(2, arguments.length);
         int status = 0;
         try {
-            run(arguments[0], Site.prepare(folder, arguments[1], commands), figures);
-        } catch (RuntimeException | AssertionError e) {
+            if (arguments[0].startsWith("data:")) {
+                DataLoad.run(Integer.parseInt(arguments[0].substring("data:".length())), figures);
+            } else {
+                run(arguments[0], Site.prepare(folder, arguments[1], commands), figures);
+            }
+        } catch (Exception | AssertionError e) {
             e.printStackTrace(System.err);
             status = 1;
         }
