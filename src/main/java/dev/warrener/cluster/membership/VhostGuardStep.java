@@ -19,7 +19,7 @@ public final class VhostGuardStep {
     private static final Duration LONGEST_BOOT = Duration.ofMinutes(15);
 
     /** Suspends one node's checks of its vhosts. They resume by themselves, with or without an operator. */
-    record GuardVhosts(BrokerPod pod, List<String> emptyNodes, List<String> boots) implements BrokerTask {
+    public record GuardVhosts(BrokerPod pod, List<String> emptyNodes, List<String> boots) implements BrokerTask {
         @Override
         public String id() {
             return "guard " + pod.uid() + pod.runningSince() + boots;

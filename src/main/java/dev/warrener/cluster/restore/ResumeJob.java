@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Lets a Job go on whose pod waits in the container that runs {@code pause.sh}. */
-record ResumeJob(KubeObject pod) implements BrokerTask {
+public record ResumeJob(KubeObject pod) implements BrokerTask {
     static final String CONTAINER = "pause";
 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);

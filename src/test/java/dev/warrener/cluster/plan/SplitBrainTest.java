@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.membership.NodeTask;
+import dev.warrener.cluster.membership.VhostGuardStep;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.plan.World.Broker;
@@ -80,11 +81,14 @@ class SplitBrainTest extends WithPlannedCluster {
     }
 
     private void assertRejoins(int ordinal, int via, String... companions) {
-        assertThat(settle(3)).singleElement().isInstanceOfSatisfying(NodeTask.RejoinNode.class, rejoin -> {
-            assertThat(rejoin.node()).isEqualTo(NAMES.node(ordinal));
-            assertThat(rejoin.viaNode()).isEqualTo(NAMES.node(via));
-            assertThat(rejoin.companions()).extracting(BrokerPod::name).containsExactly(companions);
-        });
+        assertThat(settle(3))
+                .filteredOn(task -> !(task instanceof VhostGuardStep.GuardVhosts))
+                .singleElement()
+                .isInstanceOfSatisfying(NodeTask.RejoinNode.class, rejoin -> {
+                    assertThat(rejoin.node()).isEqualTo(NAMES.node(ordinal));
+                    assertThat(rejoin.viaNode()).isEqualTo(NAMES.node(via));
+                    assertThat(rejoin.companions()).extracting(BrokerPod::name).containsExactly(companions);
+                });
     }
 
     private void otherCluster(Broker state, boolean startedEmpty, int... ordinals) {
