@@ -1,5 +1,7 @@
 package dev.warrener.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warrener.cluster.render.Names;
 import dev.warrener.testing.Brokers;
 import dev.warrener.testing.EndToEnd;
@@ -9,6 +11,7 @@ import dev.warrener.testing.Wait;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.BeforeEach;
+import tools.jackson.databind.JsonNode;
 
 /** For tests that take real brokers through several restarts. */
 @EndToEnd
@@ -48,6 +51,12 @@ abstract class WithRealBrokers {
         await(
                 "the status says " + text,
                 () -> namespace.get(Mq.KIND, "mq").path("status").toString().contains(text));
+    }
+
+    String awaitStalled(String cluster, String reason) {
+        JsonNode stalled = namespace.awaitCondition(cluster, "Stalled", "True");
+        assertThat(stalled.path("reason").asString()).as("%s", stalled).isEqualTo(reason);
+        return stalled.path("message").asString();
     }
 
     Mq awaitReady(Mq mq) {

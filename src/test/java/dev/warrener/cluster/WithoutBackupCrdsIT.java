@@ -3,12 +3,10 @@ package dev.warrener.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warrener.testing.Backups;
-import dev.warrener.testing.Manifests;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -33,24 +31,12 @@ class WithoutBackupCrdsIT {
             Mq.create(namespace, "replicas: 0").awaitReady();
             Wait.until("it says what is missing", () -> operator.log().contains("Backups wait for the CRDs"));
         } finally {
-            PLURALS.forEach(plural -> install(namespace, plural));
+            PLURALS.forEach(plural -> namespace.installCrd("warrener.dev", plural));
         }
         new Backups(namespace, Backups.IN_STORE).create("first", "contents: Definitions");
 
         JsonNode stalled = namespace.awaitCondition(Backups.KIND, "first", "Stalled", "True");
         assertThat(stalled.path("reason").asString()).isEqualTo("SecretNotFound");
         assertThat(operator.log()).containsOnlyOnce("Backups wait").doesNotContain("ERROR");
-    }
-
-    private static void install(TestNamespace namespace, String plural) {
-        namespace.apply(Manifests.read(Path.of("k8s/crds/warrener.dev_" + plural + ".yaml")));
-        namespace.await(
-                "CustomResourceDefinition",
-                plural + ".warrener.dev",
-                "is established",
-                crd -> TestNamespace.condition(crd, "Established")
-                        .path("status")
-                        .asString("")
-                        .equals("True"));
     }
 }

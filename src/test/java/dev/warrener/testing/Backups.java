@@ -11,6 +11,7 @@ import tools.jackson.databind.node.MissingNode;
 public record Backups(TestNamespace namespace, String repository) {
     public static final String KIND = "RabbitmqBackup";
     public static final String IN_STORE = "{secretName: store}";
+    public static final String RESTORE = "restore: {repository: %s}".formatted(IN_STORE);
 
     private static final Duration LIMIT = Duration.ofMinutes(10);
 

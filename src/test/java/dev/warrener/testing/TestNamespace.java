@@ -3,6 +3,7 @@ package dev.warrener.testing;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.NamespacedKubernetesClient;
 import java.net.HttpURLConnection;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -131,6 +132,16 @@ public final class TestNamespace extends RawApi implements AutoCloseable {
                 statefulSet,
                 "has all its pods",
                 found -> isObserved(found) && found.at("/status/replicas").equals(found.at("/spec/replicas")));
+    }
+
+    /** Applies one of the project's CRDs, and waits until it is served. */
+    public void installCrd(String group, String plural) {
+        apply(Manifests.read(Path.of("k8s/crds/" + group + "_" + plural + ".yaml")));
+        await(
+                "CustomResourceDefinition",
+                plural + "." + group,
+                "is established",
+                crd -> condition(crd, "Established").path("status").asString("").equals("True"));
     }
 
     public void awaitGone(String kind, String name) {

@@ -2,7 +2,6 @@ package dev.warrener.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warrener.testing.Manifests;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
@@ -10,7 +9,6 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -32,7 +30,7 @@ class MissingCrdsIT {
                     () -> scene.operator().log().contains("waits for the CRDs of SchemaReplication:"));
             scene.awaitSaying("Queue", "q", "scaled to zero");
         } finally {
-            install(namespace, "schemareplications");
+            namespace.installCrd("rabbitmq.com", "schemareplications");
         }
 
         scene.apply("SchemaReplication", "late", "upstreamSecret: {name: upstream}");
@@ -54,12 +52,12 @@ class MissingCrdsIT {
             assertThat(scene.operator().log()).contains("waits for the CRDs of User, Binding:");
             assertThat(namespace.list("Exchange")).isEmpty();
 
-            install(namespace, "bindings");
+            namespace.installCrd("rabbitmq.com", "bindings");
             scene.awaitSaying("SuperStream", "orders", "scaled to zero");
             scene.awaitSaying("Binding", "orders-binding-0", "scaled to zero");
         } finally {
-            install(namespace, "users");
-            install(namespace, "bindings");
+            namespace.installCrd("rabbitmq.com", "users");
+            namespace.installCrd("rabbitmq.com", "bindings");
         }
 
         scene.apply("User", "app", "");
@@ -83,7 +81,7 @@ class MissingCrdsIT {
 
             scene.deleteAndAwait("Queue", "q");
         } finally {
-            install(namespace, "vhosts");
+            namespace.installCrd("rabbitmq.com", "vhosts");
         }
     }
 
@@ -109,17 +107,5 @@ class MissingCrdsIT {
                                         "{\"metadata\": {\"finalizers\": null}}")));
         namespace.delete("CustomResourceDefinition", plural + ".rabbitmq.com");
         namespace.awaitGone("CustomResourceDefinition", plural + ".rabbitmq.com");
-    }
-
-    private static void install(TestNamespace namespace, String plural) {
-        namespace.apply(Manifests.read(Path.of("k8s/crds/rabbitmq.com_" + plural + ".yaml")));
-        namespace.await(
-                "CustomResourceDefinition",
-                plural + ".rabbitmq.com",
-                "is established",
-                crd -> TestNamespace.condition(crd, "Established")
-                        .path("status")
-                        .asString("")
-                        .equals("True"));
     }
 }
