@@ -128,6 +128,12 @@ spec:
                     additionalProperties:
                       type: integer
                       format: int32
+                  ports:
+                    description: "The names of the ports to expose, such as `amqp`. When absent, all. The others go to the ClusterIP Service `NAME-internal`."
+                    type: array
+                    items:
+                      type: string
+                    maxItems: 100
                 default:
                   type: ClusterIP
               persistence:
@@ -689,7 +695,7 @@ spec:
                     type: string
                     maxLength: 2000
               tls:
-                description: "TLS for client, management and metrics connections."
+                description: "TLS for client, management and metrics connections, and between the nodes."
                 type: object
                 properties:
                   secretName:
@@ -701,6 +707,31 @@ spec:
                   disableNonTLSListeners:
                     description: "Close the plain-text ports. Refused unless TLS is on, through `secretName` or Vault."
                     type: boolean
+                  interNode:
+                    description: "TLS between the nodes. Changing it stops all nodes at once, and so waits for approval."
+                    type: object
+                    properties:
+                      enabled:
+                        description: Whether the nodes talk to each other over mutual TLS. It needs `secretName` or `issuerRef`.
+                        type: boolean
+                      secretName:
+                        description: "A Secret in this namespace with `tls.crt`, `tls.key` and `ca.crt`. The certificate must name every node, as `*.NAME-nodes.NAMESPACE` does, and be good for servers and for clients."
+                        type: string
+                      issuerRef:
+                        description: "Gives each pod a certificate of its own, through cert-manager's CSI driver."
+                        type: object
+                        properties:
+                          name:
+                            description: The issuer's name.
+                            type: string
+                          kind:
+                            description: "`Issuer`, which is the default, `ClusterIssuer`, or the kind of an external issuer."
+                            type: string
+                          group:
+                            description: The API group of an external issuer.
+                            type: string
+                        required:
+                        - name
               override:
                 description: "Changes to the generated Service and StatefulSet, for what no other field covers."
                 type: object
@@ -5304,6 +5335,88 @@ spec:
                   - namespace
                   - vhosts
                 maxItems: 1000
+              networkPolicy:
+                description: The NetworkPolicy that the operator makes on request.
+                type: object
+                properties:
+                  enabled:
+                    description: Whether the cluster gets a NetworkPolicy. Only its own pods and Jobs can then reach the clustering ports.
+                    type: boolean
+                  clients:
+                    description: "Who may reach the other ports besides the operator, as in a NetworkPolicy's `from`. When absent, anybody."
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        namespaceSelector:
+                          description: "Namespaces. When absent, the cluster's own."
+                          type: object
+                          title: LabelSelector
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchExpressions:
+                              type: array
+                              items:
+                                type: object
+                                title: LabelSelectorRequirement
+                                required:
+                                - key
+                                - operator
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                  values:
+                                    type: array
+                                    items:
+                                      type: string
+                            matchLabels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                        podSelector:
+                          description: "Pods in those namespaces. When absent, all."
+                          type: object
+                          title: LabelSelector
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchExpressions:
+                              type: array
+                              items:
+                                type: object
+                                title: LabelSelectorRequirement
+                                required:
+                                - key
+                                - operator
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                  values:
+                                    type: array
+                                    items:
+                                      type: string
+                            matchLabels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                        ipBlock:
+                          description: "Addresses, in place of the selectors."
+                          type: object
+                          properties:
+                            cidr:
+                              description: "A range, such as `192.0.2.0/24`."
+                              type: string
+                            except:
+                              description: Ranges within it that are left out.
+                              type: array
+                              items:
+                                type: string
+                          required:
+                          - cidr
+                    maxItems: 100
             default: {}
           status:
             type: object
@@ -5459,5 +5572,27 @@ spec:
                     type: array
                     items:
                       type: string
+              operations:
+                description: "The operations that are under way and the last few that have ended, oldest first."
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      description: "What it is, such as `RollingRestart` or `ScaleDown`."
+                      type: string
+                    message:
+                      description: What the status said of it when it began.
+                      type: string
+                    startedAt:
+                      description: When it began.
+                      type: string
+                    endedAt:
+                      description: When the cluster had nothing left to wait for. Absent while it is under way.
+                      type: string
+                  required:
+                  - type
+                  - message
+                  - startedAt
             required:
             - conditions

@@ -11,6 +11,8 @@ spec:
     listKind: SchemaReplicationList
     plural: schemareplications
     singular: schemareplication
+    categories:
+    - rabbitmq
   versions:
   - name: v1beta1
     served: true

@@ -11,6 +11,8 @@ spec:
     listKind: TopicPermissionList
     plural: topicpermissions
     singular: topicpermission
+    categories:
+    - rabbitmq
   versions:
   - name: v1beta1
     served: true

@@ -18,6 +18,14 @@ rules:
   - apiGroups: [""]
     resources: [configmaps, secrets, serviceaccounts, services]
     verbs: [get, list, watch, create, patch, update]
+  # To remove a cluster's internal Service, once spec.service.ports has no use for it.
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [delete]
+  # For spec.networkPolicy. Optional.
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list, watch, create, patch, update, delete]
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list, watch, create, patch, update, delete]

@@ -34,7 +34,7 @@ class StoredFormatsTest {
             cluster.Diagnostics$Broker                | version erlang flags
             cluster.ReconcileHistory$Entry            | at times triggers writes failed
             cluster.ReconcileHistory$Restart          | at pod reason
-            cluster.validate.ClusterSettings          | defaults controlImages allowedPrivileges pollInterval deprecationsInterval checkDeprecatedFeatures mostRollsAtOnce backupImage
+            cluster.validate.ClusterSettings          | defaults controlImages allowedPrivileges pollInterval deprecationsInterval checkDeprecatedFeatures mostRollsAtOnce backupImage operatorNamespace
             topology.model.ObjectKey                  | table key
             topology.model.ManagedObjects$Stored      | uid kind namespace name since keys heldSince run inherited passwordFrom
             topology.model.ManagedObjects$Run         | generation confirmed

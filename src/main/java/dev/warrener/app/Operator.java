@@ -96,6 +96,7 @@ final class Operator {
 
         String namespace = requireNonNullElse(
                 settings.operatorNamespace, requireNonNullElse(kubeConfig.getNamespace(), "default"));
+        settings.operatorNamespace = namespace;
         String identity = settings.podName + "_" + UUID.randomUUID();
         election = settings.leaderElect
                 ? Optional.of(new LeaderElection(

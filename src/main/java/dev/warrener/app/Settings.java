@@ -1,5 +1,7 @@
 package dev.warrener.app;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.kube.cache.Shard;
@@ -235,7 +237,15 @@ final class Settings {
         Duration deprecations = Duration.ofSeconds(deprecationsInterval);
         boolean checks = disableDeprecatedFeaturesCheck == null;
         return new ClusterSettings(
-                defaults, controlImages, privileges(), poll, deprecations, checks, mostRollsAtOnce, backupImage);
+                defaults,
+                controlImages,
+                privileges(),
+                poll,
+                deprecations,
+                checks,
+                mostRollsAtOnce,
+                backupImage,
+                requireNonNullElse(operatorNamespace, UpstreamDetector.USUAL_NAMESPACE));
     }
 
     private Set<Privilege> privileges() {

@@ -9,7 +9,9 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads what a broker's certificate says. */
 public final class Certificates {
@@ -28,18 +30,40 @@ public final class Certificates {
         try {
             X509Certificate certificate = (X509Certificate) CertificateFactory.getInstance("X.509")
                     .generateCertificate(new ByteArrayInputStream(pem.getBytes(UTF_8)));
-            Collection<List<?>> names = requireNonNullElse(certificate.getSubjectAlternativeNames(), List.of());
-            return first(names, DNS_NAME).map(name -> name.replace("*", label)).or(() -> first(names, IP_ADDRESS));
+            Optional<String> address = names(certificate, IP_ADDRESS).findFirst();
+            return names(certificate, DNS_NAME)
+                    .findFirst()
+                    .map(name -> name.replace("*", label))
+                    .or(() -> address);
         } catch (CertificateException e) {
             // The caller then uses its usual name, and the TLS handshake reports the certificate.
             return Optional.empty();
         }
     }
 
-    private static Optional<String> first(Collection<List<?>> names, Integer type) {
-        return names.stream()
-                .filter(name -> type.equals(name.get(0)))
-                .map(name -> String.valueOf(name.get(1)))
-                .findFirst();
+    /** Gives at least one. */
+    static List<X509Certificate> read(String pem) throws CertificateException {
+        List<X509Certificate> all =
+                CertificateFactory.getInstance("X.509")
+                        .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))
+                        .stream()
+                        .map(X509Certificate.class::cast)
+                        .toList();
+        if (all.isEmpty()) {
+            throw new CertificateException("no certificate");
+        }
+        return all;
+    }
+
+    /** In lower case. */
+    static List<String> hostNames(X509Certificate certificate) throws CertificateException {
+        return names(certificate, DNS_NAME)
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
+    private static Stream<String> names(X509Certificate certificate, Integer type) throws CertificateException {
+        Collection<List<?>> names = requireNonNullElse(certificate.getSubjectAlternativeNames(), List.of());
+        return names.stream().filter(name -> type.equals(name.get(0))).map(name -> String.valueOf(name.get(1)));
     }
 }

@@ -62,8 +62,10 @@ final class ClusterCaches {
         budgetsIn = add(informers.cache(Selection.all(Kind.DISRUPTION_BUDGET), budget -> budget.remove("status")))
                 .index(budget -> owningCluster(budget).isPresent() ? Optional.empty() : namespaceOf(budget));
         Names.CHILD_KINDS.stream()
-                .filter(kind -> !kind.equals(Kind.DISRUPTION_BUDGET))
+                .filter(kind -> !kind.equals(Kind.DISRUPTION_BUDGET) && !kind.equals(Kind.NETWORK_POLICY))
                 .forEach(kind -> add(informers.cache(Selection.labelled(kind, ChildMetadata.ANY_CHILD))));
+        // A role that was written for an earlier release has no right to these.
+        add(informers.cacheOncePermitted(Selection.labelled(Kind.NETWORK_POLICY, ChildMetadata.ANY_CHILD)));
         podsOf = add(informers.cache(Selection.labelled(Kind.POD, ChildMetadata.ANY_CHILD), BrokerPod::trim))
                 .index(ClusterCaches::clusterOf);
         // The claims of an override's templates under the upstream operator have no other label of the cluster's.

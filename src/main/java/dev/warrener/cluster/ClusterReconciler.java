@@ -162,7 +162,12 @@ final class ClusterReconciler {
         }
         return context.writer()
                 .writeStatus(snapshot.cluster(), Json.tree(status.get()))
-                .doOnSuccess(written -> log.reported(snapshot.status(), status.get()))
+                .doOnSuccess(written -> {
+                    log.reported(snapshot.status().withOperations(snapshot.operations()), status.get());
+                    boolean isKept = written.status().has("operations");
+                    memory.previous()
+                            .keepOperations(isKept ? List.of() : status.get().operations());
+                })
                 .ignoreElement();
     }
 

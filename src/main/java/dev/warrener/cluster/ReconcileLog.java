@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.warrener.api.Condition;
 import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.api.cluster.OperationStatus;
 import dev.warrener.cluster.observe.Proposal;
+import dev.warrener.cluster.status.Operations;
 import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.validate.SpecChanges;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.Subject;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.limit.Excerpt;
 import dev.warrener.limit.TooLargeException;
@@ -30,7 +34,7 @@ final class ReconcileLog {
     private static final int LONGEST_TEXT = 1024;
 
     private final KubeObject cluster;
-    private final String name;
+    private final Subject name;
     private final Triggers triggers;
     private final Events events;
     private final ClusterMetrics metrics;
@@ -42,7 +46,7 @@ final class ReconcileLog {
 
     ReconcileLog(KubeObject cluster, Triggers triggers, Events events, ClusterMetrics metrics) {
         this.cluster = cluster;
-        this.name = cluster.ref().namespace() + "/" + cluster.name();
+        this.name = new Subject(cluster.ref());
         this.triggers = triggers;
         this.events = events;
         this.metrics = metrics;
@@ -60,7 +64,9 @@ final class ReconcileLog {
 
         metrics.did(action);
         done.add(action);
-        if (action instanceof Action.Propose propose && creates(propose.proposal())) {
+        if (action instanceof Action.PatchMetadata patch && patch.target().equals(cluster.ref())) {
+            SpecChanges.storedBy(patch.object(), patch.metadata()).ifPresent(updated::add);
+        } else if (action instanceof Action.Propose propose && creates(propose.proposal())) {
             created.add(target);
         } else if (!(action instanceof Action.PatchMetadata || action instanceof Action.LabelPod)) {
             updated.add(verb + " " + target + " because " + reason);
@@ -77,6 +83,7 @@ final class ReconcileLog {
 
     /** Whatever is new in the status is also an event. Comparing with the stored status keeps a restart quiet. */
     void reported(ClusterStatus before, ClusterStatus after) {
+        reportOperations(before.operations(), after.operations());
         for (Condition condition : after.conditions()) {
             String reason = requireNonNullElse(condition.reason(), "");
             String message = Excerpt.of(requireNonNullElse(condition.message(), ""), LONGEST_TEXT);
@@ -96,6 +103,20 @@ final class ReconcileLog {
                         reason.equals("reconciliation paused") ? "PausedReconciliation" : reason, message));
             } else if (condition.type().equals("AllReplicasReady") && reason.equals("ScaledToZero")) {
                 notices.add(Notice.normal("ScaleDownToZero", "All nodes are stopped; their claims are kept"));
+            }
+        }
+    }
+
+    private void reportOperations(List<OperationStatus> before, List<OperationStatus> after) {
+        for (OperationStatus operation : after) {
+            if (!before.contains(operation)) {
+                Notice notice = Operations.isUnderWay(operation)
+                        ? Notice.normal(operation.type() + "Started", operation.message())
+                        : Notice.normal(
+                                operation.type() + "Ended",
+                                "It began at " + operation.startedAt() + ": " + operation.message());
+                LOG.info("{}: {}: {}", name, notice.reason(), notice.message());
+                notices.add(notice);
             }
         }
     }

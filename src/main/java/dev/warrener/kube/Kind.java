@@ -14,6 +14,7 @@ public record Kind(String apiVersion, String name, String plural) {
     public static final Kind JOB = new Kind("batch/v1", "Job", "jobs");
     public static final Kind LEASE = new Kind("coordination.k8s.io/v1", "Lease", "leases");
     public static final Kind NAMESPACE = new Kind("v1", "Namespace", "namespaces");
+    public static final Kind NETWORK_POLICY = new Kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
     public static final Kind POD = new Kind("v1", "Pod", "pods");
     public static final Kind RABBITMQ_CLUSTER = new Kind("rabbitmq.com/v1beta1", "RabbitmqCluster", "rabbitmqclusters");
     public static final Kind ROLE = new Kind("rbac.authorization.k8s.io/v1", "Role", "roles");
@@ -30,6 +31,11 @@ public record Kind(String apiVersion, String name, String plural) {
         String root = apiVersion.contains("/") ? "/apis/" : "/api/";
         String scope = namespace.isEmpty() ? "" : "/namespaces/" + Ref.encode(namespace);
         return root + apiVersion + scope + "/" + plural;
+    }
+
+    /** "" for the core group. */
+    public String group() {
+        return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
     }
 
     public Ref ref(String namespace, String objectName) {

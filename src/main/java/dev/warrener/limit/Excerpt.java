@@ -1,5 +1,7 @@
 package dev.warrener.limit;
 
+import java.util.List;
+
 /** Shortens text that others have written, before it goes into a status, an event or the log. */
 public final class Excerpt {
     private Excerpt() {}
@@ -11,5 +13,11 @@ public final class Excerpt {
         }
         int end = mostCharacters - 3;
         return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
+    }
+
+    /** The first few, with commas between them. */
+    public static String ofNames(List<String> names, int most) {
+        String first = String.join(", ", names.subList(0, Math.min(most, names.size())));
+        return names.size() > most ? first + " and more" : first;
     }
 }

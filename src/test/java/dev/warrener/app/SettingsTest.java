@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -128,6 +129,18 @@ class SettingsTest {
             assertThat(manual).contains("| `" + flag + "` | `" + variable + "` |");
         }
         assertThat(manual).contains(UpstreamSettings.WITHOUT_EFFECT);
+    }
+
+    @Test
+    void theChartKnowsExactlyTheseFlags() {
+        List<String> flags = Main.commandLine(main, Map.of()).getCommandSpec().options().stream()
+                .filter(option -> !option.usageHelp() && !option.versionHelp())
+                .flatMap(option -> Stream.of(option.names()))
+                .map(name -> name.substring("--".length()))
+                .toList();
+
+        assertThat(Manifests.read(Path.of("k8s/chart/settings.txt")).lines())
+                .containsExactlyInAnyOrderElementsOf(flags);
     }
 
     private static List<String> firstGroups(String pattern, String text) {

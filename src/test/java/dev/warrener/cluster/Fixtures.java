@@ -81,7 +81,7 @@ public final class Fixtures {
 
     public static ClusterSettings settings(Privilege... allowed) {
         return new ClusterSettings(
-                DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 1, null);
+                DEFAULTS, false, Set.of(allowed), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 1, null, null);
     }
 
     /** No pod exists, and nothing has been read yet. */

@@ -17,7 +17,7 @@ class WarmUpTest {
             ClusterSettings.Defaults defaults = new ClusterSettings.Defaults(image, List.of(), "updater:1", true);
             Duration minute = Duration.ofMinutes(1);
             ClusterSettings settings =
-                    new ClusterSettings(defaults, controlImages, Set.of(), minute, minute, true, 1, null);
+                    new ClusterSettings(defaults, controlImages, Set.of(), minute, minute, true, 1, null, null);
 
             assertThatNoException().isThrownBy(() -> WarmUp.run(settings));
         }

@@ -10,6 +10,7 @@ import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -31,6 +32,25 @@ public final class Certificates {
     public void applyServerSecret(TestNamespace namespace, String secret, String alternativeNames) {
         issue(secret, alternativeNames);
         applySecret(namespace, secret, Map.of("tls.crt", secret + ".crt", "tls.key", secret + ".key"));
+    }
+
+    /** Writes a Secret with {@code tls.crt}, {@code tls.key} and {@code ca.crt}. */
+    public void applyPeerSecret(TestNamespace namespace, String secret, String alternativeNames) {
+        issue(secret, alternativeNames);
+        applySecret(
+                namespace, secret, Map.of("tls.crt", secret + ".crt", "tls.key", secret + ".key", "ca.crt", "ca.crt"));
+    }
+
+    /** Issues a certificate with these extensions, and returns it as PEM. */
+    public String pem(String name, String... extensions) {
+        List<String> options = new ArrayList<>(List.of("-CA", file("ca.crt"), "-CAkey", file("ca.key")));
+        Stream.of(extensions).forEach(extension -> options.addAll(List.of("-addext", extension)));
+        create(name, options.toArray(String[]::new));
+        return Manifests.read(folder.resolve(name + ".crt"));
+    }
+
+    public String authority() {
+        return Manifests.read(folder.resolve("ca.crt"));
     }
 
     /** Writes a Secret with {@code ca.crt}. */

@@ -32,6 +32,7 @@ public class RawApi {
             "coordination.k8s.io/v1",
             "discovery.k8s.io/v1",
             "policy/v1",
+            "networking.k8s.io/v1",
             "scheduling.k8s.io/v1",
             "storage.k8s.io/v1",
             "admissionregistration.k8s.io/v1",

@@ -34,10 +34,6 @@ record Kind(
         return new Kind(name, plural, apiVersion, spec, status, List.of(names), categories, scalable, columns);
     }
 
-    Kind withoutCategory() {
-        return new Kind(name, plural, apiVersion, spec, status, shortNames, List.of(), scalable, columns);
-    }
-
     Kind withScale() {
         return new Kind(name, plural, apiVersion, spec, status, shortNames, categories, true, columns);
     }

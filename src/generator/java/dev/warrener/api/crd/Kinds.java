@@ -56,8 +56,7 @@ final class Kinds {
             Kind.of("User", "users", "v1beta1", UserSpec.class, UserStatus.class)
                     .withColumns(columns(Column.of("Username", "string", ".status.username"))),
             topology("Permission", "permissions", PermissionSpec.class, VHOST, USER, USER_REFERENCE),
-            topology("TopicPermission", "topicpermissions", TopicPermissionSpec.class, VHOST, USER, USER_REFERENCE)
-                    .withoutCategory(),
+            topology("TopicPermission", "topicpermissions", TopicPermissionSpec.class, VHOST, USER, USER_REFERENCE),
             topology("Exchange", "exchanges", ExchangeSpec.class, VHOST, NAME, TYPE),
             topology("Queue", "queues", QueueSpec.class, VHOST, NAME, TYPE),
             topology(
@@ -72,8 +71,7 @@ final class Kinds {
             topology("OperatorPolicy", "operatorpolicies", OperatorPolicySpec.class, VHOST, NAME, PATTERN),
             topology("Federation", "federations", FederationSpec.class, VHOST, NAME),
             topology("Shovel", "shovels", ShovelSpec.class, VHOST, NAME),
-            topology("SchemaReplication", "schemareplications", SchemaReplicationSpec.class)
-                    .withoutCategory(),
+            topology("SchemaReplication", "schemareplications", SchemaReplicationSpec.class),
             Kind.of("SuperStream", "superstreams", "v1alpha1", SuperStreamSpec.class, SuperStreamStatus.class)
                     .withColumns(columns(VHOST, NAME, Column.of("Partitions", "integer", ".spec.partitions"))));
 

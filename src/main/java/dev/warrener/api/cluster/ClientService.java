@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.warrener.api.Absent;
 import dev.warrener.api.Schema.Defaulted;
 import dev.warrener.api.Schema.Doc;
+import dev.warrener.api.Schema.MaxItems;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,13 @@ public record ClientService(
 
         @Doc("Fixed node ports by port name, such as `amqp: 30672`. Other ports keep the number that Kubernetes"
                 + " gave them. A number that is taken or out of range is refused in the status.")
-        Map<String, Integer> nodePorts) {
+        Map<String, Integer> nodePorts,
+
+        @Doc(
+                "The names of the ports to expose, such as `amqp`. When absent, all. The others go to the ClusterIP Service"
+                        + " `NAME-internal`.")
+        @MaxItems(100)
+        List<String> ports) {
 
     static final ClientService DEFAULT = new ClientService(Type.ClusterIP, Map.of(), Map.of(), null, Map.of());
 
@@ -32,6 +40,17 @@ public record ClientService(
         annotations = Absent.asEmpty(annotations);
         labels = Absent.asEmpty(labels);
         nodePorts = Absent.asEmpty(nodePorts);
+        ports = Absent.asEmpty(ports);
+    }
+
+    /** With all ports exposed. */
+    public ClientService(
+            Type type,
+            Map<String, String> annotations,
+            Map<String, String> labels,
+            @Nullable IpFamilyPolicy ipFamilyPolicy,
+            Map<String, Integer> nodePorts) {
+        this(type, annotations, labels, ipFamilyPolicy, nodePorts, List.of());
     }
 
     public enum Type {

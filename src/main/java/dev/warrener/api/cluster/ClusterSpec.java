@@ -54,7 +54,7 @@ public record ClusterSpec(
         @Doc("Plugins and configuration files. A change to what the files mean causes one rolling restart.")
         BrokerConfig rabbitmq,
 
-        @Doc("TLS for client, management and metrics connections.")
+        @Doc("TLS for client, management and metrics connections, and between the nodes.")
         Tls tls,
 
         @Doc("Changes to the generated Service and StatefulSet, for what no other field covers.")
@@ -99,7 +99,10 @@ public record ClusterSpec(
 
         @Doc("Namespaces that may declare topology in this cluster, each confined to its own virtual hosts and users.")
         @MaxItems(1000)
-        List<TenantSpec> tenants) {
+        List<TenantSpec> tenants,
+
+        @Doc("The NetworkPolicy that the operator makes on request.")
+        NetworkAccess networkPolicy) {
 
     public static final int MAX_REPLICAS = 100;
 
@@ -123,9 +126,10 @@ public record ClusterSpec(
         scaling = requireNonNullElse(scaling, ScalingPolicy.DEFAULT);
         disruptionBudget = requireNonNullElse(disruptionBudget, DisruptionPolicy.DEFAULT);
         tenants = Absent.asEmpty(tenants);
+        networkPolicy = requireNonNullElse(networkPolicy, NetworkAccess.OFF);
     }
 
-    /** With no restore, no deletion protection and no tenants. */
+    /** With no restore, no deletion protection, no tenants and no NetworkPolicy. */
     public ClusterSpec(
             Integer replicas,
             @Nullable String image,
@@ -168,7 +172,8 @@ public record ClusterSpec(
                 disruptionBudget,
                 null,
                 false,
-                List.of());
+                List.of(),
+                NetworkAccess.OFF);
     }
 
     private static ResourceRequirements defaultResources() {

@@ -58,7 +58,10 @@ public record ClusterStatus(
         @Doc("How far `spec.restore` has got.") @Nullable RestoreStatus restore,
 
         @Doc("Present while volumes are being moved. The `Ready` condition says what is happening.") @Nullable
-        VolumeMoveStatus volumeMove) {
+        VolumeMoveStatus volumeMove,
+
+        @Doc("The operations that are under way and the last few that have ended, oldest first.")
+        List<OperationStatus> operations) {
 
     /** The status of a resource that no operator has seen yet. */
     public static final ClusterStatus EMPTY =
@@ -70,9 +73,10 @@ public record ClusterStatus(
         refusals = Absent.asEmpty(refusals);
         quorumStatus = Absent.ifEmpty(quorumStatus);
         deprecatedFeaturesUsed = Absent.asEmpty(deprecatedFeaturesUsed);
+        operations = Absent.asEmpty(operations);
     }
 
-    /** With no restore and no volume move. */
+    /** With no restore, no volume move and no operations. */
     public ClusterStatus(
             List<Condition> conditions,
             @Nullable Long observedGeneration,
@@ -98,7 +102,26 @@ public record ClusterStatus(
                 deprecatedFeaturesUsed,
                 version,
                 null,
-                null);
+                null,
+                List.of());
+    }
+
+    public ClusterStatus withOperations(List<OperationStatus> others) {
+        return new ClusterStatus(
+                conditions,
+                observedGeneration,
+                replicas,
+                readyReplicas,
+                selector,
+                refusals,
+                defaultUser,
+                binding,
+                quorumStatus,
+                deprecatedFeaturesUsed,
+                version,
+                restore,
+                volumeMove,
+                others);
     }
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)

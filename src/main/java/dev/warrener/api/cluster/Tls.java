@@ -1,5 +1,7 @@
 package dev.warrener.api.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.warrener.api.Absent;
 import dev.warrener.api.Schema.Doc;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +17,21 @@ public record Tls(
         String caSecretName,
 
         @Doc("Close the plain-text ports. Refused unless TLS is on, through `secretName` or Vault.") @Absent.AsZero
-        boolean disableNonTLSListeners) {
+        boolean disableNonTLSListeners,
+
+        @Doc("TLS between the nodes. Changing it stops all nodes at once, and so waits for approval.")
+        InterNodeTls interNode) {
 
     static final Tls OFF = new Tls(null, null, false);
 
     public Tls {
         secretName = Absent.ifEmpty(secretName);
         caSecretName = Absent.ifEmpty(caSecretName);
+        interNode = requireNonNullElse(interNode, InterNodeTls.OFF);
+    }
+
+    /** With no TLS between the nodes. */
+    public Tls(@Nullable String secretName, @Nullable String caSecretName, boolean disableNonTLSListeners) {
+        this(secretName, caSecretName, disableNonTLSListeners, InterNodeTls.OFF);
     }
 }

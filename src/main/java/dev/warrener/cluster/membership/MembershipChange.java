@@ -14,6 +14,9 @@ public sealed interface MembershipChange extends BrokerTask {
     /** The reading that it rests on. */
     PlacementReading reading();
 
+    /** The pod in which its commands run. */
+    BrokerPod via();
+
     Completable change(PodBrokers brokers, BrokerState state);
 
     @Override
@@ -24,8 +27,8 @@ public sealed interface MembershipChange extends BrokerTask {
     @Override
     default Completable run(PodBrokers brokers, BrokerState state) {
         return change(brokers, state)
-                .doOnEvent(error ->
-                        state.membershipChanged(ReadPlacement.resultOf(reading().scope(), brokers.now(), null, error)))
+                .doOnEvent(error -> state.membershipChanged(
+                        ReadPlacement.resultOf(via(), reading().scope(), brokers.now(), null, error)))
                 .onErrorComplete();
     }
 

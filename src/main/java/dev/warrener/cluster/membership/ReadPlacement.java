@@ -20,9 +20,13 @@ public record ReadPlacement(PlacementReading.Scope scope, Instant replaces, Brok
 
     /** The reading that an attempt to read or to change the placement leaves behind. */
     static PlacementReading resultOf(
-            PlacementReading.Scope scope, Instant at, @Nullable Placement placement, @Nullable Throwable error) {
+            BrokerPod via,
+            PlacementReading.Scope scope,
+            Instant at,
+            @Nullable Placement placement,
+            @Nullable Throwable error) {
         Optional<String> failure = Optional.ofNullable(error).map(Failures::cause);
-        failure.ifPresent(cause -> LOG.warn("The members of the queues will be read again: {}", cause));
+        failure.ifPresent(cause -> LOG.warn("{}: the members of the queues will be read again: {}", via.ref(), cause));
         return new PlacementReading(scope, at, Optional.ofNullable(placement), failure);
     }
 
@@ -43,7 +47,8 @@ public record ReadPlacement(PlacementReading.Scope scope, Instant replaces, Brok
         }
         return brokers.shell(via)
                 .placement(scope.nodes(), scope.purpose())
-                .doOnEvent((placement, error) -> state.setPlacement(resultOf(scope, brokers.now(), placement, error)))
+                .doOnEvent(
+                        (placement, error) -> state.setPlacement(resultOf(via, scope, brokers.now(), placement, error)))
                 .ignoreElement()
                 .onErrorComplete();
     }

@@ -57,6 +57,9 @@ public record ScalingStep(RunningCluster cluster) {
         if (wanted == 0) {
             return scaleToZero(now);
         }
+        if (FullStop.isNeeded(cluster)) {
+            return new Scaling(0, true, scaleToZero(now).result().and(FullStop.explain(cluster)));
+        }
         if (now == 0) {
             return startFromZero(wanted);
         }

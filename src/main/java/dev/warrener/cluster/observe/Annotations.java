@@ -19,6 +19,9 @@ public final class Annotations {
     public static final String LAST_RESTART = "rabbitmq.com/lastRestartAt";
     public static final String APPROVE_TAKEOVER = "warrener.dev/approve-takeover";
 
+    /** Lets all nodes stop at once, to start again in the mode of distribution that it names. */
+    public static final String APPROVE_FULL_STOP = "warrener.dev/approve-full-stop";
+
     /** Lets the image that it names past the upgrade gate. */
     public static final String FORCE_IMAGE = "warrener.dev/force-image";
 

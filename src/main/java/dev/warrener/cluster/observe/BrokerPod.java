@@ -1,6 +1,7 @@
 package dev.warrener.cluster.observe;
 
 import dev.warrener.broker.NodeShell;
+import dev.warrener.cluster.render.Distribution;
 import dev.warrener.cluster.render.PodLifecycle;
 import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.render.StatefulSetView;
@@ -50,7 +51,8 @@ public record BrokerPod(
      *
      * @param foreignHook whether its preStop hook is another than ours, such as the upstream operator's
      */
-    public record Origin(String image, String configHash, String restartedAt, boolean foreignHook) {
+    public record Origin(
+            String image, String configHash, String restartedAt, boolean foreignHook, Distribution.Sign distribution) {
         /** From a pod or a pod template. */
         public static Origin of(JsonNode pod) {
             JsonNode annotations = pod.at("/metadata/annotations");
@@ -60,7 +62,8 @@ public record BrokerPod(
                     Json.text(broker, "/image"),
                     annotations.path(PodTemplates.CONFIG_HASH).asString(""),
                     annotations.path("kubectl.kubernetes.io/restartedAt").asString(""),
-                    hasForeignHook(broker));
+                    hasForeignHook(broker),
+                    Distribution.signIn(pod));
         }
     }
 
@@ -95,7 +98,8 @@ public record BrokerPod(
 
     /** Cuts a pod down to what {@link #of} reads. */
     public static void trim(ObjectNode pod) {
-        ObjectNode spec = pod.withObjectProperty("spec").retain("containers");
+        ObjectNode spec = pod.withObjectProperty("spec").retain("containers", "volumes");
+        spec.withArrayProperty("volumes").removeIf(volume -> !Distribution.isIssuedForNode(volume));
         Json.objects(spec.path("containers"))
                 .forEach(container -> container.retain(hasForeignHook(container) ? WITH_HOOK : WITHOUT_HOOK));
         spec.put("gracePeriod", pod.at("/metadata/deletionGracePeriodSeconds").asLong(0));

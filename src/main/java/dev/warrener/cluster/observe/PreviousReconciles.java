@@ -1,9 +1,11 @@
 package dev.warrener.cluster.observe;
 
+import dev.warrener.api.cluster.OperationStatus;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Applied;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -13,6 +15,7 @@ public final class PreviousReconciles {
     private final Map<Ref, Applied> applied = new HashMap<>();
     private Set<String> ownKeys = Set.of();
     private Optional<Instant> teardownWaitsSince = Optional.empty();
+    private List<OperationStatus> operations = List.of();
     private String lastFailure = "";
     private int conflicts;
     private boolean begun;
@@ -67,6 +70,15 @@ public final class PreviousReconciles {
     /** Restarts the teardown's wait when a pod is labelled, since the label needs time to reach the pod. */
     public void labelling() {
         teardownWaitsSince = Optional.empty();
+    }
+
+    /** Those of the last status that was written, if the CRD has dropped them. */
+    public List<OperationStatus> operations() {
+        return operations;
+    }
+
+    public void keepOperations(List<OperationStatus> dropped) {
+        operations = dropped;
     }
 
     public Optional<Applied> lastWrite(Ref child) {

@@ -3,6 +3,7 @@ package dev.warrener.cluster.observe;
 import static java.util.function.Predicate.not;
 
 import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.api.cluster.OperationStatus;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.job.Jobs;
@@ -78,6 +79,11 @@ public record Snapshot(
 
     public ClusterStatus status() {
         return stored.value();
+    }
+
+    /** A CRD from before this field drops it, and this process then goes by what it last wrote. */
+    public List<OperationStatus> operations() {
+        return status().operations().isEmpty() ? memory.previous().operations() : status().operations();
     }
 
     public BrokerState brokers() {

@@ -27,10 +27,15 @@ final class AcceptSpecStep {
     /** Where no broker runs, no answer triggers the reconcile which finds that the upgrade gate has waited long enough. */
     private static final Duration RECHECK_UPGRADE = Duration.ofSeconds(30);
 
+    /** No event says that a right has been granted, or that an object without our label has gone. */
+    private static final Duration RECHECK_RIGHTS = Duration.ofMinutes(1);
+
     static StepResult plan(Snapshot snapshot, ValidatedSpec spec, boolean hasStatefulSet, boolean servesClients) {
         boolean checksUpgrade = spec.holdsFor(RefusalReasons.CHECKING_UPGRADE);
         StepResult result = StepResult.all(spec.refusals().stream().map(AcceptSpecStep::hold))
                 .and(StepResult.recheckAt(snapshot.now().plus(RECHECK_UPGRADE)).onlyIf(checksUpgrade))
+                .and(StepResult.recheckAt(snapshot.now().plus(RECHECK_RIGHTS))
+                        .onlyIf(spec.holdsFor(RefusalReasons.RIGHTS) || spec.holdsFor(RefusalReasons.NAME_TAKEN)))
                 .and(StepResult.of(Effect.Poll.DEPRECATIONS)
                         .onlyIf(checksUpgrade || spec.holdsFor(RefusalReasons.UPGRADE)))
                 .and(StepResult.from(

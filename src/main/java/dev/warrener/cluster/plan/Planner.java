@@ -4,6 +4,7 @@ import dev.warrener.api.Refusal;
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.cluster.children.ChildrenStep;
+import dev.warrener.cluster.children.ExposureStep;
 import dev.warrener.cluster.children.StatefulSetStep;
 import dev.warrener.cluster.children.StatefulSetStep.Progress;
 import dev.warrener.cluster.credentials.RotationStep;
@@ -124,7 +125,10 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
         TemplateChoice template = TemplateChoice.of(snapshot, spec, settings, statefulSet);
         With<Boolean> children =
                 new ChildrenStep(snapshot, model, servesClients).plan(template, pods, spec.canRunPods());
-        result = result.and(children.result(), TemplateStep.plan(snapshot, template, statefulSet));
+        result = result.and(ExposureStep.plan(snapshot, model, settings, servesClients), children.result());
+        result = result.and(
+                ExposureStep.removeInternalService(snapshot, model),
+                TemplateStep.plan(snapshot, template, statefulSet));
         result = result.and(VolumeClaimsStep.plan(snapshot, model));
         if (result.hasWrites()) {
             return withoutStatus(result);

@@ -56,9 +56,12 @@ public final class BrokerSecrets {
 
     private static Map<String, String> connectionDetails(ClusterModel model, Credentials user) {
         Map<String, String> values = new TreeMap<>();
-        String host = model.names().serviceHost();
-        int port = Protocol.AMQP.port(model.tls()).number();
-        String scheme = model.tls() ? "amqps" : "amqp";
+        boolean tls = isServedWithTls(model, Protocol.AMQP);
+        boolean isExposed = Services.exposes(model, Protocol.AMQP.port(tls).name());
+        String host = Names.hostOf(
+                isExposed ? model.names().clientService() : model.names().internalService());
+        int port = Protocol.AMQP.port(tls).number();
+        String scheme = tls ? "amqps" : "amqp";
         values.put("provider", "rabbitmq");
         values.put("type", "rabbitmq");
         values.put("host", host);
@@ -66,13 +69,19 @@ public final class BrokerSecrets {
         String login = escape(user.username()) + ":" + escape(user.password());
         values.put("connection_string", scheme + "://" + login + "@" + host + ":" + port + "/");
         for (Protocol protocol : Protocol.enabled(model)) {
-            if (protocol.isOptional()) {
-                values.put(
-                        protocol.port(false).name() + "-port",
-                        Integer.toString(protocol.port(model.tls()).number()));
+            Protocol.Port served = protocol.port(isServedWithTls(model, protocol));
+            if (protocol.isOptional() && Services.exposes(model, served.name()) == isExposed) {
+                values.put(protocol.port(false).name() + "-port", Integer.toString(served.number()));
             }
         }
         return values;
+    }
+
+    /** TLS is preferred, unless the client Service has only the plain port. */
+    private static boolean isServedWithTls(ClusterModel model, Protocol protocol) {
+        boolean hasPlain =
+                !model.tlsOnly() && Services.exposes(model, protocol.port(false).name());
+        return model.tls() && (Services.exposes(model, protocol.port(true).name()) || !hasPlain);
     }
 
     private static Desired secret(ClusterModel model, Ref ref, ObjectNode data) {

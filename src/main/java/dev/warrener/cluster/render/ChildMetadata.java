@@ -1,5 +1,6 @@
 package dev.warrener.cluster.render;
 
+import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -10,6 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The labels, annotations and owner that children get from their cluster. */
 public final class ChildMetadata {
@@ -34,6 +36,11 @@ public final class ChildMetadata {
     public static Map<String, String> baseLabels(Names names) {
         return new TreeMap<>(
                 Map.of(NAME_LABEL, names.cluster(), COMPONENT_LABEL, "rabbitmq", PART_OF_LABEL, "rabbitmq"));
+    }
+
+    /** The labels of the brokers' pods that no override can change. */
+    static ObjectNode brokerLabels(Names names) {
+        return Json.tree(baseLabels(names)).without(COMPONENT_LABEL);
     }
 
     static ObjectMeta of(ClusterModel model, Ref child) {

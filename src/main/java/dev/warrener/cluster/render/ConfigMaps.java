@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -66,7 +68,20 @@ public final class ConfigMaps {
         return changes;
     }
 
-    private static List<String> changedSettings(String name, String before, String after) {
+    /** The settings, or else the files, in which two versions of the server's ConfigMap differ. */
+    public static List<String> changesBetween(Map<String, String> before, Map<String, String> after) {
+        Set<String> names = new TreeSet<>(before.keySet());
+        names.addAll(after.keySet());
+        return names.stream()
+                .filter(name -> !Objects.equals(before.get(name), after.get(name)))
+                .flatMap(name -> name.equals(DEFAULTS_KEY) || name.equals(USER_DEFINED_KEY)
+                        ? changedSettings(name, before.getOrDefault(name, ""), after.getOrDefault(name, "")).stream()
+                        : Stream.of(name))
+                .toList();
+    }
+
+    /** Gives that name in place of the keys if a text cannot be read. */
+    public static List<String> changedSettings(String name, String before, String after) {
         try {
             Map<String, String> earlier = ConfFile.parse(before).values();
             Map<String, String> later = ConfFile.parse(after).values();

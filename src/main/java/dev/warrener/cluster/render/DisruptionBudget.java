@@ -11,7 +11,7 @@ public final class DisruptionBudget {
     public static Desired of(ClusterModel model, int maxUnavailable) {
         ObjectNode budget = Json.object()
                 .set("metadata", Json.tree(ChildMetadata.of(model, model.names().disruptionBudget())));
-        ObjectNode labels = Json.tree(ChildMetadata.baseLabels(model.names())).without(ChildMetadata.COMPONENT_LABEL);
+        ObjectNode labels = ChildMetadata.brokerLabels(model.names());
         budget.putObject("spec")
                 .put("maxUnavailable", maxUnavailable)
                 .putObject("selector")

@@ -24,6 +24,15 @@ public record Names(String namespace, String cluster) {
         return ref(Kind.SERVICE, "");
     }
 
+    /** Has the ports that the client Service leaves out. */
+    public Ref internalService() {
+        return ref(Kind.SERVICE, "-internal");
+    }
+
+    public Ref networkPolicy() {
+        return ref(Kind.NETWORK_POLICY, "-server");
+    }
+
     public Ref headlessService() {
         return ref(Kind.SERVICE, "-nodes");
     }
@@ -68,6 +77,8 @@ public record Names(String namespace, String cluster) {
         return List.of(
                 headlessService(),
                 clientService(),
+                internalService(),
+                networkPolicy(),
                 cookie(),
                 defaultUser(),
                 pluginsConf(),
@@ -106,12 +117,20 @@ public record Names(String namespace, String cluster) {
     }
 
     String serviceHost() {
-        return cluster + "." + namespace + ".svc";
+        return hostOf(clientService());
+    }
+
+    static String hostOf(Ref service) {
+        return service.name() + "." + service.namespace() + ".svc";
     }
 
     /** The part of a node's name after the {@code @}. */
-    String nodeHost(int ordinal) {
-        return pod(ordinal) + "." + headlessService().name() + "." + namespace;
+    public String nodeHost(int ordinal) {
+        return pod(ordinal) + "." + nodeDomain();
+    }
+
+    public String nodeDomain() {
+        return headlessService().name() + "." + namespace;
     }
 
     public String node(int ordinal) {

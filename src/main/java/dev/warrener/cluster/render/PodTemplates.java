@@ -63,6 +63,10 @@ public final class PodTemplates {
         ObjectMeta metadata = ChildMetadata.overridden(
                 generated, override.metadata().labels(), override.metadata().annotations());
         metadata.getAnnotations().put(CONFIG_HASH, ConfigMaps.restartHash(model));
+        metadata.getAnnotations().remove(Distribution.MODE);
+        if (Distribution.usesTls(model)) {
+            metadata.getAnnotations().put(Distribution.MODE, Distribution.modeOf(model));
+        }
 
         ObjectNode template = Json.object();
         template.set("metadata", Json.tree(metadata));

@@ -63,6 +63,7 @@ final class PodVolumes {
                     source.withSizeLimit(wanted.sizeLimit()).build()));
         }
         tls(model).ifPresent(volumes::add);
+        Distribution.volume(model).ifPresent(volumes::add);
         return volumes;
     }
 
@@ -78,6 +79,8 @@ final class PodVolumes {
         VerbatimFile.present(model)
                 .forEach(file -> mounts.add(file(SERVER_CONF_VOLUME, file.fileName(), "/etc/rabbitmq/")));
         tlsMount(model).ifPresent(mounts::add);
+        Distribution.volume(model)
+                .ifPresent(volume -> mounts.add(readOnly(Distribution.VOLUME, Distribution.DIRECTORY)));
         return mounts;
     }
 
@@ -123,8 +126,15 @@ final class PodVolumes {
     }
 
     private static Optional<VolumeMount> tlsMount(ClusterModel model) {
-        VolumeMountBuilder mount = mount(TLS_VOLUME, BrokerSettings.TLS_DIRECTORY).toBuilder();
-        return tls(model).map(volume -> mount.withReadOnly(true).build());
+        return tls(model).map(volume -> readOnly(TLS_VOLUME, BrokerSettings.TLS_DIRECTORY));
+    }
+
+    static Volume privateFiles(String name, String secret, String... keys) {
+        return projected(name, OWNER_AND_GROUP_READ, List.of(fromSecret(secret, null, keys)));
+    }
+
+    private static VolumeMount readOnly(String volume, String path) {
+        return mount(volume, path).toBuilder().withReadOnly(true).build();
     }
 
     private static Volume podInfo() {

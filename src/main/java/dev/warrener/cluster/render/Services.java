@@ -16,17 +16,37 @@ import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The Service that clients use, and the headless one by which nodes find each other. */
+/** The Service that clients use, the one with the ports that it leaves out, and the headless one of the nodes. */
 public final class Services {
     static final int EPMD_PORT = 4369;
-    private static final int DISTRIBUTION_PORT = 25672;
+    static final int DISTRIBUTION_PORT = 25672;
     private static final Function<ClusterModel, Desired> HEADLESS = RenderCache.cached(Services::renderHeadless);
     private static final Function<ClusterModel, Desired> CLIENT = RenderCache.cached(Services::renderClient);
+
+    private static final Function<ClusterModel, Optional<Desired>> INTERNAL =
+            RenderCache.cached(Services::renderInternal);
+
+    /** Empty if the client Service has every port. */
+    public static Optional<Desired> internal(ClusterModel model) {
+        return INTERNAL.apply(model);
+    }
+
+    /** The ports of the client Service and of the internal one. */
+    public static List<ObjectNode> allPorts(ClusterModel model) {
+        return Json.objects(specWithAllPorts(model).path("ports"));
+    }
+
+    /** Whether {@code spec.service.ports} lets the client Service have a port of that name. */
+    public static boolean exposes(ClusterModel model, String port) {
+        List<String> chosen = model.spec().service().ports();
+        return chosen.isEmpty() || chosen.contains(port);
+    }
 
     public static Desired headless(ClusterModel model) {
         return HEADLESS.apply(model);
@@ -51,7 +71,23 @@ public final class Services {
         return Desired.of(Kind.SERVICE, Json.tree(service));
     }
 
-    private static Desired renderClient(ClusterModel model) {
+    private static Optional<Desired> renderInternal(ClusterModel model) {
+        if (model.spec().service().ports().isEmpty()) {
+            return Optional.empty();
+        }
+        ObjectNode spec = Json.tree(commonSpec(model)).put("type", "ClusterIP");
+        for (ObjectNode port : allPorts(model)) {
+            if (!exposes(model, Json.text(port, "/name"))) {
+                port.putIfAbsent("protocol", port.stringNode("TCP"));
+                spec.withArrayProperty("ports").add(port.without("nodePort"));
+            }
+        }
+        ObjectNode service = Json.object()
+                .set("metadata", Json.tree(ChildMetadata.of(model, model.names().internalService())));
+        return spec.has("ports") ? Optional.of(Desired.of(Kind.SERVICE, service.set("spec", spec))) : Optional.empty();
+    }
+
+    private static ObjectNode specWithAllPorts(ClusterModel model) {
         ClientService wanted = model.spec().service();
         ServiceSpecBuilder generated =
                 commonSpec(model).toBuilder().withType(wanted.type().name());
@@ -61,8 +97,14 @@ public final class Services {
                 generated.addToPorts(port(port.name(), port.number(), port.appProtocol()));
             }
         }
-        ObjectNode spec = StrategicMerge.merge(
+        return StrategicMerge.merge(
                 Json.tree(generated.build()), model.spec().override().service().spec());
+    }
+
+    private static Desired renderClient(ClusterModel model) {
+        ClientService wanted = model.spec().service();
+        ObjectNode spec = specWithAllPorts(model);
+        spec.withArrayProperty("ports").removeIf(port -> !exposes(model, Json.text(port, "/name")));
         boolean hasNodePorts = Set.of("NodePort", "LoadBalancer").contains(Json.text(spec, "/type"));
         for (ObjectNode port : Json.objects(spec.path("ports"))) {
             port.putIfAbsent("protocol", port.stringNode("TCP"));

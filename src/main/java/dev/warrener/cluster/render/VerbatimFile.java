@@ -7,11 +7,12 @@ import dev.warrener.broker.ConfFile;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The configuration files that reach the broker as the user wrote them, line ends aside. */
+/** The configuration files that the operator does not parse. The user's text reaches the broker as it is, line ends aside. */
 enum VerbatimFile {
     ENV("rabbitmq-env.conf"),
     ADVANCED("advanced.config"),
-    INET("erl_inetrc");
+    INET("erl_inetrc"),
+    INTER_NODE_TLS(Distribution.OPTIONS_FILE);
 
     private final String fileName;
 
@@ -36,8 +37,10 @@ enum VerbatimFile {
             case ENV -> config.envConfig();
             case ADVANCED -> config.advancedConfig();
             case INET -> config.erlangInetConfig();
+            case INTER_NODE_TLS -> Distribution.usesTls(model) ? Distribution.OPTIONS : "";
         };
-        return ConfFile.plainText(requireNonNullElse(typed, ""));
+        String added = this == ENV && Distribution.usesTls(model) ? Distribution.variables(model) : "";
+        return ConfFile.plainText(requireNonNullElse(typed, "")) + added;
     }
 
     /** The text without what its reader ignores. */

@@ -63,7 +63,7 @@ public final class StatusBuilder {
 
     public StatusBuilder(Snapshot snapshot) {
         this.snapshot = snapshot;
-        this.stored = snapshot.status();
+        this.stored = snapshot.status().withOperations(snapshot.operations());
         this.generation = snapshot.cluster().meta().generation();
 
         stored.conditions().forEach(condition -> conditions.put(condition.type(), condition));
@@ -106,7 +106,8 @@ public final class StatusBuilder {
             set(Reconciling, Status.False, "UpToDate", "");
             set(Stalled, Status.False, "NothingRefused", "");
         }
-        return build(refusals, model, pods, result);
+        return ifChanged(
+                statusOf(refusals, model, pods, result).withOperations(Operations.next(snapshot, result, pods)));
     }
 
     public Optional<ClusterStatus> paused(Optional<Pods> pods) {
@@ -218,6 +219,11 @@ public final class StatusBuilder {
 
     private Optional<ClusterStatus> build(
             List<Refusal> refusals, Optional<ClusterModel> model, Optional<Pods> pods, StepResult result) {
+        return ifChanged(statusOf(refusals, model, pods, result));
+    }
+
+    private ClusterStatus statusOf(
+            List<Refusal> refusals, Optional<ClusterModel> model, Optional<Pods> pods, StepResult result) {
         List<Condition> sorted = new ArrayList<>(conditions.values());
         sorted.sort(Comparator.comparing(StatusBuilder::place));
         int ready = pods.map(found -> found.ready().size()).orElse(0);
@@ -229,7 +235,7 @@ public final class StatusBuilder {
         Optional<Ref> userSecret = model.flatMap(ClusterModel::userSecret);
         ClusterStatus.Binding binding =
                 userSecret.map(Ref::name).map(ClusterStatus.Binding::new).orElse(null);
-        ClusterStatus status = new ClusterStatus(
+        return new ClusterStatus(
                 sorted,
                 generation,
                 pods.map(Pods::wanted).orElse(0),
@@ -246,7 +252,11 @@ public final class StatusBuilder {
                 lastOf(result.each(Effect.Restoring.class), new Effect.Restoring(stored.restore()))
                         .status(),
                 lastOf(result.each(Effect.Moving.class), new Effect.Moving(stored.volumeMove()))
-                        .status());
+                        .status(),
+                stored.operations());
+    }
+
+    private Optional<ClusterStatus> ifChanged(ClusterStatus status) {
         return asStored(status).equals(stored) ? Optional.empty() : Optional.of(status);
     }
 

@@ -4,17 +4,22 @@ import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Ownership;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.ConfigMaps;
+import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Applied;
 import dev.warrener.kube.apply.Desired;
 import dev.warrener.kube.apply.Sync;
+import dev.warrener.limit.Excerpt;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Compares one child with what is wanted, and gives the write that it needs. */
 public final class ChildSync {
+    private static final int MOST_SETTINGS_NAMED = 10;
     private static final Duration RECHECK_FOREIGN_OBJECT = Duration.ofMinutes(1);
 
     public static StepResult of(Snapshot snapshot, Desired desired) {
@@ -66,13 +71,26 @@ public final class ChildSync {
             Proposal proposal = live.isEmpty() && ref.kind().equals(Kind.SECRET)
                     ? new Proposal.Create(ref, desired.body())
                     : new Proposal.Apply(desired, live);
-            return StepResult.propose(snapshot, new Action.Propose(proposal, write.reason(), write.repair()));
+            return StepResult.propose(
+                    snapshot, new Action.Propose(proposal, reasonOf(snapshot, desired, write), write.repair()));
         }
         if (sync instanceof Sync.Altered altered) {
             String message = "%s: %s is changed on its way in, probably by a mutating webhook, and is left that way";
             return StepResult.warn("FieldAltered", message.formatted(ref.label(), altered.field()));
         }
         return sync instanceof Sync.Postponed postponed ? StepResult.recheckAt(postponed.until()) : StepResult.NONE;
+    }
+
+    /** Of a change to the configuration, a person wants to know the settings, and not the file. */
+    private static String reasonOf(Snapshot snapshot, Desired desired, Sync.Write write) {
+        List<String> settings = snapshot.child(desired.ref())
+                .filter(live ->
+                        live.ref().equals(snapshot.names().serverConf()) && !write.repair() && Desired.isStamped(live))
+                .map(live -> ConfigMaps.changesBetween(
+                        Json.strings(live.tree().path("data")),
+                        Json.strings(desired.body().path("data"))))
+                .orElse(List.of());
+        return settings.isEmpty() ? write.reason() : Excerpt.ofNames(settings, MOST_SETTINGS_NAMED) + " changed";
     }
 
     private static StepResult warnOfFight(Ref ref, Applied last) {

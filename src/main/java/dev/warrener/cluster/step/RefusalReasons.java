@@ -16,7 +16,7 @@ public final class RefusalReasons {
     public static final String CREDENTIALS = "CredentialsMissing";
     public static final String REJECTED = "RejectedByAPIServer";
     public static final String DEPENDS_ON_REFUSED = "DependsOnRefusedField";
-    static final String NAME_TAKEN = "NameTaken";
+    public static final String NAME_TAKEN = "NameTaken";
     public static final String AWAITING_APPROVAL = "AwaitingApproval";
     public static final String PLUGINS = "FailedCLICommand";
     public static final String CHECKING_PLUGINS = "CheckingPlugins";

@@ -4,6 +4,7 @@ import dev.warrener.broker.BrokerException.Fault;
 import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.Subject;
 import dev.warrener.pipeline.Outcome;
 import dev.warrener.pipeline.Pacing;
 import dev.warrener.pipeline.Pipeline;
@@ -98,8 +99,7 @@ public final class TaskRunner {
             Optional<BrokerState.TaskFailure> failure = Optional.ofNullable(error)
                     .map(thrown -> new BrokerState.TaskFailure(Fault.of(thrown), Failures.cause(thrown)));
             if (known.setResult(task.id(), failure)) {
-                failure.ifPresent(
-                        why -> LOG.warn("{}/{}: will retry: {}", cluster.namespace(), cluster.name(), why.cause()));
+                failure.ifPresent(why -> LOG.warn("{}: will retry: {}", new Subject(cluster), why.cause()));
                 wake.accept(cluster);
             }
         });

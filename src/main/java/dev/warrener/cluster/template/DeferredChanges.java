@@ -1,7 +1,6 @@
 package dev.warrener.cluster.template;
 
 import static java.util.function.Predicate.not;
-import static java.util.stream.Collectors.joining;
 
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.Snapshot;
@@ -12,6 +11,7 @@ import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.apply.Diff;
+import dev.warrener.limit.Excerpt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,9 +43,7 @@ public final class DeferredChanges {
     }
 
     private static Optional<String> name(List<String> changes) {
-        String first = changes.stream().limit(MOST_NAMED).collect(joining(", "));
-        return Optional.of(changes.size() > MOST_NAMED ? first + " and more" : first)
-                .filter(not(String::isEmpty));
+        return Optional.of(Excerpt.ofNames(changes, MOST_NAMED)).filter(not(String::isEmpty));
     }
 
     /** The upstream operator's two times are in one format, and it compares them as text. */

@@ -1,5 +1,6 @@
 package dev.warrener.cluster.template;
 
+import dev.warrener.api.cluster.InterNodeTls;
 import dev.warrener.api.cluster.Tls;
 import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.render.BrokerSettings;
@@ -43,7 +44,8 @@ final class SpecWarnings {
                         semicolon(model),
                         UpstreamDifferences.ignoredLabels(model),
                         unusedNodePorts(model),
-                        unusedAuthority(model))
+                        unusedAuthority(model),
+                        unusedInterNodeTls(model))
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -114,6 +116,13 @@ final class SpecWarnings {
         Tls tls = model.spec().tls();
         String message = "spec.tls.caSecretName has no effect without spec.tls.secretName";
         return warnIf(tls.caSecretName() != null && tls.secretName() == null, "CASecretUnused", message);
+    }
+
+    private static Optional<StatusReason> unusedInterNodeTls(ClusterModel model) {
+        InterNodeTls tls = model.spec().tls().interNode();
+        boolean hasSource = tls.secretName() != null || tls.issuerRef() != null;
+        String message = "The nodes talk in plain text until spec.tls.interNode.enabled is true";
+        return warnIf(hasSource && !tls.enabled(), "InterNodeTLSOff", message);
     }
 
     private static Optional<StatusReason> warnIf(boolean applies, String reason, String message) {

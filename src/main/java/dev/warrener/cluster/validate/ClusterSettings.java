@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param controlImages whether the default images replace those that users name
  * @param pollInterval how often settled brokers are asked about themselves
+ * @param operatorNamespace whose operator pods a cluster's NetworkPolicy admits
  */
 public record ClusterSettings(
         Defaults defaults,
@@ -25,13 +26,15 @@ public record ClusterSettings(
         Duration deprecationsInterval,
         boolean checkDeprecatedFeatures,
         int mostRollsAtOnce,
-        String backupImage) {
+        String backupImage,
+        String operatorNamespace) {
 
     public static final String DEFAULT_BACKUP_IMAGE = "restic/restic:0.18.1";
 
     public ClusterSettings {
         // The commands read these settings from operators of earlier releases too.
         backupImage = requireNonNullElse(backupImage, DEFAULT_BACKUP_IMAGE);
+        operatorNamespace = requireNonNullElse(operatorNamespace, "rabbitmq-system");
     }
 
     /**

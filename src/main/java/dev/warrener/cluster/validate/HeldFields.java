@@ -13,6 +13,7 @@ public final class HeldFields {
             "spec.autoEnableAllFeatureFlags",
             "spec.deletionProtection",
             "spec.disruptionBudget",
+            "spec.networkPolicy",
             "spec.override.service",
             "spec.override.statefulSet.metadata",
             "spec.override.statefulSet.spec.persistentVolumeClaimRetentionPolicy",
@@ -36,7 +37,7 @@ public final class HeldFields {
         return fields.filter(not(HeldFields::isApartFromPods)).toList();
     }
 
-    private static boolean isApartFromPods(String field) {
+    static boolean isApartFromPods(String field) {
         return APART_FROM_PODS.stream()
                 .anyMatch(parent -> (field + ".").startsWith(parent + ".") || field.startsWith(parent + "["));
     }

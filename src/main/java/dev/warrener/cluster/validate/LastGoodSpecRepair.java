@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Puts what runs in place of a last good spec's image, sizes and replicas, where the two cannot both be true. An old
+ * Puts what runs in place of a last good spec's image, sizes, replicas and TLS between nodes, where the two cannot both be true. An old
  * export brings its last good spec along, and its values would otherwise count as unchanged, and so go unchecked.
  */
 final class LastGoodSpecRepair {
@@ -29,6 +29,7 @@ final class LastGoodSpecRepair {
         correctSizes(spec, statefulSet, snapshot);
         statefulSet.ifPresent(live -> correctClasses(spec, live, snapshot));
         correctReplicas(spec, statefulSet, snapshot);
+        statefulSet.ifPresent(live -> InterNodeChecks.correct(spec, live, snapshot));
         Optional<ObjectNode> overridden = Unapproved.overriddenBroker(spec);
         String image = imageOf(accepted);
         Optional<String> running = ofAnotherSeries(image, accepted, snapshot)

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Whether the Secrets that a spec names are there, with the keys that the pods mount. */
 public final class SecretChecks {
 
+    /** What stands for each value of a Secret that a forecast only assumes. */
+    public static final String ASSUMED = "-";
+
     static List<Refusal> check(
             ClusterModel model, Optional<ClusterModel> lastGood, Snapshot snapshot, boolean hasStatefulSet) {
         List<Refusal> found = new ArrayList<>();
@@ -57,11 +60,11 @@ public final class SecretChecks {
                 && snapshot.lookups().usersSecret(external.get()).isEmpty();
     }
 
-    private static boolean isName(String name) {
+    static boolean isName(String name) {
         return name.matches("[a-z0-9][a-z0-9.-]{0,252}");
     }
 
-    private static Optional<String> whatIsMissing(Snapshot snapshot, @Nullable String name, String... keys) {
+    static Optional<String> whatIsMissing(Snapshot snapshot, @Nullable String name, String... keys) {
         if (name == null) {
             return Optional.empty();
         }

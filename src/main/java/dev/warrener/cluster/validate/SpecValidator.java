@@ -13,6 +13,7 @@ import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.EnvOrder;
+import dev.warrener.cluster.render.NetworkPolicies;
 import dev.warrener.cluster.render.RenderCache;
 import dev.warrener.cluster.render.Services;
 import dev.warrener.cluster.render.StatefulSetView;
@@ -101,6 +102,8 @@ final class SpecValidator {
         Optional<NodePortRange> range = snapshot.memory().dryRuns().nodePortRange();
         problems.addAll(NODE_PORT_PROBLEMS.apply(model, range));
         problems.addAll(SecretChecks.check(model, lastGood, snapshot, statefulSet.isPresent()));
+        problems.addAll(InterNodeChecks.check(model, lastGood, snapshot));
+        problems.addAll(ExposureChecks.check(model, snapshot));
         if (statefulSet.isPresent() && lastGood.isPresent()) {
             ChangeChecks.newSemicolon(model, lastGood.get()).ifPresent(problems::add);
             problems.addAll(PluginGate.check(model, lastGood.get(), snapshot));
@@ -174,7 +177,12 @@ final class SpecValidator {
     private List<Proposal> proposals(ClusterModel model) {
         List<Proposal> proposals = new ArrayList<>();
         Desired rendered = StatefulSets.of(model, statefulSet.map(StatefulSetView::tree));
-        for (Desired desired : List.of(Services.headless(model), Services.client(model), rendered)) {
+        List<Desired> children = new ArrayList<>(List.of(Services.headless(model), Services.client(model), rendered));
+        Services.internal(model).ifPresent(children::add);
+        if (model.spec().networkPolicy().enabled() && ExposureChecks.mayReadPolicy(snapshot)) {
+            children.add(NetworkPolicies.of(model, settings.operatorNamespace()));
+        }
+        for (Desired desired : children) {
             Optional<KubeObject> live = snapshot.child(desired.ref());
             boolean taken = live.isEmpty() && snapshot.find(desired.ref()).isPresent();
             if (!taken && snapshot.compare(desired) instanceof Sync.Write) {

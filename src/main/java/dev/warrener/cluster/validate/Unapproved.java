@@ -90,7 +90,7 @@ public record Unapproved(
         return new Refusal("spec", RefusalReasons.AWAITING_APPROVAL, message);
     }
 
-    private static int replicasIn(ObjectNode spec) {
+    static int replicasIn(ObjectNode spec) {
         return holderOfReplicas(spec).path("replicas").asInt(1);
     }
 

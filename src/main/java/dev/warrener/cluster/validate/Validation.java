@@ -1,8 +1,11 @@
 package dev.warrener.cluster.validate;
 
+import static java.util.function.Predicate.not;
+
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
+import dev.warrener.cluster.render.Distribution;
 import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.kube.Json;
@@ -31,6 +34,7 @@ public record Validation(KubeObject cluster, ObjectNode wanted, Baseline baselin
     private static final Set<String> NO_SAFE_DEFAULT = Set.of(
             "spec.image",
             "spec.tls",
+            "spec.networkPolicy",
             "spec.secretBackend",
             "spec.persistence",
             "spec.rabbitmq",
@@ -39,7 +43,9 @@ public record Validation(KubeObject cluster, ObjectNode wanted, Baseline baselin
     /** While one of these is refused, the Service must not be opened up without it. */
     private static final Set<String> LIMIT_EXPOSURE = Set.of(
             "spec.tls",
+            "spec.networkPolicy",
             "spec.service.annotations",
+            "spec.service.ports",
             "spec.override.service.metadata",
             "spec.override.service.spec.loadBalancerClass",
             "spec.override.service.spec.loadBalancerSourceRanges");
@@ -77,15 +83,35 @@ public record Validation(KubeObject cluster, ObjectNode wanted, Baseline baselin
         Optional<SpecField> missingLimit = selection.refused().keySet().stream()
                 .filter(field -> field.isWithin(LIMIT_EXPOSURE))
                 .findFirst();
-        if (missingLimit.isPresent() && !exposing.isEmpty()) {
-            selection = select(
-                    changed.stream().filter(field -> !exposing.contains(field)).toList());
-            for (SpecField field : exposing) {
-                String why = "the Service is not opened up while " + missingLimit.get() + " is refused. Correct that";
-                selection.refused().put(field, List.of(new Refusal("spec", RefusalReasons.DEPENDS_ON_REFUSED, why)));
-            }
+        Map<SpecField, String> dependent = new LinkedHashMap<>();
+        missingLimit.ifPresent(limit -> exposing.forEach(field ->
+                dependent.put(field, "the Service is not opened up while " + limit + " is refused. Correct that")));
+        // A full stop would restart every pod without that field.
+        missingFromPods(selection)
+                .filter(unused -> changesDistribution(selection))
+                .ifPresent(missing -> dependent.put(
+                        new SpecField(List.of("tls")),
+                        "the nodes are not stopped while " + missing + " is refused. Correct that"));
+        if (dependent.isEmpty()) {
+            return conclude(selection);
         }
-        return conclude(selection);
+        Selection rest =
+                select(changed.stream().filter(not(dependent::containsKey)).toList());
+        dependent.forEach((field, why) ->
+                rest.refused().put(field, List.of(new Refusal("spec", RefusalReasons.DEPENDS_ON_REFUSED, why))));
+        return conclude(rest);
+    }
+
+    private static Optional<SpecField> missingFromPods(Selection selection) {
+        return selection.refused().keySet().stream()
+                .filter(field -> !HeldFields.isApartFromPods(field.toString()))
+                .findFirst();
+    }
+
+    private boolean changesDistribution(Selection selection) {
+        String before = Distribution.modeOf(lastGood().at("/tls/interNode"));
+        return baseline.source() != Baseline.Source.DEFAULTS
+                && !before.equals(Distribution.modeOf(selection.spec().at("/tls/interNode")));
     }
 
     private Selection select(List<SpecField> changed) {

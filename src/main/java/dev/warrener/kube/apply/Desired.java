@@ -17,6 +17,11 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Desired {
     static final String HASH = "warrener.dev/applied-hash";
 
+    /** What a message calls the annotations that the operator keeps for itself. */
+    static final String BOOKKEEPING = "the operator's own bookkeeping";
+
+    private static final String OWN_ANNOTATIONS = "annotations.warrener.dev/";
+
     private final Ref ref;
     private final byte[] body;
     private final String digest;
@@ -104,9 +109,25 @@ public final class Desired {
         }
         ObjectNode unstamped = body();
         unstamped.withObject("/metadata/annotations").remove(HASH);
-        Optional<String> departure = Diff.first(unstamped, live.tree());
+        Optional<String> departure = Diff.first(unstamped, live.tree())
+                .map(field -> field.contains(OWN_ANNOTATIONS) ? inUsersWords(unstamped, live) : field);
         agreeing = departure.isEmpty() ? live : null;
         return departure;
+    }
+
+    /** Our annotations mean nothing to a reader, so any other difference is named in their place. */
+    private static String inUsersWords(ObjectNode wanted, KubeObject live) {
+        ObjectNode bare = wanted.deepCopy();
+        for (JsonNode annotations : bare.findValues("annotations")) {
+            if (annotations instanceof ObjectNode map) {
+                map.properties().removeIf(annotation -> annotation.getKey().startsWith("warrener.dev/"));
+            }
+        }
+        JsonNode template = live.tree().at("/spec/template/metadata/annotations");
+        boolean isOfPods = wanted.at("/spec/template/metadata/annotations")
+                .propertyStream()
+                .anyMatch(annotation -> !annotation.getValue().equals(template.path(annotation.getKey())));
+        return Diff.first(bare, live.tree()).orElse(isOfPods ? "the pods' configuration" : BOOKKEEPING);
     }
 
     private static boolean isAlike(KubeObject one, KubeObject other) {

@@ -45,7 +45,7 @@ public sealed interface Sync {
         }
         String writer =
                 object.meta().lastWriter().map(manager -> " by " + manager).orElse("");
-        return repair(departure.orElse("metadata.annotations." + Desired.HASH) + " was changed" + writer, applied, now);
+        return repair(departure.orElse(Desired.BOOKKEEPING) + " was changed" + writer, applied, now);
     }
 
     private static Sync repair(String reason, Optional<Applied> applied, Instant now) {

@@ -12,6 +12,7 @@ import dev.warrener.kube.client.Request;
 import dev.warrener.kube.client.WatchEvent;
 import dev.warrener.pipeline.Backoff;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.disposables.Disposable;
@@ -45,6 +46,7 @@ final class Informer {
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(250), Duration.ofSeconds(15));
     private static final long SHORTEST_WATCH_SECONDS = 2;
     private static final long SECONDS_BETWEEN_REFILLS = 5;
+    private static final long SECONDS_BETWEEN_ASKING = 60;
     private static final String AS_METADATA = Request.JSON + ";g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
 
     private final Shared shared;
@@ -70,12 +72,31 @@ final class Informer {
 
     /** The stream never fails, since {@link #pauseAfter} reports each error and goes on. */
     Disposable start() {
+        return run().subscribe();
+    }
+
+    /** Counts as synced while its list is forbidden. The other informers report any other failure. */
+    Disposable startOncePermitted() {
+        return Completable.defer(() -> currentVersion().ignoreElement())
+                .retryWhen(errors -> errors.flatMap(error -> {
+                    boolean isForbidden = ApiException.hasCode(error, 403);
+                    if (isForbidden) {
+                        synced.onComplete();
+                    }
+                    return Flowable.timer(
+                            isForbidden ? SECONDS_BETWEEN_ASKING : SHORTEST_WATCH_SECONDS, SECONDS, shared.loop());
+                }))
+                .andThen(run())
+                .subscribe();
+    }
+
+    private Completable run() {
         Completable step = Completable.defer(() -> switch (next) {
             case LIST -> list();
             case COMPARE_VERSIONS -> compareVersions();
             case WATCH -> watch();
         });
-        return step.onErrorResumeNext(this::pauseAfter).repeat().subscribe();
+        return step.onErrorResumeNext(this::pauseAfter).repeat();
     }
 
     Completable synced() {

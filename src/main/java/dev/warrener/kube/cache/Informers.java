@@ -28,9 +28,11 @@ public final class Informers {
     private final Shard shard;
     private final Informer.Shared shared;
     private final List<Informer> informers = new ArrayList<>();
+    private final List<Informer> optional = new ArrayList<>();
     private final Map<Selection, Cache> caches = new HashMap<>();
     private final WatchHealth health;
     private final CompositeDisposable running = new CompositeDisposable();
+    private final CompositeDisposable runningOptional = new CompositeDisposable();
 
     /** Looks in the given namespaces, or everywhere if there are none. */
     public Informers(ApiClient api, Scheduler loop, List<String> namespaces, Shard shard, Duration silenceLimit) {
@@ -65,6 +67,15 @@ public final class Informers {
         return cache(selection, object -> {});
     }
 
+    /** A cache that stays empty, and holds nothing up, while the operator lacks the right to fill it. */
+    public Cache cacheOncePermitted(Selection selection) {
+        Cache cache = new Cache(selection, object -> {}, api.budget());
+        namespaces.forEach(
+                namespace -> optional.add(new Informer(shared, selection, namespace, cache.feed(namespace))));
+        caches.put(selection, cache);
+        return cache;
+    }
+
     /** Follows single objects of a kind that has too many to cache, and no label to select them by. */
     public References references(Kind kind) {
         References references = new References(kind, api);
@@ -80,7 +91,12 @@ public final class Informers {
     /** Starts the informers that do not run yet, and completes when every cache has been filled. */
     public Completable start() {
         informers.stream().skip(running.size()).forEach(informer -> running.add(informer.start()));
-        return Completable.merge(informers.stream().map(Informer::synced).toList());
+        optional.stream()
+                .skip(runningOptional.size())
+                .forEach(informer -> runningOptional.add(informer.startOncePermitted()));
+        return Completable.merge(Stream.concat(informers.stream(), optional.stream())
+                .map(Informer::synced)
+                .toList());
     }
 
     public boolean watches(String namespace) {
@@ -94,6 +110,7 @@ public final class Informers {
 
     public void stop() {
         running.dispose();
+        runningOptional.dispose();
     }
 
     /** What currently keeps a cache from being up to date. */

@@ -6,6 +6,7 @@ import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
 import dev.warrener.kube.cache.Cache;
@@ -64,7 +65,10 @@ public final class BrokerResolver {
             Ref service = change.latest().ref();
             Function<KubeObject, JsonNode> spec = object -> object.tree().path("spec");
             if (!change.before().map(spec).equals(change.after().map(spec))) {
-                listener.accept(Kind.RABBITMQ_CLUSTER.ref(service.namespace(), service.name()), service);
+                boolean isInternal = service.name().endsWith(ClusterAccess.INTERNAL);
+                Optional<String> owner = change.latest().meta().controller().map(Meta.Owner::name);
+                String cluster = owner.filter(unused -> isInternal).orElse(service.name());
+                listener.accept(Kind.RABBITMQ_CLUSTER.ref(service.namespace(), cluster), service);
             }
         });
         context.secrets().onChange((follower, secret) -> {
@@ -145,8 +149,7 @@ public final class BrokerResolver {
                         new ClientAddress.Choice(ConnectionSecret.of(target).clientAddress(), Optional.empty()));
             }
             ClusterAccess cluster = ClusterAccess.of(clusters.get(target.ref()).orElse(target));
-            Optional<KubeObject> service =
-                    services.get(Kind.SERVICE.ref(target.ref().namespace(), target.name()));
+            Optional<KubeObject> service = cluster.amqpService(services::get);
             return secretsOf(cluster).map(secrets -> cluster.clientAddress(service, secrets, settings));
         });
     }
@@ -203,7 +206,7 @@ public final class BrokerResolver {
 
     private Single<Endpoint> endpoint(ClusterAccess cluster, Map<String, SecretData> secrets) {
         Ref ref = cluster.object().ref();
-        Optional<KubeObject> service = services.get(Kind.SERVICE.ref(ref.namespace(), ref.name()));
+        Optional<KubeObject> service = cluster.managementService(services::get);
         service.ifPresent(Problem::requireWhole);
         return cluster.vaultPath()
                 .map(path -> vault.credentials(ref.namespace(), path))

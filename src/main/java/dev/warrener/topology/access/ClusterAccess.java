@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -35,6 +36,9 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
     private static final String EXPLICIT_URI = "rabbitmq.com/operator-connection-uri";
     private static final String CLIENT_CERTIFICATE = "warrener.dev/client-certificate-secret";
     static final String AVAILABLE = "ClusterAvailable";
+
+    /** Ends the name of the Service that has the ports which the client Service leaves out. */
+    static final String INTERNAL = "-internal";
 
     private static final String LOGIN_SECRET = "/status/binding/name";
     private static final String TLS_SECRET = "/spec/tls/secretName";
@@ -87,6 +91,34 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
                 .orElseThrow(() -> Problem.invalidSecret(name, "needs a username and a password"));
     }
 
+    /** The client Service, unless that leaves AMQP to the internal one. */
+    Optional<KubeObject> amqpService(Function<Ref, Optional<KubeObject>> find) {
+        return Stream.of("", INTERNAL)
+                .flatMap(suffix -> find.apply(service(suffix)).stream())
+                .filter(service -> hasPort(service, "amqps", 5671) || hasPort(service, "amqp", 5672))
+                .findFirst()
+                .or(() -> find.apply(service("")));
+    }
+
+    /** The client Service, unless that leaves the management API, or its TLS port, to the internal one. */
+    Optional<KubeObject> managementService(Function<Ref, Optional<KubeObject>> find) {
+        Optional<KubeObject> client = find.apply(service(""));
+        return client.filter(service -> hasPort(service, "management-tls", 15671))
+                .or(() -> find.apply(service(INTERNAL))
+                        .filter(service ->
+                                hasPort(service, "management-tls", 15671) || hasPort(service, "management", 15672)))
+                .or(() -> client);
+    }
+
+    private Ref service(String suffix) {
+        return Kind.SERVICE.ref(object.ref().namespace(), object.name() + suffix);
+    }
+
+    private boolean hasPort(KubeObject service, String name, int target) {
+        return service.meta().isControlledBy(object)
+                && port(service.tree().path("spec"), name, target).isPresent();
+    }
+
     Endpoint endpoint(
             Optional<KubeObject> service, Map<String, SecretData> secrets, Credentials login, AccessSettings settings) {
         Optional<String> explicit = object.meta().annotation(EXPLICIT_URI).filter(not(String::isBlank));
@@ -120,7 +152,7 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
         Optional<Integer> secure = port(spec, "management-tls", 15671).filter(port -> !plainHttp || plain.isEmpty());
         int port = secure.or(() -> plain)
                 .orElseThrow(() -> notReady("to have a Service port named management or management-tls"));
-        String serviceName = serviceName(domain);
+        String serviceName = hostOf(service(""), domain);
         String clusterIp = Json.text(spec, "/clusterIP");
         String address = clusterIp.isEmpty() || clusterIp.equals("None") ? serviceName : clusterIp;
         return BrokerConnector.of(port, secure.isPresent(), pathPrefix(), tlsSecret, caSecret)
@@ -136,8 +168,9 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
                 .distinct()
                 .collect(joining());
         JsonNode spec = specOfOwn(service);
-        Optional<ClientAddress> plain = ClientAddress.of(serviceName(settings.domain()), spec, false, "");
-        ClientAddress best = ClientAddress.of(serviceName(settings.domain()), spec, true, authorities)
+        String host = hostOf(service.orElseThrow().ref(), settings.domain());
+        Optional<ClientAddress> plain = ClientAddress.of(host, spec, false, "");
+        ClientAddress best = ClientAddress.of(host, spec, true, authorities)
                 .or(() -> plain)
                 .orElseThrow(() -> notReady("to have a Service port named amqp or amqps"));
         boolean isSettled = Statuses.isReady(tree.path("status"), object.meta().generation());
@@ -150,8 +183,8 @@ record ClusterAccess(KubeObject object, JsonNode tree) {
         return owned.orElseThrow(() -> notReady("to have its Service")).tree().path("spec");
     }
 
-    private String serviceName(String domain) {
-        return "%s.%s.svc%s".formatted(object.name(), object.ref().namespace(), domain);
+    private static String hostOf(Ref service, String domain) {
+        return "%s.%s.svc%s".formatted(service.name(), service.namespace(), domain);
     }
 
     /** A mistake in another line holds back the cluster's configuration, but must not move the management API. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toMap;
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.Endpoint;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SecretData;
@@ -13,6 +12,7 @@ import dev.warrener.topology.model.Problem;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** Finds a broker's endpoint for a command, which has no caches and may run outside Kubernetes. It throws {@link Problem}s. */
@@ -40,18 +40,17 @@ public final class Endpoints {
         return ConnectionSecret.of(connectionSecret).endpoint();
     }
 
-    public static OfCluster ofCluster(KubeObject cluster, Function<Ref, Optional<KubeObject>> find) {
+    /** {@code fromVault} gives the default user of a cluster that has no Secret for it. */
+    public static OfCluster ofCluster(
+            KubeObject cluster, Function<Ref, Optional<KubeObject>> find, Supplier<Credentials> fromVault) {
         ClusterAccess access = ClusterAccess.of(cluster);
-        if (access.vaultPath().isPresent()) {
-            throw Problem.invalidSpec("the login of " + cluster + " is in Vault");
-        }
-        String namespace = cluster.ref().namespace();
         Map<String, SecretData> secrets = access.secrets().stream()
                 .flatMap(secret -> find.apply(secret).stream())
                 .collect(toMap(KubeObject::name, SecretData::of));
-        Optional<KubeObject> service = find.apply(Kind.SERVICE.ref(namespace, cluster.name()));
+        Optional<KubeObject> service = access.managementService(find);
         // An address in the cluster's annotation is for the operator, which runs inside Kubernetes.
-        Endpoint endpoint = access.endpoint(Optional.empty(), service, secrets, access.credentials(secrets), "", false);
+        Credentials login = access.vaultPath().isPresent() ? fromVault.get() : access.credentials(secrets);
+        Endpoint endpoint = access.endpoint(Optional.empty(), service, secrets, login, "", false);
         JsonNode port = Json.objects(service.orElseThrow().at("/spec/ports")).stream()
                 .filter(each -> each.path("port").asInt() == endpoint.port())
                 .findFirst()

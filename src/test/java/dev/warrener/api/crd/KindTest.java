@@ -60,10 +60,10 @@ class KindTest {
     @Test
     void aPlainKindHasOnlyAStatusSubresource() {
         var definition = Kind.of("Sample", "samples", "v1", SampleSpec.class, SampleSpec.class)
-                .withoutCategory()
                 .definition();
 
-        assertThat(definition.at("/spec/names").propertyNames()).containsOnly("kind", "listKind", "plural", "singular");
+        assertThat(definition.at("/spec/names").propertyNames())
+                .containsOnly("kind", "listKind", "plural", "singular", "categories");
         assertThat(definition.at("/spec/versions/0/subresources").propertyNames())
                 .containsOnly("status");
     }

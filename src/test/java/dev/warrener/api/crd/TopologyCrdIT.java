@@ -55,6 +55,8 @@ class TopologyCrdIT {
         JsonNode ours = kind.definition();
         String schema = "/spec/versions/0/schema/openAPIV3Schema";
 
+        // Upstream leaves two kinds out of `kubectl get rabbitmq`.
+        theirs.withObject("/spec/names").putArray("categories").add("rabbitmq");
         assertThat(ours.at("/spec/names")).isEqualTo(theirs.at("/spec/names"));
         assertThat(ours.at("/spec/versions/0/name")).isEqualTo(theirs.at("/spec/versions/0/name"));
         assertThat(SchemaDifferences.between(ours.at(schema), theirs.at(schema)))

@@ -8,6 +8,7 @@ import dev.warrener.broker.Placement.Replica;
 import dev.warrener.broker.Placement.State;
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.cluster.observe.BrokerPod;
+import dev.warrener.cluster.render.Distribution;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Meta;
@@ -162,7 +163,7 @@ final class World {
                 "pod-" + node.ordinal(),
                 Optional.of(new Meta.Owner("StatefulSet", "mq-server", STATEFUL_SET_UID)),
                 node.outdated() ? "old" : "new",
-                new BrokerPod.Origin(image, "config", "", false),
+                new BrokerPod.Origin(image, "config", "", false, Distribution.Sign.NONE),
                 "",
                 startedEmpty,
                 true,

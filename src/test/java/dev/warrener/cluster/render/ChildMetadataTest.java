@@ -90,6 +90,8 @@ class ChildMetadataTest {
                 .containsExactly(
                         "Service mq-nodes",
                         "Service mq",
+                        "Service mq-internal",
+                        "NetworkPolicy mq-server",
                         "Secret mq-erlang-cookie",
                         "Secret mq-default-user",
                         "ConfigMap mq-plugins-conf",
