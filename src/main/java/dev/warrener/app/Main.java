@@ -41,7 +41,7 @@ public final class Main implements Callable<Integer> {
                 .orElseGet(() -> commandLine(new Main(), System.getenv()).execute(tidied(args))));
     }
 
-    private static int runCommand(List<String> arguments) {
+    static int runCommand(List<String> arguments) {
         Logging.silence();
         PrintWriter out = new PrintWriter(System.out, false, UTF_8);
         PrintWriter err = new PrintWriter(System.err, false, UTF_8);

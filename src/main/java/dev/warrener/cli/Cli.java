@@ -9,6 +9,7 @@ import dev.warrener.runtime.BackgroundErrors;
 import dev.warrener.topology.model.Problem;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -29,9 +30,17 @@ public final class Cli {
 
     private static final List<Subcommand> COMMANDS = List.of(
             new Subcommand("plan", "What applying manifests would change, refuse and restart", PlanCommand::new),
-            new Subcommand("why", "What a cluster is waiting for, and why it last restarted", WhyCommand::new),
+            new Subcommand("status", "A cluster's nodes, and what is under way", StatusCommand::new),
+            new Subcommand("why", "What a resource is waiting for, and what has happened to it", WhyCommand::new),
+            new Subcommand("report", "A support bundle with no secret in it", ReportCommand::new),
+            new Subcommand("credentials", "The default user's name and password", CredentialsCommand::new),
+            new Subcommand("manage", "The management UI, on a local port", ManageCommand::new),
             new Subcommand("takeover", "What adopting the existing clusters would do", TakeoverCommand::new),
-            new Subcommand("export", "A broker's topology as manifests", ExportCommand::new));
+            new Subcommand("export", "A broker's topology as manifests", ExportCommand::new),
+            new Subcommand("restart", "Writes: asks for a rolling restart", RestartCommand::new),
+            new Subcommand("pause", "Writes: has the operator leave a cluster as it is", PauseCommand::new),
+            new Subcommand("resume", "Writes: undoes pause", ResumeCommand::new),
+            new Subcommand("backup", "Writes: takes a backup now", BackupCommand::new));
     private static final Pattern COMMON_FLAG = Pattern.compile("(-n|-o|--namespace|--output|--context|--kubeconfig)");
 
     /**
@@ -52,7 +61,7 @@ public final class Cli {
     /** One line for each command, for the operator's help. */
     public static String[] summaries() {
         return COMMANDS.stream()
-                .map(command -> "  %-10s %s".formatted(command.name(), command.summary()))
+                .map(command -> "  %-12s %s".formatted(command.name(), command.summary()))
                 .toArray(String[]::new);
     }
 
@@ -97,7 +106,14 @@ public final class Cli {
         return code;
     }
 
-    private static CommandException explain(Exception error) {
+    static CommandException explain(Exception error) {
+        if (error instanceof KubernetesClientException failure && failure.getStatus() != null) {
+            String said = Redaction.message(String.valueOf(failure.getStatus().getMessage()));
+            return CommandException.failed(failure.getCode() == 403 ? "a right is missing: " + said : said);
+        }
+        if (error instanceof KubernetesClientException && error.getCause() instanceof IOException cause) {
+            return CommandException.failed("the API server has not answered: " + Failures.cause(cause));
+        }
         if (error instanceof CommandException failure) {
             return failure;
         }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.api.Condition;
 import dev.warrener.api.Condition.Status;
 import dev.warrener.api.cluster.ClusterStatus;
+import dev.warrener.api.cluster.OperationStatus;
 import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.cluster.observe.ConditionType;
@@ -37,12 +38,15 @@ record Explanation(
         List<String> warnings,
         Optional<ReconcileHistory.Restart> lastRestart,
         List<ReconcileHistory.Entry> passes,
+        List<OperationStatus> operations,
+        List<EventLog.Entry> events,
         List<String> notes) {
 
     static Explanation of(
             KubeObject cluster,
             Optional<ReconcileHistory.Restart> lastRestart,
             List<ReconcileHistory.Entry> reconciles,
+            List<EventLog.Entry> events,
             List<String> notes) {
         ClusterStatus status = StoredStatus.of(cluster).value();
         Meta meta = cluster.meta();
@@ -72,6 +76,8 @@ record Explanation(
                 warnings,
                 lastRestart,
                 reconciles,
+                status.operations(),
+                events,
                 notes);
     }
 
@@ -132,7 +138,9 @@ record Explanation(
         }
         return ": %d of %d pods ready".formatted(status.readyReplicas(), status.replicas())
                 + (status.version() == null ? "" : ", RabbitMQ " + status.version())
-                + (status.quorumStatus() == null ? "" : ", quorum " + status.quorumStatus());
+                + (status.quorumStatus() == null
+                        ? ""
+                        : ", quorum " + status.quorumStatus().replaceFirst("^quorum-", ""));
     }
 
     private static Optional<String> messageOf(Optional<Condition> condition) {

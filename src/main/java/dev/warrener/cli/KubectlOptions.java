@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.warrener.api.Absent;
 import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.kube.Kind;
+import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.KubeConfigs;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
@@ -21,12 +23,31 @@ final class KubectlOptions {
     }
 
     /** A cluster, and the namespace to look in unless told otherwise. */
-    record Connection(Inspector server, String namespace) {
+    record Connection(Config config, Inspector server, String namespace) {
+
+        /** Takes the name as it is, or as {@code kubectl get -o name} prints it. */
+        KubeObject cluster(String name) {
+            String bare = name.replaceFirst("(?i)^(rmq|rabbitmqcluster[\\w.]*)/", "");
+            if (bare.contains("/")) {
+                throw CommandException.failed(
+                        "%s does not start with a kind that this command takes. A namespace goes after -n"
+                                .formatted(name));
+            }
+            return get(Kind.RABBITMQ_CLUSTER, bare);
+        }
+
+        KubeObject get(Kind kind, String name) {
+            requireCrd(kind);
+            Ref ref = kind.ref(namespace, name);
+            return server.readOrSetAside(ref)
+                    .orElseThrow(
+                            () -> CommandException.failed("there is no " + ref.label() + " in namespace " + namespace));
+        }
+
         void requireCrd(Kind kind) {
             if (!server.serves(kind)) {
-                throw CommandException.failed(
-                        "this cluster has no CRD for %s (%s.rabbitmq.com). Check the context, or install it"
-                                .formatted(kind, kind.plural()));
+                throw CommandException.failed("this cluster has no CRD for %s (%s.%s). Check the context, or install it"
+                        .formatted(kind, kind.plural(), kind.group()));
             }
         }
     }
@@ -75,6 +96,7 @@ final class KubectlOptions {
         try {
             Config config = KubeConfigs.load(Absent.ifEmpty(kubeconfig), Absent.ifEmpty(context), version);
             return new Connection(
+                    config,
                     new Inspector(config),
                     asked.orElse(requireNonNullElse(Absent.ifEmpty(config.getNamespace()), "default")));
         } catch (IOException e) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.Diagnostics;
@@ -46,9 +47,9 @@ final class Leaders {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** What a leader says, and which one it is. */
-    record Response(String leader, String version, Diagnostics diagnostics) {}
+    record Response(String leader, @JsonIgnore Optional<Ref> pod, String version, Diagnostics diagnostics) {}
 
-    private record Leader(String name, Function<String, JsonNode> get) {}
+    private record Leader(String name, Optional<Ref> pod, Function<String, JsonNode> get) {}
 
     private final Inspector server;
     private final String namespace;
@@ -73,7 +74,10 @@ final class Leaders {
                 JsonNode body = leader.get().apply(Diagnostics.PATH + cluster.namespace() + "/" + cluster.name());
                 if (body.path("leading").asBoolean(false)) {
                     responses.add(new Response(
-                            leader.name(), Json.text(body, "/version"), Json.bind(body, Diagnostics.class)));
+                            leader.name(),
+                            leader.pod(),
+                            Json.text(body, "/version"),
+                            Json.bind(body, Diagnostics.class)));
                     if (!Json.text(body, "/uid").isEmpty()) {
                         break;
                     }
@@ -140,7 +144,7 @@ final class Leaders {
     }
 
     private Leader in(Ref pod) {
-        return new Leader("pod " + pod.namespace() + "/" + pod.name(), path -> {
+        return new Leader("pod " + pod.namespace() + "/" + pod.name(), Optional.of(pod), path -> {
             ObjectNode spec = server.read(pod)
                     .orElseThrow(() ->
                             new UncheckedIOException(new IOException("it holds the Lease, but there is no such pod")));
@@ -163,7 +167,7 @@ final class Leaders {
     private static Leader at(URI base) {
         HttpClient http =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-        return new Leader(base.toString(), path -> {
+        return new Leader(base.toString(), Optional.empty(), path -> {
             try {
                 HttpRequest request =
                         HttpRequest.newBuilder(URI.create(base + path)).build();

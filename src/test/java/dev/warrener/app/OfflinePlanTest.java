@@ -264,7 +264,20 @@ class OfflinePlanTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"plan", "why", "takeover"})
+    @ValueSource(
+            strings = {
+                "plan",
+                "why",
+                "takeover",
+                "status",
+                "report",
+                "credentials",
+                "manage",
+                "restart",
+                "pause",
+                "resume",
+                "backup"
+            })
     void everyFlagIsDocumented(String command) {
         String help = run("", command, "--help").out();
         List<String> flags = Pattern.compile("--[a-z-]+")

@@ -11,6 +11,7 @@ import dev.warrener.testing.Commands;
 import dev.warrener.testing.HostileJson;
 import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.Manifests;
+import dev.warrener.testing.NeedsLab;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
@@ -32,6 +33,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The real jar beside a real operator. Each plan is then applied with kubectl, and held against what happens. */
 @OnApiServer
+@NeedsLab
 class CommandsIT {
     private static final AtomicInteger NEXT_ADDRESS = new AtomicInteger(1);
     private static final String CLUSTER =
@@ -157,6 +159,7 @@ class CommandsIT {
                         .output())
                 .contains("spec changed");
         assertOneLine("there is no RabbitmqCluster other", "why", "other");
+        assertOneLine("A namespace goes after -n", "why", "shop/mq");
         assertOneLine("a right is missing", "why", "mq", "-n", "default");
         assertOneLine("no context named other", "--context", "other", "why", "mq");
 

@@ -24,6 +24,6 @@ class SettingsOptionsTest {
     private static ClusterSettings settings(String image, boolean openshift) {
         var defaults = new ClusterSettings.Defaults(image, List.of(), "updater", openshift);
         return new ClusterSettings(
-                defaults, false, Set.of(), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 3, null);
+                defaults, false, Set.of(), Duration.ofMinutes(1), Duration.ofMinutes(5), true, 3, null, null);
     }
 }

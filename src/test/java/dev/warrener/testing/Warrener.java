@@ -16,14 +16,23 @@ public final class Warrener {
 
     private Warrener() {}
 
-    public static Result run(String... arguments) throws IOException, InterruptedException {
+    /** For a command that runs until it is ended. */
+    public static Process start(String... arguments) throws IOException {
+        return processOf(arguments).redirectErrorStream(true).start();
+    }
+
+    private static ProcessBuilder processOf(String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 OperatorProcess.JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", OperatorProcess.JAR));
         command.addAll(List.of(arguments));
+        return new ProcessBuilder(command);
+    }
+
+    public static Result run(String... arguments) throws IOException, InterruptedException {
         Path errors = Files.createTempFile("warrener", ".errors");
         try {
             Process process =
-                    new ProcessBuilder(command).redirectError(errors.toFile()).start();
+                    processOf(arguments).redirectError(errors.toFile()).start();
             String out = new String(process.getInputStream().readAllBytes(), UTF_8);
             return new Result(process.waitFor(), out, Files.readString(errors));
         } finally {

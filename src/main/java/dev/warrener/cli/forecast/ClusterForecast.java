@@ -27,6 +27,7 @@ import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.task.BrokerTask;
+import dev.warrener.cluster.validate.InterNodeChecks;
 import dev.warrener.cluster.validate.UpgradeGate;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
@@ -141,7 +142,9 @@ final class ClusterForecast {
         List<String> steps = new ArrayList<>();
         int before = replicasOf(overlay.stored(names.statefulSet()));
         int after = replicasOf(overlay.whole(names.statefulSet()));
-        if (after != before) {
+        if (withReason(ConditionType.Reconciling, InterNodeChecks.FULL_STOP).isPresent()) {
+            steps.add("Every pod stops, and then all start again");
+        } else if (after != before) {
             steps.add(
                     after == 0
                             ? "Every pod stops; the claims are kept"

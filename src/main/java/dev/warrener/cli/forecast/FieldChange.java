@@ -51,15 +51,19 @@ public record FieldChange(
                 content.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
         metadata.withObjectProperty("labels");
         metadata.withObjectProperty("annotations");
+        removeBookkeeping(content);
+        return content;
+    }
+
+    static void removeBookkeeping(ObjectNode object) {
         for (JsonNode annotations :
-                List.of(metadata.path("annotations"), content.at("/spec/template/metadata/annotations"))) {
+                List.of(object.at("/metadata/annotations"), object.at("/spec/template/metadata/annotations"))) {
             if (annotations instanceof ObjectNode map) {
                 map.properties()
                         .removeIf(annotation ->
                                 BOOKKEEPING.matcher(annotation.getKey()).matches());
             }
         }
-        return content;
     }
 
     private static void compare(String path, Position position, JsonNode from, JsonNode to, List<FieldChange> changes) {

@@ -21,6 +21,7 @@ import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.cluster.validate.SecretChecks;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -109,7 +110,7 @@ final class OverlayBackend implements Backend {
     @Override
     public Optional<Snapshot> observe(LookupResults lookups) {
         Map<Ref, KubeObject> children = new HashMap<>();
-        names.children().forEach(ref -> overlay.get(ref).ifPresent(child -> children.put(ref, child)));
+        names.children().forEach(ref -> child(ref).ifPresent(child -> children.put(ref, child)));
         claims().forEach(claim -> children.put(claim.ref(), claim));
         List<BrokerPod> pods = overlay.list(Kind.POD, names.namespace(), ChildMetadata.selectorText(names)).stream()
                 .peek(BrokerPod::trim)
@@ -129,6 +130,18 @@ final class OverlayBackend implements Backend {
         KubeObject object = KubeObject.of(cluster.kind(), resource);
         return Optional.of(
                 Snapshot.of(object, children, pods, List.of(), budgets, true, lookups, memory, generated, now));
+    }
+
+    /** Only a cluster that asks for a NetworkPolicy needs the right to read one, and its plan reads it again. */
+    private Optional<KubeObject> child(Ref ref) {
+        try {
+            return overlay.get(ref);
+        } catch (ApiException e) {
+            if (!ApiException.hasCode(e, 403) || !ref.kind().equals(Kind.NETWORK_POLICY)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     private boolean isPlannedFrom(KubeObject object) {
@@ -177,8 +190,9 @@ final class OverlayBackend implements Backend {
             return Optional.empty();
         }
         assumedSecrets.add(secret.name());
+        String any = SecretChecks.ASSUMED;
         SecretData data =
-                new SecretData(Map.of("tls.crt", "-", "tls.key", "-", "ca.crt", "-", Credentials.CONF_KEY, "#"));
+                new SecretData(Map.of("tls.crt", any, "tls.key", any, "ca.crt", any, Credentials.CONF_KEY, "#"));
         return Optional.of(KubeObject.of(Kind.SECRET, Json.object().set("data", data.encoded())));
     }
 

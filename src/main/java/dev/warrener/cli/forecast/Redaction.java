@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -45,6 +46,10 @@ public final class Redaction {
     private static final Pattern ASSIGNS_A_SECRET =
             Pattern.compile("(?i)(" + CREDENTIAL + ")\\w{0,20}+[\\\\\"']{0,3}+ ?[:=]");
 
+    /** In a log a comma counts too, as in Erlang's {@code {password,<<"x">>}}. */
+    private static final Pattern GIVES_A_SECRET =
+            Pattern.compile("(?i)(" + CREDENTIAL + ")[\\w ]{0,20}+[\\\\\"'>]{0,4}+ {0,20}+[:=,]");
+
     /** In a longer text, looking ahead from each URI would take long, so all from the first is hidden. */
     private static final int LONGEST_WITH_URIS = 10_000;
 
@@ -77,6 +82,32 @@ public final class Redaction {
     /** For what the planner or the API server says. */
     public static String message(String text) {
         return withoutUriSecrets(QUOTED_BY_SERVER.matcher(text).replaceAll("$1" + HIDDEN));
+    }
+
+    /** A stored object with its status, but without the annotations that copy its spec or hash a secret. */
+    public static JsonNode whole(Kind kind, ObjectNode object) {
+        ObjectNode copy = Json.object()
+                .put("apiVersion", kind.apiVersion())
+                .put("kind", kind.name())
+                .setAll(object.deepCopy());
+        copy.withObjectProperty("metadata").remove("managedFields");
+        FieldChange.removeBookkeeping(copy);
+        // A deployment tool may keep its own copy of the manifest there.
+        for (JsonNode annotations : copy.findValues("annotations")) {
+            annotations.properties().stream()
+                    .filter(annotation -> annotation.getValue().asString("").matches("(?s)\\s*[{\\[].*"))
+                    .forEach(annotation -> annotation.setValue(text(HIDDEN)));
+        }
+        copy.findParents("message")
+                .forEach(parent -> ((ObjectNode) parent)
+                        .put("message", message(parent.path("message").asString(""))));
+        return of(new Position(kind, List.of()), copy);
+    }
+
+    /** Hides the rest of a line from where it seems to give a credential. */
+    public static String logLine(String line) {
+        Matcher credential = GIVES_A_SECRET.matcher(line);
+        return message(credential.find() ? line.substring(0, credential.end()) + " " + HIDDEN : line);
     }
 
     static JsonNode of(Position position, JsonNode value) {

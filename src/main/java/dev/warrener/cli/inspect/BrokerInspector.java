@@ -1,7 +1,5 @@
 package dev.warrener.cli.inspect;
 
-import dev.warrener.api.Condition;
-import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.broker.BrokerErrors;
 import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Call;
@@ -11,11 +9,9 @@ import dev.warrener.broker.ManagementClient;
 import dev.warrener.broker.Reply;
 import dev.warrener.broker.Rows;
 import dev.warrener.broker.Transport;
-import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.limit.MemoryBudget;
-import dev.warrener.runtime.Conditions;
 import dev.warrener.topology.access.Endpoints;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
@@ -26,7 +22,6 @@ import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.Vertx;
 import io.vertx.rxjava3.RxHelper;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -35,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -53,8 +47,11 @@ public final class BrokerInspector implements Observed {
 
     /** Fails unless the broker answers and accepts the login. */
     public BrokerInspector(Endpoint endpoint) {
+        this(endpoint, Inspector.newVertx());
+    }
+
+    private BrokerInspector(Endpoint endpoint, Vertx vertx) {
         this.endpoint = endpoint;
-        Vertx vertx = Inspector.newVertx();
         loop = RxHelper.scheduler(vertx.getOrCreateContext());
         client = new ManagementClient(
                 new Transport(vertx, loop, MemoryBudget.ofHeap()), new BrokerErrors(new SimpleMeterRegistry()));
@@ -66,23 +63,12 @@ public final class BrokerInspector implements Observed {
         if (broker.ref().kind().equals(Kind.SECRET)) {
             return new BrokerInspector(Endpoints.ofSecret(broker));
         }
-        Endpoints.OfCluster found = Endpoints.ofCluster(broker, server::readOrSetAside);
-        KubeObject pod = IntStream.range(0, Math.min(broker.at("/spec/replicas").asInt(1), ClusterSpec.MAX_REPLICAS))
-                .mapToObj(ordinal -> Kind.POD.ref(broker.ref().namespace(), broker.name() + "-server-" + ordinal))
-                .map(server::readOrSetAside)
-                .flatMap(Optional::stream)
-                .filter(each ->
-                        !each.meta().deleting() && Conditions.has(each.status(), "Ready", Condition.Status.True))
-                .findFirst()
-                .orElseThrow(() -> Problem.waiting("ClusterNotReady", broker + " has no ready pod"));
-        // A forward that is refused only closes its connections, and gives no reason.
-        if (!server.may("get", pod.ref(), "portforward")) {
-            throw Problem.refused(
-                    "AccessRefused", "the right to get and create pods/portforward of " + pod + " is missing");
-        }
-        int local = server.forward(pod.ref(), portOf(pod, found.targetPort()));
-        return new BrokerInspector(
-                found.endpoint().via(InetAddress.getLoopbackAddress().getHostAddress(), local));
+        // The forward lasts until the process ends.
+        return of(server, ManagementForward.open(server, broker, 0));
+    }
+
+    public static BrokerInspector of(Inspector server, ManagementForward forward) {
+        return new BrokerInspector(forward.endpoint(), server.vertx());
     }
 
     public Credentials login() {
@@ -126,16 +112,5 @@ public final class BrokerInspector implements Observed {
         if (reply.isSuccess() && reply.body().isObject()) {
             reader.accept(reply.body());
         }
-    }
-
-    private static int portOf(KubeObject pod, JsonNode target) {
-        if (target.isNumber()) {
-            return target.asInt();
-        }
-        return Json.objects(pod.at("/spec/containers")).stream()
-                .flatMap(container -> Json.named(container.path("ports"), target.asString("")).stream())
-                .map(port -> port.path("containerPort").asInt())
-                .findFirst()
-                .orElseThrow(() -> Problem.invalidSpec(pod + " has no port named " + target));
     }
 }

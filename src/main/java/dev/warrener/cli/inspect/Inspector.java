@@ -16,7 +16,6 @@ import dev.warrener.kube.client.Request;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.upstream.UpstreamDetector;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,7 +25,6 @@ import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
-import java.net.InetAddress;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The API server for a command that must change nothing: all that it offers is reads and dry runs. Its calls block. */
@@ -47,6 +46,8 @@ public final class Inspector {
     private final ApiClient api;
     private final Writer dryRun;
     private final Map<String, List<Kind>> served = new HashMap<>();
+
+    private @Nullable PodInspector pods;
 
     public Inspector(Config config) {
         this.config = config;
@@ -63,17 +64,19 @@ public final class Inspector {
         return Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(files));
     }
 
-    /** Serves a port of the pod on the loopback address until the process ends, and returns the port there. */
-    int forward(Ref pod, int port) {
-        KubernetesClient client = new KubernetesClientBuilder()
-                .withConfig(config)
-                .withHttpClientFactory(new Vertx5HttpClientFactory(vertx))
-                .build();
-        return client.pods()
-                .inNamespace(pod.namespace())
-                .withName(pod.name())
-                .portForward(port, InetAddress.getLoopbackAddress(), 0)
-                .getLocalPort();
+    public PodInspector pods() {
+        if (pods == null) {
+            KubernetesClientBuilder client = new KubernetesClientBuilder().withConfig(config);
+            pods = new PodInspector(
+                    this,
+                    client.withHttpClientFactory(new Vertx5HttpClientFactory(vertx))
+                            .build());
+        }
+        return pods;
+    }
+
+    Vertx vertx() {
+        return vertx;
     }
 
     /** Whether the kubeconfig's user may do that to a pod's subresource. */

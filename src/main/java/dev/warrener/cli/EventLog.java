@@ -1,5 +1,6 @@
 package dev.warrener.cli;
 
+import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.kube.Json;
@@ -17,29 +18,45 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a cluster's events record. They outlive a leader, though only by an hour or so.
+ * What a resource's events record. They outlive a leader, though only by an hour or so.
  *
  * @param entries oldest first
  */
-record ClusterEvents(List<Entry> entries) {
-    record Entry(Instant at, String reason, String message) {}
+record EventLog(List<Entry> entries) {
 
+    record Entry(Instant at, boolean warning, String reason, String message) {}
+
+    private static final int MOST_SHOWN = 20;
     private static final Pattern RESTARTED = Pattern.compile("restarted Pod (\\S++) because ([^;]++)");
 
     /** If they cannot be read there are none, and a note says why. */
-    static ClusterEvents of(Inspector server, KubeObject cluster, List<String> notes) {
+    static EventLog of(Inspector server, KubeObject resource, List<String> notes) {
         Selection selection = Selection.withFields(
-                Kind.EVENT, "involvedObject.uid=" + cluster.meta().uid());
+                Kind.EVENT, "involvedObject.uid=" + resource.meta().uid());
         try {
-            List<ObjectNode> events = server.list(selection, cluster.ref().namespace(), notOurs -> {});
-            return new ClusterEvents(events.stream()
+            List<ObjectNode> events = server.list(selection, resource.ref().namespace(), notOurs -> {});
+            return new EventLog(events.stream()
                     .sorted(Comparator.comparing(event -> Meta.versionOf(event.path("metadata"))))
                     .flatMap(event -> entryOf(event).stream())
                     .toList());
         } catch (ApiException e) {
             notes.add("Its events could not be read: " + e.getMessage());
-            return new ClusterEvents(List.of());
+            return new EventLog(List.of());
         }
+    }
+
+    static void print(Printer printer, List<Entry> entries) {
+        if (!entries.isEmpty()) {
+            printer.line(0, "Recent events, oldest first:");
+        }
+        for (Entry entry : entries) {
+            String reason = (entry.warning() ? "Warning " : "") + entry.reason();
+            printer.line(1, "%-10s %s: %s".formatted(Printer.ago(entry.at()), reason, entry.message()));
+        }
+    }
+
+    List<Entry> latest() {
+        return entries.subList(Math.max(0, entries.size() - MOST_SHOWN), entries.size());
     }
 
     Optional<ReconcileHistory.Restart> lastRestart() {
@@ -62,7 +79,9 @@ record ClusterEvents(List<Entry> entries) {
     private static Optional<Entry> entryOf(ObjectNode event) {
         try {
             Instant at = Instant.parse(Json.text(event, "/lastTimestamp"));
-            return Optional.of(new Entry(at, Json.text(event, "/reason"), Json.text(event, "/message")));
+            boolean warning = Json.text(event, "/type").equals("Warning");
+            return Optional.of(new Entry(
+                    at, warning, Json.text(event, "/reason"), Redaction.message(Json.text(event, "/message"))));
         } catch (DateTimeParseException notOurs) {
             // The operator's events all have this time, so the event is somebody else's.
             return Optional.empty();
