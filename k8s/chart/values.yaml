@@ -106,6 +106,19 @@ prometheusRule:
   labels: {}
   # Where your copy of this project can be browsed. It goes before the path in each runbook_url.
   runbookBaseUrl: ""
+# Scrapes the brokers of every cluster that is served, through a ServiceMonitor.
+brokerMonitor:
+  enabled: false
+  labels: {}
+  interval: 30s
+  # Also each queue's messages and consumers: a few series a queue. The alert on unconsumed queues needs them.
+  queues: true
+  # For clusters with TLS. Empty: the certificate is not checked, since Prometheus dials pods by their addresses.
+  tlsConfig: {}
+# Alerts on those metrics. prometheusRule.runbookBaseUrl applies to them too.
+brokerRules:
+  enabled: false
+  labels: {}
 # A ConfigMap for Grafana's sidecar.
 dashboard:
   enabled: false
@@ -143,6 +156,21 @@ securityContext:
   capabilities:
     drop: [ALL]
 
+# Lets a drain evict only one of a shard's pods at a time.
+podDisruptionBudget:
+  enabled: false
+
+# For the operator's pods. A cluster's own is spec.networkPolicy.
+networkPolicy:
+  enabled: false
+  # Who may reach the metrics port, as in a NetworkPolicy's `from`. Empty: nobody. List Prometheus, and for the
+  # commands that ask the operator, the API server's addresses.
+  metricsFrom: []
+  # Empty: the operator may connect anywhere. It needs DNS, the API server, the brokers, and any Vault.
+  egress: []
+
+# For every object of the release. They replace none of the chart's own.
+commonLabels: {}
 podLabels: {}
 podAnnotations: {}
 priorityClassName: ""

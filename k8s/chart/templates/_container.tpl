@@ -60,13 +60,17 @@ volumeMounts:
   {{- end }}
 {{- end }}
 
-{{/* Settings are flags and not variables, because the operator refuses a misspelt flag. */}}
+{{/* The operator would refuse a misspelt flag too, but only once its pods had been replaced. */}}
 {{- define "warrener.args" -}}
 - --leader-elect=true
 - --metrics-bind-address=0.0.0.0:{{ .values.ports.metrics }}
 - --health-probe-bind-address=0.0.0.0:{{ .values.ports.health }}
 {{- $setBy := include "warrener.flagsWithValues" . | fromYaml }}
+{{- $known := .root.Files.Lines "settings.txt" }}
 {{- range $flag, $value := .values.settings }}
+  {{- if not (has $flag $known) }}
+    {{- fail (printf "settings.%s is not a flag of the operator. docs/settings.md lists them" $flag) }}
+  {{- end }}
   {{- with get $setBy $flag }}
     {{- fail (printf "settings.%s is set by the chart: use %s" $flag .) }}
   {{- end }}

@@ -8,9 +8,6 @@ it needs but leaves to whoever installed them, since Helm would otherwise refuse
 {{- $record := lookup "v1" "ConfigMap" .Release.Namespace "warrener-crds" }}
 {{- $heldBefore := dig "data" "held" "" $record | splitList "\n" }}
 {{- $files := .Files.Glob "files/crds/*.yaml" }}
-{{- if not $files }}
-  {{- fail "files/crds is empty. It is a symbolic link: use the chart inside its checkout, or copy it with helm package" }}
-{{- end }}
 {{- range $file, $_ := $files }}
   {{- $parts := base $file | trimSuffix ".yaml" | splitList "_" }}
   {{- $plural := last $parts }}
@@ -37,7 +34,7 @@ it needs but leaves to whoever installed them, since Helm would otherwise refuse
 {{- define "warrener.crdMetadata" -}}
 metadata:
   labels:
-    {{- include "warrener.podLabels" . | nindent 4 }}
+    {{- include "warrener.withCommonLabels" (list . (include "warrener.podLabels" . | fromYaml)) | nindent 4 }}
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false

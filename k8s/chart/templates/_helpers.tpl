@@ -11,6 +11,10 @@ app.kubernetes.io/part-of: rabbitmq
 {{- end }}
 
 {{- define "warrener.labels" -}}
+{{ include "warrener.labelsWith" (list . dict) }}
+{{- end }}
+
+{{- define "warrener.ownLabels" -}}
 {{ include "warrener.podLabels" . }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
@@ -19,7 +23,12 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 
 {{/* Takes the root and the user's labels. */}}
 {{- define "warrener.labelsWith" -}}
-{{ merge (include "warrener.labels" (first .) | fromYaml) (last . | default dict) | toYaml }}
+{{ include "warrener.withCommonLabels" (list (first .) (merge (include "warrener.ownLabels" (first .) | fromYaml) (last . | default dict))) }}
+{{- end }}
+
+{{/* Takes the root and labels, which win over the common ones. */}}
+{{- define "warrener.withCommonLabels" -}}
+{{ merge (last .) ((first .).Values.commonLabels | default dict) | toYaml }}
 {{- end }}
 
 {{/* Helm reads every number of a values file as a float, and would print a million as 1e+06. */}}

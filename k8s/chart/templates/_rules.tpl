@@ -6,6 +6,8 @@
 - apiGroups: [""]
   resources: [configmaps, secrets, serviceaccounts, services]
   verbs: [get, list, watch, create, patch, update]
+- {apiGroups: [""], resources: [services], verbs: [delete]}
+- {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, list, watch, create, patch, update, delete]}
 - {apiGroups: [apps], resources: [statefulsets], verbs: [get, list, watch, create, patch, update, delete]}
 - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch, update, delete]}
 - apiGroups: [rbac.authorization.k8s.io]

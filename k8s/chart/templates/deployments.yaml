@@ -35,7 +35,7 @@ spec:
   template:
     metadata:
       labels:
-        {{- merge (include "warrener.podLabels" $ | fromYaml) $selector ($values.podLabels | default dict) | toYaml | nindent 8 }}
+        {{- merge (include "warrener.podLabels" $ | fromYaml) $selector ($values.podLabels | default dict) ($values.commonLabels | default dict) | toYaml | nindent 8 }}
       {{- with $values.podAnnotations }}
       annotations:
         {{- toYaml . | nindent 8 }}
@@ -79,4 +79,5 @@ spec:
         {{- with $values.extraVolumes }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
+{{- include "warrener.protection" (dict "root" $ "name" $name "selector" $selector "values" $values) }}
 {{- end }}

@@ -34,11 +34,7 @@ metadata:
   labels:
     {{- include "warrener.labelsWith" (list . .Values.prometheusRule.labels) | nindent 4 }}
 spec:
-  {{- $rules := .Files.Get "files/dashboards/alerts.yaml" | required "files/dashboards/alerts.yaml is missing" }}
-  {{- with .Values.prometheusRule.runbookBaseUrl }}
-  {{- $rules = replace "runbook_url: " (printf "runbook_url: %s/" (trimSuffix "/" .)) $rules }}
-  {{- end }}
-  {{- $rules | nindent 2 }}
+  {{- include "warrener.alertRules" (list . "alerts.yaml") | nindent 2 }}
 {{- end }}
 {{- if .Values.dashboard.enabled }}
 ---

@@ -6,12 +6,13 @@ import java.util.List;
 
 /** One of the rules that are shipped. */
 record AlertRule(String name, String expression, String runbook) {
-    static final Path FILE = Path.of("dashboards/alerts.yaml");
+    static final List<Path> FILES =
+            List.of(Path.of("dashboards/alerts.yaml"), Path.of("dashboards/broker-alerts.yaml"));
 
     static List<AlertRule> all() {
-        return Manifests.parseOne(Manifests.read(FILE))
-                .get("groups")
-                .valueStream()
+        return FILES.stream()
+                .flatMap(file ->
+                        Manifests.parseOne(Manifests.read(file)).get("groups").valueStream())
                 .flatMap(group -> group.get("rules").valueStream())
                 .map(rule -> new AlertRule(
                         rule.get("alert").asString(),

@@ -8,24 +8,30 @@ import dev.warrener.testing.OnApiServer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** The rules on made-up series, with promtool. {@link DashboardIT} has them on an operator's. */
 @OnApiServer
 class AlertsIT {
-    private static final Path CASES = Path.of("src/test/resources/dev/warrener/install/alert-cases.yaml");
+    private static final List<Path> CASES = Stream.of("alert-cases.yaml", "broker-alert-cases.yaml")
+            .map(Path.of("src/test/resources/dev/warrener/install")::resolve)
+            .toList();
 
     @Test
     void theRulesAreValid() {
-        Commands.succeed("promtool", "check", "rules", "--lint=all", "--lint-fatal", AlertRule.FILE.toString());
+        AlertRule.FILES.forEach(
+                file -> Commands.succeed("promtool", "check", "rules", "--lint=all", "--lint-fatal", file.toString()));
     }
 
     @Test
     void eachAlertFiresWhenItShouldAndOnlyThen() {
-        Commands.succeed("promtool", "test", "rules", CASES.toString());
+        CASES.forEach(file -> Commands.succeed("promtool", "test", "rules", file.toString()));
 
-        List<JsonNode> checks = Manifests.parseOne(Manifests.read(CASES)).findParents("alertname");
+        List<JsonNode> checks = CASES.stream()
+                .flatMap(file -> Manifests.parseOne(Manifests.read(file)).findParents("alertname").stream())
+                .toList();
         for (AlertRule rule : AlertRule.all()) {
             assertThat(checks)
                     .as("%s is shown both firing and silent", rule.name())

@@ -143,7 +143,7 @@ class ChartLifecycleIT {
         kubectl("apply", "--kustomize=k8s");
         create("three-nodes");
         String kept = identities();
-        String removal = Pattern.compile("(?s)### Without Helm.*?```sh\n(.*?)```")
+        String removal = Pattern.compile("(?s)### If Helm did not install it.*?```sh\n(.*?)```")
                 .matcher(Manifests.read(Path.of("docs/install.md")))
                 .results()
                 .findFirst()

@@ -82,8 +82,7 @@ record ChartValuesIT(Helm helm) {
         JsonNode chart = Manifests.parseOne(Manifests.read(Path.of(Helm.CHART, "Chart.yaml")));
 
         assertThat(Manifests.read(Path.of("pom.xml")))
-                .containsPattern("<artifactId>warrener</artifactId>\\s*<version>"
-                        + chart.get("appVersion").asString() + "<");
+                .contains("<revision>" + chart.get("appVersion").asString() + "<");
     }
 
     @Test
@@ -141,7 +140,7 @@ record ChartValuesIT(Helm helm) {
         assertThat(texts(objects.get(OPERATOR).at(CONTAINER + "/env"), "name", "value")
                         .contains("OPENSHIFT true"))
                 .isEqualTo(expected);
-        assertThat(List.of("configmaps", "persistentvolumeclaims", "secrets", "serviceaccounts", "services"))
+        assertThat(List.of("configmaps", "persistentvolumeclaims", "secrets", "serviceaccounts"))
                 .allMatch(resource -> deletable.contains(resource) == expected);
     }
 
@@ -226,7 +225,9 @@ record ChartValuesIT(Helm helm) {
 
     @Test
     void theValuesOfAnEarlierChartStillRender() {
-        assertThat(render("{backup: null, volumeMoves: null, admission: {deletionProtection: null}}"))
+        assertThat(render(
+                        "{backup: null, volumeMoves: null, admission: {deletionProtection: null}, brokerMonitor: null, brokerRules: null,"
+                                + " podDisruptionBudget: null, networkPolicy: null, commonLabels: null}"))
                 .isEqualTo(render("{}"));
     }
 
@@ -257,6 +258,72 @@ record ChartValuesIT(Helm helm) {
                 .isEqualTo(objects.get(OPERATOR).at("/spec/template/metadata/labels"));
         assertThat(texts(objects.get(OPERATOR).at(CONTAINER + "/ports"), "name"))
                 .contains(monitor.at("/spec/podMetricsEndpoints/0/port").asString());
+    }
+
+    @Test
+    void anOldKubernetesIsRefusedAndAProvidersSuffixIsNot() {
+        assertThat(helm.attempt(Helm.concat(template("{}"), "--kube-version=1.29.9"))
+                        .output())
+                .contains("kubeVersion");
+        assertThat(render("{}", "--kube-version=1.30.0-gke.1")).containsKey(OPERATOR);
+    }
+
+    @Test
+    void commonLabelsAreOnEverythingButReplaceNoneAndSelectNothing() {
+        Map<String, ObjectNode> objects = render("""
+                commonLabels: {team: mq, app.kubernetes.io/name: other}
+                rbac: {tenantRoles: true}
+                podMonitor: {enabled: true}
+                brokerMonitor: {enabled: true}
+                brokerRules: {enabled: true}
+                podDisruptionBudget: {enabled: true}
+                networkPolicy: {enabled: true}
+                """, "--set=crds.enabled=true");
+
+        assertThat(objects)
+                .allSatisfy((name, object) -> assertThat(
+                                object.at("/metadata/labels").toString())
+                        .contains("\"team\":\"mq\"", "\"app.kubernetes.io/name\":\"warrener\""));
+        assertThat(objects.get(OPERATOR)
+                        .at("/spec/template/metadata/labels/team")
+                        .asString())
+                .isEqualTo("mq");
+        assertYaml(objects.get(OPERATOR).at("/spec/selector/matchLabels"), "app.kubernetes.io/name: warrener");
+    }
+
+    @Test
+    void eachShardGetsItsOwnBudgetAndPolicy() throws IOException {
+        Map<String, ObjectNode> objects = render("""
+                podDisruptionBudget: {enabled: true}
+                networkPolicy: {enabled: true, metricsFrom: [{namespaceSelector: {matchLabels: {team: monitoring}}}]}
+                shards: [{name: a, selector: x=1, ports: {metrics: 9000}}, {name: b, selector: x!=1}]
+                """);
+
+        JsonNode selector = objects.get(OPERATOR + "-a").at("/spec/selector");
+        ObjectNode budget = objects.get("PodDisruptionBudget warrener-a");
+        ObjectNode policy = objects.get("NetworkPolicy warrener-a");
+        assertThat(List.of(budget.at("/spec/selector"), policy.at("/spec/podSelector")))
+                .containsOnly(selector);
+        assertThat(policy.at("/spec/ingress").findValuesAsString("port")).containsExactly("8081", "9000");
+        assertThat(objects).containsKeys("PodDisruptionBudget warrener-b", "NetworkPolicy warrener-b");
+        for (ObjectNode object : List.of(budget, policy)) {
+            object.withObject("/metadata").put("namespace", "default");
+            Path file = Files.writeString(folder.resolve("object.json"), object.toString());
+            Commands.succeed("kubectl", "create", "--dry-run=server", "--filename=" + file);
+        }
+    }
+
+    @Test
+    void theBrokersAreScrapedWhereTheOperatorServes() {
+        Map<String, ObjectNode> objects = render(
+                "{watchNamespaces: [shop], brokerMonitor: {enabled: true, queues: false}, brokerRules: {enabled: true}}");
+
+        JsonNode monitor = objects.get("ServiceMonitor warrener-brokers").get("spec");
+        assertYaml(monitor.get("namespaceSelector"), "matchNames: [shop]");
+        assertThat(texts(monitor.get("endpoints"), "port", "scheme"))
+                .containsExactly("prometheus http", "prometheus-tls https");
+        assertThat(objects.get("PrometheusRule warrener-brokers").get("spec"))
+                .isEqualTo(Manifests.parseOne(Manifests.read(Path.of("dashboards/broker-alerts.yaml"))));
     }
 
     @Test
@@ -308,6 +375,8 @@ record ChartValuesIT(Helm helm) {
             shards: [{name: a, selector: x=1}, {name: a, selector: x=2}] | two have the name a
             shards: [{name: a, selector: x=1}, {name: b, selector: x=1}] | two have the selector x=1
             settings: {enable-topology: false}                           | use topology.enabled
+            settings: {log-fromat: json}                                 | settings.log-fromat is not a flag
+            shards: [{name: a, selector: x=1, settings: {log: debug}}]   | settings.log is not a flag
             """)
     void aMistakeIsNamed(String values, String cause) {
         Commands.Result result = helm.attempt(template(values));

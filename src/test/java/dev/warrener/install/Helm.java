@@ -13,7 +13,7 @@ record Helm(String program) {
     /** The newest comes first. */
     static List<Helm> versions() {
         String programs = System.getenv("WARRENER_HELM");
-        assumeTrue(programs != null, "needs Helm, which scripts/test installs in the lab");
+        assumeTrue(programs != null, "needs Helm, which scripts/test installs");
         return Stream.of(programs.split(":", -1)).map(Helm::new).toList();
     }
 

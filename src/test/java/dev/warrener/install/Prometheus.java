@@ -16,6 +16,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
@@ -23,7 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A real Prometheus, which scrapes operators every second and evaluates the alert rules as they are shipped. */
+/** A real Prometheus, which scrapes every second and evaluates the alert rules as they are shipped. */
 final class Prometheus implements AutoCloseable {
     /** One series of a query's result. */
     record Series(JsonNode labels, List<Double> values) {
@@ -45,8 +46,13 @@ final class Prometheus implements AutoCloseable {
     private final Process process;
 
     Prometheus(Path folder, Map<String, List<OperatorProcess>> jobs) throws IOException {
+        this(folder, scrapesOf(jobs));
+    }
+
+    /** Takes Prometheus's own {@code scrape_configs}. */
+    Prometheus(Path folder, List<ObjectNode> scrapes) throws IOException {
         Path config = Files.writeString(
-                folder.resolve("prometheus.yaml"), config(jobs).toString());
+                folder.resolve("prometheus.yaml"), config(scrapes).toString());
         Path log = folder.resolve("prometheus.log");
         process = new ProcessBuilder(
                         "prometheus",
@@ -102,20 +108,28 @@ final class Prometheus implements AutoCloseable {
         process.destroyForcibly().onExit().join();
     }
 
-    private static ObjectNode config(Map<String, List<OperatorProcess>> jobs) {
+    private static ObjectNode config(List<ObjectNode> scrapes) {
         ObjectNode config = Manifests.parseOne("global: {scrape_interval: 1s, evaluation_interval: 1s}");
-        config.putArray("rule_files").add(AlertRule.FILE.toAbsolutePath().toString());
-        jobs.forEach((job, operators) -> config.withArray("/scrape_configs")
-                .addObject()
-                .put("job_name", job)
-                .putArray("static_configs")
-                .addObject()
-                .set(
-                        "targets",
-                        Json.trees(operators.stream()
-                                .map(OperatorProcess::metricsAddress)
-                                .toList())));
+        AlertRule.FILES.forEach(file ->
+                config.withArray("/rule_files").add(file.toAbsolutePath().toString()));
+        config.putArray("scrape_configs").addAll(scrapes);
         return config;
+    }
+
+    private static List<ObjectNode> scrapesOf(Map<String, List<OperatorProcess>> jobs) {
+        List<ObjectNode> scrapes = new ArrayList<>();
+        jobs.forEach((job, operators) -> {
+            ObjectNode scrape = Json.object().put("job_name", job);
+            scrape.putArray("static_configs")
+                    .addObject()
+                    .set(
+                            "targets",
+                            Json.trees(operators.stream()
+                                    .map(OperatorProcess::metricsAddress)
+                                    .toList()));
+            scrapes.add(scrape);
+        });
+        return scrapes;
     }
 
     private JsonNode api(String path) {

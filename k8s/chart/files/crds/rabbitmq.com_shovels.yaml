@@ -1,0 +1,278 @@
+# Written by scripts/generate from the records in dev.warrener.api.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: shovels.rabbitmq.com
+spec:
+  group: rabbitmq.com
+  scope: Namespaced
+  names:
+    kind: Shovel
+    listKind: ShovelList
+    plural: shovels
+    singular: shovel
+    categories:
+    - rabbitmq
+  versions:
+  - name: v1beta1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].status"
+    - name: Cluster
+      type: string
+      jsonPath: .spec.rabbitmqClusterReference.name
+    - name: Vhost
+      type: string
+      jsonPath: .spec.vhost
+    - name: Declares
+      type: string
+      jsonPath: .spec.name
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].message"
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            description: A dynamic shovel. Settings that are absent or 0 are left to the broker.
+            properties:
+              name:
+                description: The shovel's name in the broker. It cannot be changed once it is in the broker.
+                type: string
+              vhost:
+                description: The virtual host that it is in. It cannot be changed once it is in the broker.
+                type: string
+                default: /
+              uriSecret:
+                description: "A Secret whose `srcUri` and `destUri` hold AMQP URIs, separated by commas."
+                type: object
+                properties:
+                  name:
+                    description: Its name.
+                    type: string
+                    default: ""
+              ackMode:
+                description: When a message is acknowledged at its source.
+                type: string
+                enum:
+                - on-confirm
+                - on-publish
+                - no-ack
+              prefetchCount:
+                description: The older name of `srcPrefetchCount`.
+                type: integer
+                format: int64
+              reconnectDelay:
+                description: Seconds to wait before connecting again.
+                type: integer
+                format: int64
+              addForwardHeaders:
+                description: The older name of `destAddForwardHeaders`.
+                type: boolean
+              deleteAfter:
+                description: The older name of `srcDeleteAfter`.
+                type: string
+              srcProtocol:
+                description: The source's protocol.
+                type: string
+                enum:
+                - amqp091
+                - amqp10
+              srcQueue:
+                description: The queue to consume from.
+                type: string
+              srcExchange:
+                description: The exchange to consume from.
+                type: string
+              srcExchangeKey:
+                description: The key to bind to `srcExchange` with.
+                type: string
+              srcAddress:
+                description: The AMQP 1.0 address to consume from.
+                type: string
+              srcDeleteAfter:
+                description: "`never`, `queue-length` or a number of messages. One that ends runs once for each generation."
+                type: string
+              srcPrefetchCount:
+                description: The most unacknowledged messages.
+                type: integer
+                format: int64
+              srcQueueArgs:
+                description: Arguments for declaring `srcQueue`.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              srcConsumerArgs:
+                description: Arguments for the consumer.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              destProtocol:
+                description: The destination's protocol.
+                type: string
+                enum:
+                - amqp091
+                - amqp10
+              destQueue:
+                description: The queue to publish to.
+                type: string
+              destExchange:
+                description: The exchange to publish to.
+                type: string
+              destExchangeKey:
+                description: "The routing key to publish with; when absent, the message's own."
+                type: string
+              destAddress:
+                description: The AMQP 1.0 address to publish to.
+                type: string
+              destAddForwardHeaders:
+                description: Whether messages get headers that say where they came from.
+                type: boolean
+              destAddTimestampHeader:
+                description: Whether messages get a header with the time that they were moved.
+                type: boolean
+              destQueueArgs:
+                description: Arguments for declaring `destQueue`.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              destPublishProperties:
+                description: AMQP 0-9-1 properties to overwrite.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              destProperties:
+                description: AMQP 1.0 properties to overwrite.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              destApplicationProperties:
+                description: AMQP 1.0 application properties to set.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              destMessageAnnotations:
+                description: AMQP 1.0 message annotations to set.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              deletionPolicy:
+                description: "Whether the shovel is deleted with this resource, or stays in the broker."
+                type: string
+                enum:
+                - delete
+                - retain
+                default: delete
+              rabbitmqClusterReference:
+                description: The broker to declare this in. It cannot be changed once it is in the broker.
+                type: object
+                properties:
+                  name:
+                    description: The name of a RabbitmqCluster.
+                    type: string
+                  namespace:
+                    description: "The namespace of the cluster or the Secret; when absent, this resource's. One in another namespace must list this one in its annotation `rabbitmq.com/topology-allowed-namespaces`."
+                    type: string
+                  connectionSecret:
+                    description: "For any other broker: a Secret with the management API's `uri`, a `username` and a `password`, and optionally `ca.crt`, `tls.crt` and `tls.key`."
+                    type: object
+                    properties:
+                      name:
+                        description: Its name.
+                        type: string
+                        default: ""
+                x-kubernetes-validations:
+                - rule: (has(self.name) && self.name != '') != (has(self.connectionSecret) && self.connectionSecret.name != '')
+                  message: give exactly one of name and connectionSecret
+            required:
+            - name
+            - uriSecret
+            - rabbitmqClusterReference
+            x-kubernetes-validations:
+            - rule: '!has(self.srcProtocol) || self.srcProtocol != ''amqp10'' || has(self.srcAddress)'
+              message: srcProtocol amqp10 needs srcAddress
+            - rule: '!has(self.destProtocol) || self.destProtocol != ''amqp10'' || has(self.destAddress)'
+              message: destProtocol amqp10 needs destAddress
+          status:
+            type: object
+            description: What the operator last observed.
+            properties:
+              conditions:
+                description: "`Ready`, and while that is false, `Reconciling` or `Stalled` with the cause. A Shovel or Federation also has `LinkRunning`."
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      description: The aspect that this condition reports on.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    reason:
+                      description: "The cause, as a fixed word for programs to match."
+                      type: string
+                    message:
+                      description: "The cause, for people."
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The `metadata.generation` that this condition describes.
+                      type: integer
+                      format: int64
+                  required:
+                  - type
+                  - status
+              observedGeneration:
+                description: The `metadata.generation` that this status describes.
+                type: integer
+                format: int64
+              claims:
+                description: "The operator's record of what this resource holds, and since when."
+                type: object
+                properties:
+                  uid:
+                    description: The `metadata.uid` that this was written for. A copy on another resource counts for nothing.
+                    type: string
+                  objects:
+                    description: The objects that the resource holds.
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        nameHash:
+                          description: A hash of the object's names.
+                          type: string
+                        since:
+                          description: When the resource first held the object. The oldest claim decides.
+                          type: string
+                          format: date-time
+                        brokerHash:
+                          description: "A hash of the broker's address, once the resource's own login has read the object there."
+                          type: string
+                        suspended:
+                          description: True from when the resource loses its access until it proves it again. Such a claim decides nothing.
+                          type: boolean
+        x-kubernetes-validations:
+        - rule: "!has(self.spec) || !has(oldSelf.spec) || ((has(self.spec.name) ? self.spec.name : '') == (has(oldSelf.spec.name) ? oldSelf.spec.name : '')) || !has(oldSelf.status) || !has(oldSelf.status.conditions) || !oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')"
+          message: "cannot be changed once it is in the broker. Set it back, and declare another with a new resource. Do not force a replacement: that deletes it from the broker"
+          fieldPath: .spec.name
+        - rule: "!has(self.spec) || !has(oldSelf.spec) || ((has(self.spec.vhost) ? self.spec.vhost : '') == (has(oldSelf.spec.vhost) ? oldSelf.spec.vhost : '')) || !has(oldSelf.status) || !has(oldSelf.status.conditions) || !oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')"
+          message: "cannot be changed once it is in the broker. Set it back, and declare another with a new resource. Do not force a replacement: that deletes it from the broker"
+          fieldPath: .spec.vhost
+        - rule: "!has(self.spec) || !has(oldSelf.spec) || (has(self.spec.rabbitmqClusterReference) ? (has(oldSelf.spec.rabbitmqClusterReference) ? ((has(self.spec.rabbitmqClusterReference.name) ? self.spec.rabbitmqClusterReference.name : '') == (has(oldSelf.spec.rabbitmqClusterReference.name) ? oldSelf.spec.rabbitmqClusterReference.name : '')) && ((has(self.spec.rabbitmqClusterReference.__namespace__) ? self.spec.rabbitmqClusterReference.__namespace__ : '') == (has(oldSelf.spec.rabbitmqClusterReference.__namespace__) ? oldSelf.spec.rabbitmqClusterReference.__namespace__ : '')) && (has(self.spec.rabbitmqClusterReference.connectionSecret) ? (has(oldSelf.spec.rabbitmqClusterReference.connectionSecret) ? ((has(self.spec.rabbitmqClusterReference.connectionSecret.name) ? self.spec.rabbitmqClusterReference.connectionSecret.name : '') == (has(oldSelf.spec.rabbitmqClusterReference.connectionSecret.name) ? oldSelf.spec.rabbitmqClusterReference.connectionSecret.name : '')) : size(dyn(self.spec.rabbitmqClusterReference.connectionSecret)) == 0) : !has(oldSelf.spec.rabbitmqClusterReference.connectionSecret) || size(dyn(oldSelf.spec.rabbitmqClusterReference.connectionSecret)) == 0) : size(dyn(self.spec.rabbitmqClusterReference)) == 0) : !has(oldSelf.spec.rabbitmqClusterReference) || size(dyn(oldSelf.spec.rabbitmqClusterReference)) == 0) || !has(oldSelf.status) || !has(oldSelf.status.conditions) || !oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')"
+          message: "cannot be changed once it is in the broker. Set it back, and declare another with a new resource. Do not force a replacement: that deletes it from the broker"
+          fieldPath: .spec.rabbitmqClusterReference

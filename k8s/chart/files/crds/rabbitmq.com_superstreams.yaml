@@ -1,0 +1,171 @@
+# Written by scripts/generate from the records in dev.warrener.api.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: superstreams.rabbitmq.com
+spec:
+  group: rabbitmq.com
+  scope: Namespaced
+  names:
+    kind: SuperStream
+    listKind: SuperStreamList
+    plural: superstreams
+    singular: superstream
+    categories:
+    - rabbitmq
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].status"
+    - name: Cluster
+      type: string
+      jsonPath: .spec.rabbitmqClusterReference.name
+    - name: Vhost
+      type: string
+      jsonPath: .spec.vhost
+    - name: Declares
+      type: string
+      jsonPath: .spec.name
+    - name: Partitions
+      type: integer
+      jsonPath: .spec.partitions
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      jsonPath: ".status.conditions[?(@.type == 'Ready')].message"
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            description: "A partitioned stream, made of an Exchange and of a Queue and a Binding for each partition."
+            properties:
+              name:
+                description: The super stream's name in the broker. It cannot be changed once it is in the broker.
+                type: string
+              vhost:
+                description: The virtual host that it is in. It cannot be changed once it is in the broker.
+                type: string
+                default: /
+              partitions:
+                description: The number of partitions. It can only grow once it is in the broker.
+                type: integer
+                format: int32
+                minimum: 1
+                x-kubernetes-validations:
+                - rule: self <= 1024 || dyn(oldSelf) == self || dyn(oldSelf) == optional.of(self)
+                  optionalOldSelf: true
+                  message: must be at most 1024
+                default: 3
+              routingKeys:
+                description: "One key for each partition; when absent, the numbers from 0. It can only be appended to, and only if there were some, once it is in the broker."
+                type: array
+                items:
+                  type: string
+                  maxLength: 255
+                maxItems: 1024
+              deletionPolicy:
+                description: "Whether the super stream is deleted with this resource, or stays in the broker."
+                type: string
+                enum:
+                - delete
+                - retain
+                default: delete
+              rabbitmqClusterReference:
+                description: The broker to declare this in. It cannot be changed once it is in the broker.
+                type: object
+                properties:
+                  name:
+                    description: The name of a RabbitmqCluster.
+                    type: string
+                  namespace:
+                    description: "The namespace of the cluster or the Secret; when absent, this resource's. One in another namespace must list this one in its annotation `rabbitmq.com/topology-allowed-namespaces`."
+                    type: string
+                  connectionSecret:
+                    description: "For any other broker: a Secret with the management API's `uri`, a `username` and a `password`, and optionally `ca.crt`, `tls.crt` and `tls.key`."
+                    type: object
+                    properties:
+                      name:
+                        description: Its name.
+                        type: string
+                        default: ""
+                x-kubernetes-validations:
+                - rule: (has(self.name) && self.name != '') != (has(self.connectionSecret) && self.connectionSecret.name != '')
+                  message: give exactly one of name and connectionSecret
+            required:
+            - name
+            - rabbitmqClusterReference
+          status:
+            type: object
+            description: What the operator last observed.
+            properties:
+              conditions:
+                description: "`Ready`, and while that is false, `Reconciling` or `Stalled` with the cause."
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      description: The aspect that this condition reports on.
+                      type: string
+                    status:
+                      description: "`True`, `False` or `Unknown`."
+                      type: string
+                    reason:
+                      description: "The cause, as a fixed word for programs to match."
+                      type: string
+                    message:
+                      description: "The cause, for people."
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The `metadata.generation` that this condition describes.
+                      type: integer
+                      format: int64
+                  required:
+                  - type
+                  - status
+              observedGeneration:
+                description: The `metadata.generation` that this status describes.
+                type: integer
+                format: int64
+              partitions:
+                description: The names of the partitions' streams.
+                type: array
+                items:
+                  type: string
+        x-kubernetes-validations:
+        - rule: "!has(self.spec) || !has(oldSelf.spec) || ((has(self.spec.name) ? self.spec.name : '') == (has(oldSelf.spec.name) ? oldSelf.spec.name : '')) || !has(oldSelf.status) || !has(oldSelf.status.conditions) || !oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')"
+          message: "cannot be changed once it is in the broker. Set it back, and declare another with a new resource. Do not force a replacement: that deletes it from the broker, with its messages"
+          fieldPath: .spec.name
+        - rule: "!has(self.spec) || !has(oldSelf.spec) || ((has(self.spec.vhost) ? self.spec.vhost : '') == (has(oldSelf.spec.vhost) ? oldSelf.spec.vhost : '')) || !has(oldSelf.status) || !has(oldSelf.status.conditions) || !oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')"
+          message: "cannot be changed once it is in the broker. Set it back, and declare another with a new resource. Do not force a replacement: that deletes it from the broker, with its messages"
+          fieldPath: .spec.vhost
+        - rule: "!has(self.spec) || !has(oldSelf.spec) || (self.spec.partitions >= oldSelf.spec.partitions) || !has(oldSelf.status) || !has(oldSelf.status.conditions) || !oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')"
+          message: "can only grow once it is in the broker. Set it back, and declare another with a new resource. Do not force a replacement: that deletes it from the broker, with its messages"
+          fieldPath: .spec.partitions
+        - rule: "!has(self.spec) || !has(oldSelf.spec) || (has(oldSelf.spec.routingKeys) && size(oldSelf.spec.routingKeys) > 0 ? has(self.spec.routingKeys) && (self.spec.routingKeys.join(' , ') + ' , ').startsWith(oldSelf.spec.routingKeys.join(' , ') + ' , ') : !has(self.spec.routingKeys) || size(self.spec.routingKeys) == 0) || !has(oldSelf.status) || !has(oldSelf.status.conditions) || !oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')"
+          message: "can only be appended to, and only if there were some, once it is in the broker. Set it back, and declare another with a new resource. Do not force a replacement: that deletes it from the broker, with its messages"
+          fieldPath: .spec.routingKeys
+        - rule: "!has(self.spec) || !has(oldSelf.spec) || (has(self.spec.rabbitmqClusterReference) ? (has(oldSelf.spec.rabbitmqClusterReference) ? ((has(self.spec.rabbitmqClusterReference.name) ? self.spec.rabbitmqClusterReference.name : '') == (has(oldSelf.spec.rabbitmqClusterReference.name) ? oldSelf.spec.rabbitmqClusterReference.name : '')) && ((has(self.spec.rabbitmqClusterReference.__namespace__) ? self.spec.rabbitmqClusterReference.__namespace__ : '') == (has(oldSelf.spec.rabbitmqClusterReference.__namespace__) ? oldSelf.spec.rabbitmqClusterReference.__namespace__ : '')) && (has(self.spec.rabbitmqClusterReference.connectionSecret) ? (has(oldSelf.spec.rabbitmqClusterReference.connectionSecret) ? ((has(self.spec.rabbitmqClusterReference.connectionSecret.name) ? self.spec.rabbitmqClusterReference.connectionSecret.name : '') == (has(oldSelf.spec.rabbitmqClusterReference.connectionSecret.name) ? oldSelf.spec.rabbitmqClusterReference.connectionSecret.name : '')) : size(dyn(self.spec.rabbitmqClusterReference.connectionSecret)) == 0) : !has(oldSelf.spec.rabbitmqClusterReference.connectionSecret) || size(dyn(oldSelf.spec.rabbitmqClusterReference.connectionSecret)) == 0) : size(dyn(self.spec.rabbitmqClusterReference)) == 0) : !has(oldSelf.spec.rabbitmqClusterReference) || size(dyn(oldSelf.spec.rabbitmqClusterReference)) == 0) || !has(oldSelf.status) || !has(oldSelf.status.conditions) || !oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')"
+          message: "cannot be changed once it is in the broker. Set it back, and declare another with a new resource. Do not force a replacement: that deletes it from the broker, with its messages"
+          fieldPath: .spec.rabbitmqClusterReference
