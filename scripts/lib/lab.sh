@@ -1,13 +1,28 @@
 # The lab as a back end of cluster.sh.
 
+RABBITMQ_VERSION=4.2.5
+
 lab() { LAB_NAME=$CLUSTER_NAME scripts/lab/lab "$@"; }
 
-lab_can_run_nodes() { ((EUID == 0)) && [[ -d /sys/fs/cgroup/memory ]]; }
+lab_can_run() {
+  if [[ $1 == nodes ]]; then
+    ((EUID == 0)) && [[ -d /sys/fs/cgroup/memory ]]
+  else
+    unshare --user --map-root-user --net true 2>/dev/null
+  fi
+}
 
 lab_up() {
-  lab up --nodes 3 >/dev/null
-  lab_import_rabbitmq "$RABBITMQ_VERSION"
-  lab_has_image restic: || lab image restic >/dev/null
+  need_micromamba
+  case $1 in
+    bare) lab up --api-only >/dev/null ;;
+    controllers) lab up --api-only --controllers >/dev/null ;;
+    nodes)
+      lab up --nodes 3 >/dev/null
+      lab_import_rabbitmq "$RABBITMQ_VERSION"
+      lab_has_image restic: || lab image restic >/dev/null
+      ;;
+  esac
 }
 
 lab_has_image() { [[ $(lab kubectl get node node-2 --output 'jsonpath={.status.images}') == */"$1"* ]]; }
@@ -19,8 +34,13 @@ lab_down() { lab down; }
 lab_run() {
   local audit_log
   audit_log=$(lab status | sed -n 's/^audit log: *//p')
-  WARRENER_AUDIT_LOG=$audit_log lab run "$@"
+  PATH=${TEST_PATH:+$TEST_PATH:}$PATH WARRENER_AUDIT_LOG=$audit_log lab run "$@"
 }
+
+lab_platform() { host_platform; }
+
+# conda-forge has no promtool.
+lab_prometheus() { debian_tool prometheus; }
 
 lab_kubectl() { lab kubectl "$@"; }
 

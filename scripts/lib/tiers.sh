@@ -1,19 +1,22 @@
 # Runs test tiers side by side. Each is a function, and gets a process group and a log of its own.
 
 TIER_LOGS=target/tiers
-declare -A tier_groups=()
+tier_groups=()
 
 duration() { echo "$(($1 / 60)) min $(($1 % 60)) s"; }
 
 # side_by_side TIER...: waits for all of them, and fails if any did.
 side_by_side() {
-  local tier failed=()
+  local tier place=0 failed=()
   mkdir -p "$TIER_LOGS"
+  tier_groups=()
   for tier; do start_tier "$tier"; done
   say "Running $*; their output is in $TIER_LOGS"
   for tier; do
-    wait "${tier_groups[$tier]}" || failed+=("$tier")
-    unset "tier_groups[$tier]"
+    wait "${tier_groups[place]}" || failed+=("$tier")
+    unset 'tier_groups[place]'
+    place=$((place + 1))
+    sed -n "s/^==> Leaving out /==> $tier left out /p" "$TIER_LOGS/$tier.log" >&2
   done
   for tier in "${failed[@]}"; do
     say "The end of $TIER_LOGS/$tier.log"
@@ -25,7 +28,7 @@ side_by_side() {
 start_tier() {
   set -m
   timed "$1" </dev/null &
-  tier_groups[$1]=$!
+  tier_groups+=("$!")
   set +m
 }
 

@@ -8,6 +8,7 @@ import com.rabbitmq.client.Connection;
 import dev.warrener.testing.Backups;
 import dev.warrener.testing.Brokers;
 import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.NeedsLab;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.S3Server;
 import dev.warrener.testing.TestNamespace;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Backups on real brokers and a real S3 server, judged by the messages that a restore brings back. */
+@NeedsLab
 class BackupIT extends WithRealBrokers {
     private static final String RESTRICTED = "metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}";
 

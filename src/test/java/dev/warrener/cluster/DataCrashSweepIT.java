@@ -5,16 +5,16 @@ import static org.awaitility.Awaitility.await;
 
 import dev.warrener.testing.Backups;
 import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.NeedsLab;
 import dev.warrener.testing.RepeatedCrashes;
 import dev.warrener.testing.S3Server;
 import dev.warrener.testing.Wait;
 import java.time.Duration;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The seventh promise for what moves data: on real brokers, the operator is killed after every write of the operation. */
 @LongScenario
-@Tag("several-nodes")
+@NeedsLab
 class DataCrashSweepIT extends WithRealBrokers {
     private static final Duration MANY_CRASHES = Duration.ofMinutes(25);
 

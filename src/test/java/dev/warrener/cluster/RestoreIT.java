@@ -6,11 +6,13 @@ import static org.awaitility.Awaitility.await;
 import dev.warrener.kube.Json;
 import dev.warrener.testing.Backups;
 import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.NeedsLab;
 import dev.warrener.testing.S3Server;
 import dev.warrener.testing.TestNamespace;
 import org.junit.jupiter.api.Test;
 
 /** What a restore refuses, and what becomes of one that goes wrong, on real brokers. */
+@NeedsLab
 class RestoreIT extends WithRealBrokers {
     @Test
     @LongScenario

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Backups;
 import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.NeedsLab;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
 import java.util.List;
@@ -15,12 +16,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Moves to other volumes, on real brokers, judged by the messages that are read back and by the volumes that are left. */
-@Tag("several-nodes")
+@NeedsLab
 class VolumeMoveIT extends WithRealBrokers {
     private static final String CLAIM = "PersistentVolumeClaim";
     private static final String SMALLER_AND_OTHER =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warrener.faults.Testbed.Copy;
 import dev.warrener.testing.Commands;
 import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.NeedsLab;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 @OnApiServer
 @LongScenario
 @Isolated
+@NeedsLab
 class OutageIT {
     private static final List<Scenario> SCENARIOS = List.of(Scenario.values());
     private static final String LEASE = "warrener-leader";

@@ -73,6 +73,7 @@ class HarnessIT {
     }
 
     @Test
+    @NeedsLab
     void theNetworkHasNoWayOut() {
         assertThat(Commands.succeed("ip", "route")).isEmpty();
     }

@@ -7,6 +7,7 @@ import dev.warrener.testing.Certificates;
 import dev.warrener.testing.Commands;
 import dev.warrener.testing.EndToEnd;
 import dev.warrener.testing.LongScenario;
+import dev.warrener.testing.NeedsLab;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
 import java.io.IOException;
@@ -82,6 +83,7 @@ class AccessIT {
     }
 
     @Test
+    @NeedsLab
     void credentialsComeFromVaultOnlyUnderAllowedPaths(Scene scene, @TempDir Path folder) throws Exception {
         String vault = System.getenv("WARRENER_VAULT");
         assumeTrue(vault != null, "needs a Vault server, which scripts/test --all installs");
