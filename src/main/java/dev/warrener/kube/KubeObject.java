@@ -13,6 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
  * and is bound only by whoever needs it: one object that does not fit our types troubles no other.
  */
 public final class KubeObject {
+    private static final String STATUS = "/status";
     private static final byte[] NO_STATUS = {};
     private static final int OVERHEAD = 800;
 
@@ -89,8 +90,11 @@ public final class KubeObject {
         return status.length == 0 ? tree : tree.set("status", status());
     }
 
-    /** One value outside the metadata and the status, or a missing node. The rest is skipped, not copied. */
+    /** One value outside the metadata, or a missing node. The rest is skipped, not copied. */
     public JsonNode at(String pointer) {
+        if (pointer.equals(STATUS) || pointer.startsWith(STATUS + "/")) {
+            return status().at(pointer.substring(STATUS.length()));
+        }
         return Json.parseAt(body, pointer);
     }
 

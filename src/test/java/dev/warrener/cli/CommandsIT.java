@@ -149,6 +149,16 @@ class CommandsIT {
                 .isTrue();
     }
 
+    /** No command can run in a simulated pod. */
+    @Test
+    void credentialsComeFromTheSecret() throws IOException {
+        operator.start();
+        planAndApply("  replicas: 1\n");
+
+        assertThat(warrener("credentials", "mq").output())
+                .contains("password: " + namespace.secretValue("mq-default-user", "password"));
+    }
+
     @Test
     @LongScenario
     void whatCannotBeAskedIsSaidInALine() throws IOException {

@@ -22,6 +22,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** The commands of {@code kubectl warrener} that operate a cluster, on a real broker. */
 @LongScenario
@@ -50,6 +51,7 @@ class PluginIT extends WithRealBrokers {
         brokers.exec(0, "rabbitmqctl", "set_disk_free_limit", "1000000GB");
         Wait.untilAsserted(() -> assertThat(run("status", "mq").out()).containsPattern("4\\.2\\.5 +disk "));
         assertTheUiIsServed();
+        restartTheContainer();
         assertTheBundleHasNoSecret(folder.resolve("bundle.zip"));
 
         List<String> pods = mq.podUids();
@@ -76,6 +78,15 @@ class PluginIT extends WithRealBrokers {
                 .singleElement()
                 .satisfies(
                         backup -> assertThat(backup.at("/status/id").asString()).isNotEmpty());
+    }
+
+    private void restartTheContainer() {
+        brokers.exec(0, "rabbitmqctl", "eval", "timer:apply_after(2000, init, stop, []).");
+        await("the container runs again", () -> {
+            JsonNode container = namespace.get("Pod", "mq-server-0").at("/status/containerStatuses/0");
+            return container.get("restartCount").asInt() > 0
+                    && container.get("ready").asBoolean();
+        });
     }
 
     private void assertTheUiIsServed() throws Exception {
@@ -120,7 +131,8 @@ class PluginIT extends WithRealBrokers {
                         "events.yaml",
                         "why.txt",
                         "status.txt",
-                        "logs/mq-server-0.log");
+                        "logs/mq-server-0.log",
+                        "logs/mq-server-0.previous.log");
         String cookie = namespace.secretValue("mq-erlang-cookie", ".erlang.cookie");
         // The operator's annotations hold the spec as gzip in base64, which starts with those four letters.
         assertThat(entries)
