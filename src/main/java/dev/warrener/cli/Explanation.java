@@ -42,6 +42,11 @@ record Explanation(
         List<EventLog.Entry> events,
         List<String> notes) {
 
+    /** From the status alone. */
+    static Explanation of(KubeObject cluster) {
+        return of(cluster, Optional.empty(), List.of(), List.of(), List.of());
+    }
+
     static Explanation of(
             KubeObject cluster,
             Optional<ReconcileHistory.Restart> lastRestart,

@@ -9,7 +9,6 @@ import dev.warrener.kube.KubeObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ record Overview(
     static Overview of(Inspector server, KubeObject cluster) {
         List<String> notes = new ArrayList<>();
         List<Node> nodes = NodeReader.read(server, cluster, notes);
-        Explanation why = Explanation.of(cluster, Optional.empty(), List.of(), List.of(), List.of());
+        Explanation why = Explanation.of(cluster);
         List<OperationStatus> underWay =
                 why.operations().stream().filter(Operations::isUnderWay).toList();
         return new Overview(

@@ -152,8 +152,7 @@ record ResourceExplanation(
     private static Optional<String> describe(Inspector server, Ref ref, List<String> notes) {
         try {
             Function<KubeObject, String> state = found -> ref.kind().equals(Kind.RABBITMQ_CLUSTER)
-                    ? Explanation.of(found, Optional.empty(), List.of(), List.of(), List.of())
-                            .state()
+                    ? Explanation.of(found).state()
                     : stateOf(found);
             return Optional.of(ref + " " + server.readOrSetAside(ref).map(state).orElse("does not exist") + ".");
         } catch (ApiException e) {

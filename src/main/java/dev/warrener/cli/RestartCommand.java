@@ -1,7 +1,7 @@
 package dev.warrener.cli;
 
-import dev.warrener.cli.edit.Editor;
 import dev.warrener.cli.inspect.PodInspector;
+import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.rollout.RestartChoice;
@@ -80,7 +80,7 @@ final class RestartCommand implements Callable<Integer> {
                         BrokerPod.Origin.of(statefulSet.at("/spec/template")).restartedAt());
         boolean allRestarted = connection.server().pods().brokersOf(cluster).stream()
                 .allMatch(pod -> PodInspector.isReady(pod)
-                        && pod.meta().annotation(Editor.RESTARTED_AT).equals(asked));
+                        && pod.meta().annotation(Annotations.RESTARTED_AT).equals(asked));
         return allRestarted
                 ? progress
                 : new FollowOptions.Progress(FollowOptions.Outcome.UNDER_WAY, cluster + " has yet to begin");

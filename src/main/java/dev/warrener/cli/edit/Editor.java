@@ -21,8 +21,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** Makes the edits that a person could make with kubectl. The operator then does the work, with its usual checks. Each method returns what it has written. */
 public final class Editor implements AutoCloseable {
 
-    public static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
-
     /** Not the operator's name, or the operator would take these fields for its own and remove them. */
     private static final String MANAGER = "kubectl-warrener";
 
@@ -39,7 +37,7 @@ public final class Editor implements AutoCloseable {
     /** Does what {@code kubectl rollout restart} does. */
     public Ref restart(KubeObject statefulSet, String time) {
         ObjectNode patch = Json.object();
-        patch.withObject("/spec/template/metadata/annotations").put(RESTARTED_AT, time);
+        patch.withObject("/spec/template/metadata/annotations").put(Annotations.RESTARTED_AT, time);
         return patch(statefulSet, patch);
     }
 

@@ -17,6 +17,7 @@ public final class Annotations {
     public static final String PLUGINS_UPDATED = "rabbitmq.com/pluginsUpdatedAt";
     public static final String CONFIG_UPDATED = "rabbitmq.com/serverConfUpdatedAt";
     public static final String LAST_RESTART = "rabbitmq.com/lastRestartAt";
+    public static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
     public static final String APPROVE_TAKEOVER = "warrener.dev/approve-takeover";
 
     /** Lets all nodes stop at once, to start again in the mode of distribution that it names. */

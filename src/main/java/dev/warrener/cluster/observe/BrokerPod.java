@@ -61,7 +61,7 @@ public record BrokerPod(
             return new Origin(
                     Json.text(broker, "/image"),
                     annotations.path(PodTemplates.CONFIG_HASH).asString(""),
-                    annotations.path("kubectl.kubernetes.io/restartedAt").asString(""),
+                    annotations.path(Annotations.RESTARTED_AT).asString(""),
                     hasForeignHook(broker),
                     Distribution.signIn(pod));
         }
