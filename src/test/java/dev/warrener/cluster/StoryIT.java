@@ -58,6 +58,17 @@ class StoryIT extends Simulated {
                 .doesNotContain("warrener.dev/");
     }
 
+    /** No plan finds a volume growing, as when the storage is quicker than the operator. */
+    @Test
+    void anExpansionIsRecordedEvenIfNoPodWaitsForIt() {
+        Mq mq = Mq.create(namespace, "{}").awaitReady().edit("replicas: 0").awaitReady();
+        mq.edit("persistence: {storage: 20Gi}").awaitReady();
+
+        Wait.untilAsserted(() -> assertThat(events().stream().map(event -> event.replaceFirst(":.*", "")))
+                .containsOnlyOnce("VolumeExpansionStarted", "VolumeExpansionEnded"));
+        assertAtRest();
+    }
+
     @Test
     void jsonLinesNameTheirObject() {
         operator.stop();

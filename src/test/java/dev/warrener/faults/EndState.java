@@ -25,6 +25,9 @@ public final class EndState {
     private static final Pattern OPAQUE = Pattern.compile(
             ".*(-hash|/template-intent|/accepted|/kept-template|/unapproved|Revision|/nodePort|/clusterIPs?(/0)?|_hash|/nameHash|/brokerHash)|Secret .*/data/.*");
 
+    /** An operation keeps the message of the first status that was stored, which a fault can put off by a stage. */
+    private static final Pattern FIRST_STAGE = Pattern.compile(".*/status/operations/\\d+/message");
+
     private static final Pattern UID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z");
 
@@ -60,7 +63,9 @@ public final class EndState {
 
     public EndState add(String path, JsonNode value) {
         if (value.isValueNode() || value.isEmpty()) {
-            return add(path, OPAQUE.matcher(path).matches() ? "(some value)" : value.toString());
+            boolean varies =
+                    OPAQUE.matcher(path).matches() || FIRST_STAGE.matcher(path).matches();
+            return add(path, varies ? "(some value)" : value.toString());
         }
         value.propertyStream()
                 .filter(property -> !LEFT_OUT.contains(property.getKey()))

@@ -1,5 +1,6 @@
 package dev.warrener.cli.forecast;
 
+import dev.warrener.api.cluster.OperationStatus;
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.NodeReport;
 import dev.warrener.cluster.Diagnostics;
@@ -20,6 +21,7 @@ import dev.warrener.cluster.plan.Planner;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.storage.VolumeExpansionStep;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.SecretChecks;
 import dev.warrener.kube.Json;
@@ -99,6 +101,9 @@ final class OverlayBackend implements Backend {
     }
 
     PlanLoop.End run() {
+        // A forecast stores no status, so it could not get past the wait for an expansion to be recorded.
+        OperationStatus expansion = new OperationStatus(VolumeExpansionStep.OPERATION, "", now.toString(), null);
+        memory.previous().keepOperations(List.of(expansion));
         Function<Snapshot, Plan> planner =
                 snapshot -> Planner.plan(snapshot, settings).withoutWritesToPods();
         return new PlanLoop(planner, this, new LookupResults(), memory, Clock.fixed(now, ZoneOffset.UTC))
@@ -124,7 +129,7 @@ final class OverlayBackend implements Backend {
         });
         ObjectNode resource = overlay.whole(cluster).orElseThrow();
         // With no generation observed, the planner gives a status even if the stored one is right.
-        resource.withObjectProperty("status").remove("observedGeneration");
+        resource.withObjectProperty("status").remove(List.of("observedGeneration", "operations"));
         // A restore and a volume move begin by saying so in the status, which is where their forecast ends.
         resource.withObjectProperty("status").remove(List.of("restore", "volumeMove"));
         KubeObject object = KubeObject.of(cluster.kind(), resource);

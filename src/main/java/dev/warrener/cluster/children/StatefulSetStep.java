@@ -83,6 +83,9 @@ public record StatefulSetStep(
                                 ? new VolumeExpansionStep(snapshot, settings)
                                         .begin(template.model(), pods.statefulSet())
                                 : StepResult.NONE);
+        if (expansion.waits().contains(VolumeExpansionStep.GROWING)) {
+            return expansion.with(Progress.NONE);
+        }
         Scaling scaling = new ScalingStep(cluster).plan();
         StepResult.With<Boolean> mayScale =
                 scaling.replicas() == 0 ? TeardownStep.beforeAllStop(cluster) : StepResult.NONE.with(true);

@@ -14,6 +14,8 @@ import java.util.Optional;
 
 /** Passes a change of the default user's Secret on to the brokers, however long ago the Secret was edited. */
 public final class RotationStep {
+    public static final String OPERATION = "CredentialRotation";
+
     /** Stands in for the hash while the brokers may have either, so that going back to the old ones is a change too. */
     public static final String CHANGING = "changing";
 
@@ -58,10 +60,13 @@ public final class RotationStep {
         if (task.isEmpty()) {
             return waiting;
         }
-        StepResult stored = task.get().isDone(cluster.snapshot())
+        boolean isDone = task.get().isDone(cluster.snapshot());
+        // The task may be quicker than the status, which must have the operation before all signs of it go.
+        StepResult stored = isDone && cluster.snapshot().isUnderWay(OPERATION)
                 ? store(hash, "the brokers have the new credentials")
                 : store(CHANGING, "the brokers are about to get new credentials");
-        return StepResult.run(task.get()).and(stored, waiting);
+        return StepResult.run(task.get())
+                .and(stored, waiting, StepResult.recheckSoon(cluster.snapshot()).onlyIf(isDone));
     }
 
     private static StepResult store(String hash, String reason) {

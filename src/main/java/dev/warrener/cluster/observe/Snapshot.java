@@ -86,6 +86,12 @@ public record Snapshot(
         return status().operations().isEmpty() ? memory.previous().operations() : status().operations();
     }
 
+    /** Whether the stored status has an operation of that type that has not ended. */
+    public boolean isUnderWay(String type) {
+        return operations().stream()
+                .anyMatch(operation -> operation.type().equals(type) && operation.endedAt() == null);
+    }
+
     public BrokerState brokers() {
         return memory.brokers();
     }

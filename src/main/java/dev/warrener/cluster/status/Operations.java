@@ -4,6 +4,7 @@ import static java.util.function.Predicate.not;
 
 import dev.warrener.api.Condition;
 import dev.warrener.api.cluster.OperationStatus;
+import dev.warrener.cluster.credentials.RotationStep;
 import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.Snapshot;
@@ -12,6 +13,7 @@ import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.cluster.step.StepResult;
+import dev.warrener.cluster.storage.VolumeExpansionStep;
 import dev.warrener.cluster.validate.InterNodeChecks;
 import dev.warrener.limit.Excerpt;
 import java.time.temporal.ChronoUnit;
@@ -37,7 +39,8 @@ public final class Operations {
             Map.entry("ScaleDownBlocked", "ScaleDown"),
             Map.entry("NodeNotJoined", "Rejoin"),
             Map.entry("PlacingMembers", "Backfill"),
-            Map.entry("RotatingCredentials", "CredentialRotation"),
+            Map.entry("RotatingCredentials", RotationStep.OPERATION),
+            Map.entry(VolumeExpansionStep.GROWING.reason(), VolumeExpansionStep.OPERATION),
             Map.entry("MovingVolumes", "VolumeMove"),
             Map.entry("Restoring", "Restore"),
             Map.entry("StoppedForBackup", "BackupStop"),
@@ -114,7 +117,7 @@ public final class Operations {
             seen.put("Stop", "All nodes stop, and their claims are kept");
         }
         if (pods.filter(found -> hasGrowingVolume(snapshot, found)).isPresent()) {
-            seen.put("VolumeExpansion", "The volumes grow");
+            seen.put(VolumeExpansionStep.OPERATION, VolumeExpansionStep.GROWING.message());
         }
         return seen;
     }

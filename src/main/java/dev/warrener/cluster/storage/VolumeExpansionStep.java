@@ -8,6 +8,7 @@ import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.step.Rejections;
+import dev.warrener.cluster.step.StatusReason;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.VolumeResize;
@@ -24,6 +25,9 @@ import tools.jackson.databind.node.ObjectNode;
  * one's field owners.
  */
 public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
+    public static final String OPERATION = "VolumeExpansion";
+    public static final StatusReason GROWING = new StatusReason("ExpandingVolumes", "The volumes grow");
+
     private static final String REASON = "the claim templates change";
 
     /** The writes up to the delete. */
@@ -90,6 +94,13 @@ public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
         if (!isStored) {
             String packed = AnnotationCodec.pack(replacement);
             return StepResult.writeAnnotation(cluster, StatefulSetReplacement.ANNOTATION, packed, REASON);
+        }
+        // The storage may be quicker than the next plan, so the status must have the operation before all signs of it
+        // go.
+        if (VolumeResize.grows(model, old)
+                && snapshot.status().volumeMove() == null
+                && !snapshot.isUnderWay(OPERATION)) {
+            return StepResult.waitFor(GROWING).and(StepResult.recheckSoon(snapshot));
         }
         String reason = REASON + ", and claim templates cannot change; the pods keep running";
         return StepResult.write(new Action.Delete(old.object(), true, reason));

@@ -33,6 +33,13 @@ public final class VolumeResize {
         return !resized(model, statefulSet).isEmpty();
     }
 
+    public static boolean grows(ClusterModel model, StatefulSetView statefulSet) {
+        return resized(model, statefulSet).stream().anyMatch(template -> {
+            ObjectNode before = statefulSet.claimTemplate(nameOf(template)).orElseThrow();
+            return sizeOf(template).compareTo(sizeOf(before)) > 0;
+        });
+    }
+
     /** The claims that must grow, including those that a scale to zero has left with no pod. */
     public static List<Proposal> claims(ClusterModel model, StatefulSetView statefulSet, Snapshot snapshot) {
         List<Proposal> proposals = new ArrayList<>();
