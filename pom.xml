@@ -21,6 +21,8 @@
     <revision>0.1.0</revision>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- scripts/lib/archive.sh sets this when it has made a class archive. -->
+    <archive.flag>-Xshare:auto</archive.flag>
     <main.class>dev.warrener.app.Main</main.class>
     <build.folder>target</build.folder>
   </properties>
@@ -63,6 +65,19 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
+    </dependency>
+    <dependency>
+      <!-- With the quick compiler alone, the JDK's own TLS gets no help from the processor. -->
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <classifier>linux-aarch_64</classifier>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
@@ -275,7 +290,7 @@
         <version>3.5.2</version>
         <configuration>
           <from>
-            <image>eclipse-temurin:17-jre</image>
+            <image>eclipse-temurin:25-jre</image>
           </from>
           <to>
             <image>warrener:dev</image>
@@ -293,13 +308,27 @@
             <jvmFlags>
               <jvmFlag>-XX:+UseSerialGC</jvmFlag>
               <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
+              <jvmFlag>-XX:CICompilerCount=1</jvmFlag>
               <jvmFlag>-Xms16m</jvmFlag>
-              <jvmFlag>-Xmn12m</jvmFlag>
+              <jvmFlag>-XX:NewSize=6m</jvmFlag>
+              <jvmFlag>-XX:MaxNewSize=16m</jvmFlag>
+              <jvmFlag>-XX:NewRatio=3</jvmFlag>
               <jvmFlag>-XX:MinHeapFreeRatio=20</jvmFlag>
               <jvmFlag>-XX:MaxHeapFreeRatio=40</jvmFlag>
+              <jvmFlag>-XX:MarkSweepDeadRatio=1</jvmFlag>
               <jvmFlag>-Xss512k</jvmFlag>
               <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
               <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+              <!-- An older JRE in another base image does without the next two. -->
+              <jvmFlag>-XX:+IgnoreUnrecognizedVMOptions</jvmFlag>
+              <jvmFlag>-XX:+UseCompactObjectHeaders</jvmFlag>
+              <jvmFlag>-XX:TrimNativeHeapInterval=5000</jvmFlag>
+              <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+              <jvmFlag>-Dsun.misc.unsafe.memory.access=allow</jvmFlag>
+              <!-- The class archive's pages stay shared and clean if it is not moved. -->
+              <jvmFlag>-XX:+UnlockDiagnosticVMOptions</jvmFlag>
+              <jvmFlag>-XX:ArchiveRelocationMode=0</jvmFlag>
+              <jvmFlag>${archive.flag}</jvmFlag>
             </jvmFlags>
             <environment>
               <MALLOC_ARENA_MAX>1</MALLOC_ARENA_MAX>

@@ -1,5 +1,7 @@
 # The lab as a back end of cluster.sh.
 
+source scripts/lib/archive.sh
+
 RABBITMQ_VERSION=4.2.5
 
 lab() { LAB_NAME=$CLUSTER_NAME scripts/lab/lab "$@"; }
@@ -48,6 +50,8 @@ lab_load_operator() {
   local base
   base=$(lab image jre)
   build_image -Djib.from.image="tar://$base"
+  archive_image target/jib-image.tar "$PWD/target/class-archive"
+  build_image -Djib.from.image="tar://$base" "${ARCHIVE_OPTIONS[@]}"
   lab image load target/jib-image.tar
 }
 

@@ -98,9 +98,9 @@ roleRef:
 {{ include "warrener.subjects" .root }}
 {{- end }}
 
-{{/* A create cannot be limited to a name. */}}
+{{/* A create cannot be limited to a name. Shards list the Leases, to check that each cluster has one shard. */}}
 {{- define "warrener.leaseRules" -}}
-- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create{{ if .Values.shards }}, list{{ end }}]}
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   resourceNames:

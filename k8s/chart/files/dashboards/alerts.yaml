@@ -116,6 +116,17 @@ groups:
             They are past a limit, or their namespace is past its share of memory.
           runbook_url: docs/alerts.md#warrenerobjectssetaside
 
+      - alert: WarrenerClusterMisassigned
+        expr: max by (namespace, job, shards) (warrener_clusters_misassigned) > 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: A cluster has no shard, or several
+          description: >-
+            {{ $labels.job }} finds {{ $value }} clusters that {{ $labels.shards }} of the running shards select.
+          runbook_url: docs/alerts.md#warrenerclustermisassigned
+
       - alert: WarrenerBackupFailed
         expr: |
           max by (namespace, job, cluster_namespace, cluster_name, schedule) (

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class StoredFormatsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            cluster.validate.LastGoodSpec             | uid spec defaults intent imageGeneration
+            cluster.validate.LastGoodSpec             | uid spec defaults intent imageGeneration untried
             cluster.validate.TemplateIntent           | id switches partial
             cluster.validate.Unapproved               | replicas image
             cluster.validate.ClusterSettings$Defaults | image imagePullSecrets userUpdaterImage platformAssignsIds heritage

@@ -1,6 +1,5 @@
 package dev.warrener.bench;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
@@ -18,6 +17,8 @@ public final class Bench {
         try {
             if (arguments[0].startsWith("data:")) {
                 DataLoad.run(Integer.parseInt(arguments[0].substring("data:".length())), figures);
+            } else if (arguments[0].startsWith("queues:")) {
+                QueueLoad.run(Integer.parseInt(arguments[0].substring("queues:".length())), figures);
             } else {
                 run(arguments[0], Site.prepare(folder, arguments[1], commands), figures);
             }
@@ -30,13 +31,16 @@ public final class Bench {
     }
 
     /** A scenario may have a size, as in {@code create:100}. */
-    private static void run(String scenario, Site site, Figures figures) throws IOException, InterruptedException {
+    private static void run(String scenario, Site site, Figures figures) throws Exception {
         String[] parts = scenario.split(":", 2);
         OptionalInt size = parts.length == 2 ? OptionalInt.of(Integer.parseInt(parts[1])) : OptionalInt.empty();
         switch (parts[0]) {
             case "small" -> new Footprint(site, figures).small(size.orElse(10_000));
             case "soak" -> new Footprint(site, figures).soak(size.orElse(1000));
             case "create" -> new FleetLife(site, figures, size.orElse(1000)).create();
+            case "boot" -> new FleetLife(site, figures, size.orElse(1000)).boot();
+            case "shards" -> new ShardLoad(site, figures).run(size.orElse(1000));
+            case "roll" -> RollLoad.run(site, figures);
             case "fleet" -> new FleetLife(site, figures, size.orElse(1000)).run();
             case "topology" -> new TopologyLoad(site, size.orElse(10_000)).run(figures);
             case "export" -> new ExportLoad(site, size.orElse(10_000)).run(figures);

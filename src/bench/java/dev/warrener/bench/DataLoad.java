@@ -6,7 +6,6 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.MessageProperties;
-import com.rabbitmq.client.ShutdownSignalException;
 import dev.warrener.testing.Backups;
 import dev.warrener.testing.Brokers;
 import dev.warrener.testing.Commands;
@@ -15,50 +14,32 @@ import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.S3Server;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** A backup, a move and a restore of three real brokers, each beside what its plain tools take for the same data. */
-record DataLoad(TestNamespace namespace, OperatorProcess operator, S3Server store, Figures figures, int megabytes) {
+record DataLoad(RealCluster cluster, OperatorProcess operator, S3Server store, Figures figures, int megabytes) {
     private static final int NODES = 3;
     private static final int MESSAGE_BYTES = 100_000;
     private static final String DATA = "/var/lib/rabbitmq/mnesia";
-    private static final String CLUSTER = """
-            apiVersion: rabbitmq.com/v1beta1
-            kind: RabbitmqCluster
-            metadata: {name: mq}
-            spec:
-              replicas: 3
-              delayStartSeconds: 0
-              resources: {requests: {cpu: 50m, memory: 2Gi}, limits: {memory: 2Gi}}
-            """;
-
-    private interface Work {
-        void run() throws Exception;
-    }
 
     static void run(int megabytes, Figures figures) throws Exception {
         try (var store = new S3Server();
                 TestNamespace namespace = TestNamespace.create("bench")) {
             DataLoad load = new DataLoad(
-                    namespace, namespace.operator().withVolumeRights().start(), store, figures, megabytes);
-            namespace.apply(CLUSTER);
-            load.awaitReady();
+                    new RealCluster(namespace),
+                    namespace.operator().withVolumeRights().start(),
+                    store,
+                    figures,
+                    megabytes);
+            namespace.apply(RealCluster.MANIFEST);
+            load.cluster.awaitReady();
             load.publish(megabytes);
             load.backUp();
             load.move();
@@ -71,41 +52,42 @@ record DataLoad(TestNamespace namespace, OperatorProcess operator, S3Server stor
     }
 
     private void backUp() throws Exception {
-        Backups backups = Backups.inStore(namespace, store);
-        add("first backup, s", seconds(() -> backups.take("first", "Everything")));
-        awaitReady();
+        Backups backups = Backups.inStore(cluster.namespace(), store);
+        add("first backup, s", Work.seconds(() -> backups.take("first", "Everything")));
+        cluster.awaitReady();
         publish(megabytes / 100);
         add("outage for the second backup, s", longestOutage(() -> backups.take("second", "Everything")));
-        awaitReady();
+        cluster.awaitReady();
         publish(megabytes / 100);
         add("outage for a plain stop and start, s", longestOutage(() -> {
             onAllNodes("rabbitmqctl", "stop_app");
             onAllNodes("rabbitmqctl", "start_app");
         }));
-        awaitReady();
+        cluster.awaitReady();
     }
 
     private void move() throws Exception {
         add(
                 "cp of each volume in turn, s",
-                seconds(() -> IntStream.range(0, NODES)
+                Work.seconds(() -> IntStream.range(0, NODES)
                         .forEach(ordinal -> brokers()
                                 .exec(
                                         ordinal,
                                         "sh",
                                         "-c",
                                         "cp -a " + DATA + " /var/lib/rabbitmq/copy; sync -f /var/lib/rabbitmq/copy"))));
-        add("rolling restart, s", seconds(() -> edit("rabbitmq: {additionalConfig: heartbeat = 31}")));
-        add("move, s", seconds(() -> edit("persistence: {storage: 8Gi, replaceVolumes: true}")));
+        add("rolling restart, s", Work.seconds(() -> cluster.edit("rabbitmq: {additionalConfig: heartbeat = 31}")));
+        add("move, s", Work.seconds(() -> cluster.edit("persistence: {storage: 8Gi, replaceVolumes: true}")));
     }
 
     private void restore() throws Exception {
-        edit("replicas: 0");
-        add("start from zero replicas, s", seconds(() -> edit("replicas: 3")));
+        TestNamespace namespace = cluster.namespace();
+        cluster.edit("replicas: 0");
+        add("start from zero replicas, s", Work.seconds(() -> cluster.edit("replicas: 3")));
         Path target = Files.createTempDirectory(Path.of("target"), "restored");
         add(
                 "restic restore of all nodes at once, s",
-                seconds(() -> atOnce(ordinal -> store.restic(
+                Work.seconds(() -> atOnce(ordinal -> store.restic(
                         "restore",
                         "latest",
                         "--no-cache",
@@ -120,9 +102,9 @@ record DataLoad(TestNamespace namespace, OperatorProcess operator, S3Server stor
                 "the cluster has gone",
                 () -> namespace.list("PersistentVolumeClaim").isEmpty()
                         && namespace.list("Pod").isEmpty());
-        add("restore, s", seconds(() -> {
-            namespace.apply(CLUSTER + "  restore: {repository: {secretName: store}}");
-            awaitReady();
+        add("restore, s", Work.seconds(() -> {
+            namespace.apply(RealCluster.MANIFEST + "  restore: {repository: {secretName: store}}");
+            cluster.awaitReady();
         }));
         try (Connection connection = brokers().connect()) {
             assertThat(connection.createChannel().messageCount("load"))
@@ -136,7 +118,7 @@ record DataLoad(TestNamespace namespace, OperatorProcess operator, S3Server stor
         try (Connection connection = brokers().connect()) {
             Channel channel = connection.createChannel();
             channel.queueDeclare("load", true, false, false, Map.of("x-queue-type", "quorum"));
-            channel.queueDeclare("probe", true, false, false, Map.of("x-queue-type", "quorum"));
+            channel.queueDeclare(Outage.QUEUE, true, false, false, Map.of("x-queue-type", "quorum"));
             channel.confirmSelect();
             for (int number = 1; number <= messages(size); number++) {
                 ThreadLocalRandom.current().nextBytes(body);
@@ -148,55 +130,13 @@ record DataLoad(TestNamespace namespace, OperatorProcess operator, S3Server stor
         }
     }
 
-    /** The longest time without a confirm that a client sees, which connects anew to one pod for each message. */
     private double longestOutage(Work work) throws Exception {
         ConnectionFactory factory = brokers().connectionFactory();
-        factory.setHost(namespace.get("Pod", "mq-server-0").at("/status/podIP").asString());
-        List<Instant> confirms = new CopyOnWriteArrayList<>();
-        ScheduledExecutorService client = Executors.newSingleThreadScheduledExecutor();
-        var unused = client.scheduleWithFixedDelay(
-                () -> probe(factory).ifPresent(confirms::add), 0, 200, TimeUnit.MILLISECONDS);
-        Wait.until("a message is confirmed", () -> !confirms.isEmpty());
-        work.run();
-        Instant end = Instant.now();
-        Wait.until(
-                "a message is confirmed again",
-                () -> confirms.get(confirms.size() - 1).isAfter(end));
-        client.shutdown();
-        return IntStream.range(1, confirms.size())
-                .mapToDouble(index -> Figures.seconds(confirms.get(index - 1), confirms.get(index)))
-                .max()
-                .orElseThrow();
-    }
-
-    private static Optional<Instant> probe(ConnectionFactory factory) {
-        try (Connection connection = factory.newConnection()) {
-            Channel channel = connection.createChannel();
-            channel.confirmSelect();
-            channel.basicPublish("", "probe", MessageProperties.PERSISTENT_BASIC, new byte[1]);
-            channel.waitForConfirmsOrDie(1_000);
-            return Optional.of(Instant.now());
-        } catch (IOException | TimeoutException | ShutdownSignalException | InterruptedException stopped) {
-            return Optional.empty();
-        }
-    }
-
-    private void edit(String spec) {
-        namespace.patch("RabbitmqCluster", "mq", "spec: {" + spec + "}");
-        namespace.awaitObserved("mq");
-        awaitReady();
-    }
-
-    private void awaitReady() {
-        Wait.patiently("the cluster is Ready")
-                .atMost(Duration.ofMinutes(15))
-                .until(() -> namespace
-                        .find("RabbitmqCluster", "mq")
-                        .filter(cluster -> TestNamespace.condition(cluster, "Ready")
-                                .path("status")
-                                .asString("")
-                                .equals("True"))
-                        .isPresent());
+        factory.setHost(cluster.namespace()
+                .get("Pod", "mq-server-0")
+                .at("/status/podIP")
+                .asString());
+        return Outage.longest(factory, work);
     }
 
     private void onAllNodes(String... command) {
@@ -211,18 +151,12 @@ record DataLoad(TestNamespace namespace, OperatorProcess operator, S3Server stor
         running.forEach(CompletableFuture::join);
     }
 
-    private static double seconds(Work work) throws Exception {
-        Instant start = Instant.now();
-        work.run();
-        return Figures.seconds(start, Instant.now());
-    }
-
     private static int messages(int megabytes) {
         return megabytes * (1_000_000 / MESSAGE_BYTES);
     }
 
     private Brokers brokers() {
-        return namespace.brokers("mq");
+        return cluster.brokers();
     }
 
     private void add(String measure, double value) {

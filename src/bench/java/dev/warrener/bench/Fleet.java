@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 import tools.jackson.databind.JsonNode;
 
 /** Three-node clusters, known by number. */
@@ -36,7 +37,11 @@ record Fleet(Site site, int size) {
 
     /** Returns when the last cluster had both its StatefulSet, which comes last, and a status. */
     Instant create() {
-        Load.each(size, cluster -> site.api().post(CLUSTERS, manifest(cluster)));
+        return create(Fleet::manifest);
+    }
+
+    Instant create(IntFunction<String> manifestOf) {
+        Load.each(size, cluster -> site.api().post(CLUSTERS, manifestOf.apply(cluster)));
         return Collections.max(List.of(
                 site.audit().awaitWritten(size, Set.of("statefulsets")),
                 site.audit().awaitWritten(size, Set.of("rabbitmqclusters/status"))));

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 final class FleetLife {
     private static final Duration REST =
             Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("REST_SECONDS", "300")));
+    private static final Duration LAST_EVENT = Duration.ofSeconds(1);
     private static final int POD_CHANGES_PER_SECOND = 10;
     private static final int CHURN_AROUND_EDITS = 10;
 
@@ -18,6 +19,8 @@ final class FleetLife {
     private final Figures figures;
     private final Fleet fleet;
     private final int size;
+
+    private double emptyMegabytes;
 
     FleetLife(Site site, Figures figures, int size) {
         this.site = site;
@@ -33,17 +36,27 @@ final class FleetLife {
         site.awaitCalm();
         Instant start = Instant.now();
         double cpu = operator.cpuSeconds();
+        emptyMegabytes = operator.peakMegabytes();
         add("create, s", Figures.seconds(start, fleet.create()));
         add("create, CPU s", operator.cpuSeconds() - cpu);
+        // An operator that polls for its pods is never calm, so the count ends when the last event can be expected.
+        Load.pauseUntil(Instant.now().plus(LAST_EVENT));
+        add("create, writes each", (double) site.audit().writesSince(start).size() / size);
     }
 
-    void run() {
+    SimulatedNodes boot() {
         create();
         SimulatedNodes nodes = fleet.boot();
         add(
                 "writes each, until all pods are ready",
                 (double) site.audit().writesSince(Instant.EPOCH).size() / size);
         add("peak RSS once their pods are ready, MB", operator.peakMegabytes());
+        add("added memory once their pods are ready, MB", operator.peakMegabytes() - emptyMegabytes);
+        return nodes;
+    }
+
+    void run() {
+        SimulatedNodes nodes = boot();
         rest(nodes);
         timeEdits("idle");
         site.awaitCalm();

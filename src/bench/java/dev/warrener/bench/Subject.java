@@ -39,10 +39,16 @@ final class Subject {
     private double earlierPeak;
 
     Subject(List<String> commands, URI server, Path log, Http api) {
-        this.commands = commands;
+        this.commands = new ArrayList<>(commands);
         this.server = server;
         this.log = log;
         this.api = api;
+    }
+
+    /** From the next start on, the one command runs once with each of these sets of variables. */
+    void multiply(List<String> variables) {
+        String command = commands.remove(0);
+        variables.forEach(each -> commands.add("env " + each + " " + command));
     }
 
     /** Returns once every process says that it is ready. */
@@ -90,6 +96,11 @@ final class Subject {
         return Math.max(earlierPeak, memory("VmHWM"));
     }
 
+    /** Fails if a process has ended, as one does that loses its Lease. */
+    List<Double> peakMegabytesOfEach() {
+        return processes.stream().map(process -> memory(process, "VmHWM")).toList();
+    }
+
     Heap heap() {
         // The last line of the histogram has the number of all live objects, and then their size.
         String histogram = Commands.succeed(
@@ -110,9 +121,12 @@ final class Subject {
     }
 
     private double memory(String field) {
-        return processes.stream()
-                .flatMap(process -> Manifests.read(Path.of("/proc/" + process.pid(), "status"))
-                        .lines())
+        return processes.stream().mapToDouble(process -> memory(process, field)).sum();
+    }
+
+    private static double memory(Process process, String field) {
+        return Manifests.read(Path.of("/proc/" + process.pid(), "status"))
+                .lines()
                 .filter(line -> line.startsWith(field))
                 .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6)
                 .sum();

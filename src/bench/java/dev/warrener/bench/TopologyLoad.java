@@ -29,6 +29,7 @@ final class TopologyLoad {
         List<Declared> resources =
                 Declared.inStages("", size).stream().flatMap(List::stream).toList();
         double cpu = operator.cpuSeconds();
+        double empty = operator.peakMegabytes();
         Instant start = Instant.now();
         Load.each(size, number -> resources.get(number).create(site.api()));
         figures.add(label + "create, s", Figures.seconds(start, awaitAllReady()));
@@ -38,6 +39,7 @@ final class TopologyLoad {
                 (double) site.audit().writesSince(start).size() / size);
         figures.add(label + "create, broker requests each", (double) broker.requests("[A-Z]+") / size);
         figures.add(label + "peak RSS, MB", operator.peakMegabytes());
+        figures.add(label + "added memory, MB", operator.peakMegabytes() - empty);
 
         operator.stop();
         long brokerWrites = broker.requests("PUT|POST|DELETE");

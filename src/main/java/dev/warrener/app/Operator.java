@@ -11,6 +11,7 @@ import dev.warrener.cluster.ClusterController;
 import dev.warrener.cluster.WarmUp;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Kind;
+import dev.warrener.kube.Ref;
 import dev.warrener.kube.apply.Writer;
 import dev.warrener.kube.cache.Informers;
 import dev.warrener.kube.cache.References;
@@ -25,6 +26,7 @@ import dev.warrener.limit.MemoryBudget;
 import dev.warrener.runtime.BackgroundErrors;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
+import dev.warrener.shard.ShardCheck;
 import dev.warrener.topology.Topology;
 import dev.warrener.upstream.UpstreamDetector;
 import dev.warrener.upstream.UpstreamHandover;
@@ -98,9 +100,9 @@ final class Operator {
                 settings.operatorNamespace, requireNonNullElse(kubeConfig.getNamespace(), "default"));
         settings.operatorNamespace = namespace;
         String identity = settings.podName + "_" + UUID.randomUUID();
+        Ref lease = Kind.LEASE.ref(namespace, settings.leaseName());
         election = settings.leaderElect
-                ? Optional.of(new LeaderElection(
-                        api, loop, Kind.LEASE.ref(namespace, settings.leaseName()), identity, settings.leaseTiming()))
+                ? Optional.of(new LeaderElection(api, loop, lease, identity, settings.leaseTiming()))
                 : Optional.empty();
         Fence fence = election.map(Fence.class::cast).orElse(Fence.OPEN);
         References secrets = informers.references(Kind.SECRET);
@@ -116,6 +118,14 @@ final class Operator {
             controllers.add(
                     new BackupController(context, settings.clusterSettings().backupImage()));
         }
+        election.ifPresent(own -> {
+            own.annotate(ShardCheck.SELECTOR, settings.shard().selector());
+            own.annotate(ShardCheck.NAMESPACES, String.join(",", settings.namespaces()));
+        });
+        if (election.isPresent() && !settings.shard().isEverything()) {
+            controllers.add(new ShardCheck(
+                    context, lease, Settings.LEASE, settings.leaseTiming().leaseDuration()));
+        }
         UpstreamDetector detector = new UpstreamDetector(api, context.clock(), settings.upstreamNamespaces(namespace));
         handover = new UpstreamHandover(detector, controllers, context, !settings.besideUpstream);
         endpoints = new HttpEndpoints(vertx, metrics, this::notReadyBecause, clusters::diagnostics);
@@ -125,6 +135,7 @@ final class Operator {
     static int run(Settings settings) {
         // Pacing and back-off must not jump when the wall clock is set.
         System.setProperty("rx3.scheduler.use-nanotime", "true");
+        HeapGrowth.limit();
         RxJavaPlugins.setErrorHandler(error -> BackgroundErrors.log("A cancelled or background task", error));
         Completable warmedUp = Completable.fromCompletionStage(
                 CompletableFuture.runAsync(() -> WarmUp.run(settings.clusterSettings())));

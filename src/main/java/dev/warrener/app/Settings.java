@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
  * {@link Main#commandLine} gives all switches and all lists their syntax.
  */
 final class Settings {
-    private static final String LEASE = "warrener-leader";
+    static final String LEASE = "warrener-leader";
 
     private static final String NAMESPACE = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
     private static final String SECRET = "[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?";

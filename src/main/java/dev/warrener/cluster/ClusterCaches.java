@@ -21,8 +21,8 @@ import dev.warrener.kube.cache.Cache;
 import dev.warrener.kube.cache.Change;
 import dev.warrener.kube.cache.Informers;
 import dev.warrener.kube.cache.Selection;
-import dev.warrener.kube.cache.Shard;
 import dev.warrener.limit.Excerpt;
+import io.reactivex.rxjava3.core.Scheduler;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -45,7 +45,7 @@ final class ClusterCaches {
 
     private static final int LONGEST_EVENT = 1000;
 
-    private final Shard shard;
+    private final ShardFilter shard;
     private Set<String> leftAlone = Set.of();
     private final Map<Kind, Cache> caches = new HashMap<>();
     private final Function<Ref, List<KubeObject>> podsOf;
@@ -55,8 +55,7 @@ final class ClusterCaches {
     private final Function<Ref, List<KubeObject>> budgetsIn;
     private final Function<Ref, List<KubeObject>> clustersIn;
 
-    ClusterCaches(Informers informers) {
-        shard = informers.shard();
+    ClusterCaches(Informers informers, Scheduler loop) {
         clustersIn = add(informers.cache(Selection.all(Kind.RABBITMQ_CLUSTER))).index(ClusterCaches::namespaceOf);
         // All budgets are cached, since a user's own budget has no label of ours.
         budgetsIn = add(informers.cache(Selection.all(Kind.DISRUPTION_BUDGET), budget -> budget.remove("status")))
@@ -74,6 +73,12 @@ final class ClusterCaches {
         // A pod that a quota or a webhook keeps out leaves no trace but this event.
         Selection failures = Selection.withFields(Kind.EVENT, "involvedObject.kind=StatefulSet,reason=FailedCreate");
         createFailuresOf = add(informers.cache(failures)).index(ClusterCaches::clusterOf);
+        shard = new ShardFilter(informers, loop, caches, ClusterCaches::clusterOf, this::objectsOf);
+    }
+
+    /** The listener gets each cluster that may have come from another shard, once it can be planned. */
+    void onArrival(Consumer<Ref> listener) {
+        shard.onArrival(listener);
     }
 
     void onChange(Consumer<Change> listener) {
@@ -81,9 +86,7 @@ final class ClusterCaches {
     }
 
     Collection<KubeObject> clusters() {
-        return cache(Kind.RABBITMQ_CLUSTER).all().stream()
-                .filter(shard::includes)
-                .toList();
+        return cache(Kind.RABBITMQ_CLUSTER).all().stream().filter(shard::serves).toList();
     }
 
     /** Replaces the namespaces whose clusters another operator has, and gives the former ones. */
@@ -98,7 +101,7 @@ final class ClusterCaches {
         boolean isCluster = ref.kind().equals(Kind.RABBITMQ_CLUSTER);
         return cache(ref.kind())
                 .get(ref)
-                .filter(object -> !isCluster || (shard.includes(object) && !leftAlone.contains(ref.namespace())));
+                .filter(object -> !isCluster || (shard.serves(object) && !leftAlone.contains(ref.namespace())));
     }
 
     Snapshot snapshot(
@@ -168,6 +171,13 @@ final class ClusterCaches {
             return clustersIn.apply(namespaceOf(object).orElseThrow()).stream().map(KubeObject::ref);
         }
         return clusterOf(object).stream();
+    }
+
+    private Stream<KubeObject> objectsOf(Ref cluster) {
+        Stream<KubeObject> children = Names.of(cluster).children().stream().flatMap(child -> get(child).stream());
+        return Stream.of(children, podsOf.apply(cluster).stream(), claimsOf.apply(cluster).stream())
+                .flatMap(objects -> objects)
+                .filter(object -> clusterOf(object).equals(Optional.of(cluster)));
     }
 
     private static Optional<String> owningCluster(KubeObject object) {

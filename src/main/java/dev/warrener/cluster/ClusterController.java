@@ -63,7 +63,7 @@ public final class ClusterController implements Controller {
     public ClusterController(ControllerContext context, ManagementClient management, ClusterSettings settings) {
         this.context = context;
         this.settings = settings;
-        caches = new ClusterCaches(context.informers());
+        caches = new ClusterCaches(context.informers(), context.loop());
         modelCaches = new ModelCacheBudget(context.api().budget());
         brokerStates = new BrokerStateBudget(context.api().budget(), this::brokerAnswered);
         gauges = new ClusterMetrics(context.metrics());
@@ -78,6 +78,7 @@ public final class ClusterController implements Controller {
         // The stream lasts as long as the process. Changes before the start are covered by the first sweep.
         pipeline.watch(changes.filter(change -> started), ClusterController::kindOf, this::clustersOf, this::causeOf);
         context.secrets().onChange(this::secretChanged);
+        caches.onArrival(this::arrived);
         JobWatch.listen(context.informers(), Kind.RABBITMQ_CLUSTER, this::jobChanged);
     }
 
@@ -181,6 +182,12 @@ public final class ClusterController implements Controller {
     private void secretChanged(Ref follower, Ref secret) {
         if (follower.kind().equals(Kind.RABBITMQ_CLUSTER)) {
             pipeline.submit(follower, trigger(secret, "changed"), Urgency.CHANGE);
+        }
+    }
+
+    private void arrived(Ref cluster) {
+        if (started && caches.get(cluster).isPresent()) {
+            pipeline.submit(cluster, trigger(cluster, "came to this shard"), Urgency.CHANGE);
         }
     }
 

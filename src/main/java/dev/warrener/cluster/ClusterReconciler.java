@@ -73,7 +73,7 @@ final class ClusterReconciler {
     Single<Outcome> run() {
         memory.dryRuns().expire(context.clock().instant());
         if (memory.previous().began()) {
-            backend.observe(lookups).filter(ClusterReconciler::isBrandNew).ifPresent(this::presumeNamesFree);
+            backend.observe(lookups).filter(ClusterReconciler::isBrandNew).ifPresent(this::beginCreation);
         }
         return Allowance.during(context.api().budget(), cluster.namespace(), this::planAndFinish)
                 .onErrorResumeNext(this::fail)
@@ -83,6 +83,8 @@ final class ClusterReconciler {
     private Single<Outcome> planAndFinish(Allowance allowance) {
         return new PlanLoop(snapshot -> plan(snapshot, allowance), backend, lookups, memory, context.clock())
                 .run()
+                .doOnEvent((end, error) -> memory.previous().setCreating(false))
+                .doOnDispose(() -> memory.previous().setCreating(false))
                 .flatMapSingle(end -> finish(end.snapshot(), end.plan()))
                 .defaultIfEmpty(Outcome.DONE);
     }
@@ -181,7 +183,8 @@ final class ClusterReconciler {
      * Saves a read of each child. A create touches nothing that exists, and its conflict leads to a reconcile that does
      * read. Only the StatefulSet decides more than its own creation.
      */
-    private void presumeNamesFree(Snapshot snapshot) {
+    private void beginCreation(Snapshot snapshot) {
+        memory.previous().setCreating(true);
         snapshot.names().children().stream()
                 .filter(child -> !child.kind().equals(Kind.STATEFUL_SET))
                 .forEach(child -> lookups.read(child, Optional.empty()));

@@ -3,6 +3,7 @@ package dev.warrener.cluster;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.PreviousReconciles;
 import dev.warrener.cluster.observe.VolumeClaim;
+import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
@@ -30,7 +31,8 @@ final class EventFilter {
         if (!change.before().flatMap(KubeObject::setAside).equals(change.after().flatMap(KubeObject::setAside))) {
             return Optional.of(change.latest().setAside().isPresent() ? "was set aside" : "can be read again");
         }
-        if (previous.awaitsOnlyReadiness() && isOrdinaryStage(change)) {
+        if ((previous.awaitsOnlyReadiness() && isOrdinaryStage(change))
+                || (previous.isCreating() && isPartOfCreation(change))) {
             return Optional.empty();
         }
         if (change.before().isEmpty() || change.after().isEmpty()) {
@@ -54,6 +56,22 @@ final class EventFilter {
         return kind.equals(Kind.RABBITMQ_CLUSTER)
                 ? cluster(before.meta(), after.meta())
                 : child(before, after, previous::mayBeOwnKey);
+    }
+
+    /** The reconcile that makes these changes plans again after each, and so needs no other to follow it. */
+    private static boolean isPartOfCreation(Change change) {
+        Kind kind = change.latest().ref().kind();
+        if (change.before().isEmpty()) {
+            // A budget that no cluster controls concerns every cluster of its namespace.
+            return Names.CHILD_KINDS.contains(kind)
+                    && change.latest().meta().controller().isPresent();
+        }
+        Meta before = change.before().get().meta();
+        Meta after = change.latest().meta();
+        return kind.equals(Kind.RABBITMQ_CLUSTER)
+                && change.after().isPresent()
+                && before.uid().equals(after.uid())
+                && before.generation() == after.generation();
     }
 
     /** Whether a pod that is not ready has merely taken the next step in stopping or starting. */

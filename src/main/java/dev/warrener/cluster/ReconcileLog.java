@@ -143,10 +143,9 @@ final class ReconcileLog {
         if (!updated.isEmpty()) {
             notices.add(0, Notice.normal("SuccessfulUpdate", Excerpt.of(String.join("; ", updated), LONGEST_TEXT)));
         }
-        if (!created.isEmpty()) {
-            notices.add(0, Notice.normal("SuccessfulCreate", "created " + String.join(", ", created)));
-        }
-        return Flowable.fromIterable(notices).concatMapCompletable(notice -> events.record(cluster, notice));
+        Notice creation = Notice.normal("SuccessfulCreate", "created " + String.join(", ", created));
+        return (created.isEmpty() ? Completable.complete() : events.recordUnlessFlooding(cluster, creation))
+                .andThen(Flowable.fromIterable(notices).concatMapCompletable(notice -> events.record(cluster, notice)));
     }
 
     private static String verb(Action action) {

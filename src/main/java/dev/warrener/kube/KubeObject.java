@@ -50,7 +50,7 @@ public final class KubeObject {
         ObjectNode kept = body.putObject("metadata");
         metadata.optional("ownerReferences").ifPresent(owners -> kept.set("ownerReferences", owners));
 
-        Ref ref = kind.ref(Json.text(metadata, "/namespace"), Json.text(metadata, "/name"));
+        Ref ref = kind.ref(Json.text(metadata, "/namespace").intern(), Json.text(metadata, "/name"));
         byte[] status = json.optional("status").map(Json::bytes).orElse(NO_STATUS);
         return new KubeObject(ref, Meta.of(metadata), Json.bytes(body), status, setAside);
     }
@@ -118,7 +118,10 @@ public final class KubeObject {
 
     /** A hash of everything but the status. */
     public String digest() {
-        return Json.digest(treeWithoutStatus());
+        ObjectNode keys = Json.object();
+        meta.labels().forEach(keys.putObject("labels")::put);
+        meta.annotations().forEach(keys.putObject("annotations")::put);
+        return Json.digest(body) + Json.digest(keys);
     }
 
     /** Whether the two are alike in all but their status and the rest of their {@link Meta}. */

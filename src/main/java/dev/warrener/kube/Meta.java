@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.limit.JsonSize;
 import java.time.Instant;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,13 +47,13 @@ public record Meta(
                 Json.text(metadata, "/uid"),
                 versionOf(metadata),
                 metadata.path("generation").asLong(0),
-                Json.strings(metadata.path("labels")),
+                labelsOf(metadata),
                 Json.strings(metadata.path("annotations")),
                 finalizers.map(JsonNode::asString).toList(),
                 controllerOf(metadata),
                 created.orElse(Instant.EPOCH),
                 metadata.path("deletionTimestamp").stringValueOpt().map(Instant::parse),
-                ManagedFields.lastForeignWriter(managedFields),
+                ManagedFields.lastForeignWriter(managedFields).map(String::intern),
                 ManagedFields.needFolding(managedFields),
                 ManagedFields.isUpstreamsAgain(managedFields));
     }
@@ -61,6 +61,16 @@ public record Meta(
     /** Versions of one kind are increasing integers on every API server that keeps its objects in etcd or kine. */
     public static long versionOf(JsonNode metadata) {
         return metadata.path("resourceVersion").asLong(0);
+    }
+
+    /** The values are interned too, since a cluster's objects all have the same. */
+    private static Map<String, String> labelsOf(JsonNode metadata) {
+        Map<String, String> labels = new HashMap<>();
+        metadata.path("labels")
+                .properties()
+                .forEach(label -> labels.put(
+                        label.getKey().intern(), label.getValue().asString("").intern()));
+        return Map.copyOf(labels);
     }
 
     private static Optional<Owner> controllerOf(JsonNode metadata) {
@@ -95,14 +105,20 @@ public record Meta(
 
     /** About how many bytes of the heap the parts take whose size users decide. */
     long weight() {
-        long texts = Stream.of(labels.keySet(), labels.values(), annotations.keySet(), annotations.values(), finalizers)
-                .flatMap(Collection::stream)
-                .mapToLong(JsonSize::weightOf)
-                .sum();
+        long texts = finalizers.stream().mapToLong(JsonSize::weightOf).sum() + weightOf(labels) + weightOf(annotations);
         long parsed = annotation(PARSED_AND_KEPT)
                 .map(text -> JsonSize.weightOf(text.getBytes(UTF_8)))
                 .orElse(0L);
         return texts + parsed;
+    }
+
+    /** A map keeps the views of its keys and values once they are asked for, and thousands are cached. */
+    private static long weightOf(Map<String, String> map) {
+        long weight = 0;
+        for (Map.Entry<String, String> entry : map.entrySet()) {
+            weight += JsonSize.weightOf(entry.getKey()) + JsonSize.weightOf(entry.getValue());
+        }
+        return weight;
     }
 
     /** With only the labels and annotations that the other has. */

@@ -26,7 +26,8 @@ final class KeyState {
         long quietAt = now + pacing.debounce().toMillis();
         if (pending.isEmpty()) {
             firstEventAt = now;
-            debouncedUntil = quietAt;
+            // An edit is one write, so after a rest there is nothing to wait for.
+            debouncedUntil = eventUrgency == Urgency.EDIT && restedAt <= now ? now : quietAt;
         } else if (restedAt > firstEventAt) {
             // Only a key that ran lately is put off: the first event after a rest is answered almost at once.
             debouncedUntil =

@@ -21,6 +21,8 @@ import tools.jackson.core.JacksonException;
 public final class AnnotationCodec {
     private static final int MOST_BYTES = 2 * 1024 * 1024;
 
+    private static final int GZIP_FRAME = 64;
+
     private AnnotationCodec() {}
 
     /** Empty if the text is not plain JSON of that type. */
@@ -50,6 +52,11 @@ public final class AnnotationCodec {
             throw new UncheckedIOException(e);
         }
         return Base64.getEncoder().encodeToString(packed.toByteArray());
+    }
+
+    /** Whether {@link #pack} gives no more characters than that. Few values are large enough to have to be tried. */
+    public static boolean fitsPacked(Object value, int most) {
+        return 2L * Json.bytes(value).length + GZIP_FRAME <= most || pack(value).length() <= most;
     }
 
     /** Empty if the text is not a packed value of that type. */

@@ -30,7 +30,7 @@ class NonBlockingTest {
     void onlyTheMainThreadWaits() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(Operator.class, Inspector.class)
+                .doNotBelongToAnyOf(Operator.class, Training.class, Inspector.class)
                 .and()
                 .resideOutsideOfPackage(COMMANDS)
                 .should()

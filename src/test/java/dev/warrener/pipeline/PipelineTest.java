@@ -57,12 +57,21 @@ class PipelineTest {
     @Test
     void aBacklogStartsOneRunInEachTickAndAnEditOvertakesIt() {
         IntStream.range(0, 100).forEach(key -> simulation.submit("swept " + key, Urgency.SWEEP));
-        simulation.advance(10);
+        simulation.advance(30);
         simulation.submit("edited", Urgency.EDIT);
         simulation.advance(1_000);
 
         assertThat(runs).extracting(Run::startedAt).hasSize(101).doesNotHaveDuplicates();
         assertThat(runs.subList(10, 13)).extracting(Run::key).contains("edited");
+    }
+
+    @Test
+    void anEditAfterARestIsNotPutOff() {
+        simulation.submit("changed", Urgency.CHANGE);
+        simulation.submit("edited", Urgency.EDIT);
+        simulation.advance(5);
+
+        assertThat(runs).extracting(Run::key).containsExactly("edited");
     }
 
     @Test

@@ -190,6 +190,23 @@ tests:
               runbook_url: docs/alerts.md#warrenerobjectssetaside
       - {eval_time: 22m, alertname: WarrenerObjectsSetAside}
 
+  - name: clusters that are outside every shard for a moment, and others that stay in two
+    interval: 1m
+    input_series:
+      - {series: 'warrener_clusters_misassigned{job="east", shards="none"}', values: 9x2 0x20}
+      - {series: 'warrener_clusters_misassigned{job="east", shards="several"}', values: 2x10 0x10}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: WarrenerClusterMisassigned}
+      - eval_time: 6m
+        alertname: WarrenerClusterMisassigned
+        exp_alerts:
+          - exp_labels: {severity: critical, job: east, shards: several}
+            exp_annotations:
+              summary: A cluster has no shard, or several
+              description: east finds 2 clusters that several of the running shards select.
+              runbook_url: docs/alerts.md#warrenerclustermisassigned
+      - {eval_time: 12m, alertname: WarrenerClusterMisassigned}
+
   - name: a schedule whose backups fail until one is proved
     interval: 1m
     input_series:

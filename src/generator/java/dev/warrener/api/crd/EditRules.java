@@ -19,9 +19,11 @@ import tools.jackson.databind.node.ObjectNode;
  * root of the schema, since no other place sees the status.
  */
 final class EditRules {
-    private static final String RULE = "!has(self.spec) || !has(oldSelf.spec) || (%s)"
-            + " || !has(oldSelf.status) || !has(oldSelf.status.conditions)"
+    /** The cheapest way out comes first, since the API server runs every rule for every write to a new resource. */
+    private static final String RULE = "!has(oldSelf.status) || !has(self.spec) || !has(oldSelf.spec) || (%s)"
+            + " || !has(oldSelf.status.conditions)"
             + " || !oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')";
+
     private static final String UNCHANGED = "cannot be changed";
     private static final Set<Class<?>> HOLD_MESSAGES = Set.of(QueueSpec.class, SuperStreamSpec.class, VhostSpec.class);
 

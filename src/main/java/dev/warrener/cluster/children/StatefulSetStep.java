@@ -14,7 +14,9 @@ import dev.warrener.cluster.storage.VolumeExpansionStep;
 import dev.warrener.cluster.teardown.TeardownStep;
 import dev.warrener.cluster.template.TemplateChoice;
 import dev.warrener.cluster.validate.ClusterSettings;
+import dev.warrener.cluster.validate.LastGoodSpec;
 import dev.warrener.cluster.validate.Takeover;
+import dev.warrener.cluster.validate.UntriedSpec;
 import java.util.Optional;
 
 /**
@@ -47,8 +49,12 @@ public record StatefulSetStep(
             return waiting;
         }
         int replicas = ScalingStep.initial(snapshot, template.model());
-        return UsedClaims.markUsed(snapshot, replicas)
-                .and(ChildSync.of(snapshot, template.statefulSet(Optional.empty(), replicas)), waiting);
+        StepResult created = ChildSync.of(snapshot, template.statefulSet(Optional.empty(), replicas));
+        if (!created.refusals().isEmpty() && UntriedSpec.mustBeWithdrawn(snapshot)) {
+            String reason = "the StatefulSet is refused, and the spec is validated again";
+            return StepResult.writeAnnotation(snapshot.cluster(), LastGoodSpec.ANNOTATION, null, reason);
+        }
+        return UsedClaims.markUsed(snapshot, replicas).and(created, waiting);
     }
 
     /**

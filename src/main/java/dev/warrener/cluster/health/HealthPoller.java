@@ -38,6 +38,8 @@ public final class HealthPoller {
 
     private static final Logger LOG = LoggerFactory.getLogger(HealthPoller.class);
 
+    private static final int TICKS_IN_AN_INTERVAL = 20;
+
     private final NodeStatusReader reader;
     private final Scheduler loop;
     private final Consumer<Ref> reconcile;
@@ -76,10 +78,16 @@ public final class HealthPoller {
         List.copyOf(entries.keySet()).forEach(this::cancel);
     }
 
-    /** Up to a fifth more, so that a fleet does not ask all at once. */
+    /**
+     * Up to a fifth more, so that a fleet does not ask all at once. The pause ends on one of a few shared ticks, since
+     * waking for each cluster alone costs more than its poll.
+     */
     private Completable pause(Duration interval) {
-        long millis = interval.toMillis();
-        return Completable.timer(millis + ThreadLocalRandom.current().nextLong(millis / 5 + 1), MILLISECONDS, loop);
+        long tick = Math.max(1, interval.toMillis() / TICKS_IN_AN_INTERVAL);
+        long now = loop.now(MILLISECONDS);
+        long first = Math.floorDiv(now + interval.toMillis(), tick) + 1;
+        long chosen = first + ThreadLocalRandom.current().nextLong(TICKS_IN_AN_INTERVAL / 5);
+        return Completable.timer(chosen * tick - now, MILLISECONDS, loop);
     }
 
     private Completable check(Ref cluster, Entry entry, BrokerState state) {

@@ -19,6 +19,7 @@ public final class PreviousReconciles {
     private String lastFailure = "";
     private int conflicts;
     private boolean begun;
+    private boolean creating;
     private boolean awaitsOnlyReadiness;
 
     /** Returns whether this is the first reconcile. */
@@ -27,6 +28,15 @@ public final class PreviousReconciles {
         begun = true;
         awaitsOnlyReadiness = false;
         return first;
+    }
+
+    /** Whether a new cluster's first reconcile is under way, and has yet to make its last plan. */
+    public boolean isCreating() {
+        return creating;
+    }
+
+    public void setCreating(boolean isCreating) {
+        creating = isCreating;
     }
 
     /** Whether the last reconcile has left nothing to do until a pod is ready, and no other has begun. */

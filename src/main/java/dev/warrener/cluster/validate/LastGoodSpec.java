@@ -22,13 +22,15 @@ import tools.jackson.databind.node.ObjectNode;
  * @param uid of the cluster that it was accepted for, since annotations get copied along with manifests
  * @param intent null if the first release stored this
  * @param imageGeneration the cluster's, when a change of the image was last accepted; 0 if none was
+ * @param untried whether the cluster's first spec was an {@link UntriedSpec}
  */
 public record LastGoodSpec(
         String uid,
         ObjectNode spec,
         ClusterSettings.Defaults defaults,
         @Nullable TemplateIntent intent,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long imageGeneration) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long imageGeneration,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean untried) {
     public static final String ANNOTATION = "warrener.dev/accepted";
 
     public LastGoodSpec {
@@ -38,7 +40,7 @@ public record LastGoodSpec(
     }
 
     public static LastGoodSpec of(String uid, ObjectNode spec, ClusterSettings.Defaults defaults) {
-        return new LastGoodSpec(uid, spec, defaults, null, 0);
+        return new LastGoodSpec(uid, spec, defaults, null, 0, false);
     }
 
     public static Optional<LastGoodSpec> storedOn(KubeObject cluster) {
@@ -54,7 +56,7 @@ public record LastGoodSpec(
     LastGoodSpec with(ObjectNode other) {
         String image = Json.text(other, "/image");
         return new LastGoodSpec(
-                uid, other, image.isEmpty() ? defaults : defaults.withImage(image), intent, imageGeneration);
+                uid, other, image.isEmpty() ? defaults : defaults.withImage(image), intent, imageGeneration, untried);
     }
 
     /** Adds the settings that those pods must keep. "None" is stored too, so that no later edit counts as one. */
@@ -65,7 +67,7 @@ public record LastGoodSpec(
             return this;
         }
         return InheritedSettings.of(statefulSet, Json.text(spec, "/rabbitmq/additionalConfig"))
-                .map(found -> new LastGoodSpec(uid, spec, defaults.with(found), intent, imageGeneration))
+                .map(found -> new LastGoodSpec(uid, spec, defaults.with(found), intent, imageGeneration, untried))
                 .orElse(this);
     }
 
@@ -74,7 +76,11 @@ public record LastGoodSpec(
     }
 
     LastGoodSpec with(TemplateIntent newIntent, long generationOfImage) {
-        return new LastGoodSpec(uid, spec, defaults, newIntent, generationOfImage);
+        return new LastGoodSpec(uid, spec, defaults, newIntent, generationOfImage, untried);
+    }
+
+    LastGoodSpec asUntried() {
+        return new LastGoodSpec(uid, spec, defaults, intent, imageGeneration, true);
     }
 
     /** Throws a {@link JacksonException} if a value does not fit its type. */

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -59,7 +60,10 @@ final class SpecValidator {
         this.settings = settings;
         this.baseline = baseline;
         this.statefulSet = statefulSet;
-        this.lastGood = read(baseline.accepted()).model();
+        // Rendering shows whether a stored spec can be read, which the defaults need not show.
+        boolean isDefault = baseline.source() == Baseline.Source.DEFAULTS;
+        this.lastGood = read(baseline.accepted(), model -> isDefault ? List.of() : podProblems(model))
+                .model();
     }
 
     Optional<ClusterModel> lastGood() {
@@ -75,25 +79,32 @@ final class SpecValidator {
         Checked local = locally(spec);
         List<Refusal> problems = new ArrayList<>(local.problems());
         if (locally(baseline.accepted().spec()).problems().containsAll(problems)) {
-            local.model().ifPresent(model -> problems.addAll(rejections(proposals(model))));
+            local.model().ifPresent(model -> problems.addAll(rejections(proposals(model, true))));
         }
         return problems;
     }
 
     /** Whether the API server accepts the writes that this spec changes. This common case takes few requests. */
     boolean acceptsChanges(ObjectNode spec) {
+        boolean withStatefulSet = !leavesTrialToCreate();
+        Function<ClusterModel, List<Proposal>> proposalsOf = model -> proposals(model, withStatefulSet);
         List<Proposal> changed =
-                new ArrayList<>(locally(spec).model().map(this::proposals).orElse(List.of()));
-        Set<String> unchanged = lastGood.map(this::proposals).orElse(List.of()).stream()
+                new ArrayList<>(locally(spec).model().map(proposalsOf).orElse(List.of()));
+        Set<String> unchanged = lastGood.map(proposalsOf).orElse(List.of()).stream()
                 .map(Proposal::id)
                 .collect(toSet());
         changed.removeIf(proposal -> unchanged.contains(proposal.id()));
         return rejections(changed).isEmpty();
     }
 
+    /** See {@link UntriedSpec}. */
+    boolean leavesTrialToCreate() {
+        return baseline.source() == Baseline.Source.DEFAULTS && UntriedSpec.isAllowed(snapshot);
+    }
+
     private Checked check(ObjectNode spec) {
         LastGoodSpec candidate = baseline.accepted().with(spec);
-        Checked read = read(candidate);
+        Checked read = read(candidate, this::podProblems);
         if (read.model().isEmpty()) {
             return read;
         }
@@ -111,7 +122,12 @@ final class SpecValidator {
         problems.addAll(baseline.unapproved().check(model));
         List<Refusal> missingSizes = ChangeChecks.missingSizes(model, statefulSet, snapshot);
         problems.addAll(missingSizes);
-        if (baseline.source() != Baseline.Source.DEFAULTS && lastGood.isPresent() && missingSizes.isEmpty()) {
+        boolean isComparable =
+                statefulSet.isPresent() || !spec.equals(baseline.accepted().spec());
+        if (baseline.source() != Baseline.Source.DEFAULTS
+                && lastGood.isPresent()
+                && missingSizes.isEmpty()
+                && isComparable) {
             // A StatefulSet that someone has deleted leaves claims and members behind all the same.
             StatefulSetView before = statefulSet.orElseGet(() -> StatefulSetView.ofJson(
                     StatefulSets.of(lastGood.get(), Optional.empty()).body()));
@@ -140,7 +156,7 @@ final class SpecValidator {
         return changed || (statefulSet.isEmpty() && isRelease);
     }
 
-    private Checked read(LastGoodSpec candidate) {
+    private Checked read(LastGoodSpec candidate, Function<ClusterModel, List<Refusal>> problemsOf) {
         KubeObject cluster = snapshot.cluster();
         ModelCache models = snapshot.memory().models();
         List<?> source =
@@ -148,7 +164,7 @@ final class SpecValidator {
         try {
             Optional<ClusterModel> known = models.find(source, cluster.meta());
             if (known.isPresent()) {
-                return checked(known.get());
+                return new Checked(known, problemsOf.apply(known.get()));
             }
             ClusterSpec spec = candidate.bind();
             List<Refusal> pastLimits = SpecChecks.limits(spec);
@@ -157,7 +173,7 @@ final class SpecValidator {
             }
             ClusterModel model = ClusterModel.of(cluster, spec, candidate.inherited());
             models.keep(source, model, JsonSize.weightOf(Json.bytes(candidate.spec())));
-            return checked(model);
+            return new Checked(Optional.of(model), problemsOf.apply(model));
         } catch (JacksonException e) {
             return unreadable(SpecChecks.invalid(
                     pathOf(e),
@@ -170,14 +186,16 @@ final class SpecValidator {
         }
     }
 
-    private Checked checked(ClusterModel model) {
-        return new Checked(Optional.of(model), POD_PROBLEMS.apply(model, settings));
+    private List<Refusal> podProblems(ClusterModel model) {
+        return POD_PROBLEMS.apply(model, settings);
     }
 
-    private List<Proposal> proposals(ClusterModel model) {
+    private List<Proposal> proposals(ClusterModel model, boolean withStatefulSet) {
         List<Proposal> proposals = new ArrayList<>();
-        Desired rendered = StatefulSets.of(model, statefulSet.map(StatefulSetView::tree));
-        List<Desired> children = new ArrayList<>(List.of(Services.headless(model), Services.client(model), rendered));
+        List<Desired> children = new ArrayList<>(List.of(Services.headless(model), Services.client(model)));
+        if (withStatefulSet) {
+            children.add(StatefulSets.of(model, statefulSet.map(StatefulSetView::tree)));
+        }
         Services.internal(model).ifPresent(children::add);
         if (model.spec().networkPolicy().enabled() && ExposureChecks.mayReadPolicy(snapshot)) {
             children.add(NetworkPolicies.of(model, settings.operatorNamespace()));
@@ -208,7 +226,7 @@ final class SpecValidator {
                 .filter(annotation -> !annotation.getKey().equals(LastGoodSpec.ANNOTATION))
                 .mapToInt(annotation -> annotation.getValue().getBytes(UTF_8).length)
                 .sum();
-        return others + AnnotationCodec.pack(candidate).length() <= MOST_ANNOTATION_BYTES;
+        return AnnotationCodec.fitsPacked(candidate, MOST_ANNOTATION_BYTES - others);
     }
 
     private static Checked unreadable(Refusal problem) {

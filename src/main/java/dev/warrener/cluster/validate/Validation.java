@@ -182,7 +182,8 @@ public record Validation(KubeObject cluster, ObjectNode wanted, Baseline baselin
                 .map(found -> new TemplateIntent(found.id(), found.switches(), isPartial(found, refusals)));
         Optional<String> image = checked.model().map(ClusterModel::brokerImage);
         boolean changesImage = !isNew && !image.equals(validator.lastGood().map(ClusterModel::brokerImage));
-        LastGoodSpec next = baseline.accepted().with(selection.spec());
+        LastGoodSpec selected = baseline.accepted().with(selection.spec());
+        LastGoodSpec next = validator.leavesTrialToCreate() ? selected.asUntried() : selected;
         long imageGeneration = changesImage ? cluster.meta().generation() : next.imageGeneration();
         Optional<LastGoodSpec> toStore = intent.map(found -> next.with(found, imageGeneration))
                 .filter(accepted -> (canRunPods || !isNew) && !baseline.stored().equals(Optional.of(accepted)));

@@ -46,16 +46,15 @@ public final class Desired {
         ObjectNode body = Canonical.pruned(object);
         body.put("apiVersion", kind.apiVersion()).put("kind", kind.name()).remove("status");
         ObjectNode plain = Canonical.withPlainQuantities(body);
-        String digest = Json.digest(plain);
-
-        String hash = digest;
+        // Claim templates cannot change, and are sent back as the server has them.
+        JsonNode claimTemplates =
+                plain.path("spec") instanceof ObjectNode spec ? spec.remove("volumeClaimTemplates") : null;
+        String hash = Json.digest(plain);
+        String digest = claimTemplates == null ? hash : hash + Json.digest(claimTemplates);
         if (kind.equals(Kind.SECRET)) {
             // A published hash of a Secret's values would let a weak password be guessed offline.
             hash = Json.digest(
                     plain.set("data", Json.trees(new TreeSet<>(body.path("data").propertyNames()))));
-        } else if (plain.path("spec") instanceof ObjectNode spec && spec.remove("volumeClaimTemplates") != null) {
-            // Claim templates cannot change, and are sent back as the server has them.
-            hash = Json.digest(plain);
         }
         body.withObject("/metadata/annotations").put(HASH, hash);
         return new Desired(kind.refOf(body), body, digest);

@@ -183,7 +183,9 @@ public record Writer(Informers informers, Fence fence, MeterRegistry metrics, bo
     }
 
     private Single<KubeObject> send(Kind kind, Request request) {
-        return fenced(kind, request.with("fieldManager", ManagedFields.MANAGER)).map(response -> {
+        // By default the server parses each body a second time, for warnings that nobody here reads.
+        Request unwarned = request.with("fieldManager", ManagedFields.MANAGER).with("fieldValidation", "Ignore");
+        return fenced(kind, unwarned).map(response -> {
             cachesToUpdate(kind).forEach(cache -> cache.wrote(response));
             return response.as(kind);
         });

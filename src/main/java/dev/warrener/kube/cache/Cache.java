@@ -1,14 +1,18 @@
 package dev.warrener.kube.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SetAside;
+import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.Received;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.Reservation;
+import io.reactivex.rxjava3.core.Completable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +51,7 @@ public final class Cache {
     private final Set<String> deletedByUs = new HashSet<>();
     private final List<Consumer<Change>> listeners = new ArrayList<>();
     private final Evictions evictions;
+    private Predicate<KubeObject> isWanted = object -> true;
 
     Cache(Selection selection, Consumer<ObjectNode> trim, MemoryBudget budget) {
         this.selection = selection;
@@ -90,6 +96,23 @@ public final class Cache {
         return key -> List.copyOf(index.getOrDefault(key, Set.of()));
     }
 
+    /** Leaves out what fails the test when it arrives. When the test changes, call {@link #remove} or {@link #reload}. */
+    public void keepOnly(Predicate<KubeObject> test) {
+        isWanted = test;
+    }
+
+    /** Lists the selection's objects that have those labels too, to bring back what was left out. */
+    public Completable reload(ApiClient api, String namespace, String labels) {
+        return Completable.defer(() -> {
+            Feed.Reload listing = requireNonNull(feedOf(namespace)).reload();
+            String selector = selection.labels().isEmpty() ? labels : selection.labels() + "," + labels;
+            return api.pages(selection.request(namespace).with("labelSelector", selector), kind, listing::item)
+                    .doOnSuccess(listing::end)
+                    .ignoreElement()
+                    .doFinally(listing::close);
+        });
+    }
+
     /** Whether objects of the namespace have been dropped for lack of memory. */
     public boolean isIncomplete(String namespace) {
         return evictions.isIncomplete(namespace);
@@ -111,7 +134,7 @@ public final class Cache {
 
     /** Takes in the response to a write, but only if the watch selects the object and so will report its end. */
     public void wrote(Received response) {
-        Feed feed = feeds.getOrDefault(response.ref(kind).namespace(), feeds.get(""));
+        Feed feed = feedOf(response.ref(kind).namespace());
         if (feed != null && selection.selects(response.json())) {
             feed.wrote(new Received(response.json().deepCopy(), response.excess()));
         }
@@ -130,6 +153,10 @@ public final class Cache {
     /** Replaces whatever is cached under that name. */
     void put(Received received) {
         KubeObject object = read(received);
+        if (!isWanted.test(object)) {
+            remove(object.ref());
+            return;
+        }
         if (object.setAside().isEmpty() && staysAside(object)) {
             evictions.setAside(object.ref().namespace());
             object = object.setAside(SetAside.OVER_SHARE);
@@ -137,10 +164,14 @@ public final class Cache {
         replace(object.ref(), deletedByUs.contains(object.meta().uid()) ? object.asDeleting() : object);
     }
 
-    void remove(Ref ref) {
+    public void remove(Ref ref) {
         if (entries.containsKey(ref)) {
             replace(ref, null);
         }
+    }
+
+    private @Nullable Feed feedOf(String namespace) {
+        return feeds.getOrDefault(namespace, feeds.get(""));
     }
 
     private KubeObject read(Received received) {

@@ -2,6 +2,8 @@ package dev.warrener.kube.cache;
 
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import dev.warrener.kube.cache.Sink.Listing;
+import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Received;
 import java.util.HashSet;
 import java.util.Optional;
@@ -23,6 +25,8 @@ final class Feed implements Sink {
     private @Nullable FullList listing;
     private @Nullable Refill refill;
 
+    private final Set<Reload> reloads = new HashSet<>();
+
     Feed(Cache cache, String namespace) {
         this.cache = cache;
         this.namespace = namespace;
@@ -38,6 +42,7 @@ final class Feed implements Sink {
     @Override
     public Listing list() {
         refill = null;
+        reloads.clear();
         listing = new FullList();
         return listing;
     }
@@ -46,6 +51,15 @@ final class Feed implements Sink {
     public Optional<Listing> refill() {
         refill = cache.evictions().toRefill(this::covers).map(Refill::new).orElse(null);
         return Optional.ofNullable(refill);
+    }
+
+    /** A list of a few objects, to run beside the watch. */
+    Reload reload() {
+        Reload reload = new Reload();
+        if (listing == null) {
+            reloads.add(reload);
+        }
+        return reload;
     }
 
     @Override
@@ -62,6 +76,7 @@ final class Feed implements Sink {
 
     private void watched(Received object) {
         version = object.version();
+        reloads.forEach(reload -> reload.watchedMeanwhile.add(object.ref(cache.kind())));
         if (refill != null) {
             refill.watched(object.ref(cache.kind()));
         }
@@ -133,6 +148,29 @@ final class Feed implements Sink {
             cleared.run();
             unconfirmed.forEach(cache::remove);
             writtenMeanwhile.forEach(ref -> removeUnlessNewer(ref, listVersion));
+        }
+    }
+
+    /** It fails if it overlaps a full list, since no watch then says which of its objects have gone. */
+    final class Reload implements Listing {
+        private final Set<Ref> watchedMeanwhile = new HashSet<>();
+
+        @Override
+        public void item(Received object) {
+            if (reloads.contains(this) && !watchedMeanwhile.contains(object.ref(cache.kind()))) {
+                putRead(object, false);
+            }
+        }
+
+        @Override
+        public void end(long listVersion) {
+            if (!reloads.contains(this)) {
+                throw ApiException.stale("the " + cache.kind().plural() + " are being listed");
+            }
+        }
+
+        void close() {
+            reloads.remove(this);
         }
     }
 

@@ -11,7 +11,6 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.WebSocket;
-import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.ObservableEmitter;
@@ -45,7 +44,7 @@ public record ApiConnection(HttpClient http, String server, Scheduler loop) {
     public static ApiConnection of(Config config, Vertx vertx, Scheduler loop) {
         // fabric8's own retries repeat POSTs and ignore Retry-After: retrying is left to the callers.
         config.setRequestRetryBackoffLimit(0);
-        HttpClient http = new Vertx5HttpClientFactory(vertx).newBuilder(config).build();
+        HttpClient http = new NativeTlsFactory(vertx).newBuilder(config).build();
         return new ApiConnection(http, config.getMasterUrl().replaceAll("/$", ""), loop);
     }
 

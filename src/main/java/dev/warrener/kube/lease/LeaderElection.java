@@ -60,6 +60,7 @@ public final class LeaderElection implements Fence {
     private volatile long renewedAt;
     private volatile boolean leading;
     private String lastLogged = "";
+    private final ObjectNode annotations = Json.object();
 
     public LeaderElection(ApiClient api, Scheduler loop, Ref lease, String identity, Timing timing) {
         this.api = api;
@@ -67,6 +68,11 @@ public final class LeaderElection implements Fence {
         this.lease = lease;
         this.identity = identity;
         this.timing = timing;
+    }
+
+    /** Has the Lease carry that annotation while this process holds it. Call it before {@link #campaign}. */
+    public void annotate(String key, String value) {
+        annotations.put(key, value);
     }
 
     /** Completes when this process has become the leader. */
@@ -170,6 +176,7 @@ public final class LeaderElection implements Fence {
         }
         spec.put("holderIdentity", identity).put("renewTime", now);
         spec.put("leaseDurationSeconds", timing.leaseDuration().toSeconds());
+        current.withObject("/metadata/annotations").setAll(annotations);
         long sentAt = System.nanoTime();
         Single<ObjectNode> write = current.path("metadata").has("resourceVersion")
                 ? send("PUT", lease.path(), current)

@@ -49,7 +49,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** What the steps of one reconcile share: its broker and its limits. It also turns a step's failure into a status. */
 public final class ReconcileContext {
     private static final Logger LOG = LoggerFactory.getLogger(ReconcileContext.class);
-    private static final int AT_ONCE = 4;
+    private static final int AT_ONCE = 8;
     private static final int MOST_WRITES = 400;
     private static final Duration MOST_TIME = Duration.ofSeconds(5);
 

@@ -30,7 +30,7 @@ class ForgedAnnotationTest {
     @Test
     void aForgedLastGoodSpecGetsNoStatefulSetWritten() {
         LastGoodSpec forged = new LastGoodSpec(
-                Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new TemplateIntent("", List.of(), false), 0);
+                Fixtures.UID, PRIVILEGED, Fixtures.DEFAULTS, new TemplateIntent("", List.of(), false), 0, false);
         KubeObject cluster = annotated(LastGoodSpec.ANNOTATION, forged, PRIVILEGED);
 
         assertThat(written(cluster, Privilege.HOST_PID)).contains(Kind.STATEFUL_SET);

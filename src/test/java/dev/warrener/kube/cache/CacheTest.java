@@ -2,12 +2,14 @@ package dev.warrener.kube.cache;
 
 import static dev.warrener.testing.Manifests.parseOne;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.SetAside;
+import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Received;
 import dev.warrener.limit.MemoryBudget;
 import java.util.ArrayList;
@@ -224,6 +226,37 @@ class CacheTest {
 
         assertThat(cache.isIncomplete("ns")).isFalse();
         assertThat(cache.all()).singleElement().matches(pod -> pod.setAside().isEmpty());
+    }
+
+    @Test
+    void aReloadBringsBackWhatWasLeftOutButNotWhatHasGoneMeanwhile() {
+        cache.keepOnly(pod -> false);
+        watch(named("stays", 1, 0));
+        watch(named("goes", 2, 0));
+        assertThat(cache.all()).isEmpty();
+
+        cache.keepOnly(pod -> true);
+        Feed.Reload reload = sink.reload();
+        watchDeletion(named("goes", 3, 0));
+        reload.item(Received.whole(named("stays", 1, 0)));
+        reload.item(Received.whole(named("goes", 2, 0)));
+        reload.end(2);
+
+        assertThat(cache.all()).extracting(KubeObject::name).containsExactly("stays");
+    }
+
+    @Test
+    void aReloadThatOverlapsAFullListCountsForNothing() {
+        Feed.Reload before = sink.reload();
+        Sink.Listing full = sink.list();
+        Feed.Reload during = sink.reload();
+        full.end(5);
+
+        for (Feed.Reload reload : List.of(before, during)) {
+            reload.item(Received.whole(pod("a", 1)));
+            assertThatThrownBy(() -> reload.end(1)).isInstanceOf(ApiException.class);
+        }
+        assertThat(cache.all()).isEmpty();
     }
 
     private static void trim(ObjectNode pod) {
