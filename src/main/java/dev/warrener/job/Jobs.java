@@ -34,8 +34,15 @@ public record Jobs(List<KubeObject> jobs, List<KubeObject> pods) {
         return state(Json.text(wanted, "/metadata/name"));
     }
 
+    /** The Job of exactly that name, unless it is being deleted. */
+    public Optional<KubeObject> named(String name) {
+        return jobs.stream()
+                .filter(job -> job.name().equals(name) && !job.meta().deleting())
+                .findFirst();
+    }
+
     /** Those that are not being deleted, and whose names start so. */
-    public List<KubeObject> named(String prefix) {
+    public List<KubeObject> startingWith(String prefix) {
         return jobs.stream()
                 .filter(job -> job.name().startsWith(prefix) && !job.meta().deleting())
                 .toList();

@@ -51,7 +51,7 @@ record Plans(BackupView view) {
     }
 
     List<Command> delete(Predicate<KubeObject> isUnwanted) {
-        return view.jobs().named("").stream()
+        return view.jobs().startingWith("").stream()
                 .filter(isUnwanted)
                 .<Command>map(BackupPlan.DeleteJob::new)
                 .toList();

@@ -200,9 +200,7 @@ public record CopyStep(Snapshot snapshot) {
     }
 
     private static StepResult deleteJob(MoveState state, int ordinal, String reason) {
-        Stream<KubeObject> job = state.jobs().jobs().named(state.jobPrefix()).stream()
-                .filter(found -> found.name().equals(state.jobName(ordinal)));
-        return state.jobs().delete(job, reason);
+        return state.jobs().delete(state.jobs().jobs().named(state.jobName(ordinal)).stream(), reason);
     }
 
     /** The kubelet gives a deleted pod one of these phases when all of its containers have ended. */

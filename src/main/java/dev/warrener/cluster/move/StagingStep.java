@@ -122,8 +122,8 @@ public record StagingStep(RunningCluster cluster) {
                 .filter(move -> move.staging().isPresent() && move.checkedAt().isEmpty())
                 .map(move -> state.jobName(move.ordinal()))
                 .collect(toSet());
-        Stream<KubeObject> jobs =
-                state.jobs().jobs().named(state.jobPrefix()).stream().filter(job -> !checking.contains(job.name()));
+        Stream<KubeObject> jobs = state.jobs().jobs().startingWith(state.jobPrefix()).stream()
+                .filter(job -> !checking.contains(job.name()));
         Set<KubeObject> wanted =
                 moves.stream().flatMap(move -> move.staging().stream()).collect(toSet());
         Stream<KubeObject> claims = state.claims().stream()

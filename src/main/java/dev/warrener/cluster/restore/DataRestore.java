@@ -92,7 +92,9 @@ record DataRestore(RestoreJobs jobs, Manifest manifest, JobState fetched) {
                         .filter(failure -> failure.reason().equals("BackupNotFound"))
                         .isPresent())) {
             return jobs.sync()
-                    .delete(jobs.sync().jobs().named(RestoreJobs.prefix(snapshot)).stream(), "its backup has gone");
+                    .delete(
+                            jobs.sync().jobs().startingWith(RestoreJobs.prefix(snapshot)).stream(),
+                            "its backup has gone");
         }
         String doing = "Filling the volumes from backup %s: %d of %d nodes are done"
                 .formatted(manifest.id(), filled, manifest.nodes());

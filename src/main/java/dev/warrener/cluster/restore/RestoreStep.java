@@ -138,6 +138,7 @@ public record RestoreStep(Snapshot snapshot, ClusterSettings settings, Validated
     private StepResult deleteJobs(String reason) {
         return StepResult.from(
                 snapshot.jobs(),
-                jobs -> new JobSync(snapshot, jobs).delete(jobs.named(RestoreJobs.prefix(snapshot)).stream(), reason));
+                jobs -> new JobSync(snapshot, jobs)
+                        .delete(jobs.startingWith(RestoreJobs.prefix(snapshot)).stream(), reason));
     }
 }
