@@ -20,8 +20,8 @@ class PureStepsTest {
             Set.of("Backend", "HealthPoller", "NodeReset", "NodeStatusReader", "PlanLoop", "PodBrokers", "TaskRunner");
 
     /** The reconciler and the tasks fill these in, and steps only read them. */
-    private static final Set<String> STATE =
-            Set.of("BrokerState", "DryRunResults", "LookupResults", "PreviousReconciles");
+    private static final Set<String> STATE = Set.of(
+            "BrokerState", "DryRunResults", "LookupResults", "PlacementHistory", "PollHistory", "PreviousReconciles");
 
     /** The methods of the state that change it and yet return a value. */
     private static final Set<String> CHANGE_AND_ANSWER = Set.of("began", "conflicted", "failedWith", "setResult");

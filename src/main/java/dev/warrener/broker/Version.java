@@ -39,6 +39,16 @@ public record Version(int major, int minor, int patch) implements Comparable<Ver
         return colon < 0 ? Optional.empty() : parse(lastPart.substring(colon + 1));
     }
 
+    /** The first release of its series. */
+    public Version series() {
+        return new Version(major, minor, 0);
+    }
+
+    /** Its series as people write it, such as {@code 4.1}. */
+    public String seriesName() {
+        return major + "." + minor;
+    }
+
     /** Whether it is of a later series than any whose internals the scripts in this package were written for. */
     public boolean isUnknown() {
         return isAtLeast(FIRST_UNKNOWN);

@@ -3,6 +3,7 @@ package dev.warrener.cli;
 import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cluster.ReconcileHistory;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -71,7 +72,7 @@ record EventLog(List<Entry> entries) {
     /** A sentence about the last time that the operator left the cluster to an upstream one. */
     Optional<String> lastStandingAside() {
         return entries.stream()
-                .filter(entry -> entry.reason().equals("UpstreamRunning"))
+                .filter(entry -> entry.reason().equals(StatusReasons.UPSTREAM_RUNNING))
                 .reduce((earlier, later) -> later)
                 .map(entry -> "At %s the operator left it alone: %s".formatted(entry.at(), entry.message()));
     }

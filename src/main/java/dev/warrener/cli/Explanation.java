@@ -11,6 +11,7 @@ import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.observe.StoredStatus;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import java.util.ArrayList;
@@ -89,10 +90,12 @@ record Explanation(
     /** A rolling restart is among what the cluster waits for, unless a pause or an error has taken that place. */
     static boolean waitsForRestart(KubeObject cluster) {
         ClusterStatus status = StoredStatus.of(cluster).value();
-        boolean isRolling =
-                ConditionType.RestartPending.in(status).map(Condition::reason).equals(Optional.of("RollingRestart"));
+        boolean isRolling = ConditionType.RestartPending.in(status)
+                .map(Condition::reason)
+                .equals(Optional.of(StatusReasons.ROLLING_RESTART));
         Optional<Condition> reconciling = ConditionType.Reconciling.in(status)
-                .filter(found -> !"Paused".equals(found.reason()) && !"Retrying".equals(found.reason()));
+                .filter(found ->
+                        !StatusReasons.PAUSED.equals(found.reason()) && !StatusReasons.RETRYING.equals(found.reason()));
         return isRolling && messageOf(reconciling).isPresent();
     }
 
@@ -129,9 +132,9 @@ record Explanation(
         String stall = status.refusals().isEmpty() ? "needs a person (" + reason + ")" : "has a change that is refused";
         return switch (reason) {
             case "Ready" -> "is ready";
-            case "ScaledToZero" -> "is stopped, as its spec asks";
-            case "Paused" -> "is paused";
-            case "Error" -> "cannot be reconciled, and is being tried again";
+            case StatusReasons.SCALED_TO_ZERO -> "is stopped, as its spec asks";
+            case StatusReasons.PAUSED -> "is paused";
+            case StatusReasons.ERROR -> "cannot be reconciled, and is being tried again";
             default ->
                 ConditionType.Stalled.in(status, Status.True).isPresent() ? stall : "is not ready (" + reason + ")";
         };

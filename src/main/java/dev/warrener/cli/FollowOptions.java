@@ -2,6 +2,7 @@ package dev.warrener.cli;
 
 import dev.warrener.api.Condition;
 import dev.warrener.cli.forecast.Redaction;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.Conditions;
 import java.io.PrintWriter;
@@ -27,7 +28,7 @@ final class FollowOptions {
 
     record Progress(Outcome outcome, String text) {}
 
-    private static final Set<String> HELD = Set.of("RolloutPaused", "RestartHeld");
+    private static final Set<String> HELD = Set.of(StatusReasons.ROLLOUT_PAUSED, StatusReasons.RESTART_HELD);
     private static final Duration POLL = Duration.ofSeconds(1);
 
     /** A label or an annotation that has just ended a hold changes no generation, so the status may be from before it. */
@@ -85,7 +86,7 @@ final class FollowOptions {
                 + ready.map(Condition::message)
                         .map(message -> ": " + Redaction.message(message))
                         .orElse("");
-        if (Conditions.has(status, "Stalled", Condition.Status.True) || reason.equals("Paused")) {
+        if (Conditions.has(status, "Stalled", Condition.Status.True) || reason.equals(StatusReasons.PAUSED)) {
             return new Progress(Outcome.STUCK, text);
         }
         Optional<Condition> held = Conditions.in(status, "RestartPending")

@@ -5,6 +5,7 @@ import dev.warrener.cluster.health.HealthPoller;
 import dev.warrener.cluster.observe.ClusterMemory;
 import dev.warrener.cluster.observe.PreviousReconciles;
 import dev.warrener.cluster.rollout.RolloutState;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.task.PodBrokers;
 import dev.warrener.cluster.task.TaskRunner;
 import dev.warrener.cluster.validate.ClusterSettings;
@@ -99,7 +100,8 @@ public final class ClusterController implements Controller {
     @Override
     public void standAside(String why) {
         Flowable.fromIterable(caches.clusters())
-                .concatMapCompletable(cluster -> events.record(cluster, Events.Notice.warning("UpstreamRunning", why)))
+                .concatMapCompletable(
+                        cluster -> events.record(cluster, Events.Notice.warning(StatusReasons.UPSTREAM_RUNNING, why)))
                 .subscribe();
     }
 
@@ -114,7 +116,7 @@ public final class ClusterController implements Controller {
                 pipeline.submit(cluster.ref(), trigger(cluster.ref(), "changed operators"), Urgency.SWEEP);
             }
             if (changesHands && why != null) {
-                notices.add(events.record(cluster, Events.Notice.warning("UpstreamRunning", why)));
+                notices.add(events.record(cluster, Events.Notice.warning(StatusReasons.UPSTREAM_RUNNING, why)));
             }
         }
         // Events reports its own failures, and passes none on.
@@ -142,7 +144,7 @@ public final class ClusterController implements Controller {
                 settings,
                 cluster.meta().uid(),
                 state.history(),
-                state.memory().brokers().statuses());
+                state.memory().brokers().polls().statuses());
     }
 
     /** Empty if what is kept belongs to an earlier cluster of the same name. */

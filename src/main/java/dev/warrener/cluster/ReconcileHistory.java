@@ -3,6 +3,7 @@ package dev.warrener.cluster;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.cluster.step.Action;
+import dev.warrener.limit.Excerpt;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,9 +37,9 @@ public final class ReconcileHistory {
                 lastRestart = Optional.of(new Restart(at, action.target().name(), action.reason()));
             }
         }
-        String cause = shortened(triggers);
+        String cause = Excerpt.of(triggers, LONGEST_TEXT);
         int earlier = actions.isEmpty() ? removeLike(cause, failed) : 0;
-        entries.add(new Entry(at, earlier + 1, cause, shortened(describe(actions)), failed));
+        entries.add(new Entry(at, earlier + 1, cause, Excerpt.of(describe(actions), LONGEST_TEXT), failed));
         if (entries.size() > MOST_ENTRIES) {
             entries.remove(0);
         }
@@ -69,9 +70,5 @@ public final class ReconcileHistory {
                 .sorted(Comparator.comparing(action -> action instanceof Action.PatchMetadata))
                 .map(action -> action.target().label() + " (" + action.reason() + ")")
                 .collect(joining(", "));
-    }
-
-    private static String shortened(String text) {
-        return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT - 3) + "...";
     }
 }

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.warrener.api.Condition;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.api.cluster.OperationStatus;
+import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.status.Operations;
 import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.validate.SpecChanges;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.KubeObject;
@@ -94,14 +96,14 @@ final class ReconcileLog {
             if (known) {
                 continue;
             }
-            if (condition.type().equals("Ready")) {
+            if (ConditionType.Ready.is(condition)) {
                 LOG.info("{}: Ready={} ({}) {}", name, condition.status(), reason, message);
-            } else if (condition.type().equals("ReconcileSuccess") && condition.status() == Condition.Status.False) {
+            } else if (ConditionType.ReconcileSuccess.is(condition) && condition.status() == Condition.Status.False) {
                 notices.add(Notice.warning(reason, message));
-            } else if (condition.type().equals("NoWarnings") && condition.status() == Condition.Status.False) {
+            } else if (ConditionType.NoWarnings.is(condition) && condition.status() == Condition.Status.False) {
                 notices.add(Notice.warning(
                         reason.equals("reconciliation paused") ? "PausedReconciliation" : reason, message));
-            } else if (condition.type().equals("AllReplicasReady") && reason.equals("ScaledToZero")) {
+            } else if (ConditionType.AllReplicasReady.is(condition) && reason.equals(StatusReasons.SCALED_TO_ZERO)) {
                 notices.add(Notice.normal("ScaleDownToZero", "All nodes are stopped; their claims are kept"));
             }
         }

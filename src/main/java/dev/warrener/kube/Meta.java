@@ -38,6 +38,11 @@ public record Meta(
 
     private static final String PARSED_AND_KEPT = "warrener.dev/declared";
 
+    /** The start of a UID. Its length must not change, since it is in stored names and in what users type. */
+    public static String shortUid(String uid) {
+        return uid.substring(0, Math.min(uid.length(), 8));
+    }
+
     static Meta of(JsonNode metadata) {
         JsonNode managedFields = metadata.path("managedFields");
         Stream<JsonNode> finalizers = metadata.path("finalizers").valueStream();

@@ -33,7 +33,7 @@ class BrokerStateBudgetTest {
 
         assertThat(woken).map(Ref::namespace).containsExactly("loud");
         assertThat(verbose.entries()).isZero();
-        assertThat(verbose.statuses().orElseThrow().isClean()).isFalse();
+        assertThat(verbose.polls().statuses().orElseThrow().isClean()).isFalse();
         assertThat(modest.entries()).isEqualTo(100);
         kept.release(Kind.RABBITMQ_CLUSTER.ref("shop", "mq"));
         assertThat(budget.workBytes()).isZero();

@@ -5,6 +5,7 @@ import dev.warrener.api.backup.BackupSpec;
 import dev.warrener.api.backup.BackupStatus.Phase;
 import dev.warrener.api.cluster.RestoreStatus;
 import dev.warrener.backup.plan.Resources.Standing;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.job.JobFailure;
 import dev.warrener.kube.Json;
 import dev.warrener.runtime.Conditions;
@@ -44,7 +45,7 @@ record Preconditions(BackupView view, Plans plans) {
             return Optional.of(plans.fail(new JobFailure("VolumesNotReadable", impossible.get())));
         }
         if (Conditions.in(view.cluster().get().status(), "NoWarnings")
-                .filter(warning -> "DataLost".equals(warning.reason()))
+                .filter(warning -> StatusReasons.DATA_LOST.equals(warning.reason()))
                 .isPresent()) {
             String message =
                     "The cluster has lost its data, and a backup of it would become the latest. Restore it, or accept the loss";

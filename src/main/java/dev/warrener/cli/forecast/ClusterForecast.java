@@ -26,9 +26,10 @@ import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.validate.InterNodeChecks;
-import dev.warrener.cluster.validate.UpgradeGate;
+import dev.warrener.cluster.validate.StartedVersion;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -67,7 +68,8 @@ final class ClusterForecast {
     }
 
     Forecast forecast(Effect effect, List<FieldChange> fields, List<String> notes) {
-        boolean paused = withReason(ConditionType.Reconciling, "Paused").isPresent();
+        boolean paused =
+                withReason(ConditionType.Reconciling, StatusReasons.PAUSED).isPresent();
         Stream<Ref> children = backend.actions.keySet().stream().filter(ref -> !ref.equals(cluster));
         return new Forecast(
                 cluster.kind().name(),
@@ -180,11 +182,11 @@ final class ClusterForecast {
         List<String> notes = new ArrayList<>();
         backend.assumedSecrets.forEach(name ->
                 notes.add("Secret " + name + " is not in the input, and is taken to exist with the right keys"));
-        Optional<Version> started = UpgradeGate.newestStarted(end.snapshot());
+        Optional<Version> started = StartedVersion.newestSeries(end.snapshot());
         boolean upgrades = overlay.whole(names.statefulSet())
                 .flatMap(statefulSet ->
                         Version.ofImage(StatefulSetView.ofJson(statefulSet).brokerImage()))
-                .filter(target -> started.filter(from -> !UpgradeGate.name(from).equals(UpgradeGate.name(target)))
+                .filter(target -> started.filter(from -> !from.series().equals(target.series()))
                         .isPresent())
                 .isPresent();
         if (upgrades && operator.brokers().isEmpty()) {

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Keeps every child but the StatefulSet as it is rendered.
+ * Keeps the children as they are rendered, but for the StatefulSet and those of {@link ExposureStep}.
  *
  * @param servesClients false while a restore holds the client Service back
  */

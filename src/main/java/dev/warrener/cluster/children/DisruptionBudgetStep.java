@@ -51,7 +51,7 @@ final class DisruptionBudgetStep {
     }
 
     private static int allowedEvictions(Snapshot snapshot, ClusterModel model, Pods pods) {
-        Optional<NodeStatuses> statuses = snapshot.brokers().statuses();
+        Optional<NodeStatuses> statuses = snapshot.brokers().polls().statuses();
         boolean anyEmpty = statuses.flatMap(found -> found.logs().found()).stream()
                 .flatMap(Placement::logs)
                 .flatMap(log -> log.replicas().stream())

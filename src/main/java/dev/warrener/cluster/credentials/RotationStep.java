@@ -6,6 +6,7 @@ import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.BrokerSecrets;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.SecretData;
@@ -56,7 +57,8 @@ public final class RotationStep {
                 cluster.pods().ownedAndReady().stream().findFirst().map(via -> new SetUser(via, user, hash));
         String failure = task.map(set -> set.failureSuffix(cluster.snapshot())).orElse("");
         StepResult waiting = StepResult.waitFor(
-                "RotatingCredentials", "Passing the default user's new credentials to the brokers" + failure);
+                StatusReasons.ROTATING_CREDENTIALS,
+                "Passing the default user's new credentials to the brokers" + failure);
         if (task.isEmpty()) {
             return waiting;
         }

@@ -6,9 +6,9 @@ import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
-import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import java.util.Collections;
 import java.util.List;
@@ -21,17 +21,19 @@ final class DataLoss {
         if (statuses.dataId().isEmpty()) {
             return StepResult.NONE;
         }
-        DataId present = new DataId(cluster.object().meta().uid(), statuses.dataId(), claimUids(cluster));
+        List<String> claimUids =
+                DataId.claimUidsOf(cluster.snapshot(), cluster.pods().wanted());
+        DataId present = new DataId(cluster.object().meta().uid(), statuses.dataId(), claimUids);
         boolean lost = DataId.storedOn(cluster.object())
                 .filter(former -> isLost(former, present, cluster.pods()))
                 .isPresent();
-        if (!lost || cluster.snapshot().brokers().wasImported(statuses.dataId())) {
+        if (!lost || cluster.snapshot().brokers().polls().wasImported(statuses.dataId())) {
             return StepResult.annotate(Annotations.DATA_ID, present.text(), "the brokers hold this data");
         }
         String message =
                 "The cluster has come back with none of its former data: its queues, messages and users are gone."
                         + " Restore its volumes, or accept the loss by removing the annotation " + Annotations.DATA_ID;
-        return StepResult.of(new Effect.Warn(new StatusReason("DataLost", message), true));
+        return StepResult.of(new Effect.Warn(new StatusReason(StatusReasons.DATA_LOST, message), true));
     }
 
     /**
@@ -45,14 +47,5 @@ final class DataLoss {
         return otherId
                 ? otherClaims || allEmpty
                 : otherClaims && allEmpty && !former.claimUids().isEmpty();
-    }
-
-    private static List<String> claimUids(RunningCluster cluster) {
-        return cluster.snapshot().claimsFrom(ClaimTemplates.DATA).stream()
-                .filter(claim ->
-                        cluster.snapshot().ordinalOf(claim) < cluster.pods().wanted())
-                .map(claim -> claim.meta().uid())
-                .sorted()
-                .toList();
     }
 }

@@ -92,7 +92,7 @@ public final class HealthPoller {
 
     private Completable check(Ref cluster, Entry entry, BrokerState state) {
         ReadNodeStatuses task = entry.poll.task();
-        NodeStatuses last = state.statuses().orElseThrow();
+        NodeStatuses last = state.polls().statuses().orElseThrow();
         BrokerPod via =
                 task.pods().get(Math.floorMod(entry.checks++, task.pods().size()));
         boolean recent = last.at()
@@ -100,7 +100,7 @@ public final class HealthPoller {
                 .isAfter(reader.brokers().now());
         // One lost call is not reported. A broker that hangs is reported at once, since a full poll takes a minute.
         Maybe<Boolean> reportHang = Maybe.fromRunnable(() -> {
-            state.markStale();
+            state.polls().markStale();
             reconcile.accept(cluster);
         });
         return reader.confirms(via, task, last)

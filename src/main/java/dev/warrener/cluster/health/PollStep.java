@@ -60,10 +60,11 @@ public record PollStep(RunningCluster cluster, StepResult others, ManagementAcce
                 .findFirst();
         boolean mayAsk = !cluster.polled().isEmpty() && stoppedBy.isEmpty();
         boolean lacksAnswer =
-                cluster.statuses().isEmpty() && !snapshot.brokers().isStale();
+                cluster.statuses().isEmpty() && !snapshot.brokers().polls().isStale();
         boolean answerIsDue = mayAsk && lacksAnswer && snapshot.stored().isCurrent();
         // A new process first repeats the poll that the stored status rests on.
-        boolean isFirstPoll = answerIsDue && snapshot.brokers().statuses().isEmpty();
+        boolean isFirstPoll =
+                answerIsDue && snapshot.brokers().polls().statuses().isEmpty();
         boolean awaitsFirstAnswer =
                 isFirstPoll && snapshot.stored().restsOnAPoll(cluster.pods().allReady());
         Optional<Instant> answeredBy = lastBecameReady(STATUS_WAITS)
@@ -112,7 +113,7 @@ public record PollStep(RunningCluster cluster, StepResult others, ManagementAcce
 
     private ReadNodeStatuses task() {
         Pods pods = cluster.pods();
-        Optional<NodeStatuses> last = cluster.snapshot().brokers().statuses();
+        Optional<NodeStatuses> last = cluster.snapshot().brokers().polls().statuses();
         Optional<Duration> deprecations = others.needs(Effect.Poll.DEPRECATIONS)
                 ? Optional.of(Duration.ZERO)
                 : Optional.of(settings.deprecationsInterval()).filter(unused -> settings.checkDeprecatedFeatures());
@@ -143,7 +144,7 @@ public record PollStep(RunningCluster cluster, StepResult others, ManagementAcce
 
     /** One lost call would otherwise show in the status for several poll intervals. */
     private boolean needsRepeat() {
-        int degraded = cluster.snapshot().brokers().degradedInARow();
+        int degraded = cluster.snapshot().brokers().polls().degradedInARow();
         return cluster.pods().allReady() && degraded > 0 && degraded <= QUICK_REPEATS;
     }
 

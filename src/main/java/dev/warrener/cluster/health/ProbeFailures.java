@@ -29,7 +29,7 @@ final class ProbeFailures {
 
     static StepResult first(RunningCluster cluster) {
         Snapshot snapshot = cluster.snapshot();
-        Instant since = snapshot.brokers().unchangedSince();
+        Instant since = snapshot.brokers().polls().unchangedSince();
         boolean isKnown = snapshot.stored().isStalledOn(REASON);
         Optional<Instant> answeredAt = cluster.statuses().map(NodeStatuses::at);
         if (answeredAt.isEmpty() || (!isKnown && answeredAt.get().isBefore(since.plus(PATIENCE)))) {

@@ -49,7 +49,8 @@ public record ReadNodeStatuses(
 
     @Override
     public Completable run(PodBrokers brokers, BrokerState state) {
-        Single<NodeStatuses> statuses = new NodeStatusReader(brokers).read(this, state.statuses());
+        Single<NodeStatuses> statuses =
+                new NodeStatusReader(brokers).read(this, state.polls().statuses());
         return statuses.doOnSuccess(state::setStatuses).ignoreElement();
     }
 

@@ -6,13 +6,13 @@ import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.limit.Excerpt;
 import java.util.Optional;
 
 /** Grants a {@link BackupHold} when nothing else is under way, and lets nothing else begin until it has ended. */
 public final class BackupHoldStep {
-    private static final String REASON = "StoppedForBackup";
 
     private BackupHoldStep() {}
 
@@ -26,8 +26,9 @@ public final class BackupHoldStep {
                     }
                     String message =
                             "RabbitmqBackup %s has stopped the brokers, for %d s at most. Deleting it starts them now";
-                    StatusReason why =
-                            new StatusReason(REASON, message.formatted(Excerpt.of(hold.backup(), 253), hold.seconds()));
+                    StatusReason why = new StatusReason(
+                            StatusReasons.STOPPED_FOR_BACKUP,
+                            message.formatted(Excerpt.of(hold.backup(), 253), hold.seconds()));
                     return StepResult.waitFor(why)
                             .and(
                                     StepResult.report(ConditionType.ClusterAvailable, Condition.Status.False, why),

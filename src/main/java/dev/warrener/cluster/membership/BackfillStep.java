@@ -8,6 +8,7 @@ import dev.warrener.cluster.observe.NodeStatuses;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.step.Operation;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import java.util.Comparator;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class BackfillStep {
 
         PendingBackfill pending = stored.get().updatedFor(cluster.snapshot(), pods, cluster.model());
         List<Integer> toFill = pending.toFill(cluster.model());
-        boolean allOurs = pods.allReady() && pods.wanted() > 0 && pods.owned().size() == pods.wanted();
+        boolean allOurs = pods.wanted() > 0 && pods.allOursAndReady();
         boolean allAdded = pending.added().stream().allMatch(ordinal -> ordinal < pods.wanted());
         boolean allHere = allOurs && allAdded && (pending.strays().isEmpty() || allJoined);
         boolean nothingToCopy = toFill.isEmpty() || pods.wanted() == 1;
@@ -49,8 +50,8 @@ public final class BackfillStep {
         boolean isFilling = !done && !toFill.isEmpty();
         String names = toFill.stream().map(cluster.names()::pod).collect(joining(", "));
         PendingBackfill next = done ? pending.filled(cluster.model()) : pending;
-        StepResult waiting =
-                StepResult.waitFor("PlacingMembers", "Giving " + names + " members of the quorum queues and streams");
+        StepResult waiting = StepResult.waitFor(
+                StatusReasons.PLACING_MEMBERS, "Giving " + names + " members of the quorum queues and streams");
         String reason = done ? "every node has its members" : "a node has started empty";
         StepResult changed = next.equals(stored.get()) ? StepResult.NONE : store(next, reason);
         return filled.result().and(waiting.onlyIf(isFilling), changed).with(isFilling);

@@ -1,6 +1,8 @@
 package dev.warrener.cluster.membership;
 
 import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
 import java.util.List;
@@ -36,6 +38,15 @@ public record DataId(String clusterUid, String id, List<String> claimUids) {
     /** For restored claims that no broker has opened yet, so that losing them is noticed too. */
     public static DataId ofRestored(String clusterUid, List<String> claimUids) {
         return new DataId(clusterUid, UNKNOWN, claimUids);
+    }
+
+    /** The data claims of that many nodes. Every writer must list them alike, or a loss is reported wrongly. */
+    public static List<String> claimUidsOf(Snapshot snapshot, int nodes) {
+        return snapshot.claimsFrom(ClaimTemplates.DATA).stream()
+                .filter(claim -> snapshot.ordinalOf(claim) < nodes)
+                .map(claim -> claim.meta().uid())
+                .sorted()
+                .toList();
     }
 
     public boolean isKnown() {

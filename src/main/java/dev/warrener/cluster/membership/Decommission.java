@@ -8,6 +8,7 @@ import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
 import java.util.List;
@@ -28,7 +29,6 @@ import java.util.stream.IntStream;
  */
 record Decommission(RunningCluster cluster, int ordinal) {
 
-    private static final String SCALING_DOWN = "ScalingDown";
     private static final String BY_HAND = "remove a node. Set the replicas back, or move its members away, stop it and"
             + " run rabbitmqctl forget_cluster_node yourself";
 
@@ -88,7 +88,8 @@ record Decommission(RunningCluster cluster, int ordinal) {
         }
         if (!mayBeSilent && !statuses.get().reports().containsKey(pod.name())) {
             return unsure.and(StepResult.waitFor(
-                    SCALING_DOWN, "Waiting for the broker of " + pod.name() + " to say which cluster it is in"));
+                    StatusReasons.SCALING_DOWN,
+                    "Waiting for the broker of " + pod.name() + " to say which cluster it is in"));
         }
         Optional<Set<String>> peers = cluster.report(pod).map(NodeReport::members);
         boolean isListed = placement.members().contains(node());
@@ -169,7 +170,8 @@ record Decommission(RunningCluster cluster, int ordinal) {
             if (placement.hasQueueOn(node())) {
                 String wayOut = "Scale up to bring it back, and then down again";
                 return StepResult.stall(
-                        MemberMoves.BLOCKED, node() + " has no pod, but is a member and has queues. " + wayOut);
+                        StatusReasons.SCALE_DOWN_BLOCKED,
+                        node() + " has no pod, but is a member and has queues. " + wayOut);
             }
             return changes.run(reading -> new MembershipChange.ForgetNode(reading, via, node()));
         }));
@@ -212,7 +214,8 @@ record Decommission(RunningCluster cluster, int ordinal) {
 
     private StepResult progress() {
         return StepResult.waitFor(
-                SCALING_DOWN, "Scaling down: removing " + cluster.names().pod(ordinal));
+                StatusReasons.SCALING_DOWN,
+                "Scaling down: removing " + cluster.names().pod(ordinal));
     }
 
     private boolean isLeaving() {

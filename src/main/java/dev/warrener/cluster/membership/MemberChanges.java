@@ -78,7 +78,7 @@ record MemberChanges(Snapshot snapshot, BrokerPod via, PlacementReading.Scope sc
 
     StepResult move(List<Placement.Move> moves) {
         return run(reading -> new MembershipChange.MoveMembers(reading, via, moves))
-                .notBefore(snapshot.brokers().repeatableAt(moves), snapshot);
+                .notBefore(snapshot.brokers().placements().repeatableAt(moves), snapshot);
     }
 
     /** Runs the change if the reading that it rests on is recent. */
@@ -88,13 +88,14 @@ record MemberChanges(Snapshot snapshot, BrokerPod via, PlacementReading.Scope sc
 
     private Optional<PlacementReading> latest() {
         return snapshot.brokers()
+                .placements()
                 .reading(scope.purpose())
                 .filter(reading -> reading.scope().equals(scope));
     }
 
     private StepResult explain(String failure) {
         String reason = "MembershipChangeFailed";
-        return snapshot.brokers().failedChangesInARow() < FAILURES_BEFORE_STALL
+        return snapshot.brokers().placements().failedChangesInARow() < FAILURES_BEFORE_STALL
                 ? StepResult.waitFor(reason, "Will try again: " + failure)
                 : StepResult.stall(reason, "It keeps failing: " + failure + ". Fix that, or set the replicas back");
     }

@@ -7,6 +7,7 @@ import dev.warrener.broker.Placement.Queue;
 import dev.warrener.broker.Placement.Replica;
 import dev.warrener.broker.Placement.State;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StatusReasons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,6 @@ import java.util.function.Predicate;
  * </ul>
  */
 public final class MemberMoves {
-    static final String BLOCKED = "ScaleDownBlocked";
     public static final String AWAITING = "AwaitingMembers";
 
     /** No moves and no obstacle means that there is nothing left to do. */
@@ -48,7 +48,7 @@ public final class MemberMoves {
                 .filter(queue -> queue.type() == Placement.Type.CLASSIC)
                 .findFirst()
                 .map(queue -> queue.replicas().get(0).node() + " holds the only copy of the durable classic " + queue)
-                .map(problem -> StatusReason.stall(BLOCKED, problem + wayOut));
+                .map(problem -> StatusReason.stall(StatusReasons.SCALE_DOWN_BLOCKED, problem + wayOut));
     }
 
     static Decision vacate(Placement placement, String leaving, List<String> staying) {

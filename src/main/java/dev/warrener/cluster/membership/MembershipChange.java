@@ -36,7 +36,7 @@ public sealed interface MembershipChange extends BrokerTask {
             implements MembershipChange {
         @Override
         public Completable change(PodBrokers brokers, BrokerState state) {
-            state.moved(moves, brokers.now());
+            state.placements().moved(moves, brokers.now());
             return brokers.change(
                     via, "moved members: " + moves, brokers.shell(via).move(moves));
         }

@@ -4,12 +4,12 @@ import dev.warrener.broker.Placement;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.kube.Meta;
 import java.util.Optional;
 
 /** Keeps a node from leaving while it holds messages outside queues, unless the user has accepted their loss. */
 record MessageLoss(RunningCluster cluster) {
-    private static final int UID_PREFIX = 8;
 
     Optional<StatusReason> objection(Placement placement) {
         return placement.outside().stream()
@@ -26,19 +26,20 @@ record MessageLoss(RunningCluster cluster) {
     /** The message has no counts, since each change of one would be a write of the status. */
     private StatusReason explain(Placement.Outside held) {
         if (!held.counted() && cluster.pods().ready().stream().noneMatch(pod -> pod.isNode(held.node()))) {
-            return new StatusReason("ScalingDown", "Waiting for " + held.node() + " to start and say what it holds");
+            return new StatusReason(
+                    StatusReasons.SCALING_DOWN, "Waiting for " + held.node() + " to start and say what it holds");
         }
         String counted =
                 held.delayed() > 0 ? "holds messages in a delayed-message exchange" : "holds retained MQTT messages";
         String what = held.counted() ? counted : "cannot tell whether it holds delayed or retained messages";
         String message = held.node() + " " + what + ", and no other node has a copy. Set the replicas back,"
                 + " or accept their loss by setting the annotation " + Annotations.ACCEPT_LOSS + " to " + acceptance();
-        return StatusReason.stall(MemberMoves.BLOCKED, message);
+        return StatusReason.stall(StatusReasons.SCALE_DOWN_BLOCKED, message);
     }
 
     /** The value names this cluster and this edit, so that an annotation that is left over or copied accepts nothing. */
     private String acceptance() {
         Meta meta = cluster.object().meta();
-        return meta.uid().substring(0, Math.min(UID_PREFIX, meta.uid().length())) + "-" + meta.generation();
+        return Meta.shortUid(meta.uid()) + "-" + meta.generation();
     }
 }

@@ -12,7 +12,7 @@ public final class Objections {
 
     /** Changes rest on RabbitMQ's internals, so none is made on a series that this release does not know. */
     public static Optional<StatusReason> unknownVersion(Snapshot snapshot, String whatAndWayOut) {
-        Optional<String> unknown = snapshot.brokers().statuses().flatMap(NodeStatuses::unknownVersion);
+        Optional<String> unknown = snapshot.brokers().polls().statuses().flatMap(NodeStatuses::unknownVersion);
         String message = "This release of the operator does not know the internals of RabbitMQ %s, so it does not %s";
         return unknown.map(version -> StatusReason.stall("UnknownVersion", message.formatted(version, whatAndWayOut)));
     }

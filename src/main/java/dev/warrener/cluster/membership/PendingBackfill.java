@@ -8,8 +8,8 @@ import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Pods;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
-import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import dev.warrener.runtime.AnnotationCodec;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +31,6 @@ import java.util.stream.Stream;
 public record PendingBackfill(
         List<Integer> added, List<Integer> returned, List<Integer> strays, List<Integer> vacated, List<String> seen) {
     private static final PendingBackfill NONE = none(List.of());
-    private static final int UID_PREFIX = 8;
 
     /** The largest cluster needs a quarter of this, and a plan reads the annotation once for each pod. */
     private static final int LONGEST_TEXT = 10_000;
@@ -140,7 +139,7 @@ public record PendingBackfill(
     }
 
     private static String shortUid(BrokerPod pod) {
-        return pod.uid().substring(0, Math.min(UID_PREFIX, pod.uid().length()));
+        return Meta.shortUid(pod.uid());
     }
 
     static Optional<PendingBackfill> storedOn(KubeObject cluster) {
@@ -151,6 +150,6 @@ public record PendingBackfill(
     }
 
     String text() {
-        return Json.tree(this).toString();
+        return AnnotationCodec.format(this);
     }
 }

@@ -42,13 +42,16 @@ public record ReadPlacement(PlacementReading.Scope scope, Instant replaces, Brok
 
     @Override
     public Completable run(PodBrokers brokers, BrokerState state) {
-        if (state.reading(scope.purpose()).filter(this::isOvertakenBy).isPresent()) {
+        if (state.placements()
+                .reading(scope.purpose())
+                .filter(this::isOvertakenBy)
+                .isPresent()) {
             return Completable.complete();
         }
         return brokers.shell(via)
                 .placement(scope.nodes(), scope.purpose())
-                .doOnEvent(
-                        (placement, error) -> state.setPlacement(resultOf(via, scope, brokers.now(), placement, error)))
+                .doOnEvent((placement, error) ->
+                        state.placements().setPlacement(resultOf(via, scope, brokers.now(), placement, error)))
                 .ignoreElement()
                 .onErrorComplete();
     }

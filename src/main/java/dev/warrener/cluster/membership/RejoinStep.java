@@ -8,6 +8,7 @@ import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.step.BrokerProblem;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.stream.Stream;
 
 /** Joins a node that is in a cluster of its own to the real one. The task resets nothing that it cannot prove to be empty. */
 public final class RejoinStep {
-    private static final String NOT_JOINED = "NodeNotJoined";
 
     public static StepResult plan(RunningCluster cluster, SplitBrain split) {
         Stream<BrokerPod> wanted = split.outside().stream()
@@ -34,7 +34,7 @@ public final class RejoinStep {
             String message =
                     "Split brain: pod %s has formed a separate cluster with other nodes. It may hold data, so it is"
                             + " not reset. Save what you need, then delete the claims and pods of those nodes, one node at a time";
-            return BrokerProblem.of(snapshot, NOT_JOINED, message.formatted(pod.name()));
+            return BrokerProblem.of(snapshot, StatusReasons.NODE_NOT_JOINED, message.formatted(pod.name()));
         }
         if (companions.stream()
                 .anyMatch(other -> other.ordinal() < cluster.pods().wanted() && split.goesBefore(other, pod))) {
@@ -59,9 +59,12 @@ public final class RejoinStep {
         String problem = "Pod " + pod.name() + " is not a member of the cluster" + task.failureSuffix(snapshot);
         return task.failure(snapshot)
                 .map(failure -> failure.fault() == BrokerException.Fault.DECLINED
-                        ? StepResult.cause(StatusReason.stall(NOT_JOINED, problem))
+                        ? StepResult.cause(StatusReason.stall(StatusReasons.NODE_NOT_JOINED, problem))
                         : BrokerProblem.of(
-                                snapshot, NOT_JOINED, problem + ". If that lasts, delete its claim and its pod"))
-                .orElseGet(() -> StepResult.cause(new StatusReason(NOT_JOINED, problem + "; rejoining it")));
+                                snapshot,
+                                StatusReasons.NODE_NOT_JOINED,
+                                problem + ". If that lasts, delete its claim and its pod"))
+                .orElseGet(() ->
+                        StepResult.cause(new StatusReason(StatusReasons.NODE_NOT_JOINED, problem + "; rejoining it")));
     }
 }

@@ -9,6 +9,7 @@ import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.JobSync;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.VolumeReplacement;
 import dev.warrener.cluster.validate.VolumeResize;
@@ -38,7 +39,7 @@ public record CopyStep(Snapshot snapshot) {
 
     /** The value is whether the later steps must wait. */
     public StepResult.With<Boolean> plan(ClusterModel model, Optional<StatefulSetView> statefulSet) {
-        Optional<MoveState> read = read();
+        Optional<MoveState> read = MoveState.readIfBegun(snapshot);
         if (read.isEmpty()) {
             return StepResult.NONE.with(false);
         }
@@ -58,9 +59,7 @@ public record CopyStep(Snapshot snapshot) {
         }
         for (KubeObject pod : state.held()) {
             int ordinal = state.ordinalOf(pod);
-            List<VolumeSwitch> own = switches.stream()
-                    .filter(each -> each.mark().podUid().equals(pod.meta().uid()))
-                    .toList();
+            List<VolumeSwitch> own = switchesOf(switches, pod);
             if (!own.isEmpty()
                     && !state.jobs().jobs().state(state.jobName(ordinal)).is(JobState.Stage.SUCCEEDED)) {
                 return switchOver(state, pod, own).with(true);
@@ -97,7 +96,7 @@ public record CopyStep(Snapshot snapshot) {
     /** For a cluster that is being deleted. A volume that has the only claim to retained data stays retained. */
     public StepResult beforeDeletion(boolean dataIsKept) {
         return StepResult.from(
-                read(),
+                MoveState.readIfBegun(snapshot),
                 state -> StepResult.all(VolumeSwitch.all(state).stream()
                                 .map(each -> each.canUndo()
                                         ? each.undo()
@@ -108,14 +107,12 @@ public record CopyStep(Snapshot snapshot) {
 
     /** For a cluster that is paused. A node that is stopped for a move starts again, on whichever volumes are complete. */
     public StepResult beforePause() {
-        return StepResult.from(read(), state -> {
+        return StepResult.from(MoveState.readIfBegun(snapshot), state -> {
             List<VolumeSwitch> switches = VolumeSwitch.all(state);
             StepResult undone = StepResult.all(
                     switches.stream().filter(VolumeSwitch::canUndo).map(VolumeSwitch::undo));
             return undone.and(StepResult.all(state.held().stream().map(pod -> {
-                List<VolumeSwitch> own = switches.stream()
-                        .filter(each -> each.mark().podUid().equals(pod.meta().uid()))
-                        .toList();
+                List<VolumeSwitch> own = switchesOf(switches, pod);
                 String reason = "reconciliation is paused";
                 return own.isEmpty()
                         ? deleteJob(state, state.ordinalOf(pod), reason).and(state.release(pod, reason))
@@ -124,8 +121,10 @@ public record CopyStep(Snapshot snapshot) {
         });
     }
 
-    private Optional<MoveState> read() {
-        return snapshot.status().volumeMove() == null ? Optional.empty() : MoveState.read(snapshot);
+    private static List<VolumeSwitch> switchesOf(List<VolumeSwitch> all, KubeObject pod) {
+        return all.stream()
+                .filter(each -> each.mark().podUid().equals(pod.meta().uid()))
+                .toList();
     }
 
     private StepResult copy(MoveJobs jobs, List<VolumeSwitch> marked) {
@@ -141,10 +140,8 @@ public record CopyStep(Snapshot snapshot) {
                     .and(deleteJob(state, state.ordinalOf(pod), "the copy is verified"));
         }
         Instant stoppedAt = stoppedAt(pod);
-        boolean hasFailed =
-                run.state().filter(found -> found.is(JobState.Stage.FAILED)).isPresent();
         Optional<String> failure = run.failure()
-                .filter(unused -> hasFailed
+                .filter(unused -> run.hasFailed()
                         || snapshot.isPast(run.state().orElseThrow().since().plus(PATIENCE)))
                 .map(JobFailure::message)
                 .or(() -> run.result().refusals().stream().map(Refusal::message).findFirst())
@@ -156,13 +153,14 @@ public record CopyStep(Snapshot snapshot) {
         return failure.map(why -> StepResult.writeAnnotation(staging, Move.FAILED, why, "the copy has failed"))
                 .orElseGet(() -> run.result()
                         .and(StepResult.waitFor(
-                                MoveState.UNDER_WAY, "Copying the data of " + pod.name() + ", which is stopped")));
+                                StatusReasons.MOVING_VOLUMES,
+                                "Copying the data of " + pod.name() + ", which is stopped")));
     }
 
     /** An operator that was away has not yet tried to make the Job, however long the node has been down. */
     private boolean hasFailedBefore() {
         return ConditionType.ReconcileSuccess.in(snapshot.status(), Condition.Status.False)
-                .filter(found -> "Error".equals(found.reason()))
+                .filter(found -> StatusReasons.ERROR.equals(found.reason()))
                 .isPresent();
     }
 

@@ -4,6 +4,7 @@ import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.kube.Meta;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,7 @@ record Move(int ordinal, ObjectNode template, KubeObject claim, Optional<KubeObj
 
     /** Some provisioners name a volume's folder after its claim, so no two moves may use one name. */
     static String stagingName(String claim, String claimUid) {
-        return claim + "-new-" + claimUid.substring(0, Math.min(claimUid.length(), 8));
+        return claim + "-new-" + Meta.shortUid(claimUid);
     }
 
     static String digestOf(ObjectNode template) {

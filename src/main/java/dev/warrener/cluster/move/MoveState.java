@@ -8,6 +8,7 @@ import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.JobSync;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.VolumeReplacement;
 import dev.warrener.kube.Json;
@@ -32,8 +33,6 @@ record MoveState(
     /** Keeps a stopped pod's object there, and so keeps the StatefulSet from starting the node again. */
     static final String FINALIZER = "warrener.dev/volume-move";
 
-    static final String UNDER_WAY = "MovingVolumes";
-
     private static final Duration USUAL_WAIT = Duration.ofSeconds(90);
 
     /** Empty if the operator may not list volumes or Jobs. */
@@ -50,13 +49,19 @@ record MoveState(
                                 volumes)));
     }
 
+    /** A cluster whose status has no move is spared the reads. */
+    static Optional<MoveState> readIfBegun(Snapshot snapshot) {
+        return snapshot.status().volumeMove() == null ? Optional.empty() : read(snapshot);
+    }
+
     /** The claims of running nodes that are to be replaced, by ordinal. */
     List<Move> moves(ClusterModel model, StatefulSetView statefulSet) {
         List<Move> moves = new ArrayList<>();
         for (int ordinal = 0; ordinal < Math.min(model.replicas(), statefulSet.replicas()); ordinal++) {
             for (ObjectNode template : ClaimTemplates.of(model)) {
-                String name =
-                        ClaimTemplates.nameOf(template) + "-" + model.names().pod(ordinal);
+                String name = model.names()
+                        .claim(ClaimTemplates.nameOf(template), ordinal)
+                        .name();
                 Optional<KubeObject> claim =
                         claim(name).filter(found -> !found.meta().deleting());
                 Optional<KubeObject> staging = claim.flatMap(found ->
@@ -146,8 +151,8 @@ record MoveState(
     StepResult awaitSince(Instant since, String message, String wayOut) {
         return snapshot.isPast(since.plus(USUAL_WAIT))
                 ? StepResult.stall("VolumeMoveBlocked", message + ". " + wayOut)
-                        .and(StepResult.recheckAt(snapshot.now().plusSeconds(15)))
-                : StepResult.waitFor(UNDER_WAY, message).and(StepResult.recheckSoon(snapshot));
+                        .and(StepResult.recheckIn(snapshot, Duration.ofSeconds(15)))
+                : StepResult.waitFor(StatusReasons.MOVING_VOLUMES, message).and(StepResult.recheckSoon(snapshot));
     }
 
     String jobName(int ordinal) {

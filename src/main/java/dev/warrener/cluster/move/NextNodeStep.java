@@ -7,6 +7,7 @@ import dev.warrener.cluster.rollout.RestartChoice;
 import dev.warrener.cluster.rollout.RolloutState.Slot;
 import dev.warrener.cluster.rollout.SafeStop;
 import dev.warrener.cluster.step.Action;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.VolumeResize;
 import dev.warrener.kube.KubeObject;
@@ -26,7 +27,7 @@ public record NextNodeStep(RunningCluster cluster) {
     /** Is given what the earlier steps have returned. The value is empty unless the move decides on a rollout slot. */
     public StepResult.With<Optional<Slot>> plan(StepResult others) {
         Snapshot snapshot = cluster.snapshot();
-        Optional<MoveState> read = snapshot.status().volumeMove() == null ? Optional.empty() : MoveState.read(snapshot);
+        Optional<MoveState> read = MoveState.readIfBegun(snapshot);
         if (read.isEmpty()) {
             return StepResult.NONE.with(Optional.empty());
         }
@@ -60,7 +61,7 @@ public record NextNodeStep(RunningCluster cluster) {
                         moves.stream().map(Move::ordinal).distinct().count(),
                         cluster.pods().wanted());
         if (cluster.model().spec().rollout().paused()) {
-            return StepResult.warn("RolloutPaused", left + ", but spec.rollout.paused holds them")
+            return StepResult.warn(StatusReasons.ROLLOUT_PAUSED, left + ", but spec.rollout.paused holds them")
                     .with(Optional.empty());
         }
         if (!isCalm
@@ -106,7 +107,7 @@ public record NextNodeStep(RunningCluster cluster) {
         return progress("Stopping " + name + " to copy its data")
                 .and(
                         StepResult.from(running, new SafeStop(cluster, snapshot.now())::renewAllowance),
-                        StepResult.recheckAt(snapshot.now().plusSeconds(running.isPresent() ? 15 : 1)));
+                        StepResult.recheckIn(snapshot, Duration.ofSeconds(running.isPresent() ? 15 : 1)));
     }
 
     private StepResult stall(Move move) {
@@ -120,10 +121,10 @@ public record NextNodeStep(RunningCluster cluster) {
                                 failure,
                                 Move.FAILED,
                                 move.staging().orElseThrow().name()))
-                .and(StepResult.recheckAt(cluster.snapshot().now().plusSeconds(30)));
+                .and(StepResult.recheckIn(cluster.snapshot(), Duration.ofSeconds(30)));
     }
 
     private static StepResult progress(String message) {
-        return StepResult.waitFor(MoveState.UNDER_WAY, message);
+        return StepResult.waitFor(StatusReasons.MOVING_VOLUMES, message);
     }
 }

@@ -11,16 +11,17 @@ import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ClaimTemplates;
-import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.JobSync;
 import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.VolumeReplacement;
 import dev.warrener.job.JobFailure;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,7 @@ public record StagingStep(RunningCluster cluster) {
             return dueOrdinals().isEmpty()
                     ? StepResult.of(new Effect.Moving(null)).with(true)
                     : refuse(RefusalReasons.RIGHTS, message)
-                            .and(StepResult.recheckAt(snapshot.now().plusSeconds(60)))
+                            .and(StepResult.recheckIn(snapshot, Duration.ofSeconds(60)))
                             .with(false);
         }
         MoveState state = read.get();
@@ -88,7 +89,7 @@ public record StagingStep(RunningCluster cluster) {
         }
         return StepResult.of(new Effect.Moving(statusOf(running)))
                 .and(
-                        StepResult.waitFor(MoveState.UNDER_WAY, "Making the new volumes"),
+                        StepResult.waitFor(StatusReasons.MOVING_VOLUMES, "Making the new volumes"),
                         StepResult.recheckSoon(cluster.snapshot()))
                 .with(false);
     }
@@ -148,16 +149,16 @@ public record StagingStep(RunningCluster cluster) {
         if (taken.isPresent()) {
             return taken.get().meta().deleting()
                     ? StepResult.waitFor("AwaitingDeletion", "The previous " + ref.label() + " is still being deleted")
-                            .and(StepResult.recheckAt(snapshot.now().plusSeconds(2)))
+                            .and(StepResult.recheckIn(snapshot, Duration.ofSeconds(2)))
                     : refuse("VolumeCannotMove", "the move needs the name of " + ref.label() + ". Delete that claim")
-                            .and(StepResult.recheckAt(snapshot.now().plusSeconds(30)));
+                            .and(StepResult.recheckIn(snapshot, Duration.ofSeconds(30)));
         }
         ObjectNode claim = ClaimTemplates.claim(cluster.model(), move.template(), name);
         claim.withObject("/metadata/annotations").put(Move.MADE_FROM, Move.digestOf(move.template()));
         claim.withArray("/metadata/ownerReferences")
                 .add(snapshot.cluster().asOwner().put("controller", true));
         String reason = "the data of " + move.claim().name() + " is to move";
-        return StepResult.propose(snapshot, new Action.Propose(new Proposal.Create(ref, claim), reason, false));
+        return StepResult.propose(snapshot, new Proposal.Create(ref, claim), reason);
     }
 
     private StepResult check(MoveState state, List<Move> moves) {
@@ -167,7 +168,7 @@ public record StagingStep(RunningCluster cluster) {
             return StepResult.NONE;
         }
         StepResult waiting = StepResult.waitFor(
-                MoveState.UNDER_WAY, "Making sure that the data fits the new volumes, before any node stops");
+                StatusReasons.MOVING_VOLUMES, "Making sure that the data fits the new volumes, before any node stops");
         Optional<KubeObject> pod = state.pod(moves.get(0).ordinal())
                 .filter(found -> cluster.pods().running(found.name()).isPresent());
         if (pod.isEmpty()) {
@@ -182,7 +183,7 @@ public record StagingStep(RunningCluster cluster) {
                     .findFirst();
             if (objection.isPresent()) {
                 return refuse(RefusalReasons.RIGHTS, "a move must patch the PersistentVolumes, but " + objection.get())
-                        .and(StepResult.recheckAt(snapshot.now().plusSeconds(60)));
+                        .and(StepResult.recheckIn(snapshot, Duration.ofSeconds(60)));
             }
             String now = Long.toString(snapshot.now().getEpochSecond());
             return StepResult.all(moves.stream()
@@ -219,10 +220,6 @@ public record StagingStep(RunningCluster cluster) {
     }
 
     private StepResult refuse(String reason, String message) {
-        boolean isOverride = !cluster.model().override().volumeClaimTemplates().isEmpty();
-        return StepResult.refuse(new Refusal(
-                isOverride ? "spec.override.statefulSet.spec.volumeClaimTemplates" : "spec.persistence",
-                reason,
-                message));
+        return StepResult.refuse(new Refusal(ClaimTemplates.fieldOf(cluster.model()), reason, message));
     }
 }

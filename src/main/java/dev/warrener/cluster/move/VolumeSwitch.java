@@ -7,9 +7,11 @@ import dev.warrener.cluster.observe.RunningCluster;
 import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.ClaimDeletion;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +113,7 @@ record VolumeSwitch(MoveState state, VolumeMark mark) {
             return StepResult.stall(
                             "VolumeMoveFailed",
                             message.formatted(mark.claim(), mark.newVolume(), mark.oldVolume(), VolumeMark.LABEL))
-                    .and(StepResult.recheckAt(cluster.snapshot().now().plusSeconds(30)));
+                    .and(StepResult.recheckIn(cluster.snapshot(), Duration.ofSeconds(30)));
         }
         boolean runsOnIt = boundTo.isPresent()
                 && cluster.pods()
@@ -126,8 +128,8 @@ record VolumeSwitch(MoveState state, VolumeMark mark) {
         StepResult unmark = unmark(mark.newVolume(), "its node is healthy")
                 .and(unmark(mark.oldVolume(), "its node is healthy on another"));
         StepResult waiting = cluster.pods().wanted() == 0
-                ? StepResult.warn(MoveState.UNDER_WAY, message)
-                : StepResult.waitFor(MoveState.UNDER_WAY, message);
+                ? StepResult.warn(StatusReasons.MOVING_VOLUMES, message)
+                : StepResult.waitFor(StatusReasons.MOVING_VOLUMES, message);
         return unmark.onlyIf(isHealthy && (runsOnIt || hasLeft)).and(waiting);
     }
 

@@ -18,6 +18,10 @@ public enum ConditionType {
     TemplateCurrent,
     BrokersHealthy;
 
+    public boolean is(Condition condition) {
+        return name().equals(condition.type());
+    }
+
     /** The condition of this type, if the status has one with that value. */
     public Optional<Condition> in(ClusterStatus status, Condition.Status value) {
         return in(status).filter(condition -> condition.status() == value);

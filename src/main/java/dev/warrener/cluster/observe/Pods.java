@@ -23,6 +23,11 @@ public record Pods(StatefulSetView statefulSet, List<BrokerPod> all, int wanted,
         return new Pods(statefulSet, all, statefulSet.replicas(), revision);
     }
 
+    /** Empty if the cache has no StatefulSet. It needs no lookup. */
+    public static Optional<Pods> cached(Snapshot snapshot) {
+        return snapshot.cachedStatefulSet().map(statefulSet -> of(snapshot, statefulSet));
+    }
+
     /** The pods that may be sent credentials and commands, or be deleted. */
     public List<BrokerPod> owned() {
         return all.stream().filter(pod -> pod.isRunBy(statefulSet)).toList();
@@ -75,9 +80,13 @@ public record Pods(StatefulSetView statefulSet, List<BrokerPod> all, int wanted,
         return all.size() == wanted && ready().size() == wanted;
     }
 
+    public boolean allOursAndReady() {
+        return allReady() && owned().size() == wanted;
+    }
+
     /** Whether every pod is there, ours, ready and up to date. */
     public boolean settled() {
         boolean upToDate = revision.isPresent() && outdated().isEmpty();
-        return upToDate && allReady() && owned().size() == wanted;
+        return upToDate && allOursAndReady();
     }
 }

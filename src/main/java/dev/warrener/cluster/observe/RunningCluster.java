@@ -57,6 +57,7 @@ public record RunningCluster(
     /** The brokers' latest answers, if they are about the pods as they are now. */
     public Optional<NodeStatuses> statuses() {
         return snapshot.brokers()
+                .polls()
                 .statusesOf(scope.ready())
                 .filter(statuses -> statuses.scope().equals(scope));
     }
@@ -75,7 +76,7 @@ public record RunningCluster(
 
     /** Whether every pod is there, ours and ready, and its broker has answered. */
     public boolean isWhole() {
-        return pods.wanted() > 0 && pods.allReady() && pods.owned().size() == pods.wanted() && hasHeardAllReady();
+        return pods.wanted() > 0 && pods.allOursAndReady() && hasHeardAllReady();
     }
 
     /** Whether the broker of every ready pod has answered. */

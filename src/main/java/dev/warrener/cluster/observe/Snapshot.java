@@ -124,7 +124,7 @@ public record Snapshot(
 
     /** The {@link #liveClaims} that were made from one template. */
     public List<KubeObject> claimsFrom(String template) {
-        Predicate<KubeObject> isFromIt = claim -> VolumeClaim.isFrom(template, claim.name(), names());
+        Predicate<KubeObject> isFromIt = claim -> names().isClaimFrom(template, claim.name());
         return liveClaims().filter(isFromIt).toList();
     }
 

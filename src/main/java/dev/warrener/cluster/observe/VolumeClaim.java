@@ -1,10 +1,10 @@
 package dev.warrener.cluster.observe;
 
 import dev.warrener.cluster.render.ClaimTemplates;
-import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Quantities;
+import dev.warrener.limit.Excerpt;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public record VolumeClaim(String name, String request, String capacity, Optional
     /** Cuts a claim down to what plans read. */
     public static void trim(ObjectNode claim) {
         claim.withObjectProperty("spec").retain("volumeName", "resources", "storageClassName");
-        claim.withObjectProperty("status").retain("phase", "capacity", "conditions", "allocatedResourceStatuses");
+        claim.withObjectProperty("status").retain("capacity", "conditions", "allocatedResourceStatuses");
     }
 
     public static VolumeClaim of(KubeObject claim) {
@@ -41,13 +41,6 @@ public record VolumeClaim(String name, String request, String capacity, Optional
         String request = Json.text(tree, ClaimTemplates.SIZE);
         String capacity = Json.text(tree, "/status/capacity/storage");
         return new VolumeClaim(claim.name(), request, capacity, failureIn(tree.path("status")));
-    }
-
-    /** Whether a claim of that name is one that the cluster's StatefulSet makes from the named template. */
-    public static boolean isFrom(String template, String claim, Names names) {
-        String prefix = template + "-";
-        return claim.startsWith(prefix)
-                && names.ordinalOf(claim.substring(prefix.length())).isPresent();
     }
 
     /** Whether a restore has begun to fill the claim, and no StatefulSet has had it since. */
@@ -79,7 +72,7 @@ public record VolumeClaim(String name, String request, String capacity, Optional
             if (ERRORS.contains(Json.text(condition, "/type"))
                     && Json.text(condition, "/status").equals("True")) {
                 String message = condition.path("message").asString(Json.text(condition, "/type"));
-                String excerpt = message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
+                String excerpt = Excerpt.of(message, LONGEST_MESSAGE);
                 return Optional.of(new Failure(excerpt, BrokerPod.since(condition), isFinal));
             }
         }

@@ -33,8 +33,8 @@ final class AcceptSpecStep {
     static StepResult plan(Snapshot snapshot, ValidatedSpec spec, boolean hasStatefulSet, boolean servesClients) {
         boolean checksUpgrade = spec.holdsFor(RefusalReasons.CHECKING_UPGRADE);
         StepResult result = StepResult.all(spec.refusals().stream().map(AcceptSpecStep::hold))
-                .and(StepResult.recheckAt(snapshot.now().plus(RECHECK_UPGRADE)).onlyIf(checksUpgrade))
-                .and(StepResult.recheckAt(snapshot.now().plus(RECHECK_RIGHTS))
+                .and(StepResult.recheckIn(snapshot, RECHECK_UPGRADE).onlyIf(checksUpgrade))
+                .and(StepResult.recheckIn(snapshot, RECHECK_RIGHTS)
                         .onlyIf(spec.holdsFor(RefusalReasons.RIGHTS) || spec.holdsFor(RefusalReasons.NAME_TAKEN)))
                 .and(StepResult.of(Effect.Poll.DEPRECATIONS)
                         .onlyIf(checksUpgrade || spec.holdsFor(RefusalReasons.UPGRADE)))

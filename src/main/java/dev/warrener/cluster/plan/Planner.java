@@ -72,8 +72,8 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
 
     /** Changes nothing but the status. No event says that a namespace's caches are complete again, so it rechecks. */
     public static Plan withheld(Snapshot snapshot, MissingInput missing) {
-        StepResult recheck = StepResult.recheckAt(snapshot.now().plus(RECHECK_INCOMPLETE_CACHE))
-                .onlyIf(!missing.podsAreKnown());
+        StepResult recheck =
+                StepResult.recheckIn(snapshot, RECHECK_INCOMPLETE_CACHE).onlyIf(!missing.podsAreKnown());
         return Plan.of(snapshot, recheck, new StatusBuilder(snapshot).withheld(missing));
     }
 
@@ -81,7 +81,7 @@ public record Planner(Snapshot snapshot, ClusterSettings settings) {
         Meta meta = snapshot.cluster().meta();
         if (meta.deleting()) {
             StepResult teardown = TeardownStep.ofDeletedCluster(snapshot, settings);
-            Optional<Pods> pods = snapshot.cachedStatefulSet().map(statefulSet -> Pods.of(snapshot, statefulSet));
+            Optional<Pods> pods = Pods.cached(snapshot);
             return teardown.waits().isEmpty() ? withoutStatus(teardown) : withStatus(teardown, Optional.empty(), pods);
         }
         Optional<Refusal> badName = SpecChecks.name(snapshot.cluster().name());

@@ -1,6 +1,7 @@
 package dev.warrener.cluster.postdeploy;
 
 import dev.warrener.broker.NodeReport;
+import dev.warrener.broker.Version;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.Pods;
@@ -12,7 +13,6 @@ import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.task.ManagementAccess;
 import dev.warrener.cluster.validate.StartedVersion;
-import dev.warrener.cluster.validate.UpgradeGate;
 import dev.warrener.cluster.validate.ValidatedSpec;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ public record PostDeployStep(RunningCluster cluster, ManagementAccess access) {
         Snapshot snapshot = cluster.snapshot();
         Optional<String> settledOn = snapshot.annotation(Annotations.VERSION)
                 .or(() -> Optional.ofNullable(snapshot.status().version()));
-        Optional<String> begun = StartedVersion.newerThan(settledOn, snapshot).map(UpgradeGate::name);
+        Optional<String> begun = StartedVersion.newerThan(settledOn, snapshot).map(Version::seriesName);
         return StepResult.from(
                 begun, series -> StepResult.annotate(Annotations.NEWEST_STARTED, series, "a node has been upgraded"));
     }

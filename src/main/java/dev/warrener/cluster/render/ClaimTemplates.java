@@ -31,6 +31,13 @@ public final class ClaimTemplates {
                 .stream().map(template -> completed(model, template)).toList();
     }
 
+    /** The field that the templates come from, for a refusal to name. */
+    public static String fieldOf(ClusterModel model) {
+        return model.override().volumeClaimTemplates().isEmpty()
+                ? "spec.persistence"
+                : "spec.override.statefulSet.spec.volumeClaimTemplates";
+    }
+
     /** The claim that the StatefulSet would make from the template, under that name. */
     public static ObjectNode claim(ClusterModel model, ObjectNode template, String name) {
         ObjectNode claim = template.deepCopy().without("status");

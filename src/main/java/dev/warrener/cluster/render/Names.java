@@ -105,6 +105,17 @@ public record Names(String namespace, String cluster) {
         return ORDINAL.matcher(rest).matches() ? Optional.of(Integer.valueOf(rest)) : Optional.empty();
     }
 
+    public Ref claim(String template, int ordinal) {
+        return Kind.CLAIM.ref(namespace(), template + "-" + pod(ordinal));
+    }
+
+    /** Whether a claim of that name is one that the StatefulSet makes from the named template. */
+    public boolean isClaimFrom(String template, String claim) {
+        String prefix = template + "-";
+        return claim.startsWith(prefix)
+                && ordinalOf(claim.substring(prefix.length())).isPresent();
+    }
+
     /** The ordinal of the pod that a claim of that name would serve. */
     public Optional<Integer> ordinalOfClaim(String claim) {
         int pod = claim.lastIndexOf("-" + statefulSet().name() + "-");

@@ -11,11 +11,11 @@ import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerState;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.render.BrokerSecrets;
-import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.ChildSync;
 import dev.warrener.cluster.step.JobSync;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.job.JobFailure;
 import dev.warrener.job.JobState;
@@ -61,7 +61,7 @@ record DataRestore(RestoreJobs jobs, Manifest manifest, JobState fetched) {
         StepResult made = secrets.value() ? claims.removeOutdated().and(claims.createMissing()) : StepResult.NONE;
         if (!secrets.value() || !made.effects().isEmpty()) {
             return secrets.result()
-                    .and(made, StepResult.waitFor(RestoreJobs.UNDER_WAY, "Making the Secrets and the claims"));
+                    .and(made, StepResult.waitFor(StatusReasons.RESTORING, "Making the Secrets and the claims"));
         }
         return fill(claims);
     }
@@ -73,10 +73,7 @@ record DataRestore(RestoreJobs jobs, Manifest manifest, JobState fetched) {
                 .toList();
         long filled = fills.stream().filter(JobSync.Run::hasSucceeded).count();
         if (filled == manifest.nodes()) {
-            List<String> claimUids = snapshot.claimsFrom(ClaimTemplates.DATA).stream()
-                    .map(claim -> claim.meta().uid())
-                    .sorted()
-                    .toList();
+            List<String> claimUids = DataId.claimUidsOf(snapshot, manifest.nodes());
             String data = DataId.ofRestored(snapshot.cluster().meta().uid(), claimUids)
                     .text();
             return snapshot.annotation(Annotations.DATA_ID).equals(Optional.of(data))

@@ -9,6 +9,7 @@ import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.step.ClaimDeletion;
 import dev.warrener.cluster.step.JobSync;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.job.Manifest;
 import java.util.Optional;
@@ -29,7 +30,7 @@ record DefinitionsRestore(RestoreJobs jobs) {
         }
         // The trial's pod mounts the brokers' files, of which these are made last.
         if (snapshot.cached(jobs.model().names().serverConf()).isEmpty()) {
-            return StepResult.waitFor(RestoreJobs.UNDER_WAY, "Making the brokers' files")
+            return StepResult.waitFor(StatusReasons.RESTORING, "Making the brokers' files")
                     .with(RestoreGate.NO_BROKERS);
         }
         JobSync.Run trial = jobs.run(jobs.trial(manifest.id()));
@@ -48,7 +49,7 @@ record DefinitionsRestore(RestoreJobs jobs) {
         String doing = "The client Service is made once the definitions of backup " + id
                 + " are imported. To restore another, create the cluster again";
         if (!isFormed) {
-            return StepResult.waitFor(RestoreJobs.UNDER_WAY, doing);
+            return StepResult.waitFor(StatusReasons.RESTORING, doing);
         }
         JobSync.Run run = jobs.run(jobs.importing(id));
         return run.hasSucceeded()

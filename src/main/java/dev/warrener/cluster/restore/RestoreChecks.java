@@ -59,7 +59,7 @@ final class RestoreChecks {
         }
         // A tag such as 4.2-management stands for the newest release of its series.
         boolean namesPatch = image.matches(".*:v?\\d+\\.\\d+\\.\\d+[^/]*");
-        boolean sameSeries = UpgradeGate.name(stored.get()).equals(UpgradeGate.name(wanted.get()));
+        boolean sameSeries = stored.get().series().equals(wanted.get().series());
         if (!wanted.get().isAtLeast(stored.get()) && (namesPatch || !sameSeries)) {
             return Optional.of(image + " is older");
         }
@@ -73,7 +73,8 @@ final class RestoreChecks {
         }
         return UpgradeGate.opensInPlace(stored.get(), broker.khepri(), broker.deprecatedFeatures(), wanted.get(), model)
                 ? Optional.empty()
-                : Optional.of("that data cannot be upgraded straight to " + UpgradeGate.name(wanted.get()));
+                : Optional.of("that data cannot be upgraded straight to "
+                        + wanted.get().seriesName());
     }
 
     private static Optional<JobFailure> volumeMismatch(Manifest backup, ClusterModel model) {

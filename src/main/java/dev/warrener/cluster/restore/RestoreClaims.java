@@ -9,7 +9,6 @@ import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.ClaimTemplates;
-import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.ClaimDeletion;
 import dev.warrener.cluster.step.JobSync;
@@ -89,8 +88,7 @@ record RestoreClaims(RestoreJobs jobs) {
                 if (found.isEmpty()) {
                     ObjectNode claim = ClaimTemplates.claim(jobs.model(), template, ref.name());
                     claim.withObject("/metadata/annotations").put(MADE_FOR, uid);
-                    writes.add(StepResult.propose(
-                            snapshot, new Action.Propose(new Proposal.Create(ref, claim), reason, false)));
+                    writes.add(StepResult.propose(snapshot, new Proposal.Create(ref, claim), reason));
                 }
             }
         }
@@ -103,7 +101,7 @@ record RestoreClaims(RestoreJobs jobs) {
         Stream<KubeObject> unmarked = ordinals()
                 .boxed()
                 .flatMap(ordinal -> existing(ordinal).values().stream())
-                .filter(not(this::isOurs));
+                .filter(not(this::isMarked));
         return StepResult.write(unmarked.map(claim -> {
                     ObjectNode metadata =
                             isMadeHere(claim) ? Owners.of(claim).with(cluster).asPatch() : Json.object();
@@ -133,7 +131,7 @@ record RestoreClaims(RestoreJobs jobs) {
                 .filter(claim -> !isAsWanted(claim))
                 .map(claim -> {
                     if (isMadeHere(claim)
-                            && (isOurs(claim) || !VolumeClaim.of(claim).isBound())) {
+                            && (isMarked(claim) || !VolumeClaim.of(claim).isBound())) {
                         return ClaimDeletion.of(snapshot, claim, "the spec has changed since it was made");
                     }
                     boolean isSurplus =
@@ -148,10 +146,9 @@ record RestoreClaims(RestoreJobs jobs) {
     private boolean isAsWanted(KubeObject claim) {
         return jobs.snapshot().ordinalOf(claim) < jobs.model().replicas()
                 && ClaimTemplates.of(jobs.model()).stream()
-                        .anyMatch(template -> VolumeClaim.isFrom(
-                                        ClaimTemplates.nameOf(template),
-                                        claim.name(),
-                                        jobs.model().names())
+                        .anyMatch(template -> jobs.model()
+                                        .names()
+                                        .isClaimFrom(ClaimTemplates.nameOf(template), claim.name())
                                 && ClaimTemplates.sizeOf(claim.tree()).compareTo(ClaimTemplates.sizeOf(template)) == 0
                                 && !VolumeReplacement.lacksClass(claim, template));
     }
@@ -163,21 +160,20 @@ record RestoreClaims(RestoreJobs jobs) {
     }
 
     boolean areMarked(int ordinal) {
-        return existing(ordinal).values().stream().allMatch(this::isOurs);
+        return existing(ordinal).values().stream().allMatch(this::isMarked);
     }
 
     IntStream ordinals() {
         return IntStream.range(0, jobs.model().replicas());
     }
 
-    private boolean isOurs(KubeObject claim) {
+    private boolean isMarked(KubeObject claim) {
         return claim.meta()
                 .annotation(Annotations.RESTORED_FOR)
                 .equals(Optional.of(jobs.snapshot().cluster().meta().uid()));
     }
 
     private Ref refOf(ObjectNode template, int ordinal) {
-        Names names = jobs.model().names();
-        return Kind.CLAIM.ref(names.namespace(), ClaimTemplates.nameOf(template) + "-" + names.pod(ordinal));
+        return jobs.model().names().claim(ClaimTemplates.nameOf(template), ordinal);
     }
 }

@@ -10,6 +10,7 @@ import dev.warrener.cluster.render.PodTemplates;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.JobSync;
 import dev.warrener.cluster.step.RefusalReasons;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.cluster.validate.ClusterSettings;
@@ -17,10 +18,10 @@ import dev.warrener.cluster.validate.ValidatedSpec;
 import dev.warrener.job.BrokerTemplate;
 import dev.warrener.job.JobBuilder;
 import dev.warrener.job.JobFailure;
-import dev.warrener.job.JobState;
 import dev.warrener.job.Manifest;
 import dev.warrener.job.ResticAccess;
 import dev.warrener.kube.KubeObject;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +31,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The Jobs of a restore, and what the status says of them. They only read the repository. */
 record RestoreJobs(JobSync sync, ClusterModel model, Restore restore, ResticAccess access) {
-    static final String UNDER_WAY = "Restoring";
 
     /** Runs the step, unless something keeps any Job from running. */
     static StepResult.With<RestoreGate> with(
@@ -41,7 +41,8 @@ record RestoreJobs(JobSync sync, ClusterModel model, Restore restore, ResticAcce
             RestoreGate otherwise) {
         Optional<Restore> asked = spec.model().map(model -> model.spec().restore());
         if (asked.isEmpty()) {
-            return StepResult.waitFor(UNDER_WAY, "spec.restore is not accepted").with(otherwise);
+            return StepResult.waitFor(StatusReasons.RESTORING, "spec.restore is not accepted")
+                    .with(otherwise);
         }
         Repository repository = asked.get().repository();
         Optional<KubeObject> secret = Optional.ofNullable(repository.secretName())
@@ -57,7 +58,7 @@ record RestoreJobs(JobSync sync, ClusterModel model, Restore restore, ResticAcce
                 .map(jobs -> step.apply(new RestoreJobs(
                         new JobSync(snapshot, jobs), spec.model().orElseThrow(), asked.get(), access)))
                 .orElseGet(() -> refuse(RefusalReasons.RIGHTS, forbidden)
-                        .and(StepResult.recheckAt(snapshot.now().plusSeconds(60)))
+                        .and(StepResult.recheckIn(snapshot, Duration.ofSeconds(60)))
                         .with(otherwise));
     }
 
@@ -72,7 +73,9 @@ record RestoreJobs(JobSync sync, ClusterModel model, Restore restore, ResticAcce
     /** Has the next phase stored, and goes on once it is. */
     static StepResult enter(Snapshot snapshot, RestoreStatus next) {
         return StepResult.of(new Effect.Restoring(next))
-                .and(StepResult.waitFor(UNDER_WAY, "Restoring from a backup"), StepResult.recheckSoon(snapshot));
+                .and(
+                        StepResult.waitFor(StatusReasons.RESTORING, "Restoring from a backup"),
+                        StepResult.recheckSoon(snapshot));
     }
 
     Snapshot snapshot() {
@@ -84,23 +87,21 @@ record RestoreJobs(JobSync sync, ClusterModel model, Restore restore, ResticAcce
     }
 
     StepResult run(BrokerTask task) {
-        StepResult failed =
-                StepResult.from(task.failure(snapshot()), failure -> StepResult.waitFor(UNDER_WAY, failure.cause()));
+        StepResult failed = StepResult.from(
+                task.failure(snapshot()), failure -> StepResult.waitFor(StatusReasons.RESTORING, failure.cause()));
         return StepResult.run(task).and(failed);
     }
 
     /** What the run asks for, and unless it has succeeded, what the cluster waits for or why it cannot go on. */
     StepResult explain(JobSync.Run run, String doing) {
-        boolean hasEnded =
-                run.state().filter(state -> state.is(JobState.Stage.FAILED)).isPresent();
-        String retry = hasEnded
+        String retry = run.hasFailed()
                 ? ". It is tried again every %d minutes, and when the field or its Secret changes"
                         .formatted(JobSync.RETRY.toMinutes())
                 : "";
         StepResult status = run.failure()
                 .map(access::explain)
                 .map(failure -> refuse(failure.reason(), failure.message() + wayOut(failure) + retry))
-                .orElseGet(() -> StepResult.waitFor(UNDER_WAY, doing));
+                .orElseGet(() -> StepResult.waitFor(StatusReasons.RESTORING, doing));
         return run.result().and(status.onlyIf(!run.hasSucceeded()));
     }
 

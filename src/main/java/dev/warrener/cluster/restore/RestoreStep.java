@@ -19,6 +19,7 @@ import dev.warrener.job.JobState;
 import dev.warrener.job.Manifest;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -54,7 +55,7 @@ public record RestoreStep(Snapshot snapshot, ClusterSettings settings, Validated
             String message = service.label()
                     + " exists, and would send clients to the brokers before they are filled. Delete it";
             return RestoreJobs.refuse("ServiceExists", message)
-                    .and(StepResult.recheckAt(snapshot.now().plusSeconds(30)))
+                    .and(StepResult.recheckIn(snapshot, Duration.ofSeconds(30)))
                     .with(RestoreGate.CLOSED);
         }
         if (phase.isEmpty()) {

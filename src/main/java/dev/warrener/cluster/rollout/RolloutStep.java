@@ -12,6 +12,7 @@ import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.Operation;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.HeldFields;
 import dev.warrener.cluster.validate.LastGoodSpec;
@@ -32,7 +33,6 @@ import java.util.Optional;
  * @param isInherited whether the outdated pods were so already at the takeover
  */
 public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation operation, boolean isInherited) {
-    private static final String UNDER_WAY = "RollingRestart";
 
     private static final int LONGEST_IMAGE = 400;
 
@@ -57,12 +57,13 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
         if (!lacking.isEmpty() && !awaitsApproval) {
             String message = progress + ", but they would start without the change to " + String.join(" and ", lacking)
                     + ". They restart when that is accepted or set back";
-            return pending(new StatusReason("RestartHeld", message))
+            return pending(new StatusReason(StatusReasons.RESTART_HELD, message))
                     .with(new RolloutState(RolloutState.Phase.HELD, outdated, Slot.NOT_NEEDED));
         }
         RolloutState waiting = RolloutState.of(model, outdated, SafeStop.slotBetweenRestarts(cluster.pods()));
         if (waiting.phase() == RolloutState.Phase.PAUSED) {
-            return pending(new StatusReason("RolloutPaused", progress + ", but spec.rollout.paused holds them"))
+            return pending(new StatusReason(
+                            StatusReasons.ROLLOUT_PAUSED, progress + ", but spec.rollout.paused holds them"))
                     .with(waiting);
         }
         if (awaitsApproval) {
@@ -80,7 +81,7 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
     }
 
     private StepResult underWay(StepResult restart, String progress) {
-        StatusReason reason = new StatusReason(UNDER_WAY, progress);
+        StatusReason reason = new StatusReason(StatusReasons.ROLLING_RESTART, progress);
         return SafeStop.requestRebalance(cluster).and(restart, pending(reason), StepResult.waitFor(reason));
     }
 
@@ -100,7 +101,7 @@ public record RolloutStep(RunningCluster cluster, ValidatedSpec spec, Operation 
 
     private Instant pendingSince() {
         return ConditionType.RestartPending.in(cluster.snapshot().status(), Condition.Status.True)
-                .filter(found -> UNDER_WAY.equals(found.reason()))
+                .filter(found -> StatusReasons.ROLLING_RESTART.equals(found.reason()))
                 .map(Condition::lastTransitionTime)
                 .map(Instant::parse)
                 .orElse(cluster.snapshot().now());

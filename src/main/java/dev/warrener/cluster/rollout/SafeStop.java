@@ -80,7 +80,7 @@ public record SafeStop(RunningCluster cluster, Instant since) {
         Snapshot snapshot = cluster.snapshot();
         if (!snapshot.mayRoll()) {
             String message = "Other clusters are restarting, as many as MAX_CONCURRENT_ROLLS allows";
-            StepResult recheck = StepResult.recheckAt(snapshot.now().plus(ASK_FOR_SLOT_AGAIN));
+            StepResult recheck = StepResult.recheckIn(snapshot, ASK_FOR_SLOT_AGAIN);
             return StepResult.waitFor("AwaitingTurn", message).and(recheck).with(Slot.AWAITED);
         }
         StepResult stop = stop(safe.pod(), delete);

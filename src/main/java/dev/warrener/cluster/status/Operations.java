@@ -12,6 +12,7 @@ import dev.warrener.cluster.observe.VolumeClaim;
 import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.storage.VolumeExpansionStep;
 import dev.warrener.cluster.validate.InterNodeChecks;
@@ -34,16 +35,16 @@ public final class Operations {
 
     /** The operation that each reason of a wait belongs to. These types are stored, and are the start of events' reasons. */
     private static final Map<String, String> TYPES = Map.ofEntries(
-            Map.entry("RollingRestart", "RollingRestart"),
-            Map.entry("ScalingDown", "ScaleDown"),
-            Map.entry("ScaleDownBlocked", "ScaleDown"),
-            Map.entry("NodeNotJoined", "Rejoin"),
-            Map.entry("PlacingMembers", "Backfill"),
-            Map.entry("RotatingCredentials", RotationStep.OPERATION),
+            Map.entry(StatusReasons.ROLLING_RESTART, "RollingRestart"),
+            Map.entry(StatusReasons.SCALING_DOWN, "ScaleDown"),
+            Map.entry(StatusReasons.SCALE_DOWN_BLOCKED, "ScaleDown"),
+            Map.entry(StatusReasons.NODE_NOT_JOINED, "Rejoin"),
+            Map.entry(StatusReasons.PLACING_MEMBERS, "Backfill"),
+            Map.entry(StatusReasons.ROTATING_CREDENTIALS, RotationStep.OPERATION),
             Map.entry(VolumeExpansionStep.GROWING.reason(), VolumeExpansionStep.OPERATION),
-            Map.entry("MovingVolumes", "VolumeMove"),
-            Map.entry("Restoring", "Restore"),
-            Map.entry("StoppedForBackup", "BackupStop"),
+            Map.entry(StatusReasons.MOVING_VOLUMES, "VolumeMove"),
+            Map.entry(StatusReasons.RESTORING, "Restore"),
+            Map.entry(StatusReasons.STOPPED_FOR_BACKUP, "BackupStop"),
             Map.entry(InterNodeChecks.FULL_STOP, "FullStop"));
 
     private Operations() {}
@@ -81,8 +82,9 @@ public final class Operations {
             case "RollingRestart" ->
                 result.each(Effect.Report.class).anyMatch(report -> report.type() == ConditionType.RestartPending);
             case "VolumeMove" ->
-                result.each(Effect.Moving.class)
-                                .reduce(new Effect.Moving(snapshot.status().volumeMove()), (earlier, later) -> later)
+                result.last(
+                                        Effect.Moving.class,
+                                        new Effect.Moving(snapshot.status().volumeMove()))
                                 .status()
                         != null;
             default -> false;
@@ -107,8 +109,9 @@ public final class Operations {
         }
         int before = snapshot.status().replicas();
         int after = pods.map(Pods::wanted).orElse(before);
-        boolean wasStopped =
-                ConditionType.Ready.in(snapshot.status()).map(Condition::reason).equals(Optional.of("ScaledToZero"));
+        boolean wasStopped = ConditionType.Ready.in(snapshot.status())
+                .map(Condition::reason)
+                .equals(Optional.of(StatusReasons.SCALED_TO_ZERO));
         if (after > before && before > 0) {
             seen.put("ScaleUp", "The cluster grows from %d to %d nodes".formatted(before, after));
         } else if (after > 0 && wasStopped) {

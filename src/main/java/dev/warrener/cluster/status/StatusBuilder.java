@@ -29,6 +29,7 @@ import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.step.Effect;
 import dev.warrener.cluster.step.StatusReason;
+import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Ref;
@@ -102,7 +103,7 @@ public final class StatusBuilder {
         } else {
             boolean stopped = pods.filter(found -> found.wanted() == 0).isPresent();
             set(ReconcileSuccess, Status.True, "Success", "");
-            set(Ready, Status.True, stopped ? "ScaledToZero" : "Ready", "");
+            set(Ready, Status.True, stopped ? StatusReasons.SCALED_TO_ZERO : "Ready", "");
             set(Reconciling, Status.False, "UpToDate", "");
             set(Stalled, Status.False, "NothingRefused", "");
         }
@@ -114,21 +115,25 @@ public final class StatusBuilder {
         describePods(pods);
         String message = "Nothing is changed while the label " + Annotations.PAUSE + " is true";
         set(NoWarnings, Status.False, "reconciliation paused", message);
-        set(Reconciling, Status.False, "Paused", message);
+        set(Reconciling, Status.False, StatusReasons.PAUSED, message);
         if (!snapshot.stored().isCurrent()) {
-            set(ReconcileSuccess, Status.Unknown, "Paused", message);
-            set(Stalled, Status.False, "Paused", message);
+            set(ReconcileSuccess, Status.Unknown, StatusReasons.PAUSED, message);
+            set(Stalled, Status.False, StatusReasons.PAUSED, message);
         }
         boolean isDone = snapshot.stored().isCurrent()
                 && ReconcileSuccess.in(stored, Status.True).isPresent();
         boolean ready = isDone && pods.filter(Pods::allReady).isPresent();
-        set(Ready, Status.of(ready), "Paused", message);
-        set(BrokersHealthy, Status.Unknown, "Paused", "The brokers are not asked while reconciliation is paused");
+        set(Ready, Status.of(ready), StatusReasons.PAUSED, message);
+        set(
+                BrokersHealthy,
+                Status.Unknown,
+                StatusReasons.PAUSED,
+                "The brokers are not asked while reconciliation is paused");
         return build(currentRefusals(), Optional.empty(), pods, StepResult.NONE);
     }
 
     public Optional<ClusterStatus> withheld(MissingInput missing) {
-        Optional<Pods> pods = cachedPods().filter(found -> missing.podsAreKnown());
+        Optional<Pods> pods = Pods.cached(snapshot).filter(found -> missing.podsAreKnown());
         if (missing.podsAreKnown()) {
             describePods(pods);
         } else {
@@ -142,17 +147,13 @@ public final class StatusBuilder {
     }
 
     public Optional<ClusterStatus> failed(String cause) {
-        Optional<Pods> pods = cachedPods();
+        Optional<Pods> pods = Pods.cached(snapshot);
         describePods(pods);
-        set(ReconcileSuccess, Status.False, "Error", cause);
-        set(Ready, Status.False, "Error", cause);
-        set(Reconciling, Status.True, "Retrying", cause);
-        set(Stalled, Status.False, "Retrying", "");
+        set(ReconcileSuccess, Status.False, StatusReasons.ERROR, cause);
+        set(Ready, Status.False, StatusReasons.ERROR, cause);
+        set(Reconciling, Status.True, StatusReasons.RETRYING, cause);
+        set(Stalled, Status.False, StatusReasons.RETRYING, "");
         return build(currentRefusals(), Optional.empty(), pods, StepResult.NONE);
-    }
-
-    private Optional<Pods> cachedPods() {
-        return snapshot.cachedStatefulSet().map(found -> Pods.of(snapshot, found));
     }
 
     /** Empty if the stored condition still holds: the same pods are ready, and are about to be asked again. */
@@ -164,7 +165,7 @@ public final class StatusBuilder {
         Pods pods = found.get();
         if (pods.ready().size() >= pods.wanted()) {
             boolean storedHolds = BrokersHealthy.in(stored).isPresent()
-                    && snapshot.brokers().statusesOf(pods.readySet()).isPresent();
+                    && snapshot.brokers().polls().statusesOf(pods.readySet()).isPresent();
             return storedHolds ? reported : reported.or(() -> Optional.of(unknown));
         }
         if (!snapshot.stored().hasHeardBrokers()
@@ -206,7 +207,7 @@ public final class StatusBuilder {
         if (found.isEmpty()) {
             set(AllReplicasReady, Status.False, "MissingStatefulSet", "");
         } else if (wanted == 0) {
-            set(AllReplicasReady, Status.False, "ScaledToZero", "");
+            set(AllReplicasReady, Status.False, StatusReasons.SCALED_TO_ZERO, "");
         } else if (ready >= wanted) {
             set(AllReplicasReady, Status.True, "AllPodsAreReady", "");
         } else {
@@ -227,9 +228,10 @@ public final class StatusBuilder {
         List<Condition> sorted = new ArrayList<>(conditions.values());
         sorted.sort(Comparator.comparing(StatusBuilder::place));
         int ready = pods.map(found -> found.ready().size()).orElse(0);
-        Optional<NodeStatuses> statuses = snapshot.brokers().statuses();
-        Optional<NodeStatuses> current =
-                pods.filter(unused -> ready > 0).map(Pods::readySet).flatMap(snapshot.brokers()::statusesOf);
+        Optional<NodeStatuses> statuses = snapshot.brokers().polls().statuses();
+        Optional<NodeStatuses> current = pods.filter(unused -> ready > 0)
+                .map(Pods::readySet)
+                .flatMap(snapshot.brokers().polls()::statusesOf);
         Optional<List<String>> deprecated =
                 statuses.flatMap(NodeStatuses::deprecations).map(found -> found.inUse());
         Optional<Ref> userSecret = model.flatMap(ClusterModel::userSecret);
@@ -249,19 +251,15 @@ public final class StatusBuilder {
                 statuses.map(StatusBuilder::versions)
                         .filter(not(String::isEmpty))
                         .orElse(stored.version()),
-                lastOf(result.each(Effect.Restoring.class), new Effect.Restoring(stored.restore()))
+                result.last(Effect.Restoring.class, new Effect.Restoring(stored.restore()))
                         .status(),
-                lastOf(result.each(Effect.Moving.class), new Effect.Moving(stored.volumeMove()))
+                result.last(Effect.Moving.class, new Effect.Moving(stored.volumeMove()))
                         .status(),
                 stored.operations());
     }
 
     private Optional<ClusterStatus> ifChanged(ClusterStatus status) {
         return asStored(status).equals(stored) ? Optional.empty() : Optional.of(status);
-    }
-
-    private static <T> T lastOf(Stream<T> effects, T otherwise) {
-        return effects.reduce(otherwise, (earlier, later) -> later);
     }
 
     /** Upstream's CRD prunes our additions. A stored status that has our conditions but no selector shows that it does. */

@@ -17,7 +17,7 @@ public final class BrokerProblem {
     public static StepResult of(Snapshot snapshot, String reason, String message, Duration patience) {
         Instant stallsAt = snapshot.stored().isStalledOn(reason)
                 ? snapshot.now()
-                : snapshot.brokers().lastClean().plus(patience);
+                : snapshot.brokers().polls().lastClean().plus(patience);
         return StepResult.causeThatStallsAt(stallsAt, snapshot, reason, message).and(StepResult.of(Effect.Poll.SOON));
     }
 }

@@ -31,7 +31,7 @@ public final class ChildSync {
         Optional<KubeObject> ours = snapshot.cached(ref)
                 .filter(child -> child.meta().isControlledBy(snapshot.cluster())
                         && !child.meta().deleting());
-        return StepResult.from(ours, child -> StepResult.write(new Action.Delete(child, false, reason)));
+        return StepResult.from(ours, child -> StepResult.delete(child, reason));
     }
 
     /** Empty if the name is free, or if the object under it may be written. */
@@ -39,8 +39,7 @@ public final class ChildSync {
         return snapshot.find(ref)
                 .flatMap(found -> objection(found, Ownership.of(found, snapshot.cluster())))
                 // The object may lack our label, and then no event says when it goes.
-                .map(objection ->
-                        objection.and(StepResult.recheckAt(snapshot.now().plus(RECHECK_FOREIGN_OBJECT))));
+                .map(objection -> objection.and(StepResult.recheckIn(snapshot, RECHECK_FOREIGN_OBJECT)));
     }
 
     private static Optional<StepResult> objection(KubeObject found, Ownership ownership) {

@@ -33,16 +33,20 @@ public record JobSync(Snapshot snapshot, Jobs jobs) {
         public boolean hasSucceeded() {
             return state.filter(found -> found.is(JobState.Stage.SUCCEEDED)).isPresent();
         }
+
+        public boolean hasFailed() {
+            return state.filter(found -> found.is(JobState.Stage.FAILED)).isPresent();
+        }
     }
 
     public Run run(ObjectNode wanted, String reason) {
         JobState state = jobs.state(wanted);
         if (state.is(JobState.Stage.ABSENT)) {
             Proposal create = new Proposal.Create(Kind.JOB.refOf(wanted), wanted);
-            return pending(StepResult.propose(snapshot, new Action.Propose(create, reason, false)));
+            return pending(StepResult.propose(snapshot, create, reason));
         }
         if (state.is(JobState.Stage.ENDING)) {
-            return pending(StepResult.recheckAt(snapshot.now().plusSeconds(1)));
+            return pending(StepResult.recheckIn(snapshot, Duration.ofSeconds(1)));
         }
         KubeObject job = state.job().orElseThrow();
         if (state.isOutdated(wanted)) {
@@ -58,8 +62,7 @@ public record JobSync(Snapshot snapshot, Jobs jobs) {
         }
         Optional<JobFailure> stuck =
                 state.failure().filter(unused -> snapshot.isPast(state.since().plus(PATIENCE)));
-        StepResult recheck =
-                StepResult.recheckAt(snapshot.now().plus(RECHECK)).onlyIf(!state.is(JobState.Stage.SUCCEEDED));
+        StepResult recheck = StepResult.recheckIn(snapshot, RECHECK).onlyIf(!state.is(JobState.Stage.SUCCEEDED));
         return new Run(recheck, Optional.of(state), stuck);
     }
 

@@ -5,10 +5,12 @@ import static java.util.function.Predicate.not;
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.ConditionType;
+import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.task.BrokerTask;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,6 +64,11 @@ public record StepResult(List<Effect> effects) {
                 .orElseGet(() -> write(write));
     }
 
+    /** Proposes a write that is no repair. */
+    public static StepResult propose(Snapshot snapshot, Proposal proposal, String reason) {
+        return propose(snapshot, new Action.Propose(proposal, reason, false));
+    }
+
     /** For an annotation that nothing has to wait for. All of these go in one write, once no other write is left. */
     public static StepResult annotate(String key, @Nullable String value, String reason) {
         return of(new Effect.Annotate(key, value, reason));
@@ -113,6 +120,10 @@ public record StepResult(List<Effect> effects) {
     /** Has the cluster reconciled again at that time, unless the time is past. */
     public static StepResult recheckAt(Instant time) {
         return of(new Effect.Recheck(time));
+    }
+
+    public static StepResult recheckIn(Snapshot snapshot, Duration pause) {
+        return recheckAt(snapshot.now().plus(pause));
     }
 
     /** For a step that waits for what no event announces, such as its own status having been stored. */
@@ -198,5 +209,9 @@ public record StepResult(List<Effect> effects) {
 
     public <E extends Effect> Stream<E> each(Class<E> type) {
         return effects.stream().filter(type::isInstance).map(type::cast);
+    }
+
+    public <E extends Effect> E last(Class<E> type, E otherwise) {
+        return each(type).reduce(otherwise, (earlier, later) -> later);
     }
 }

@@ -10,6 +10,7 @@ import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.Action;
 import dev.warrener.cluster.step.StepResult;
 import dev.warrener.cluster.validate.LastGoodSpec;
+import dev.warrener.cluster.validate.SpecJson;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -26,7 +27,6 @@ import tools.jackson.databind.node.ObjectNode;
  * <p>The cluster is never their controller: the StatefulSet controller applies no policy to a claim that has another.
  */
 public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<StatefulSetView> statefulSet) {
-    private static final String OVERRIDE = "/override/statefulSet/spec";
     private static final String RETENTION = "/persistentVolumeClaimRetentionPolicy";
 
     public static StepResult plan(Snapshot snapshot, ClusterModel model) {
@@ -62,7 +62,7 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<S
             }
         }
         return givesAnOwner && !snapshot.clusterStillExists()
-                ? StepResult.recheckAt(snapshot.now().plus(Snapshot.CACHE_CATCHES_UP))
+                ? StepResult.recheckIn(snapshot, Snapshot.CACHE_CATCHES_UP)
                 : StepResult.write(actions);
     }
 
@@ -105,7 +105,7 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<S
         if (statefulSet.isPresent()) {
             return statefulSet.get().claimTemplates();
         }
-        List<ObjectNode> given = Json.objects(spec.at(OVERRIDE + "/volumeClaimTemplates"));
+        List<ObjectNode> given = SpecJson.claimTemplates(spec);
         ObjectNode generated = Json.object();
         generated.putObject("metadata").put("name", ClaimTemplates.DATA);
         return given.isEmpty() ? List.of(generated) : given;
@@ -169,7 +169,7 @@ public record VolumeClaimsStep(Snapshot snapshot, KubeObject cluster, Optional<S
     }
 
     private static boolean namesRetain(JsonNode spec) {
-        JsonNode policy = spec.at(OVERRIDE + RETENTION);
+        JsonNode policy = spec.at(SpecJson.OVERRIDE + RETENTION);
         return policy.isObject() && !deletes(policy);
     }
 

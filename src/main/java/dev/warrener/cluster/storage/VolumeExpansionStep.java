@@ -3,6 +3,7 @@ package dev.warrener.cluster.storage;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Proposal;
 import dev.warrener.cluster.observe.Snapshot;
+import dev.warrener.cluster.render.ClaimTemplates;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.Action;
@@ -20,9 +21,9 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Gives a running cluster larger volumes without restarting a pod. Claim templates cannot change, so it grows the
- * claims, stores the StatefulSet, deletes that without its pods, creates its successor, and gives the successor the old
- * one's field owners.
+ * Gives a running cluster other claim templates, for a growth or a move, without restarting a pod. A StatefulSet's
+ * templates cannot change, so it grows the claims that are to grow, stores the StatefulSet, deletes that without its pods,
+ * creates its successor, and gives the successor the old one's field owners.
  */
 public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
     public static final String OPERATION = "VolumeExpansion";
@@ -77,9 +78,9 @@ public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
         StatefulSetReplacement replacement = new StatefulSetReplacement(
                 old.meta().uid(), successor.object(), whole.deepCopy().withArray("/metadata/managedFields"));
         if (!replacement.isTrusted(cluster, settings)) {
-            String message = "the claims have grown, but the StatefulSet cannot be made anew: another writer has put a"
+            String message = "the StatefulSet cannot be made anew: another writer has put a"
                     + " privileged setting in it. Have the administrator add that to ALLOWED_PRIVILEGED_OVERRIDES";
-            return StepResult.refuse(new Refusal("spec.persistence", RefusalReasons.PRIVILEGED, message));
+            return StepResult.refuse(new Refusal(ClaimTemplates.fieldOf(model), RefusalReasons.PRIVILEGED, message));
         }
         // Nothing is deleted before the server has agreed to what will take its place.
         snapshot.requireDryRuns(List.of(successor));
@@ -107,7 +108,7 @@ public record VolumeExpansionStep(Snapshot snapshot, ClusterSettings settings) {
     }
 
     private StepResult propose(Proposal proposal) {
-        return StepResult.propose(snapshot, new Action.Propose(proposal, REASON, false));
+        return StepResult.propose(snapshot, proposal, REASON);
     }
 
     private Action forget() {

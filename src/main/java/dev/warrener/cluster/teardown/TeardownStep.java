@@ -33,6 +33,9 @@ public final class TeardownStep {
     /** A pod that cannot be reached must not hold the deletion up. By then the label has got to it, if anything can. */
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
+    /** How long all pods must have been stopping before they are told to skip the hook. */
+    private static final Duration ALL_STOPPING_PATIENCE = Duration.ofSeconds(20);
+
     private static final String REASON = "the cluster is being deleted";
     private static final String PROTECTED =
             "The cluster has been deleted, and spec.deletionProtection holds that up. Its claims are"
@@ -100,10 +103,11 @@ public final class TeardownStep {
         Pods pods = cluster.pods();
         List<BrokerPod> former = pods.former(snapshot);
         StepResult result = StepResult.run(new NudgeNamespace(cluster.names().namespace()))
-                .onlyIf(pods.all().isEmpty() && snapshot.brokers().statuses().isPresent());
+                .onlyIf(pods.all().isEmpty()
+                        && snapshot.brokers().polls().statuses().isPresent());
 
         // Someone who merely deletes every pod gets the first one back sooner than this, and the rest then wait for it.
-        Duration patience = pods.wanted() == 0 ? Duration.ZERO : PATIENCE;
+        Duration patience = pods.wanted() == 0 ? Duration.ZERO : ALL_STOPPING_PATIENCE;
         List<BrokerPod> all =
                 Stream.concat(pods.all().stream(), former.stream()).toList();
         Optional<Instant> allStoppingSince = all.stream().allMatch(BrokerPod::stopping)

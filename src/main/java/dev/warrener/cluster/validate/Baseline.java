@@ -21,7 +21,7 @@ record Baseline(LastGoodSpec accepted, Optional<LastGoodSpec> stored, Unapproved
     enum Source {
         /** The spec that was last accepted. */
         STORED,
-        /** The last accepted spec, with an image or a size that {@link LastGoodSpecRepair} has corrected. */
+        /** The last accepted spec, as {@link LastGoodSpecRepair} has corrected it. */
         CORRECTED,
         /** A StatefulSet or claims with no stored spec: the present spec, with the image and storage that run. */
         RUNNING,

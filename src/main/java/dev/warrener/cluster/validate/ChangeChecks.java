@@ -74,9 +74,7 @@ final class ChangeChecks {
 
     private static List<Refusal> storage(ClusterModel model, StatefulSetView statefulSet, Snapshot snapshot) {
         List<ObjectNode> wanted = ClaimTemplates.of(model);
-        String field = model.override().volumeClaimTemplates().isEmpty()
-                ? "spec.persistence"
-                : OVERRIDE + "volumeClaimTemplates";
+        String field = ClaimTemplates.fieldOf(model);
         String existing = describe(statefulSet.claimTemplates());
         if (!describe(wanted).equals(existing)) {
             String message = "the pods have %s, and changing to %s would leave their data behind." + START_OVER;

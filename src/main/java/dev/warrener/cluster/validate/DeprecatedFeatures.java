@@ -32,7 +32,7 @@ final class DeprecatedFeatures {
     }
 
     private static Optional<String> obstacle(String feature, Version to, ConfFile config) {
-        String series = UpgradeGate.name(to);
+        String series = to.seriesName();
         String used = "the deprecated feature " + feature + " is in use, and ";
         if (Optional.ofNullable(REMOVED_IN.get(feature)).filter(to::isAtLeast).isPresent()) {
             String mirrors = " would leave each mirrored queue with one copy. Move to quorum queues,"

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.warrener.api.Condition;
 import dev.warrener.api.Refusal;
 import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.observe.Snapshot;
 import dev.warrener.cluster.step.RefusalReasons;
 import java.time.Instant;
@@ -21,7 +22,8 @@ import java.util.stream.Stream;
  */
 record HeldImage(String image, Snapshot snapshot) {
     /** A change from or to waiting or being stalled shows in one of these. */
-    private static final List<String> CONDITIONS = List.of("Ready", "Reconciling", "Stalled");
+    private static final List<ConditionType> CONDITIONS =
+            List.of(ConditionType.Ready, ConditionType.Reconciling, ConditionType.Stalled);
 
     Refusal blocked(String why) {
         return new Refusal("spec", RefusalReasons.UPGRADE, why + howToForce());
@@ -68,6 +70,7 @@ record HeldImage(String image, Snapshot snapshot) {
     }
 
     private Stream<Condition> conditions() {
-        return snapshot.status().conditions().stream().filter(condition -> CONDITIONS.contains(condition.type()));
+        return snapshot.status().conditions().stream()
+                .filter(condition -> CONDITIONS.stream().anyMatch(type -> type.is(condition)));
     }
 }

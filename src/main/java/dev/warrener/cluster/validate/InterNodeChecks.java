@@ -62,10 +62,10 @@ public final class InterNodeChecks {
      * Such a spec was never accepted: it is a replaced manifest, or has come with an old export.
      */
     static void correct(ObjectNode spec, StatefulSetView statefulSet, Snapshot snapshot) {
-        JsonNode usersVolumes = spec.at("/override/statefulSet/spec/template/spec/volumes");
+        JsonNode usersVolumes = spec.at(SpecJson.OVERRIDE + "/template/spec/volumes");
         String mode = Distribution.modeOf(spec.at("/tls/interNode"));
         String running = Distribution.modeOf(Distribution.signIn(statefulSet.template()), usersVolumes);
-        List<BrokerPod> toStop = incompatiblePods(mode, Unapproved.replicasIn(spec), usersVolumes, snapshot.pods());
+        List<BrokerPod> toStop = incompatiblePods(mode, SpecJson.replicasIn(spec), usersVolumes, snapshot.pods());
         if (!running.equals(mode) && needsApproval(toStop, snapshot) && !isApproved(mode, snapshot)) {
             spec.withObject("/tls", JsonNode.OverwriteMode.ALL, false)
                     .set("interNode", Distribution.settingIn(statefulSet.template(), running));
@@ -134,9 +134,7 @@ public final class InterNodeChecks {
      * cluster that has never run, or has not come back from its last full stop.
      */
     private static boolean needsApproval(List<BrokerPod> toStop, Snapshot snapshot) {
-        boolean isStillDown = !snapshot.hasFormed()
-                || snapshot.operations().stream()
-                        .anyMatch(operation -> operation.type().equals(FULL_STOP) && operation.endedAt() == null);
+        boolean isStillDown = !snapshot.hasFormed() || snapshot.isUnderWay(FULL_STOP);
         return toStop.stream().anyMatch(pod -> pod.ready() || !(pod.stopping() || isStillDown));
     }
 

@@ -19,8 +19,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Puts what runs in place of a last good spec's image, sizes, replicas and TLS between nodes, where the two cannot both be true. An old
- * export brings its last good spec along, and its values would otherwise count as unchanged, and so go unchecked.
+ * Puts what runs in place of a last good spec's image, sizes, storage classes, replicas and TLS between nodes, where the
+ * two cannot both be true. An old export brings its last good spec along, and its values would otherwise count as
+ * unchanged, and so go unchecked.
  */
 final class LastGoodSpecRepair {
 
@@ -30,16 +31,16 @@ final class LastGoodSpecRepair {
         statefulSet.ifPresent(live -> correctClasses(spec, live, snapshot));
         correctReplicas(spec, statefulSet, snapshot);
         statefulSet.ifPresent(live -> InterNodeChecks.correct(spec, live, snapshot));
-        Optional<ObjectNode> overridden = Unapproved.overriddenBroker(spec);
+        Optional<ObjectNode> overridden = SpecJson.overriddenBroker(spec);
         String image = imageOf(accepted);
         Optional<String> running = ofAnotherSeries(image, accepted, snapshot)
-                .or(() -> namedImage(spec).isEmpty() ? ofAnotherRelease(image, snapshot) : Optional.empty());
+                .or(() -> SpecJson.imageIn(spec).isEmpty() ? ofAnotherRelease(image, snapshot) : Optional.empty());
         running.ifPresent(other -> overridden.orElse(spec).put("image", other));
         return spec.equals(accepted.spec()) ? accepted : accepted.with(spec);
     }
 
     static String imageOf(LastGoodSpec accepted) {
-        String named = namedImage(accepted.spec());
+        String named = SpecJson.imageIn(accepted.spec());
         return named.isEmpty() ? accepted.defaults().image() : named;
     }
 
@@ -47,10 +48,6 @@ final class LastGoodSpecRepair {
     static boolean isJustAccepted(LastGoodSpec accepted, Snapshot snapshot) {
         return accepted.imageGeneration() > 0
                 && accepted.imageGeneration() == snapshot.cluster().meta().generation();
-    }
-
-    private static String namedImage(ObjectNode spec) {
-        return Json.text(Unapproved.overriddenBroker(spec).orElse(spec), "/image");
     }
 
     /** An upgrade that no pod has begun stands if the StatefulSet has it, or if it was accepted for this very spec. */
@@ -77,7 +74,7 @@ final class LastGoodSpecRepair {
 
     /** A count past the limit is no good value to fall back to, though earlier releases and other operators took it. */
     private static void correctReplicas(ObjectNode spec, Optional<StatefulSetView> statefulSet, Snapshot snapshot) {
-        for (JsonNode parent : List.of(spec, spec.at("/override/statefulSet/spec"))) {
+        for (JsonNode parent : List.of(spec, spec.at(SpecJson.OVERRIDE))) {
             if (parent instanceof ObjectNode holder && holder.path("replicas").asLong(0) > ClusterSpec.MAX_REPLICAS) {
                 int running = statefulSet
                         .map(StatefulSetView::replicas)
@@ -89,7 +86,7 @@ final class LastGoodSpecRepair {
     }
 
     private static void correctSizes(ObjectNode spec, Optional<StatefulSetView> statefulSet, Snapshot snapshot) {
-        List<ObjectNode> given = Json.objects(spec.at("/override/statefulSet/spec/volumeClaimTemplates"));
+        List<ObjectNode> given = SpecJson.claimTemplates(spec);
         for (ObjectNode template : given) {
             Quantities.of(template.at(ClaimTemplates.SIZE))
                     .flatMap(size -> largerThan(size, ClaimTemplates.nameOf(template), statefulSet, snapshot))
@@ -106,7 +103,7 @@ final class LastGoodSpecRepair {
 
     /** A class that was accepted for a move is no good value once moves are no longer allowed. */
     private static void correctClasses(ObjectNode spec, StatefulSetView statefulSet, Snapshot snapshot) {
-        List<ObjectNode> given = Json.objects(spec.at("/override/statefulSet/spec/volumeClaimTemplates"));
+        List<ObjectNode> given = SpecJson.claimTemplates(spec);
         BiConsumer<String, JsonNode> correct =
                 (template, holder) -> statefulSet.claimTemplate(template).ifPresent(live -> {
                     Optional<String> has = ClaimTemplates.classOf(live);

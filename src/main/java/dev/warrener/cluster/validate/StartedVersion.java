@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public final class StartedVersion {
 
     /** The newest series that a broker's container has run. Even a boot that fails may have migrated the data. */
-    static Optional<Version> newestSeries(Snapshot snapshot) {
+    public static Optional<Version> newestSeries(Snapshot snapshot) {
         Optional<StatefulSetView> statefulSet = statefulSet(snapshot);
         boolean hasClaims = snapshot.liveClaims().findAny().isPresent();
         if (statefulSet.isEmpty() && snapshot.pods().isEmpty() && !hasClaims) {
@@ -42,7 +42,7 @@ public final class StartedVersion {
         Optional<Version> limit = template.filter(StartedVersion::isRelease);
         for (String key : List.of(Annotations.VERSION, Annotations.NEWEST_STARTED)) {
             Optional<Version> stored =
-                    snapshot.annotation(key).flatMap(Version::parse).map(StartedVersion::series);
+                    snapshot.annotation(key).flatMap(Version::parse).map(Version::series);
             stored.filter(series -> limit.orElse(series).isAtLeast(series)).ifPresent(known::add);
         }
         return known.stream().max(Version::compareTo);
@@ -74,15 +74,11 @@ public final class StartedVersion {
     }
 
     static Optional<Version> seriesOf(String image) {
-        return Version.ofImage(image).map(StartedVersion::series);
+        return Version.ofImage(image).map(Version::series);
     }
 
     static Optional<Version> releaseOf(String image) {
         return seriesOf(image).filter(StartedVersion::isRelease);
-    }
-
-    static Version series(Version version) {
-        return new Version(version.major(), version.minor(), 0);
     }
 
     /** An image of the user's own may have a tag, such as 1.2, that counts something else. */
@@ -93,7 +89,7 @@ public final class StartedVersion {
     private static List<Version> reported(Snapshot snapshot) {
         return Stream.of(Json.text(snapshot.cluster().status(), "/version").split(", "))
                 .flatMap(version -> Version.parse(version).stream())
-                .map(StartedVersion::series)
+                .map(Version::series)
                 .toList();
     }
 

@@ -1,12 +1,10 @@
 package dev.warrener.cluster.validate;
 
 import dev.warrener.api.Refusal;
-import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.render.ClusterModel;
 import dev.warrener.cluster.render.StatefulSetView;
 import dev.warrener.cluster.step.RefusalReasons;
-import dev.warrener.kube.Json;
 import dev.warrener.kube.Meta;
 import dev.warrener.runtime.AnnotationCodec;
 import java.util.ArrayList;
@@ -28,15 +26,13 @@ public record Unapproved(
         @Nullable Integer replicas, @Nullable String image) {
     static final Unapproved NOTHING = new Unapproved(null, null);
 
-    private static final String OVERRIDE = "/override/statefulSet/spec";
-
     static Unapproved between(ObjectNode wanted, StatefulSetView statefulSet, Meta cluster) {
         int running = statefulSet.replicas();
         int members = running > 0
                 ? running
                 : Annotations.number(cluster, Annotations.BEFORE_ZERO).orElse(0);
-        int asked = replicasIn(wanted);
-        String image = imageIn(wanted);
+        int asked = SpecJson.replicasIn(wanted);
+        String image = SpecJson.imageIn(wanted);
         boolean sameImage = image.equals(statefulSet.brokerImage());
         return new Unapproved(
                 asked < members && asked != running ? asked : null, image.isEmpty() || sameImage ? null : image);
@@ -57,17 +53,17 @@ public record Unapproved(
             return NOTHING;
         }
         return new Unapproved(
-                Objects.equals(replicas, replicasIn(wanted)) ? replicas : null,
-                imageIn(wanted).equals(image) ? image : null);
+                Objects.equals(replicas, SpecJson.replicasIn(wanted)) ? replicas : null,
+                SpecJson.imageIn(wanted).equals(image) ? image : null);
     }
 
     /** Puts the running values in place of the unapproved ones, wherever the spec sets those. */
     void undo(ObjectNode spec, StatefulSetView statefulSet) {
         if (replicas != null) {
-            holderOfReplicas(spec).put("replicas", statefulSet.replicas());
+            SpecJson.holderOfReplicas(spec).put("replicas", statefulSet.replicas());
         }
         if (image != null) {
-            overriddenBroker(spec)
+            SpecJson.overriddenBroker(spec)
                     .ifPresent(
                             broker -> broker.set("image", statefulSet.broker().path("image")));
         }
@@ -88,22 +84,5 @@ public record Unapproved(
         String message = "the previous operator had not " + change
                 + ", and a takeover begins nothing disruptive. Change this field, or " + Takeover.HOW_TO_APPROVE;
         return new Refusal("spec", RefusalReasons.AWAITING_APPROVAL, message);
-    }
-
-    static int replicasIn(ObjectNode spec) {
-        return holderOfReplicas(spec).path("replicas").asInt(1);
-    }
-
-    private static ObjectNode holderOfReplicas(ObjectNode spec) {
-        return spec.at(OVERRIDE) instanceof ObjectNode override && override.hasNonNull("replicas") ? override : spec;
-    }
-
-    private static String imageIn(ObjectNode spec) {
-        return Json.text(overriddenBroker(spec).orElse(spec), "/image");
-    }
-
-    static Optional<ObjectNode> overriddenBroker(ObjectNode spec) {
-        return Json.named(spec.at(OVERRIDE + "/template/spec/containers"), NodeShell.CONTAINER)
-                .filter(broker -> !Json.text(broker, "/image").isEmpty());
     }
 }

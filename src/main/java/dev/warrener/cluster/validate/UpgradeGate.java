@@ -19,33 +19,24 @@ public final class UpgradeGate {
     private static final Version KHEPRI_EXPERIMENTAL = new Version(3, 13, 0);
     private static final Version FIRST_WITH_DEPRECATIONS = new Version(3, 13, 0);
 
-    /** The last series of 3, and the series of 4 up to the second of these, can be upgraded to any later one of them. */
+    /** Each of these can be upgraded straight to any later one of them. */
     private static final List<Version> FREE_JUMPS =
             List.of(new Version(3, 13, 0), new Version(4, 0, 0), new Version(4, 1, 0), new Version(4, 2, 0));
 
     /** How long the brokers may take to answer before somebody has to look. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    /** The newest series on which a broker's container has ever run, and which so may have changed the data. */
-    public static Optional<Version> newestStarted(Snapshot snapshot) {
-        return StartedVersion.newestSeries(snapshot);
-    }
-
     public static boolean isDowngrade(String image, Snapshot snapshot) {
         return StartedVersion.seriesOf(image)
-                .flatMap(target -> newestStarted(snapshot).filter(started -> !target.isAtLeast(started)))
+                .flatMap(target -> StartedVersion.newestSeries(snapshot).filter(started -> !target.isAtLeast(started)))
                 .isPresent();
-    }
-
-    public static String name(Version series) {
-        return series.major() + "." + series.minor();
     }
 
     /** Whether the stopped data of one release, with every stable feature flag, opens on a later series. */
     public static boolean opensInPlace(
             Version from, boolean khepri, List<String> deprecatedFeatures, Version to, ClusterModel model) {
-        Version series = StartedVersion.series(from);
-        Version target = StartedVersion.series(to);
+        Version series = from.series();
+        Version target = to.series();
         return obstacleInPath(series, target).isEmpty()
                 && !(khepri && series.equals(KHEPRI_EXPERIMENTAL))
                 && DeprecatedFeatures.obstacle(deprecatedFeatures, target, model.userConfig())
@@ -53,7 +44,7 @@ public final class UpgradeGate {
     }
 
     static boolean breaksUpgradePath(String image, Snapshot snapshot) {
-        Optional<Version> started = newestStarted(snapshot).filter(StartedVersion::isRelease);
+        Optional<Version> started = StartedVersion.newestSeries(snapshot).filter(StartedVersion::isRelease);
         Optional<Version> target = StartedVersion.seriesOf(image);
         return target.flatMap(to -> started.flatMap(from -> obstacleInPath(from, to)))
                 .isPresent();
@@ -62,7 +53,7 @@ public final class UpgradeGate {
     static Optional<Refusal> check(ClusterModel model, Snapshot snapshot) {
         String image = model.brokerImage();
         Optional<Version> target = StartedVersion.seriesOf(image);
-        Optional<Version> started = newestStarted(snapshot);
+        Optional<Version> started = StartedVersion.newestSeries(snapshot);
         if (ForcedImage.is(image, snapshot) || target.isEmpty() || started.isEmpty() || target.equals(started)) {
             return Optional.empty();
         }
@@ -72,7 +63,7 @@ public final class UpgradeGate {
         if (badPath.isPresent() || !StartedVersion.hasServed(snapshot)) {
             return badPath.map(held::blocked);
         }
-        Optional<NodeStatuses> statuses = snapshot.brokers().statuses();
+        Optional<NodeStatuses> statuses = snapshot.brokers().polls().statuses();
         List<NodeReport> reports =
                 statuses.stream().flatMap(NodeStatuses::runningReports).toList();
         // A queue may have been declared a moment before the edit, so the answer must be from after it.
@@ -97,13 +88,13 @@ public final class UpgradeGate {
         if (snapshot.pods().isEmpty()
                 && (model.replicas() == 0
                         || StartedVersion.templateImage(snapshot).isEmpty())) {
-            return held.blocked(why + "no broker runs. Start the cluster on " + name(from) + " first");
+            return held.blocked(why + "no broker runs. Start the cluster on " + from.seriesName() + " first");
         }
         if (!held.isBlocked() && held.since().plus(PATIENCE).isAfter(snapshot.now())) {
             return held.checking();
         }
         return held.storedRefusal()
-                .orElseGet(() -> held.blocked(why + "no broker answers. Set the image back to " + name(from)
+                .orElseGet(() -> held.blocked(why + "no broker answers. Set the image back to " + from.seriesName()
                         + " until the cluster is ready and the operator can reach it"));
     }
 
@@ -111,20 +102,23 @@ public final class UpgradeGate {
         if (!to.isAtLeast(from)) {
             String message = "going from %1$s to %2$s is a downgrade, which RabbitMQ does not support: even a boot that"
                     + " failed may have migrated the data. Set the image to a release of %1$s";
-            return Optional.of(message.formatted(name(from), name(to)));
+            return Optional.of(message.formatted(from.seriesName(), to.seriesName()));
         }
         if (!isOneStep(from, to)) {
             return Optional.of("%s cannot be upgraded straight to %s. Go through %s first"
-                    .formatted(name(from), name(to), name(furthestStep(from))));
+                    .formatted(
+                            from.seriesName(),
+                            to.seriesName(),
+                            furthestStep(from).seriesName()));
         }
         return Optional.empty();
     }
 
     private static Optional<String> obstacleInNodes(Version from, List<NodeReport> reports) {
         Stream<Optional<Version>> running = reports.stream().map(report -> Version.parse(report.version()));
-        if (!running.map(version -> version.map(StartedVersion::series)).allMatch(Optional.of(from)::equals)) {
+        if (!running.map(version -> version.map(Version::series)).allMatch(Optional.of(from)::equals)) {
             return Optional.of("not every node runs %s yet. Set the image back to that until its upgrade has finished"
-                    .formatted(name(from)));
+                    .formatted(from.seriesName()));
         }
         if (from.equals(KHEPRI_EXPERIMENTAL)
                 && reports.stream().anyMatch(report -> report.flags().khepri())) {

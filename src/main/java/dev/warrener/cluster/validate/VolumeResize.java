@@ -30,11 +30,11 @@ public final class VolumeResize {
     static final BigDecimal LEAST_GROWTH = BigDecimal.valueOf(1024 * 1024);
 
     public static boolean isNeeded(ClusterModel model, StatefulSetView statefulSet) {
-        return !resized(model, statefulSet).isEmpty();
+        return !changedTemplates(model, statefulSet).isEmpty();
     }
 
     public static boolean grows(ClusterModel model, StatefulSetView statefulSet) {
-        return resized(model, statefulSet).stream().anyMatch(template -> {
+        return changedTemplates(model, statefulSet).stream().anyMatch(template -> {
             ObjectNode before = statefulSet.claimTemplate(nameOf(template)).orElseThrow();
             return sizeOf(template).compareTo(sizeOf(before)) > 0;
         });
@@ -43,7 +43,7 @@ public final class VolumeResize {
     /** The claims that must grow, including those that a scale to zero has left with no pod. */
     public static List<Proposal> claims(ClusterModel model, StatefulSetView statefulSet, Snapshot snapshot) {
         List<Proposal> proposals = new ArrayList<>();
-        for (ObjectNode template : resized(model, statefulSet)) {
+        for (ObjectNode template : changedTemplates(model, statefulSet)) {
             claimsFrom(template, statefulSet, snapshot).stream()
                     .filter(claim -> sizeOf(claim.tree()).compareTo(sizeOf(template)) < 0)
                     .forEach(claim ->
@@ -55,7 +55,7 @@ public final class VolumeResize {
     /** Lowers the requests that are still at the StatefulSet's old size, and that have not been met. */
     public static List<Proposal> withdrawals(ClusterModel model, StatefulSetView statefulSet, Snapshot snapshot) {
         List<Proposal> proposals = new ArrayList<>();
-        for (ObjectNode template : resized(model, statefulSet)) {
+        for (ObjectNode template : changedTemplates(model, statefulSet)) {
             BigDecimal before =
                     sizeOf(statefulSet.claimTemplate(nameOf(template)).orElseThrow());
             for (KubeObject object : claimsFrom(template, statefulSet, snapshot)) {
@@ -76,7 +76,7 @@ public final class VolumeResize {
     /** The existing StatefulSet, with nothing changed but the sizes and classes in its claim templates. */
     public static Proposal.Create successor(ClusterModel model, StatefulSetView statefulSet) {
         StatefulSetView copy = StatefulSetView.of(statefulSet.object());
-        for (ObjectNode template : resized(model, statefulSet)) {
+        for (ObjectNode template : changedTemplates(model, statefulSet)) {
             ObjectNode spec = copy.claimTemplate(nameOf(template)).orElseThrow().withObjectProperty("spec");
             spec.withObject("/resources/requests").set("storage", template.at(ClaimTemplates.SIZE));
             ClaimTemplates.classOf(template)
@@ -118,13 +118,13 @@ public final class VolumeResize {
     private static List<KubeObject> claimsFrom(ObjectNode template, StatefulSetView statefulSet, Snapshot snapshot) {
         Names names = snapshot.names();
         return snapshot.lookups().labelled(Kind.CLAIM).stream()
-                .filter(claim -> VolumeClaim.isFrom(nameOf(template), claim.name(), names))
+                .filter(claim -> names.isClaimFrom(nameOf(template), claim.name()))
                 .filter(claim ->
                         !claim.meta().deleting() && !VolumeReplacement.isDue(claim, template, statefulSet, snapshot))
                 .toList();
     }
 
-    private static List<ObjectNode> resized(ClusterModel model, StatefulSetView statefulSet) {
+    private static List<ObjectNode> changedTemplates(ClusterModel model, StatefulSetView statefulSet) {
         Map<String, ObjectNode> existing = new HashMap<>();
         statefulSet.claimTemplates().forEach(before -> existing.putIfAbsent(nameOf(before), before));
         return ClaimTemplates.of(model).stream()

@@ -71,7 +71,8 @@ class EvidenceTest extends WithPlannedCluster {
         found(quorum(IN_SYNC, BEHIND, IN_SYNC));
         MembershipChange.MoveMembers refill =
                 (MembershipChange.MoveMembers) settle(3).get(0);
-        IntStream.range(0, 5).forEach(unused -> stage.memory.brokers().moved(refill.moves(), stage.now));
+        IntStream.range(0, 5)
+                .forEach(unused -> stage.memory.brokers().placements().moved(refill.moves(), stage.now));
 
         assertThat(settle(3)).isEmpty();
         assertThat(condition("Stalled")).startsWith("False");
@@ -191,7 +192,7 @@ class EvidenceTest extends WithPlannedCluster {
     void anAnswerThatIsInDoubtIsNoLongerShown() {
         cluster(3);
         settle(3);
-        stage.memory.brokers().markStale();
+        stage.memory.brokers().polls().markStale();
 
         plan = stage.round(3, List.copyOf(pods.values()));
 

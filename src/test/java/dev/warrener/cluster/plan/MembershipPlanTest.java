@@ -74,7 +74,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         assertThat(plan.polling().poll().orElseThrow().interval()).isEqualTo(interval);
 
         NodeStatuses.Scope scope =
-                stage.memory.brokers().statuses().orElseThrow().scope();
+                stage.memory.brokers().polls().statuses().orElseThrow().scope();
         stage.memory
                 .brokers()
                 .setStatuses(new NodeStatuses(
@@ -106,7 +106,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         settle(3);
         Instant nextPoll = Instant.EPOCH.plus(Fixtures.settings().pollInterval());
         NodeStatuses.Scope scope =
-                stage.memory.brokers().statuses().orElseThrow().scope();
+                stage.memory.brokers().polls().statuses().orElseThrow().scope();
         NodeStatuses degraded = new NodeStatuses(
                 scope,
                 Instant.EPOCH,
@@ -264,7 +264,7 @@ class MembershipPlanTest extends WithPlannedCluster {
         PlacementReading basis = ((MembershipChange.MoveMembers) settle(2).get(0)).reading();
         PlacementReading old =
                 new PlacementReading(basis.scope(), basis.at().minusSeconds(20), basis.placement(), Optional.empty());
-        stage.memory.brokers().setPlacement(old);
+        stage.memory.brokers().placements().setPlacement(old);
 
         assertThat(stage.round(2, List.copyOf(pods.values())).tasks())
                 .singleElement()

@@ -180,6 +180,7 @@ final class Stage {
 
     void report(ReadPlacement take, Placement placement) {
         memory.brokers()
+                .placements()
                 .setPlacement(new PlacementReading(take.scope(), now, Optional.of(placement), Optional.empty()));
     }
 
