@@ -244,7 +244,7 @@ final class BackupReconciler {
     }
 
     private static Outcome failed(Ref ref, Throwable error) {
-        if (ApiException.hasCode(error, 409)) {
+        if (ApiException.isConflict(error)) {
             return new Outcome.Again(Duration.ZERO);
         }
         BackgroundErrors.faultIn(error)

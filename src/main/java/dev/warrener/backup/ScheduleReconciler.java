@@ -64,7 +64,7 @@ record ScheduleReconciler(BackupCaches caches, Writer writer, Events events, Clo
                 .doOnSuccess(made ->
                         LOG.info("{}: created {}", schedule.object(), made.ref().label()))
                 .ignoreElement()
-                .onErrorComplete(error -> ApiException.hasCode(error, 409));
+                .onErrorComplete(error -> ApiException.isConflict(error));
     }
 
     private Completable writeStatus(Schedule schedule, ScheduleStatus status) {

@@ -2,6 +2,7 @@ package dev.warrener.broker;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.warrener.kube.Ref;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,7 @@ public record Call(
         if (!path.stream().allMatch(Call::canAddress)) {
             throw new IllegalArgumentException("an empty name, . and .. cannot be part of a URL");
         }
-        return path.stream().map(Transport::encode).collect(joining("/", "/api/", query.isEmpty() ? "" : "?" + query));
+        return path.stream().map(Ref::encode).collect(joining("/", "/api/", query.isEmpty() ? "" : "?" + query));
     }
 
     /** Leaves out the body, which may be secret. */

@@ -49,7 +49,7 @@ public record Credentials(String username, String password) {
     }
 
     /** What {@code echo} and editors add to a value, and nobody means. */
-    private static String withoutLineEnd(String value) {
+    public static String withoutLineEnd(String value) {
         return value.replaceFirst("(?<![\\r\\n])[\\r\\n]++\\z", "");
     }
 

@@ -6,32 +6,20 @@ import dev.warrener.kube.Failures;
 import dev.warrener.limit.TooLargeException;
 import io.netty.channel.ConnectTimeoutException;
 import io.reactivex.rxjava3.core.Single;
-import io.vertx.core.http.HttpMethod;
 import java.net.ConnectException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
 
 /** Calls RabbitMQ's management API, over pooled connections and with a deadline. Use it on the event loop only. */
 public record ManagementClient(Transport transport, BrokerErrors errors) {
     public static final Duration DEADLINE = Duration.ofSeconds(10);
 
     public Single<Reply> get(Endpoint endpoint, String... path) {
-        return call(endpoint, HttpMethod.GET, List.of(path), null);
-    }
-
-    /**
-     * Fails with a {@link BrokerException} only if there is no response.
-     *
-     * @param path the segments after {@code /api}, not yet encoded
-     */
-    public Single<Reply> call(Endpoint endpoint, HttpMethod method, List<String> path, @Nullable JsonNode body) {
-        return send(endpoint, new Call(method, path, "", body), DEADLINE);
+        return send(endpoint, Call.get(List.of(path), ""), DEADLINE);
     }
 
     /** Fails with a {@link BrokerException} only if there is no response that can be read. */

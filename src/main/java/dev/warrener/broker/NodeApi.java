@@ -72,13 +72,19 @@ public record NodeApi(ManagementClient client, Endpoint node) {
 
     /** This cannot be undone. */
     public Completable enableFlag(String name) {
-        return client.call(node, HttpMethod.PUT, List.of("feature-flags", name, "enable"), Json.object())
+        return client.send(
+                        node,
+                        Call.put(List.of("feature-flags", name, "enable"), Json.object()),
+                        ManagementClient.DEADLINE)
                 .map(reply -> reply.required("enable the feature flag " + name))
                 .ignoreElement();
     }
 
     public Completable rebalanceQueues() {
-        return client.call(node, HttpMethod.POST, List.of("rebalance", "queues"), null)
+        return client.send(
+                        node,
+                        new Call(HttpMethod.POST, List.of("rebalance", "queues"), "", null),
+                        ManagementClient.DEADLINE)
                 .map(reply -> reply.required("rebalance the queues"))
                 .ignoreElement();
     }

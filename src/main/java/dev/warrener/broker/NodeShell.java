@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.exec.Exec;
+import dev.warrener.limit.Excerpt;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
@@ -108,7 +109,8 @@ public record NodeShell(Exec exec, Ref pod) {
     /** Tries every move, and fails if any failed. */
     public Completable move(List<Placement.Move> moves) {
         return evaluate("move", Json.trees(moves), SLOW).flatMapCompletable(failures -> {
-            String first = brief(requireList("move", failures).path(0).asString(""));
+            String first =
+                    Excerpt.ofOneLine(requireList("move", failures).path(0).asString(""), LONGEST_EXPLANATION);
             return require(failures.isEmpty(), "the broker did not change the members of " + first);
         });
     }
@@ -249,16 +251,12 @@ public record NodeShell(Exec exec, Ref pod) {
 
     private BrokerException failure(String what, String said) {
         return new BrokerException(
-                BrokerException.Fault.COMMAND_FAILED, "%s failed in %s: %s".formatted(what, pod.label(), brief(said)));
+                BrokerException.Fault.COMMAND_FAILED,
+                "%s failed in %s: %s".formatted(what, pod.label(), Excerpt.ofOneLine(said, LONGEST_EXPLANATION)));
     }
 
     private static String explanation(Exec.Result result) {
         return result.errors().isBlank() ? result.failure() : result.errors();
-    }
-
-    private static String brief(String said) {
-        String line = said.strip().replaceAll("\\s+", " ");
-        return line.substring(0, Math.min(line.length(), LONGEST_EXPLANATION));
     }
 
     private static Optional<JsonNode> list(JsonNode answer, String name) {

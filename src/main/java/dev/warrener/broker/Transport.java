@@ -2,7 +2,6 @@ package dev.warrener.broker;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.warrener.kube.Ref;
 import dev.warrener.limit.Allowance;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.limit.TimeShares;
@@ -58,11 +57,6 @@ public final class Transport {
         this.loop = loop;
         this.budget = budget;
         clients = new HttpClients(vertx, loop, budget, time);
-    }
-
-    /** One path segment, whatever it holds. */
-    public static String encode(String segment) {
-        return Ref.encode(segment);
     }
 
     /** Reads a token or a certificate that a request needs. */

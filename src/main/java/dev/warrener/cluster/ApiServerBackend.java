@@ -91,7 +91,7 @@ record ApiServerBackend(
         return send(tried, writer().dryRun())
                 .ignoreElement()
                 // The server finds that a name is taken only after it has validated and admitted the object.
-                .onErrorComplete(error -> proposal instanceof Proposal.Create && ApiException.hasCode(error, 409));
+                .onErrorComplete(error -> proposal instanceof Proposal.Create && ApiException.isConflict(error));
     }
 
     @Override

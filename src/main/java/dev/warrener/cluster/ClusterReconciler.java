@@ -134,7 +134,7 @@ final class ClusterReconciler {
 
     private Single<Outcome> fail(Throwable error) {
         if (error instanceof ApiException failure
-                && failure.isStaleView()
+                && ApiException.isConflict(failure)
                 && memory.previous().conflicted() <= CONFLICTS_IN_A_ROW) {
             log.conflicted(failure);
             return Single.just(new Outcome.Again(Duration.ZERO));

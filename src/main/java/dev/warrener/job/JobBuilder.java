@@ -48,7 +48,7 @@ public final class JobBuilder {
                 .put("name", name)
                 .put("namespace", owner.ref().namespace());
         metadata.putObject("labels").put(OWNER_LABEL, owner.meta().uid());
-        metadata.putArray("ownerReferences").add(owner.asOwner().put("controller", true));
+        metadata.putArray("ownerReferences").add(owner.asController());
         for (String folder : List.of("work", "backup")) {
             mounts.add(mount(folder, "/" + folder, Json.object().set("emptyDir", Json.object())));
         }

@@ -111,6 +111,11 @@ public final class KubeObject {
         return owner.put("name", name()).put("uid", meta.uid());
     }
 
+    /** An owner reference that makes this object the controller. */
+    public ObjectNode asController() {
+        return asOwner().put("controller", true);
+    }
+
     /** A missing node if it has none. */
     public JsonNode status() {
         return status.length == 0 ? MissingNode.getInstance() : Json.parse(status);

@@ -36,6 +36,7 @@ public record Meta(
     /** The object that controls another. */
     public record Owner(String kind, String name, String uid) {}
 
+    /** Topology's {@code ManagedObjects.ANNOTATION}. It is kept in parsed form too, so it is weighed twice. */
     private static final String PARSED_AND_KEPT = "warrener.dev/declared";
 
     /** The start of a UID. Its length must not change, since it is in stored names and in what users type. */

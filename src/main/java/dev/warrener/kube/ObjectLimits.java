@@ -9,7 +9,7 @@ import dev.warrener.limit.JsonLimits;
 /** How large an object may be before it is set aside. The limits are in docs/security.md. */
 public final class ObjectLimits {
     /** All annotations together may have 256 KiB, and kubectl keeps a copy of the spec in one. */
-    private static final JsonLimits TOPOLOGY = new JsonLimits(512 * KIB, 10_000, DEPTH);
+    private static final JsonLimits OTHER_CUSTOM_RESOURCES = new JsonLimits(512 * KIB, 10_000, DEPTH);
 
     private static final JsonLimits CLUSTER = new JsonLimits(MIB, 10_000, DEPTH);
 
@@ -22,6 +22,6 @@ public final class ObjectLimits {
         if (kind.equals(Kind.RABBITMQ_CLUSTER)) {
             return CLUSTER;
         }
-        return kind.apiVersion().matches("(rabbitmq\\.com|warrener\\.dev)/.*") ? TOPOLOGY : BUILT_IN;
+        return kind.apiVersion().matches("(rabbitmq\\.com|warrener\\.dev)/.*") ? OTHER_CUSTOM_RESOURCES : BUILT_IN;
     }
 }

@@ -15,6 +15,11 @@ public final class Excerpt {
         return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
     }
 
+    /** The same, with each run of white space made one blank. */
+    public static String ofOneLine(String text, int mostCharacters) {
+        return of(text.strip().replaceAll("\\s+", " "), mostCharacters);
+    }
+
     /** The first few, with commas between them. */
     public static String ofNames(List<String> names, int most) {
         String first = String.join(", ", names.subList(0, Math.min(most, names.size())));

@@ -80,10 +80,7 @@ public final class Cautions {
     }
 
     private static Stream<String> ofOperatorsUser(KubeObject user, JsonNode spec, Optional<Ref> cluster) {
-        boolean isAdministrator = spec.path("tags")
-                .valueStream()
-                .flatMap(tag -> CommaList.of(tag.asString("")).stream())
-                .anyMatch("administrator"::equals);
+        boolean isAdministrator = CommaList.ofEach(spec.path("tags")).anyMatch("administrator"::equals);
         return importsLogin(user, cluster) && !isAdministrator
                 ? Stream.of("the operator logs in as this user, so spec.tags must include administrator")
                 : Stream.empty();

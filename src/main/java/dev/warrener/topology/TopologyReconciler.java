@@ -55,7 +55,9 @@ import org.slf4j.LoggerFactory;
  *   <li>resolves the reference;
  *   <li>records on each Vhost what is retained or guarded in it ({@link ProtectionRecorder});
  *   <li>finishes the deletions that need no broker ({@link OfflineDeleteStep});
+ *   <li>refuses the tenants' links whose URIs are not allowed;
  *   <li>connects, creates and updates objects ({@link ApplyStep}), and deletes objects ({@link DeleteStep});
+ *   <li>in a sweep, enforces the tenants' limits ({@link TenantSweep});
  *   <li>reports on the resources that may not use the broker.
  * </ol>
  */
@@ -112,11 +114,14 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
                 .flatMap(outcome -> reportDenied().toSingle(() -> queue.downSince.isEmpty() ? requeue() : outcome));
     }
 
-    /** A URI that a tenant may not use is refused before the broker is called at all. It gives the others, which go back into the queue. */
+    /**
+     * Refuses each link with a URI that its tenant may not use, before the broker is called. Returns the links that
+     * passed, which go back into the queue.
+     */
     private Single<Set<Ref>> checkTenantsLinks() {
         Set<Ref> passed = new HashSet<>();
-        List<Task> links =
-                queue.take(resource -> isTenantsLink(resource) && context.isToApply(resource), Batch.UNLIMITED);
+        List<Task> links = queue.take(
+                resource -> isTenantsLink(resource) && context.admission.isToApply(resource), Batch.UNLIMITED);
         Map<Ref, Urgency> urgencies = links.stream().collect(toMap(Task::ref, Task::urgency));
         return context.forEach(
                         links,
@@ -132,12 +137,12 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
     private boolean isTenantsLink(Resource resource) {
         return resource.kind().has(TopologyKind.Trait.HAS_LINKS)
                 && resource.flaw().isEmpty()
-                && context.tenantOf(resource).isPresent();
+                && context.admission.tenantOf(resource).isPresent();
     }
 
     private Single<Outcome> syncIfNeeded(List<Task> deletions, Set<Ref> passedLinks) {
-        Predicate<Resource> needsBroker = resource ->
-                context.isToApply(resource) && (!isTenantsLink(resource) || passedLinks.contains(resource.ref()));
+        Predicate<Resource> needsBroker = resource -> context.admission.isToApply(resource)
+                && (!isTenantsLink(resource) || passedLinks.contains(resource.ref()));
         boolean hasWork = !deletions.isEmpty() || queue.hasPending(needsBroker) || TenantSweep.isDue(context);
         if (!(hasWork && context.target instanceof Target.Present present)) {
             return Single.just(requeue());
@@ -191,7 +196,7 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
         }
         Instant endOfGrace = queue.downSince.orElse(now).plus(context.dependencies.grace());
         List<Task> affected = new ArrayList<>(deletions);
-        affected.addAll(queue.take(context::isToApply, Batch.UNLIMITED));
+        affected.addAll(queue.take(context.admission::isToApply, Batch.UNLIMITED));
         if (state.isFailing() && now.isBefore(endOfGrace)) {
             affected.removeIf(task -> task.resource().declared());
         }
@@ -202,7 +207,7 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
                 return requeue();
             }
             queue.sweepSoon();
-            if (queue.hasPending(context::allows)) {
+            if (queue.hasPending(context.admission::allows)) {
                 return requeue();
             }
             // Backing off while a cluster starts would only delay the first reconcile after it has started.
@@ -219,9 +224,9 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
 
     private Completable reportDenied() {
         Batch batch = new Batch(mostDenied(), Long.MAX_VALUE);
-        List<Task> denied = queue.take(resource -> !resource.deleting() && !context.allows(resource), batch);
+        List<Task> denied = queue.take(resource -> !resource.deleting() && !context.admission.allows(resource), batch);
         return context.forEach(denied, resource -> {
-            Target.Denial denial = context.denial(resource).orElseThrow();
+            Target.Denial denial = context.admission.denial(resource).orElseThrow();
             if (resource.redirected() && !denial.brokerMayExist()) {
                 // The resource's objects have gone with its cluster.
                 return context.writer.release(resource);
@@ -235,11 +240,11 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
     /** Returns the deletions of allowed resources, then a few of denied ones. The others go back into the queue. */
     private List<Task> postponeMostDenied(List<Task> deletions) {
         List<Task> denied = deletions.stream()
-                .filter(task -> !context.allows(task.resource()))
+                .filter(task -> !context.admission.allows(task.resource()))
                 .toList();
         int most = mostDenied();
         denied.stream().skip(most).forEach(task -> queue.enqueue(task.ref(), task.urgency()));
-        Stream<Task> allowed = deletions.stream().filter(task -> context.allows(task.resource()));
+        Stream<Task> allowed = deletions.stream().filter(task -> context.admission.allows(task.resource()));
         return Stream.concat(allowed, denied.stream().limit(most)).toList();
     }
 
@@ -248,7 +253,7 @@ record TopologyReconciler(ReconcileContext context, BrokerWorkQueue queue, Prote
     }
 
     private boolean allowsAny() {
-        return queue.resources().all().stream().anyMatch(context::allows);
+        return queue.resources().all().stream().anyMatch(context.admission::allows);
     }
 
     private Outcome requeue() {

@@ -17,7 +17,7 @@ import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Statuses;
 import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.ownership.Protections;
-import dev.warrener.topology.stream.SuperStreamController;
+import dev.warrener.topology.stream.SuperStreams;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
@@ -87,7 +87,7 @@ class TopologyNotesFuzzTest extends Fuzzing {
 
         survives(
                 mutant,
-                () -> SuperStreamController.flawOf(stream)
+                () -> SuperStreams.flawOf(stream)
                         .ifPresent(flaw -> assertThat(flaw.message()).isNotBlank()));
     }
 

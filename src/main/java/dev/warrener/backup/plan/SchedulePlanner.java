@@ -134,7 +134,7 @@ public record SchedulePlanner(Schedule schedule, List<Backup> backups, Instant n
         ObjectNode metadata = backup.putObject("metadata")
                 .put("name", nameFor(run))
                 .put("namespace", owner.ref().namespace());
-        metadata.putArray("ownerReferences").add(owner.asOwner().put("controller", true));
+        metadata.putArray("ownerReferences").add(owner.asController());
         ObjectNode spec = Json.tree(schedule.spec().backup());
         spec.withObjectProperty("repository").removeNulls();
         return backup.set("spec", spec);

@@ -40,7 +40,7 @@ record DryRuns(Overlay overlay) {
             writer.ifPresent(to -> to.create(ref.kind(), create.object())
                     .ignoreElement()
                     // The server finds that a name is taken only after it has validated and admitted the object.
-                    .onErrorComplete(error -> ApiException.hasCode(error, 409))
+                    .onErrorComplete(error -> ApiException.isConflict(error))
                     .blockingAwait());
             result = create.object().deepCopy();
         } else if (proposal instanceof Proposal.GrowClaim grow) {

@@ -15,7 +15,7 @@ import dev.warrener.kube.client.ApiException;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.stream.SuperStreamController;
+import dev.warrener.topology.stream.SuperStreams;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,7 +113,7 @@ public record Forecaster(
         if (answer.isUnreadable()) {
             return tooLarge(ref, stored, new ExceededLimit("", answer.getMessage()));
         }
-        if (!answer.isRejection() && answer.code() != 404 && !answer.isStaleView()) {
+        if (!answer.isRejection() && answer.code() != 404 && !ApiException.isConflict(answer)) {
             throw answer;
         }
         String message = "the API server would not store this: " + Redaction.message(answer.getMessage());
@@ -178,7 +178,7 @@ public record Forecaster(
     /** What the operator refuses of a topology resource before it has asked a broker. */
     static List<Refusal> flawsOf(KubeObject object) {
         Stream<ReadyState> flaws = object.ref().kind().equals(TopologyKinds.SUPER_STREAM)
-                ? SuperStreamController.flawOf(object).stream()
+                ? SuperStreams.flawOf(object).stream()
                 : TopologyKinds.ALL.stream()
                         .filter(kind -> kind.kind().equals(object.ref().kind()))
                         .flatMap(kind -> Resource.of(kind, object).flaw().stream());

@@ -23,7 +23,7 @@ import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Tenant;
 import dev.warrener.topology.model.Tenants;
-import dev.warrener.topology.stream.SuperStreamController;
+import dev.warrener.topology.stream.SuperStreams;
 import dev.warrener.topology.tenant.Quota;
 import dev.warrener.topology.tenant.SpecRules;
 import dev.warrener.topology.tenant.UserRules;
@@ -83,8 +83,8 @@ public final class TopologyForecast {
 
     private static Stream<Resource> resourcesOf(KubeObject object) {
         boolean isStream = object.ref().kind().equals(TopologyKinds.SUPER_STREAM)
-                && SuperStreamController.flawOf(object).isEmpty();
-        return (isStream ? SuperStreamController.plannedPartsOf(object).stream() : Stream.of(object))
+                && SuperStreams.flawOf(object).isEmpty();
+        return (isStream ? SuperStreams.plannedPartsOf(object).stream() : Stream.of(object))
                 .flatMap(part -> TopologyKinds.of(part.ref().kind()).map(kind -> Resource.of(kind, part)).stream())
                 .filter(resource -> resource.flaw().isEmpty());
     }

@@ -155,8 +155,7 @@ public record StagingStep(RunningCluster cluster) {
         }
         ObjectNode claim = ClaimTemplates.claim(cluster.model(), move.template(), name);
         claim.withObject("/metadata/annotations").put(Move.MADE_FROM, Move.digestOf(move.template()));
-        claim.withArray("/metadata/ownerReferences")
-                .add(snapshot.cluster().asOwner().put("controller", true));
+        claim.withArray("/metadata/ownerReferences").add(snapshot.cluster().asController());
         String reason = "the data of " + move.claim().name() + " is to move";
         return StepResult.propose(snapshot, new Proposal.Create(ref, claim), reason);
     }

@@ -47,6 +47,8 @@ final class Informer {
     private static final long SHORTEST_WATCH_SECONDS = 2;
     private static final long SECONDS_BETWEEN_REFILLS = 5;
     private static final long SECONDS_BETWEEN_ASKING = 60;
+
+    private static final long SECONDS_AFTER_A_FAILURE = 2;
     private static final String AS_METADATA = Request.JSON + ";g=meta.k8s.io;v=v1;as=PartialObjectMetadata";
 
     private final Shared shared;
@@ -84,7 +86,7 @@ final class Informer {
                         synced.onComplete();
                     }
                     return Flowable.timer(
-                            isForbidden ? SECONDS_BETWEEN_ASKING : SHORTEST_WATCH_SECONDS, SECONDS, shared.loop());
+                            isForbidden ? SECONDS_BETWEEN_ASKING : SECONDS_AFTER_A_FAILURE, SECONDS, shared.loop());
                 }))
                 .andThen(run())
                 .subscribe();

@@ -3,6 +3,7 @@ package dev.warrener.kube.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.warrener.kube.Json;
+import dev.warrener.limit.Excerpt;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +31,7 @@ public final class ApiException extends RuntimeException {
     private final transient List<String> invalidFields;
 
     private ApiException(int code, String message, Duration retryAfter, List<String> invalidFields) {
-        super(oneLine(message), null, false, false);
+        super(Excerpt.ofOneLine(message, LONGEST_MESSAGE), null, false, false);
         this.code = code;
         this.retryAfter = retryAfter;
         this.invalidFields = invalidFields;
@@ -73,9 +74,9 @@ public final class ApiException extends RuntimeException {
         return error;
     }
 
-    private static String oneLine(String message) {
-        String line = message.strip().replaceAll("\\s+", " ");
-        return line.length() <= LONGEST_MESSAGE ? line : line.substring(0, LONGEST_MESSAGE) + "...";
+    /** Whether we acted on a view that is out of date, so that a fresh read will help. */
+    public static boolean isConflict(Throwable error) {
+        return hasCode(error, 409);
     }
 
     public static boolean hasCode(Throwable error, int code) {
@@ -104,11 +105,6 @@ public final class ApiException extends RuntimeException {
 
     public Duration retryAfter() {
         return retryAfter;
-    }
-
-    /** Whether we acted on a view that is out of date, so that a fresh read will help. */
-    public boolean isStaleView() {
-        return code == 409;
     }
 
     /** Whether validation, admission or a quota objects to what was sent, so that sending it again will not help. */

@@ -57,7 +57,7 @@ public record Request(
                 .with("timeout", limit.toMillis() + "ms");
     }
 
-    /** False for a list, a watch or a write. */
+    /** False for a paged list, a watch or a write. */
     boolean readsOneObject() {
         return method.equals("GET") && !query.containsKey("limit") && !query.containsKey("watch");
     }

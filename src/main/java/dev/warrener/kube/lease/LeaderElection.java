@@ -105,7 +105,7 @@ public final class LeaderElection implements Fence {
                     return send("PUT", lease.path(), current);
                 })
                 .ignoreElement()
-                .retry(2, error -> ApiException.hasCode(error, 409))
+                .retry(2, error -> ApiException.isConflict(error))
                 .doOnError(error -> LOG.info("{} is left to expire: {}", lease, Failures.cause(error)))
                 .onErrorComplete();
     }
@@ -184,7 +184,7 @@ public final class LeaderElection implements Fence {
         // A conflict means that another process wrote first. The next read finds out who leads.
         return write.doOnSuccess(written -> renewed(written, sentAt))
                 .ignoreElement()
-                .onErrorComplete(error -> ApiException.hasCode(error, 409));
+                .onErrorComplete(error -> ApiException.isConflict(error));
     }
 
     private void renewed(ObjectNode written, long sentAt) {

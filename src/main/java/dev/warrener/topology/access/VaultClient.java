@@ -9,6 +9,7 @@ import dev.warrener.broker.Reply;
 import dev.warrener.broker.Transport;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
+import dev.warrener.kube.Ref;
 import dev.warrener.topology.model.Problem;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.http.HttpMethod;
@@ -105,8 +106,7 @@ public final class VaultClient {
         if (!settings.namespace().isEmpty()) {
             all.put("X-Vault-Namespace", settings.namespace());
         }
-        String target =
-                VaultPaths.segments(path).stream().map(Transport::encode).collect(joining("/", "/v1/", ""));
+        String target = VaultPaths.segments(path).stream().map(Ref::encode).collect(joining("/", "/v1/", ""));
         return transport.send(server, new Transport.Request(method, target, all, body, ManagementClient.DEADLINE));
     }
 

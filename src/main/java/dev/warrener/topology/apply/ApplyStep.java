@@ -88,7 +88,8 @@ public final class ApplyStep {
 
     /** A stage takes its resources only when it starts, so that it includes those which earlier stages have enqueued. */
     private Completable runStage(List<TopologyKind<?>> kinds) {
-        List<Task> tasks = context.queue.take(it -> kinds.contains(it.kind()) && context.isToApply(it), batch);
+        List<Task> tasks =
+                context.queue.take(it -> kinds.contains(it.kind()) && context.admission.isToApply(it), batch);
         if (tasks.isEmpty()) {
             return Completable.complete();
         }
@@ -125,7 +126,7 @@ public final class ApplyStep {
     private Completable redirect(Resource resource, ReadyState refusal) {
         ObjectOwners owners = context.ownerLookup.owners();
         return context.timed(Flowable.fromIterable(resource.held())
-                .filter(object -> context.tenants().mayHold(resource.namespace(), object))
+                .filter(object -> context.admission.tenants().mayHold(resource.namespace(), object))
                 .filter(object -> owners.primaryOwner(resource, object).isEmpty())
                 .concatMapSingle(snapshot.api::read)
                 .all(Optional::isEmpty)
@@ -169,7 +170,7 @@ public final class ApplyStep {
                 : resource.declared()
                         || resource.kind().has(Trait.RESETS_UNSTATED_SETTINGS)
                         || (resource.kind().type().isAboutUsers()
-                                && context.tenantOf(resource).isPresent());
+                                && context.admission.tenantOf(resource).isPresent());
         return confirms ? declaration(resource).objectsToRead() : List.of();
     }
 

@@ -3,7 +3,6 @@ package dev.warrener.topology.apply;
 import dev.warrener.broker.Call;
 import dev.warrener.broker.Reply;
 import dev.warrener.kube.Json;
-import dev.warrener.kube.KubeObject;
 import dev.warrener.runtime.Finalizers;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Drift;
@@ -13,7 +12,6 @@ import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.ResourceWriter;
-import dev.warrener.topology.model.TopologyKind;
 import dev.warrener.topology.ownership.Protections;
 import dev.warrener.topology.reconcile.BrokerApi;
 import dev.warrener.topology.reconcile.ReconcileContext;
@@ -23,10 +21,7 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.http.HttpMethod;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -183,7 +178,7 @@ record ObjectWriter(
                 annotations.put(Protections.ANNOTATION, Protections.forAdopted(resource.object()));
             }
         }
-        ownerReferences(resource, declaration.owner())
+        OwnerReferences.wantedFor(resource, declaration.owner())
                 .ifPresent(owners -> metadata.putArray("ownerReferences").addAll(owners));
         if (metadata.isEmpty()) {
             return Single.just(resource);
@@ -228,28 +223,5 @@ record ObjectWriter(
 
     private ObjectKey object() {
         return declaration.key();
-    }
-
-    /** The owner references that delete a permission with its present User and no other; empty if it has them already. */
-    static Optional<List<ObjectNode>> ownerReferences(Resource resource, Optional<KubeObject> user) {
-        if (!resource.kind().has(TopologyKind.Trait.REFERS_TO_USER)) {
-            return Optional.empty();
-        }
-        String uid = user.map(found -> found.meta().uid()).orElse("");
-        Predicate<ObjectNode> isCurrent = owner -> Json.text(owner, "/uid").equals(uid);
-        Predicate<ObjectNode> isController = owner -> owner.path("controller").asBoolean(false);
-        List<ObjectNode> before = resource.object().owners();
-        List<ObjectNode> after = new ArrayList<>(before);
-        after.removeIf(isController.and(ObjectWriter::isUser).and(isCurrent.negate()));
-        if (user.isPresent() && !user.get().meta().deleting() && after.stream().noneMatch(isController)) {
-            after.removeIf(isCurrent);
-            after.add(ResourceWriter.controlledBy(user.get()));
-        }
-        return after.equals(before) ? Optional.empty() : Optional.of(after);
-    }
-
-    private static boolean isUser(ObjectNode owner) {
-        return Json.text(owner, "/kind").equals("User")
-                && Json.text(owner, "/apiVersion").equals(TopologyKind.API_VERSION);
     }
 }

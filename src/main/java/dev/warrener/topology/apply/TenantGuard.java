@@ -6,6 +6,7 @@ import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.Resource;
+import dev.warrener.topology.model.Rotation;
 import dev.warrener.topology.ownership.ObjectOwners;
 import dev.warrener.topology.reconcile.BrokerSnapshot;
 import dev.warrener.topology.reconcile.ReconcileContext;
@@ -36,11 +37,12 @@ final class TenantGuard {
     Completable check(Resource resource, Declaration declaration, ObjectOwners owners) {
         ObjectKey object = declaration.key();
         if (object.type() != ObjectType.USERS
-                || context.tenantOf(resource).isEmpty()
+                || context.admission.tenantOf(resource).isEmpty()
                 || snapshot.row(object).isPresent()) {
             return checkRows(resource, declaration, owners);
         }
-        return snapshot.load(Stream.of(UserRules.twinOf(object)))
+        // A tenant may create a user only if the name of its twin is not taken.
+        return snapshot.load(Stream.of(Rotation.twinOf(object)))
                 .andThen(Completable.defer(() -> checkRows(resource, declaration, owners)));
     }
 
@@ -49,8 +51,8 @@ final class TenantGuard {
         List<Resource> others = object.type() == ObjectType.USERS
                 ? owners.others(resource, object).toList()
                 : List.of();
-        Optional<ReadyState> refusal =
-                new UserRules(context.tenants(), context.brokerId, snapshot).refusalOf(resource, declaration, others);
+        Optional<ReadyState> refusal = new UserRules(context.admission.tenants(), context.brokerId, snapshot)
+                .refusalOf(resource, declaration, others);
         if (refusal.isPresent()) {
             if (resource.claims().hasRead()) {
                 // An earlier release's status names no broker. The one that reports this refusal does, and may prove
@@ -59,7 +61,8 @@ final class TenantGuard {
             }
             return Completable.error(new Problem(refusal.get()));
         }
-        Optional<Quota> unfilled = context.tenantOf(resource).flatMap(tenant -> Quota.of(tenant, object.type()));
+        Optional<Quota> unfilled =
+                context.admission.tenantOf(resource).flatMap(tenant -> Quota.of(tenant, object.type()));
         if (unfilled.isEmpty() || snapshot.row(object).isPresent()) {
             return Completable.complete();
         }

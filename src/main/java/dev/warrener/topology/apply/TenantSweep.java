@@ -33,10 +33,10 @@ public record TenantSweep(ReconcileContext context, BrokerApi api) {
     /** A sweep also needs it after the last tenant has been taken away. */
     public static boolean isDue(ReconcileContext context) {
         return context.sweep
-                && (!context.tenants().byNamespace().isEmpty()
+                && (!context.admission.tenants().byNamespace().isEmpty()
                         || context.queue.resources().all().stream()
                                 .anyMatch(resource -> resource.kind().type() == ObjectType.USERS
-                                        && !context.allows(resource)
+                                        && !context.admission.allows(resource)
                                         && resource.status().has("confined")));
     }
 
@@ -51,7 +51,7 @@ public record TenantSweep(ReconcileContext context, BrokerApi api) {
     }
 
     private Completable enforceLimits(KubeObject cluster) {
-        if (context.tenants().byNamespace().values().stream()
+        if (context.admission.tenants().byNamespace().values().stream()
                 .allMatch(tenant -> tenant.limits().isEmpty())) {
             return Completable.complete();
         }
@@ -67,7 +67,7 @@ public record TenantSweep(ReconcileContext context, BrokerApi api) {
     private Completable enforce(KubeObject cluster, String name, Tenant.Limit limit, JsonNode limits) {
         ObjectKey vhost = ObjectType.VHOSTS.of(name);
         long live = limits.path(limit.inBroker()).asLong(-1);
-        Optional<Integer> most = context.tenants().limitIn(name, limit);
+        Optional<Integer> most = context.admission.tenants().limitIn(name, limit);
         // A Vhost may ask for less.
         if (most.isEmpty()
                 || vhost.flaw().isPresent()
@@ -90,7 +90,7 @@ public record TenantSweep(ReconcileContext context, BrokerApi api) {
     }
 
     private Completable warnOfLogins(KubeObject cluster) {
-        RemainingLogins logins = new RemainingLogins(context.tenants());
+        RemainingLogins logins = new RemainingLogins(context.admission.tenants());
         ObjectOwners owners = context.ownerLookup.owners();
         Completable permissions = api.list(ObjectType.PERMISSIONS, row -> {
             ObjectKey permission = ObjectType.PERMISSIONS.keyOf(row);

@@ -90,9 +90,9 @@ public record DeleteStep(ReconcileContext context, BrokerApi api) {
 
     /** What a resource holds is only an annotation, which a tenant can write. Empty if the object's user has gone already. */
     private Maybe<Boolean> isConfinedFrom(Resource resource, ObjectKey object) {
-        Optional<Tenant> tenant = context.tenantOf(resource);
+        Optional<Tenant> tenant = context.admission.tenantOf(resource);
         if (tenant.isEmpty() || !tenant.get().mayHold(object) || !object.type().isAboutUsers()) {
-            return Maybe.just(!context.tenants().mayHold(resource.namespace(), object));
+            return Maybe.just(!context.admission.tenants().mayHold(resource.namespace(), object));
         }
         return api.read(ObjectType.USERS.of(object.name()))
                 .mapOptional(row -> row.map(user -> !tenant.get().hasUser(user)));
@@ -196,7 +196,8 @@ public record DeleteStep(ReconcileContext context, BrokerApi api) {
             throw Problem.kubernetes(informers.trouble().get());
         }
         for (String namespace : informers.incompleteNamespaces().toList()) {
-            if (context.denial(namespace).isEmpty() && context.tenants().mayHold(namespace, object)) {
+            if (context.admission.denial(namespace).isEmpty()
+                    && context.admission.tenants().mayHold(namespace, object)) {
                 throw Problem.incomplete(namespace);
             }
         }

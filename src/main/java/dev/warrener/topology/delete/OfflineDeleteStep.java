@@ -48,7 +48,7 @@ public record OfflineDeleteStep(ReconcileContext context, ProtectionRecorder pro
 
     /** @param unread kinds that are installed but not watched yet; their resources may retain or guard an object */
     private Completable delete(Resource resource, ObjectOwners owners, List<Kind> unread, Set<Ref> needBroker) {
-        Optional<Target.Denial> denial = context.denial(resource.namespace());
+        Optional<Target.Denial> denial = context.admission.denial(resource.namespace());
         Completable removeFinalizer = context.writer.removeFinalizer(resource.object());
         if (denial.isPresent() && !denial.get().brokerMayExist()) {
             return removeFinalizer;
@@ -71,7 +71,8 @@ public record OfflineDeleteStep(ReconcileContext context, ProtectionRecorder pro
             return removeFinalizer;
         }
         if (denial.isEmpty()
-                && toDelete.stream().anyMatch(object -> context.tenants().mayHold(resource.namespace(), object))) {
+                && toDelete.stream()
+                        .anyMatch(object -> context.admission.tenants().mayHold(resource.namespace(), object))) {
             needBroker.add(resource.ref());
             return Completable.complete();
         }

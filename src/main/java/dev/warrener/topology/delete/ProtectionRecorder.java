@@ -83,7 +83,7 @@ public final class ProtectionRecorder {
         Protections before = Protections.of(resource.object());
         Optional<String> text = before.without(gone).updated(owners, vhost).text();
         boolean isTakenAway = resource.broker().equals(context.queue.ref())
-                && !context.tenants().mayHold(resource.namespace(), vhost);
+                && !context.admission.tenants().mayHold(resource.namespace(), vhost);
         if (text.equals(before.text()) || isTakenAway) {
             return Completable.complete();
         }

@@ -2,6 +2,7 @@ package dev.warrener.topology.kinds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warrener.broker.Credentials;
 import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Login;
 import java.security.MessageDigest;
@@ -45,7 +46,7 @@ sealed interface Password {
 
         @Override
         public String secret() {
-            return stored.replaceFirst("(?<![\\r\\n])[\\r\\n]++\\z", "");
+            return Credentials.withoutLineEnd(stored);
         }
 
         /** A password that another operator set with its line end is in use like that, and stays. */

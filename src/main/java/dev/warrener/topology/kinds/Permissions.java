@@ -5,7 +5,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
-import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Values;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,8 +32,7 @@ final class Permissions extends Grants<PermissionSpec> {
         if (forOperator
                 && !Stream.of(patterns.configure(), patterns.write(), patterns.read())
                         .allMatch(Values::matchesEveryName)) {
-            throw Problem.refused(
-                    "OperatorUser", "the operator logs in as this user, so its permissions cannot be less than .*");
+            throw UserSettings.operatorUser("its permissions cannot be less than .*");
         }
         return Declaration.put(permission, Json.tree(spec.permissions()));
     }

@@ -17,12 +17,7 @@ record Tags(SortedSet<String> names) {
         if (typed.stream().mapToLong(String::length).sum() > LONGEST) {
             throw Problem.invalidSpec("spec.tags may have %d KiB together".formatted(LONGEST / 1024));
         }
-        return split(typed);
-    }
-
-    private static Tags split(List<String> typed) {
-        return new Tags(new TreeSet<>(
-                typed.stream().flatMap(tag -> CommaList.of(tag).stream()).toList()));
+        return new Tags(new TreeSet<>(CommaList.ofEach(typed.stream()).toList()));
     }
 
     String text() {
@@ -30,7 +25,7 @@ record Tags(SortedSet<String> names) {
     }
 
     static Tags in(JsonNode row) {
-        return split(row.path("tags").valueStream().map(tag -> tag.asString("")).toList());
+        return new Tags(new TreeSet<>(CommaList.ofEach(row.path("tags")).toList()));
     }
 
     Optional<String> difference(JsonNode row) {

@@ -6,7 +6,6 @@ import dev.warrener.kube.Json;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.ObjectKey;
 import dev.warrener.topology.model.ObjectType;
-import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Values;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -29,9 +28,7 @@ final class TopicPermissions extends Grants<TopicPermissionSpec> {
     Declaration grant(TopicPermissionSpec spec, ObjectKey permission, boolean forOperator) {
         // The operator binds, which takes the right to read. It never publishes.
         if (forOperator && !Values.matchesEveryName(spec.permissions().read())) {
-            throw Problem.refused(
-                    "OperatorUser",
-                    "the operator logs in as this user, so spec.permissions.read cannot be less than .*");
+            throw UserSettings.operatorUser("spec.permissions.read cannot be less than .*");
         }
         ObjectNode body = Json.tree(spec.permissions());
         Call put = Call.put(permission.read().path(), body);

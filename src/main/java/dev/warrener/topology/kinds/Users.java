@@ -78,7 +78,7 @@ final class Users extends TopologyKind<UserSpec> {
             declaration = declaration.reading(
                     ObjectType.PERMISSIONS.of(login.client().get().vhost(), account.username()));
         }
-        ObjectKey twin = type().of(Rotation.otherName(account.username()));
+        ObjectKey twin = Rotation.twinOf(type().of(account.username()));
         return switch (login.rotation().map(Rotation::stage).orElse(Rotation.Stage.IDLE)) {
             case IDLE -> declaration;
             // The rotation records the twin on the resource once it has found the name free.

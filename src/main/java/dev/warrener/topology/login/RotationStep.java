@@ -13,7 +13,6 @@ import dev.warrener.topology.kinds.NewLogin;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.ObjectKey;
-import dev.warrener.topology.model.ObjectType;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.Rotation;
 import dev.warrener.topology.reconcile.BrokerSnapshot;
@@ -144,10 +143,11 @@ record RotationStep(
             if (rotation.forcedAt().filter(time -> !now.isBefore(time)).isPresent()) {
                 return deleteTwin("spec.rotation.forceAfterSeconds had passed");
             }
-            context.retryIn(user, clients.isEmpty() || now.isBefore(end.get().plus(SLOW_POLL)) ? POLL : SLOW_POLL);
-            rotation.forcedAt()
+            boolean forcedSoon = rotation.forcedAt()
                     .filter(time -> time.isBefore(now.plus(SLOW_POLL)))
-                    .ifPresent(time -> context.retryIn(user, POLL));
+                    .isPresent();
+            boolean mayEndSoon = clients.isEmpty() || now.isBefore(end.get().plus(SLOW_POLL)) || forcedSoon;
+            context.retryIn(user, mayEndSoon ? POLL : SLOW_POLL);
             return Single.just(status(Phase.Draining, draining(clients), clients));
         });
     }
@@ -222,6 +222,6 @@ record RotationStep(
     }
 
     private ObjectKey twin() {
-        return ObjectType.USERS.of(Rotation.otherName(active().name()));
+        return Rotation.twinOf(active());
     }
 }

@@ -42,7 +42,7 @@ record TwinPermissions(ReconcileContext context, BrokerApi api, Resource user, O
             boolean isLacking = !entry.getValue().equals(present.get(copy));
             List<Resource> resources = owners.of(permission);
             resources.forEach(resource -> obstacleIn(resource, isLacking).ifPresent(obstacles::add));
-            if (!context.tenants().mayHold(user.namespace(), permission)) {
+            if (!context.admission.tenants().mayHold(user.namespace(), permission)) {
                 obstacles.add("the " + permission + " is outside the tenant's vhosts");
             } else if (isLacking && resources.isEmpty()) {
                 copies.add(Call.put(copy.read().path(), entry.getValue()));

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param broker the RabbitmqCluster or connection Secret
  * @param since the version that the resource had when this was first written
- * @param objects more than one only while a new object is replacing an old one
+ * @param objects more than one while a new object is replacing an old one, and during a rotation
  * @param heldSince when each object was first held; one that is not listed has been held since the resource was created
  * @param run for a shovel that deletes itself, its last start
  * @param inherited the generation at which the resource was taken over from another operator

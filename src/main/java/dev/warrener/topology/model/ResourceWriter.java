@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes every write to a topology resource, and records its events. A write is sent only if it changes something. */
+/**
+ * Writes the status and metadata of the topology resource that is being reconciled, and records its events. A write is
+ * sent only if it changes something.
+ */
 public final class ResourceWriter {
     public static final String LEFT_IN_BROKER = "LeftInBroker";
 
@@ -120,14 +123,5 @@ public final class ResourceWriter {
     private Completable writeStatus(KubeObject resource, ObjectNode status) {
         Single<KubeObject> written = Single.defer(() -> context.writer().writeStatus(resource, status));
         return written.doOnSubscribe(unused -> writes++).ignoreElement();
-    }
-
-    public static ObjectNode controlledBy(KubeObject owner) {
-        return Json.object()
-                .put("apiVersion", owner.ref().kind().apiVersion())
-                .put("kind", owner.ref().kind().name())
-                .put("name", owner.name())
-                .put("uid", owner.meta().uid())
-                .put("controller", true);
     }
 }

@@ -98,6 +98,11 @@ public record Rotation(
         return isSecond ? username.substring(0, username.length() - SUFFIX.length()) : username + SUFFIX;
     }
 
+    /** The user that would take turns with this one. */
+    public static ObjectKey twinOf(ObjectKey user) {
+        return ObjectType.USERS.of(otherName(user.name()));
+    }
+
     public Optional<Instant> rotatedAt() {
         return time(stored.rotatedAt());
     }

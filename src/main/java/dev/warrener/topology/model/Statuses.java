@@ -3,6 +3,7 @@ package dev.warrener.topology.model;
 import dev.warrener.api.Condition;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
+import dev.warrener.limit.Excerpt;
 import dev.warrener.runtime.Conditions;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -62,7 +63,7 @@ public final class Statuses {
         status.setAll(fields)
                 .removeNulls()
                 .put("observedGeneration", resource.meta().generation());
-        String message = state.message().substring(0, Math.min(state.message().length(), LONGEST_MESSAGE));
+        String message = Excerpt.of(state.message(), LONGEST_MESSAGE);
         Builder conditions = new Builder(before, now, new ArrayList<>());
         if (resource.ref().kind().name().equals("User")) {
             // Upstream's CRD requires the field.

@@ -1,6 +1,7 @@
 package dev.warrener.topology.model;
 
 import dev.warrener.kube.Json;
+import dev.warrener.limit.Excerpt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -73,7 +74,7 @@ public final class Values {
 
     private static String show(JsonNode value) {
         String text = value.isMissingNode() || value.isNull() ? "unset" : value.toString();
-        return text.length() <= LONGEST_SHOWN ? text : text.substring(0, LONGEST_SHOWN) + "...";
+        return Excerpt.of(text, LONGEST_SHOWN);
     }
 
     private static JsonNode canonical(JsonNode value) {

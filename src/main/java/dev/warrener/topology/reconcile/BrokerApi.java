@@ -144,7 +144,7 @@ public final class BrokerApi {
         for (String secret : secrets) {
             reason = secret.isEmpty() ? reason : reason.replace(secret, "[hidden]");
         }
-        return Excerpt.of(reason.strip().replaceAll("\\s+", " "), Reply.LONGEST_REASON);
+        return Excerpt.ofOneLine(reason, Reply.LONGEST_REASON);
     }
 
     private Completable read(Call call, ObjectKey subject, Duration deadline, Rows reader) {

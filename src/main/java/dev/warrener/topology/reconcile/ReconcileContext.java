@@ -8,7 +8,6 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.limit.MemoryBudget;
 import dev.warrener.pipeline.Urgency;
-import dev.warrener.topology.access.BrokerResolver;
 import dev.warrener.topology.access.Target;
 import dev.warrener.topology.model.Declaration;
 import dev.warrener.topology.model.Inputs;
@@ -18,8 +17,6 @@ import dev.warrener.topology.model.ReadyState;
 import dev.warrener.topology.model.RecordedClaims;
 import dev.warrener.topology.model.Resource;
 import dev.warrener.topology.model.ResourceWriter;
-import dev.warrener.topology.model.Tenant;
-import dev.warrener.topology.model.Tenants;
 import dev.warrener.topology.ownership.BrokerResources;
 import dev.warrener.topology.ownership.ClaimUpdate;
 import dev.warrener.topology.ownership.OwnerLookup;
@@ -36,7 +33,6 @@ import io.reactivex.rxjava3.core.Single;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,14 +58,11 @@ public final class ReconcileContext {
     public final String brokerId;
     public final boolean sweep;
     public final Set<Kind> kindsOff;
+    public final Admission admission;
     public final OwnerLookup ownerLookup;
     public final ResourceWriter writer;
 
     private final Map<ObjectKey, Ref> changed = new HashMap<>();
-    private final Map<String, Optional<Target.Denial>> denials = new HashMap<>();
-    private final Map<String, Boolean> allowedByCluster = new HashMap<>();
-    private final Map<Ref, Tenants> tenantsByReference = new HashMap<>();
-    private final IdentityHashMap<Resource, Optional<ReadyState>> tenantRefusals = new IdentityHashMap<>();
     private Duration spent = Duration.ZERO;
 
     public ReconcileContext(
@@ -82,14 +75,15 @@ public final class ReconcileContext {
         BrokerScheduler scheduler = dependencies.scheduler();
         kindsOff = scheduler.kindsOff();
         List<BrokerResources> aliases = scheduler.aliases.withClaims(queue.ref(), brokerId);
+        admission = new Admission(queue.ref(), target, brokerId, dependencies.resolver());
         ownerLookup = new OwnerLookup(
                 queue.resources(),
                 brokerId,
                 aliases,
                 scheduler.aliases.unresolved(),
                 scheduler.dropped,
-                this::allows,
-                this::tenantsOf);
+                admission::allows,
+                admission::tenantsOf);
         writer = new ResourceWriter(dependencies.context(), dependencies.events());
     }
 
@@ -101,44 +95,17 @@ public final class ReconcileContext {
         return dependencies.context().api().budget();
     }
 
-    /** Why resources in the namespace may not use the reference that is being reconciled, if they may not. */
-    public Optional<Target.Denial> denial(String namespace) {
-        return denials.computeIfAbsent(namespace, target::denialFor);
-    }
-
-    /** Why the resource may not use its broker. A tenant may delete any resource: its objects are checked one by one. */
-    public Optional<Target.Denial> denial(Resource resource) {
-        return denial(resource.namespace())
-                .or(() -> tenantOf(resource)
-                        .filter(tenant -> !resource.deleting())
-                        .flatMap(tenant -> tenantRefusals.computeIfAbsent(resource, new SpecRules(tenant)::refusalOf))
-                        .map(refusal -> new Target.Denial(refusal, true)));
-    }
-
-    public Tenants tenants() {
-        return target instanceof Target.Present present ? present.tenants() : Tenants.NONE;
-    }
-
-    public Optional<Tenant> tenantOf(Resource resource) {
-        return tenants().named(resource.namespace());
-    }
-
-    private Tenants tenantsOf(Ref reference) {
-        return reference.equals(queue.ref())
-                ? tenants()
-                : tenantsByReference.computeIfAbsent(reference, dependencies.resolver()::tenantsOf);
-    }
-
     /** The resource's declaration, from its spec and its Secrets. Fails with a {@link Problem} if a tenant may not make it. */
     public Single<Declaration> declare(Resource resource, Credentials login) {
-        ResourceInputs inputs = new ResourceInputs(dependencies, resource, login, tenants());
+        ResourceInputs inputs = new ResourceInputs(dependencies, resource, login, admission.tenants());
         return resource.kind()
                 .declarationOf(inputs)
                 .doOnEvent((declaration, error) -> inputs.unfollowUnused(
                         queue.resources().get(resource.ref()).isPresent()))
                 .doOnSuccess(declaration -> {
                     declaration.objectsToRead().forEach(ObjectKey::validate);
-                    tenantOf(resource)
+                    admission
+                            .tenantOf(resource)
                             .flatMap(tenant -> new SpecRules(tenant).refusalOf(resource, declaration))
                             .ifPresent(refusal -> {
                                 throw new Problem(refusal);
@@ -150,25 +117,6 @@ public final class ReconcileContext {
     public boolean guardsEveryQueue() {
         return target instanceof Target.Present present
                 && present.object().tree().at("/spec/deletionProtection").asBoolean(false);
-    }
-
-    /** Whether the resource is one for the step that creates and updates objects. */
-    public boolean isToApply(Resource resource) {
-        return !resource.deleting() && allows(resource);
-    }
-
-    public boolean allows(Resource resource) {
-        return denial(resource).isEmpty();
-    }
-
-    /** Only one cluster can have the broker's ID, so its answers are cached by namespace alone. */
-    private boolean allows(Ref reference, String namespace) {
-        if (reference.equals(queue.ref())) {
-            return denial(namespace).isEmpty();
-        }
-        Function<String, Boolean> ask = name -> dependencies.resolver().allows(reference, name);
-        return BrokerResolver.brokerIdOf(reference).equals(brokerId)
-                && allowedByCluster.computeIfAbsent(namespace, ask);
     }
 
     /**
@@ -216,12 +164,12 @@ public final class ReconcileContext {
         if (!Takeover.isDue(resource)) {
             return Single.just(resource);
         }
-        Inputs inputs = new ResourceInputs(dependencies, resource, Credentials.NONE, tenants());
+        Inputs inputs = new ResourceInputs(dependencies, resource, Credentials.NONE, admission.tenants());
         return Takeover.patch(inputs).flatMap(metadata -> writer.patch(resource, metadata));
     }
 
     private Completable reportError(Resource resource, Throwable error) {
-        if (ApiException.hasCode(error, 409)) {
+        if (ApiException.isConflict(error)) {
             return Completable.error(error);
         }
         if (!(error instanceof Problem || error instanceof BrokerException || error instanceof ApiException)) {
@@ -232,7 +180,7 @@ public final class ReconcileContext {
 
     /** A conflict is not logged: it only means that the resource has changed, and the retry sees the new version. */
     private void logAndRetry(Resource resource, Throwable error) {
-        if (!ApiException.hasCode(error, 409)) {
+        if (!ApiException.isConflict(error)) {
             LOG.warn("{}: {}; will retry", resource, Problem.stateOf(error).message());
         }
         retryLater(resource);

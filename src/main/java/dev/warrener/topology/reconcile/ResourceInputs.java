@@ -11,7 +11,6 @@ import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Inputs;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.model.ResourceWriter;
 import dev.warrener.topology.model.Tenants;
 import io.reactivex.rxjava3.core.Single;
 import java.time.Instant;
@@ -71,7 +70,7 @@ public record ResourceInputs(
                 Json.object().put("apiVersion", "v1").put("kind", "Secret").put("type", type);
         ObjectNode metadata = secret.putObject("metadata").put("name", name).put("namespace", resource.namespace());
         metadata.putObject("labels").put("rabbitmq.com/topology-operator", "true");
-        metadata.putArray("ownerReferences").add(ResourceWriter.controlledBy(resource.object()));
+        metadata.putArray("ownerReferences").add(resource.object().asController());
         return secret;
     }
 

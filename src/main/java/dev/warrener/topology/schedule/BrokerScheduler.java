@@ -74,7 +74,7 @@ public final class BrokerScheduler {
         Pacing pacing =
                 new Pacing(usual.debounce(), usual.debounceCap(), 5, INTERVAL, BACKOFF, TIMEOUT, BROKERS_AT_ONCE);
         metrics = new PipelineMetrics(context.metrics(), "topology");
-        pipeline = new Pipeline<>(pacing, context.loop(), new Random(), metrics, this::tenantOf, this::run);
+        pipeline = new Pipeline<>(pacing, context.loop(), new Random(), metrics, this::groupOf, this::run);
     }
 
     public void start() {
@@ -237,9 +237,9 @@ public final class BrokerScheduler {
         }
     }
 
-    private String tenantOf(Ref key) {
+    private String groupOf(Ref key) {
         BrokerWorkQueue queue = queues.get(key);
-        return queue == null ? key.namespace() : queue.tenant();
+        return queue == null ? key.namespace() : queue.group();
     }
 
     private Single<Outcome> run(Ref key, Triggers triggers) {

@@ -47,7 +47,7 @@ public final class BrokerWorkQueue {
     private final ObjectIndex dependents = new ObjectIndex();
     private Instant sweepAt = Instant.EPOCH;
     private Exclusions exclusions = new Exclusions(Set.of(), Set.of());
-    private Optional<String> tenant = Optional.empty();
+    private Optional<String> group = Optional.empty();
 
     BrokerWorkQueue(Ref ref) {
         resources = new BrokerResources(ref);
@@ -65,12 +65,12 @@ public final class BrokerWorkQueue {
      * The namespace whose share of the reconciles this queue uses. A resource can refer to any namespace, so the broker's
      * own is charged only once it has a resource here or allows one.
      */
-    String tenant() {
-        return tenant.orElse(ref().namespace());
+    String group() {
+        return group.orElse(ref().namespace());
     }
 
     public void chargeBrokersNamespace() {
-        tenant = Optional.of(ref().namespace());
+        group = Optional.of(ref().namespace());
     }
 
     /** A resource that is gone gets an empty history, which is not kept. */
@@ -80,8 +80,8 @@ public final class BrokerWorkQueue {
     }
 
     void put(Resource resource) {
-        if (tenant.isEmpty() || resource.namespace().equals(ref().namespace())) {
-            tenant = Optional.of(resource.namespace());
+        if (group.isEmpty() || resource.namespace().equals(ref().namespace())) {
+            group = Optional.of(resource.namespace());
         }
         resources.put(resource);
         if (histories.putIfAbsent(resource.ref(), new ResourceHistory()) == null) {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** What is remembered of one resource between reconciles. Losing it costs at most one more call. */
+/** What is remembered of one resource between reconciles. Losing it only repeats a call or restarts a wait. */
 public final class ResourceHistory {
     private static final Backoff AFTER_FAILURE = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
     private static final Backoff AFTER_REFUSAL = new Backoff(Duration.ofSeconds(30), Duration.ofMinutes(10));

@@ -13,7 +13,6 @@ import dev.warrener.kube.Ref;
 import dev.warrener.topology.kinds.TopologyKinds;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.model.ResourceWriter;
 import dev.warrener.topology.model.TopologyKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -207,7 +206,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
                 .set("spec", partSpec);
         ObjectNode metadata =
                 manifest.putObject("metadata").put("name", ref.name()).put("namespace", ref.namespace());
-        metadata.putArray("ownerReferences").add(ResourceWriter.controlledBy(stream));
+        metadata.putArray("ownerReferences").add(stream.asController());
         if (ref.equals(exchangeOf(stream.ref()))) {
             metadata.putObject("annotations").put(MADE_FOR, spec.name());
         }

@@ -92,9 +92,7 @@ public record SpecRules(Tenant tenant) {
     private Optional<ReadyState> ofTags(JsonNode spec) {
         Set<String> allowed = new TreeSet<>(tenant.userTags());
         String rule = "may not give a user the tag \"%s\": its userTags in the cluster's spec.tenants are %s";
-        return spec.path("tags")
-                .valueStream()
-                .flatMap(tag -> CommaList.of(tag.asString("")).stream())
+        return CommaList.ofEach(spec.path("tags"))
                 .filter(tag -> !allowed.contains(tag) && !tag.equals(tenant.tag()))
                 .findFirst()
                 .map(tag -> refusal("TagNotAllowed", rule.formatted(Excerpt.of(tag, 100), allowed)));

@@ -27,11 +27,6 @@ public record UserRules(Tenants tenants, String brokerId, Observed observed) {
         return resource.object().meta().annotation(FOR_TENANT).map(String::strip);
     }
 
-    /** The user that would take turns with this one. Its row is needed too before a tenant may create this one. */
-    public static ObjectKey twinOf(ObjectKey user) {
-        return ObjectType.USERS.of(Rotation.otherName(user.name()));
-    }
-
     /** Is given the other resources that claim the declared object. */
     public Optional<ReadyState> refusalOf(Resource resource, Declaration declaration, List<Resource> otherOwners) {
         ObjectKey object = declaration.key();
@@ -53,9 +48,9 @@ public record UserRules(Tenants tenants, String brokerId, Observed observed) {
         ObjectKey user = declaration.key();
         boolean isClaimed = otherOwners.stream()
                 .anyMatch(other -> tenants.named(other.namespace()).isEmpty());
-        if (observed.row(user).isEmpty() && isForeign(tenant, twinOf(user))) {
-            return Optional.of(
-                    "may not take the name that %s needs for its rotation. Choose another".formatted(twinOf(user)));
+        if (observed.row(user).isEmpty() && isForeign(tenant, Rotation.twinOf(user))) {
+            return Optional.of("may not take the name that %s needs for its rotation. Choose another"
+                    .formatted(Rotation.twinOf(user)));
         }
         return declaration.objects().stream()
                 .filter(each -> observed.row(each).filter(tenant::hasUser).isEmpty())

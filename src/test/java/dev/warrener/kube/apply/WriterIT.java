@@ -172,7 +172,7 @@ class WriterIT {
 
     private void assertStale(String what, Callable<Single<KubeObject>> write) {
         assertThatThrownBy(() -> rig.await(write), what).isInstanceOfSatisfying(ApiException.class, failure -> {
-            assertThat(failure.isStaleView())
+            assertThat(ApiException.isConflict(failure))
                     .as("%s: %d %s", what, failure.code(), failure)
                     .isTrue();
             assertThat(failure.isRejection()).isFalse();

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.topology.Samples;
 import dev.warrener.topology.model.Resource;
-import dev.warrener.topology.model.ResourceWriter;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -22,21 +21,19 @@ class OwnerReferencesTest {
     @ParameterizedTest
     @ValueSource(strings = {"Permission", "TopicPermission"})
     void aPermissionBelongsOnlyToTheUserThatItRefersTo(String kind) {
-        Resource permission = ownedBy(kind, ResourceWriter.controlledBy(OLD));
+        Resource permission = ownedBy(kind, OLD.asController());
 
-        assertThat(ObjectWriter.ownerReferences(permission, Optional.of(OLD))).isEmpty();
-        assertThat(ObjectWriter.ownerReferences(permission, Optional.of(NEW)))
-                .contains(List.of(ResourceWriter.controlledBy(NEW)));
-        assertThat(ObjectWriter.ownerReferences(permission, Optional.empty())).contains(List.of());
+        assertThat(OwnerReferences.wantedFor(permission, Optional.of(OLD))).isEmpty();
+        assertThat(OwnerReferences.wantedFor(permission, Optional.of(NEW))).contains(List.of(NEW.asController()));
+        assertThat(OwnerReferences.wantedFor(permission, Optional.empty())).contains(List.of());
     }
 
     @Test
     void aControllerThatTheOperatorDidNotSetStays() {
-        Resource foreign =
-                ownedBy("Permission", ResourceWriter.controlledBy(OLD).put("apiVersion", "example.com/v1"));
+        Resource foreign = ownedBy("Permission", OLD.asController().put("apiVersion", "example.com/v1"));
 
-        assertThat(ObjectWriter.ownerReferences(foreign, Optional.of(NEW))).isEmpty();
-        assertThat(ObjectWriter.ownerReferences(ownedBy("Queue", ResourceWriter.controlledBy(OLD)), Optional.empty()))
+        assertThat(OwnerReferences.wantedFor(foreign, Optional.of(NEW))).isEmpty();
+        assertThat(OwnerReferences.wantedFor(ownedBy("Queue", OLD.asController()), Optional.empty()))
                 .isEmpty();
     }
 

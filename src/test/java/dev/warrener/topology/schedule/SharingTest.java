@@ -31,11 +31,11 @@ class SharingTest {
     void aReferenceToAnotherNamespaceDoesNotTakeItsTurns() {
         BrokerWorkQueue broker = new BrokerWorkQueue(Kind.RABBITMQ_CLUSTER.ref("shop", "mq"));
         broker.put(Samples.resource("Queue", "namespace: other", "name: a"));
-        assertThat(broker.tenant()).isEqualTo("other");
+        assertThat(broker.group()).isEqualTo("other");
 
         broker.put(Samples.resource("Queue", "namespace: shop", "name: b"));
         broker.put(Samples.resource("Queue", "namespace: third", "name: c"));
-        assertThat(broker.tenant()).isEqualTo("shop");
+        assertThat(broker.group()).isEqualTo("shop");
     }
 
     @Test

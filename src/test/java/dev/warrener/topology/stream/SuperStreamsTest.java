@@ -71,6 +71,6 @@ class SuperStreamsTest {
                 metadata: {name: orders, namespace: shop}
                 spec: {name: orders, rabbitmqClusterReference: {name: mq}, %s}
                 """.formatted(spec);
-        return SuperStreamController.flawOf(KubeObject.of(TopologyKinds.SUPER_STREAM, Manifests.parseOne(manifest)));
+        return SuperStreams.flawOf(KubeObject.of(TopologyKinds.SUPER_STREAM, Manifests.parseOne(manifest)));
     }
 }
