@@ -4882,7 +4882,7 @@ spec:
                                     x-kubernetes-list-map-keys:
                                     - name
                           volumeClaimTemplates:
-                            description: "Replaces all claim templates, so it must include one named `persistence`. After creation the sizes can grow, and nothing else can change."
+                            description: "Replaces all claim templates, so it must include one named `persistence`. After creation the sizes can grow. A smaller size or another storage class needs `persistence.replaceVolumes`, and nothing else can change."
                             type: array
                             items:
                               type: object

@@ -83,7 +83,10 @@ public final class Schema {
         String value();
     }
 
-    /** A CEL validation, on one field or on a whole record. */
+    /**
+     * A CEL validation, on one field or on a whole record. A rule for new objects also needs an entry in the commands'
+     * {@code CrossFieldRules}.
+     */
     @Retention(RUNTIME)
     @Target(TYPE_USE)
     @Repeatable(Rules.class)

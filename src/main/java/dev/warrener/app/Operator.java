@@ -123,8 +123,8 @@ final class Operator {
             own.annotate(ShardCheck.NAMESPACES, String.join(",", settings.namespaces()));
         });
         if (election.isPresent() && !settings.shard().isEverything()) {
-            controllers.add(new ShardCheck(
-                    context, lease, Settings.LEASE, settings.leaseTiming().leaseDuration()));
+            controllers.add(
+                    new ShardCheck(context, lease, settings.leaseTiming().leaseDuration()));
         }
         UpstreamDetector detector = new UpstreamDetector(api, context.clock(), settings.upstreamNamespaces(namespace));
         handover = new UpstreamHandover(detector, controllers, context, !settings.besideUpstream);

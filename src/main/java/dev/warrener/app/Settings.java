@@ -6,6 +6,7 @@ import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.cluster.validate.Privilege;
 import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.lease.LeaderElection;
+import dev.warrener.runtime.Installation;
 import dev.warrener.upstream.UpstreamDetector;
 import java.time.Duration;
 import java.util.List;
@@ -20,12 +21,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Every setting. Each is a flag and a variable of the same name, and the variables are the upstream operator's.
+/**
+ * The operator's settings, with those of {@link TopologyOptions}. Each is a flag and a variable of the same name, which
+ * is upstream's where upstream has the setting.
  * {@link Main#commandLine} gives all switches and all lists their syntax.
  */
 final class Settings {
-    static final String LEASE = "warrener-leader";
-
     private static final String NAMESPACE = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
     private static final String SECRET = "[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?";
     private static final String IMAGE = "[\\w\\[][\\w.:/@\\[\\]-]*";
@@ -222,7 +223,7 @@ final class Settings {
     }
 
     String leaseName() {
-        return shardName == null ? LEASE : LEASE + "-" + shardName;
+        return shardName == null ? Installation.LEASE : Installation.LEASE + "-" + shardName;
     }
 
     LeaderElection.Timing leaseTiming() {
@@ -245,7 +246,7 @@ final class Settings {
                 checks,
                 mostRollsAtOnce,
                 backupImage,
-                requireNonNullElse(operatorNamespace, UpstreamDetector.USUAL_NAMESPACE));
+                requireNonNullElse(operatorNamespace, Installation.USUAL_NAMESPACE));
     }
 
     private Set<Privilege> privileges() {

@@ -1,5 +1,6 @@
 package dev.warrener.app;
 
+import dev.warrener.runtime.Installation;
 import io.fabric8.kubernetes.client.Config;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -30,7 +31,7 @@ public final class Training {
 
     private static void answer(HttpServerRequest request) {
         HttpServerResponse response = request.response().putHeader("Content-Type", "application/json");
-        if (request.path().endsWith("/leases/" + Settings.LEASE)) {
+        if (request.path().endsWith("/leases/" + Installation.LEASE)) {
             System.exit(0);
         } else if (request.getParam("watch") != null) {
             response.setChunked(true).write("");

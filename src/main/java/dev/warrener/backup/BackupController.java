@@ -137,8 +137,8 @@ public final class BackupController implements Controller {
             submit(ref, ref.kind());
         }
         after.or(() -> before).flatMap(Backup::schedule).ifPresent(schedule -> submit(schedule, Kind.BACKUP));
-        if (before.filter(BackupReconciler::isUnderWay).isPresent()
-                && after.filter(BackupReconciler::isUnderWay).isEmpty()) {
+        if (before.filter(Backup::isUnderWay).isPresent()
+                && after.filter(Backup::isUnderWay).isEmpty()) {
             // Only the next in line is told, so that a long queue costs no more than a short one. The others poll.
             caches.backupsIn(ref.namespace())
                     .filter(other -> other.completedAt().isEmpty() && other.competesWith(before.orElseThrow()))

@@ -47,7 +47,10 @@ final class BackupReconciler {
 
     private static final Duration POLL_WHILE_STOPPED = Duration.ofSeconds(1);
 
-    /** What this process knows of one backup. It only saves calls, and is found out again after a restart. */
+    /**
+     * What this process knows of one backup beyond its stored status. {@code isUnderWay} keeps a competing backup waiting
+     * until that status is written. All of it is found out again after a restart.
+     */
     private static final class Memory {
         final String uid;
         boolean isUnderWay;
@@ -75,11 +78,6 @@ final class BackupReconciler {
         this.events = events;
         this.image = image;
         brokers = new StoppedBrokers(context);
-    }
-
-    static boolean isUnderWay(Backup backup) {
-        return backup.phase() != BackupStatus.Phase.Pending
-                && backup.completedAt().isEmpty();
     }
 
     Single<Outcome> reconcile(Ref ref) {
@@ -111,8 +109,7 @@ final class BackupReconciler {
                 return Single.just(new Outcome.Again(Duration.ZERO));
             }
             BackupPlan plan = new BackupPlanner(view).plan();
-            memory.isUnderWay = plan.status().phase() != BackupStatus.Phase.Pending
-                    && plan.status().completedAt() == null;
+            memory.isUnderWay = Backup.showsUnderWay(plan.status());
             return writeStatus(backup, plan.status())
                     .andThen(Flowable.fromIterable(plan.commands())
                             .concatMapCompletable(command -> execute(backup, command, memory)))
@@ -182,7 +179,7 @@ final class BackupReconciler {
     }
 
     private Optional<Backup> queuedBehind(Backup backup) {
-        Predicate<Backup> hasBegun = other -> isUnderWay(other)
+        Predicate<Backup> hasBegun = other -> other.isUnderWay()
                 || Optional.ofNullable(memories.get(other.ref()))
                         .filter(memory -> memory.isUnderWay)
                         .isPresent();
@@ -235,7 +232,7 @@ final class BackupReconciler {
         }
         Condition ready = Conditions.find(status.conditions(), "Ready").orElseThrow();
         String reason = requireNonNullElse(ready.reason(), "");
-        boolean isStalled = Conditions.has(Json.tree(status), "Stalled", Condition.Status.True);
+        boolean isStalled = Conditions.has(status.conditions(), "Stalled", Condition.Status.True);
         Events.Notice notice = new Events.Notice(isStalled, reason, requireNonNullElse(ready.message(), ""));
         boolean isNews = !backup.ready().map(Condition::reason).equals(Optional.of(reason));
         return writer.writeStatus(backup.object(), Json.tree(status))

@@ -78,10 +78,7 @@ final class BackupCommand implements Callable<Integer> {
                 : "the definitions are backed up, and no message. Nothing stops";
         Ref backup =
                 edit.write(context, connection, editor -> editor.createBackup(connection.namespace(), spec), effect);
-        return !follows
-                        || follow.await(
-                                context.err(),
-                                () -> FollowOptions.progressOf(connection.get(Kind.BACKUP, backup.name())))
+        return !follows || follow.await(context.err(), () -> Progress.of(connection.get(Kind.BACKUP, backup.name())))
                 ? 0
                 : 1;
     }

@@ -1,7 +1,7 @@
 package dev.warrener.cli;
 
 import dev.warrener.broker.BrokerException;
-import dev.warrener.cli.forecast.Redaction;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.cluster.validate.ClusterSettings;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.client.ApiException;

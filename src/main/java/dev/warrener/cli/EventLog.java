@@ -1,7 +1,7 @@
 package dev.warrener.cli;
 
-import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.cluster.step.StatusReasons;
 import dev.warrener.kube.Json;

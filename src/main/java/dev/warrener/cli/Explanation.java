@@ -7,7 +7,9 @@ import dev.warrener.api.Condition;
 import dev.warrener.api.Condition.Status;
 import dev.warrener.api.cluster.ClusterStatus;
 import dev.warrener.api.cluster.OperationStatus;
-import dev.warrener.cli.forecast.Redaction;
+import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cli.redact.Redaction;
+import dev.warrener.cluster.Diagnostics;
 import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.cluster.observe.ConditionType;
 import dev.warrener.cluster.observe.StoredStatus;
@@ -48,7 +50,29 @@ record Explanation(
         return of(cluster, Optional.empty(), List.of(), List.of(), List.of());
     }
 
-    static Explanation of(
+    static Explanation of(Inspector server, Leaders leaders, KubeObject cluster) {
+        List<String> notes = new ArrayList<>();
+        Optional<Leaders.Response> response = leaders.about(cluster.ref());
+        Optional<Diagnostics> diagnostics = response.map(Leaders.Response::diagnostics)
+                .filter(found -> found.uid().equals(cluster.meta().uid()));
+        if (diagnostics.isEmpty()) {
+            notes.add("Recent reconciles are not known: "
+                    + response.map(found -> found.leader() + " has not reconciled this cluster")
+                            .orElse("the operator could not be asked: " + leaders.failure()));
+        }
+        EventLog events = EventLog.of(server, cluster, notes);
+        if (diagnostics.isEmpty()) {
+            events.lastStandingAside().ifPresent(notes::add);
+        }
+        return of(
+                cluster,
+                diagnostics.flatMap(Diagnostics::lastRestart).or(events::lastRestart),
+                diagnostics.map(Diagnostics::passes).orElse(List.of()),
+                events.latest(),
+                notes);
+    }
+
+    private static Explanation of(
             KubeObject cluster,
             Optional<ReconcileHistory.Restart> lastRestart,
             List<ReconcileHistory.Entry> reconciles,
@@ -87,8 +111,53 @@ record Explanation(
                 notes);
     }
 
+    void print(Printer printer, KubeObject cluster) {
+        printer.line(0, "RabbitmqCluster %s/%s %s.".formatted(namespace, name, state));
+        printer.labelled(0, "Held", held);
+        printer.labelled(0, "Waiting", waitingFor);
+        if (!waitsForRestart(cluster)) {
+            printer.labelled(0, "Restart pending", pendingRestart.stream().toList());
+        }
+        printer.labelled(0, "Deferred", deferred.stream().toList());
+        printer.labelled(0, "Warning", warnings);
+        String restarted = lastRestart
+                .map(restart ->
+                        "%s, %s, because %s.".formatted(restart.pod(), Printer.ago(restart.at()), restart.reason()))
+                .orElse("none that the present leader made, or that an event still records.");
+        printer.line(0, "Last restart: " + restarted);
+        printOperations(printer, operations);
+        EventLog.print(printer, events);
+        printReconciles(printer, passes);
+        printer.labelled(0, "Note", notes);
+    }
+
+    private static void printOperations(Printer printer, List<OperationStatus> operations) {
+        if (!operations.isEmpty()) {
+            printer.line(0, "Operations, oldest first:");
+        }
+        for (OperationStatus operation : operations) {
+            String end = requireNonNullElse(operation.endedAt(), "now");
+            printer.line(
+                    1, "%s to %s  %s: %s".formatted(operation.startedAt(), end, operation.type(), operation.message()));
+        }
+    }
+
+    private static void printReconciles(Printer printer, List<ReconcileHistory.Entry> reconciles) {
+        if (!reconciles.isEmpty()) {
+            printer.line(0, "Recent reconciles, oldest first:");
+        }
+        for (ReconcileHistory.Entry entry : reconciles) {
+            String times = entry.times() > 1 ? " (" + entry.times() + " reconciles)" : "";
+            String result = entry.failed() ? ": FAILED" : "";
+            printer.line(1, "%-10s %s%s%s".formatted(Printer.ago(entry.at()), entry.triggers(), times, result));
+            if (!entry.writes().isEmpty()) {
+                printer.line(1, " ".repeat(13) + "acted on " + entry.writes());
+            }
+        }
+    }
+
     /** A rolling restart is among what the cluster waits for, unless a pause or an error has taken that place. */
-    static boolean waitsForRestart(KubeObject cluster) {
+    private static boolean waitsForRestart(KubeObject cluster) {
         ClusterStatus status = StoredStatus.of(cluster).value();
         boolean isRolling = ConditionType.RestartPending.in(status)
                 .map(Condition::reason)

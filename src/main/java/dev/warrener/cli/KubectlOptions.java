@@ -22,7 +22,7 @@ final class KubectlOptions {
         JSON
     }
 
-    /** A cluster, and the namespace to look in unless told otherwise. */
+    /** An API server, and the namespace to look in unless told otherwise. */
     record Connection(Config config, Inspector server, String namespace) {
 
         /** Takes the name as it is, or as {@code kubectl get -o name} prints it. */

@@ -1,13 +1,13 @@
 package dev.warrener.cli;
 
-import static dev.warrener.upstream.UpstreamDetector.USUAL_NAMESPACE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cli.inspect.PodInspector;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.kube.Failures;
 import dev.warrener.kube.Json;
@@ -15,6 +15,7 @@ import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.client.ApiException;
+import dev.warrener.runtime.Installation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -40,8 +41,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Asks the running operator about a cluster. There is one leader for each shard, and each names its pod in a Lease. */
 final class Leaders {
-    private static final String LEASE_PREFIX = "warrener-leader";
-
     private static final int USUAL_PORT = 8080;
     private static final int MOST_OF_A_NAMESPACE = 32;
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -107,7 +106,7 @@ final class Leaders {
         try {
             holdersOf(leases()).forEach(pod -> leaders.add(in(pod)));
             if (leaders.isEmpty()) {
-                failures.add("no Lease named " + LEASE_PREFIX + " is held");
+                failures.add("no Lease named " + Installation.LEASE + " is held");
             }
         } catch (ApiException e) {
             failures.add("its Lease was not found: " + e.getMessage() + ". Try --operator-namespace or --operator-url");
@@ -118,7 +117,7 @@ final class Leaders {
     /** Any namespace can have such Leases, so the usual one is asked first, and none is asked without end. */
     static List<Ref> holdersOf(List<ObjectNode> leases) {
         Map<String, List<Ref>> byNamespace = leases.stream()
-                .filter(lease -> Json.text(lease, "/metadata/name").startsWith(LEASE_PREFIX))
+                .filter(lease -> Json.text(lease, "/metadata/name").startsWith(Installation.LEASE))
                 .map(lease -> Kind.POD.ref(
                         Json.text(lease, "/metadata/namespace"),
                         Json.text(lease, "/spec/holderIdentity").replaceFirst("_[^_]*+$", "")))
@@ -127,7 +126,7 @@ final class Leaders {
                 .collect(groupingBy(Ref::namespace, TreeMap::new, toList()));
         return byNamespace.values().stream()
                 .flatMap(pods -> pods.stream().limit(MOST_OF_A_NAMESPACE))
-                .sorted(Comparator.comparing(pod -> !pod.namespace().equals(USUAL_NAMESPACE)))
+                .sorted(Comparator.comparing(pod -> !pod.namespace().equals(Installation.USUAL_NAMESPACE)))
                 .toList();
     }
 
@@ -139,7 +138,7 @@ final class Leaders {
             if (e.code() != 403 || !namespace.isEmpty()) {
                 throw e;
             }
-            return server.list(Selection.all(Kind.LEASE), USUAL_NAMESPACE, notOurs -> {});
+            return server.list(Selection.all(Kind.LEASE), Installation.USUAL_NAMESPACE, notOurs -> {});
         }
     }
 
@@ -148,10 +147,7 @@ final class Leaders {
             ObjectNode spec = server.read(pod)
                     .orElseThrow(() ->
                             new UncheckedIOException(new IOException("it holds the Lease, but there is no such pod")));
-            int port = Json.objects(spec.at("/spec/containers")).stream()
-                    .flatMap(container -> Json.named(container.path("ports"), "metrics").stream())
-                    .map(found -> found.path("containerPort").asInt(USUAL_PORT))
-                    .findFirst()
+            int port = PodInspector.portNamed(spec.at("/spec/containers"), "metrics")
                     .orElse(USUAL_PORT);
             try {
                 return server.askPod(pod, port, path);

@@ -1,8 +1,7 @@
 package dev.warrener.cli;
 
-import dev.warrener.cluster.observe.Annotations;
+import dev.warrener.cli.edit.Editor;
 import dev.warrener.kube.KubeObject;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,19 +26,11 @@ final class PauseCommand implements Callable<Integer> {
         this.context = context;
     }
 
-    static boolean isPaused(KubeObject cluster) {
-        return cluster.meta().label(Annotations.PAUSE).equals(Optional.of("true"));
-    }
-
-    static boolean holdsRestarts(KubeObject cluster) {
-        return cluster.at("/spec/rollout/paused").asBoolean(false);
-    }
-
     @Override
     public Integer call() {
         KubectlOptions.Connection connection = edit.kubectl.connect(context.version());
         KubeObject cluster = connection.cluster(edit.name);
-        if (restarts ? holdsRestarts(cluster) : isPaused(cluster)) {
+        if (restarts ? Editor.holdsRestarts(cluster) : Editor.isPaused(cluster)) {
             edit.writeNothing(context, cluster + " is paused already");
         } else if (restarts) {
             edit.write(

@@ -1,8 +1,8 @@
 package dev.warrener.cli;
 
 import dev.warrener.api.Condition;
-import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;

@@ -1,5 +1,6 @@
 package dev.warrener.cli;
 
+import dev.warrener.cli.edit.Editor;
 import dev.warrener.cli.inspect.PodInspector;
 import dev.warrener.cluster.observe.Annotations;
 import dev.warrener.cluster.observe.BrokerPod;
@@ -60,16 +61,16 @@ final class RestartCommand implements Callable<Integer> {
         String restart = replicas < RestartChoice.SMALLEST_WITH_A_SPARE_NODE
                 ? "its pods restart, and with fewer than three nodes that interrupts the queues"
                 : "its pods restart one at a time";
-        boolean isPaused = PauseCommand.isPaused(cluster) || PauseCommand.holdsRestarts(cluster);
+        boolean isPaused = Editor.isPaused(cluster) || Editor.holdsRestarts(cluster);
         return restart + (isPaused ? ". It is paused, so that waits for `resume`" : "");
     }
 
     /** The status may still be from before the request, so the pods decide whether that is done. */
-    private FollowOptions.Progress progress(KubectlOptions.Connection connection) {
+    private Progress progress(KubectlOptions.Connection connection) {
         KubeObject cluster = connection.cluster(edit.name);
-        FollowOptions.Progress progress = FollowOptions.progressOf(cluster);
+        Progress progress = Progress.of(cluster);
 
-        if (progress.outcome() != FollowOptions.Outcome.DONE) {
+        if (progress.outcome() != Progress.Outcome.DONE) {
             return progress;
         }
         // The StatefulSet has this request, or a later one that includes it.
@@ -81,8 +82,6 @@ final class RestartCommand implements Callable<Integer> {
         boolean allRestarted = connection.server().pods().brokersOf(cluster).stream()
                 .allMatch(pod -> PodInspector.isReady(pod)
                         && pod.meta().annotation(Annotations.RESTARTED_AT).equals(asked));
-        return allRestarted
-                ? progress
-                : new FollowOptions.Progress(FollowOptions.Outcome.UNDER_WAY, cluster + " has yet to begin");
+        return allRestarted ? progress : new Progress(Progress.Outcome.UNDER_WAY, cluster + " has yet to begin");
     }
 }

@@ -1,5 +1,6 @@
 package dev.warrener.cli;
 
+import dev.warrener.cli.edit.Editor;
 import dev.warrener.kube.KubeObject;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -27,9 +28,8 @@ final class ResumeCommand implements Callable<Integer> {
     public Integer call() {
         KubectlOptions.Connection connection = edit.kubectl.connect(context.version());
         KubeObject cluster = connection.cluster(edit.name);
-        String stillHeld =
-                PauseCommand.holdsRestarts(cluster) ? ". Its restarts are held until `resume --restarts`" : "";
-        if (restarts && PauseCommand.holdsRestarts(cluster)) {
+        String stillHeld = Editor.holdsRestarts(cluster) ? ". Its restarts are held until `resume --restarts`" : "";
+        if (restarts && Editor.holdsRestarts(cluster)) {
             edit.write(
                     context,
                     connection,
@@ -37,7 +37,7 @@ final class ResumeCommand implements Callable<Integer> {
                     "its outdated pods restart");
         } else if (restarts) {
             edit.writeNothing(context, "the restarts of " + cluster + " are not paused");
-        } else if (PauseCommand.isPaused(cluster)) {
+        } else if (Editor.isPaused(cluster)) {
             edit.write(
                     context,
                     connection,

@@ -52,8 +52,8 @@ final class StatusCommand implements Callable<Integer> {
             throw CommandException.usage("--follow needs the name of a cluster");
         }
         KubectlOptions.Connection connection = kubectl.connect(context.version());
-        boolean hasEnded = !follow.isAsked()
-                || follow.await(context.err(), () -> FollowOptions.progressOf(connection.cluster(name)));
+        boolean hasEnded =
+                !follow.isAsked() || follow.await(context.err(), () -> Progress.of(connection.cluster(name)));
 
         List<Overview> clusters = clusters(connection).stream()
                 .map(cluster -> Overview.of(connection.server(), cluster))

@@ -4,8 +4,8 @@ import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.broker.NodeShell;
-import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.kube.Json;
@@ -69,8 +69,7 @@ final class SupportBundle {
         add("status.txt", () -> text(Overview.of(server, cluster)::print));
         add(
                 "why.txt",
-                () -> text(
-                        printer -> WhyCommand.print(printer, cluster, WhyCommand.explain(server, leaders, cluster))));
+                () -> text(printer -> Explanation.of(server, leaders, cluster).print(printer, cluster)));
         add(
                 "cluster.yaml",
                 () -> yaml(

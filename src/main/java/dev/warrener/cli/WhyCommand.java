@@ -1,11 +1,6 @@
 package dev.warrener.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.warrener.api.cluster.OperationStatus;
 import dev.warrener.cli.inspect.Inspector;
-import dev.warrener.cluster.Diagnostics;
-import dev.warrener.cluster.ReconcileHistory;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import java.util.ArrayList;
@@ -54,75 +49,8 @@ final class WhyCommand implements Callable<Integer> {
         }
         Leaders leaders = new Leaders(server, operator);
         KubeObject cluster = connection.cluster(target);
-        Explanation explanation = explain(server, leaders, cluster);
-        kubectl.print(context.out(), explanation, printer -> print(printer, cluster, explanation));
+        Explanation explanation = Explanation.of(server, leaders, cluster);
+        kubectl.print(context.out(), explanation, printer -> explanation.print(printer, cluster));
         return explanation.ready() ? 0 : 1;
-    }
-
-    static Explanation explain(Inspector server, Leaders leaders, KubeObject cluster) {
-        List<String> notes = new ArrayList<>();
-        Optional<Leaders.Response> response = leaders.about(cluster.ref());
-        Optional<Diagnostics> diagnostics = response.map(Leaders.Response::diagnostics)
-                .filter(found -> found.uid().equals(cluster.meta().uid()));
-        if (diagnostics.isEmpty()) {
-            notes.add("Recent reconciles are not known: "
-                    + response.map(found -> found.leader() + " has not reconciled this cluster")
-                            .orElse("the operator could not be asked: " + leaders.failure()));
-        }
-        EventLog events = EventLog.of(server, cluster, notes);
-        if (diagnostics.isEmpty()) {
-            events.lastStandingAside().ifPresent(notes::add);
-        }
-        return Explanation.of(
-                cluster,
-                diagnostics.flatMap(Diagnostics::lastRestart).or(events::lastRestart),
-                diagnostics.map(Diagnostics::passes).orElse(List.of()),
-                events.latest(),
-                notes);
-    }
-
-    static void print(Printer printer, KubeObject cluster, Explanation why) {
-        printer.line(0, "RabbitmqCluster %s/%s %s.".formatted(why.namespace(), why.name(), why.state()));
-        printer.labelled(0, "Held", why.held());
-        printer.labelled(0, "Waiting", why.waitingFor());
-        if (!Explanation.waitsForRestart(cluster)) {
-            printer.labelled(0, "Restart pending", why.pendingRestart().stream().toList());
-        }
-        printer.labelled(0, "Deferred", why.deferred().stream().toList());
-        printer.labelled(0, "Warning", why.warnings());
-        String lastRestart = why.lastRestart()
-                .map(restart ->
-                        "%s, %s, because %s.".formatted(restart.pod(), Printer.ago(restart.at()), restart.reason()))
-                .orElse("none that the present leader made, or that an event still records.");
-        printer.line(0, "Last restart: " + lastRestart);
-        printOperations(printer, why.operations());
-        EventLog.print(printer, why.events());
-        printReconciles(printer, why.passes());
-        printer.labelled(0, "Note", why.notes());
-    }
-
-    private static void printOperations(Printer printer, List<OperationStatus> operations) {
-        if (!operations.isEmpty()) {
-            printer.line(0, "Operations, oldest first:");
-        }
-        for (OperationStatus operation : operations) {
-            String end = requireNonNullElse(operation.endedAt(), "now");
-            printer.line(
-                    1, "%s to %s  %s: %s".formatted(operation.startedAt(), end, operation.type(), operation.message()));
-        }
-    }
-
-    private static void printReconciles(Printer printer, List<ReconcileHistory.Entry> reconciles) {
-        if (!reconciles.isEmpty()) {
-            printer.line(0, "Recent reconciles, oldest first:");
-        }
-        for (ReconcileHistory.Entry entry : reconciles) {
-            String times = entry.times() > 1 ? " (" + entry.times() + " reconciles)" : "";
-            String result = entry.failed() ? ": FAILED" : "";
-            printer.line(1, "%-10s %s%s%s".formatted(Printer.ago(entry.at()), entry.triggers(), times, result));
-            if (!entry.writes().isEmpty()) {
-                printer.line(1, " ".repeat(13) + "acted on " + entry.writes());
-            }
-        }
     }
 }

@@ -1,4 +1,4 @@
-/** The commands that people run: plan, why and takeover. None of them writes anything. */
+/** The commands that people run. They read through {@code inspect}, and write only through {@code edit}. */
 @NullMarked
 package dev.warrener.cli;
 

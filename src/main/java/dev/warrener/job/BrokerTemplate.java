@@ -1,6 +1,7 @@
 package dev.warrener.job;
 
 import dev.warrener.broker.NodeShell;
+import dev.warrener.broker.PodLayout;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Quantities;
 import java.math.BigDecimal;
@@ -28,9 +29,6 @@ public record BrokerTemplate(JsonNode podSpec) {
             "serviceAccountName",
             "tolerations");
 
-    private static final String DATA_FOLDER = "/var/lib/rabbitmq/mnesia";
-    private static final String SETUP_CONTAINER = "setup-container";
-    private static final long RABBITMQ_USER = 999;
     private static final BigDecimal LEAST_MEMORY_LIMIT = BigDecimal.valueOf(1L << 30);
 
     public static BrokerTemplate of(JsonNode podTemplate) {
@@ -44,7 +42,7 @@ public record BrokerTemplate(JsonNode podSpec) {
     /** The volume, and the path within it, of the brokers' data folder, as in {@code persistence/}. */
     public String dataFolder() {
         return Json.objects(broker().path("volumeMounts")).stream()
-                .filter(mount -> Json.text(mount, "/mountPath").matches(DATA_FOLDER + "/?"))
+                .filter(mount -> Json.text(mount, "/mountPath").matches(PodLayout.DATA_FOLDER + "/?"))
                 .map(mount -> Json.text(mount, "/name") + "/" + Json.text(mount, "/subPath"))
                 .findFirst()
                 .orElse("/");
@@ -66,8 +64,8 @@ public record BrokerTemplate(JsonNode podSpec) {
                     .filter(given::has)
                     .forEach(field -> context.set(field, given.path(field).deepCopy()));
         }
-        if (context.path("runAsUser").asLong(RABBITMQ_USER) == 0) {
-            context.put("runAsUser", RABBITMQ_USER);
+        if (context.path("runAsUser").asLong(PodLayout.RABBITMQ_USER) == 0) {
+            context.put("runAsUser", PodLayout.RABBITMQ_USER);
         }
         return pod;
     }
@@ -106,7 +104,7 @@ public record BrokerTemplate(JsonNode podSpec) {
     /** The override's init containers that prepare files for the broker and touch no data, as one that fetches plugins. */
     List<ObjectNode> preparingContainers() {
         return Json.objects(podSpec.path("initContainers")).stream()
-                .filter(container -> !Json.text(container, "/name").equals(SETUP_CONTAINER))
+                .filter(container -> !Json.text(container, "/name").equals(PodLayout.SETUP_CONTAINER))
                 .filter(container -> !container.has("restartPolicy")
                         && !container.path("volumeMounts").isEmpty())
                 .filter(container ->

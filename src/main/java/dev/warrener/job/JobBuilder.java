@@ -32,7 +32,7 @@ public final class JobBuilder {
 
     private final KubeObject owner;
     private final BrokerTemplate template;
-    private final ObjectNode job = Json.object();
+    private final ObjectNode job = Kind.JOB.newObject();
     private final ObjectNode pod;
     private final List<ObjectNode> containers = new ArrayList<>();
     private final ArrayNode mounts = Json.array();
@@ -43,7 +43,6 @@ public final class JobBuilder {
         this.owner = owner;
         this.template = template;
         pod = template.pod();
-        job.put("apiVersion", Kind.JOB.apiVersion()).put("kind", Kind.JOB.name());
         ObjectNode metadata = job.putObject("metadata")
                 .put("name", name)
                 .put("namespace", owner.ref().namespace());

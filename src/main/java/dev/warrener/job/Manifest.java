@@ -31,6 +31,8 @@ public record Manifest(
         long sizeBytes,
         Broker broker) {
 
+    public static final String PART_PREFIX = "node-";
+
     public static final int FORMAT = 1;
 
     /** What decides on which versions the data opens. */
@@ -63,6 +65,6 @@ public record Manifest(
 
     /** The tag value of the snapshot that holds one node's volumes. */
     public static String part(int ordinal) {
-        return "node-" + ordinal;
+        return PART_PREFIX + ordinal;
     }
 }

@@ -1,6 +1,7 @@
 package dev.warrener.kube;
 
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A kind of Kubernetes object. One that is not namespaced has "" as its namespace. */
 public record Kind(String apiVersion, String name, String plural) {
@@ -36,6 +37,11 @@ public record Kind(String apiVersion, String name, String plural) {
     /** "" for the core group. */
     public String group() {
         return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+    }
+
+    /** An object that has only its {@code apiVersion} and {@code kind}. */
+    public ObjectNode newObject() {
+        return Json.object().put("apiVersion", apiVersion()).put("kind", name());
     }
 
     public Ref ref(String namespace, String objectName) {

@@ -105,9 +105,7 @@ public final class KubeObject {
 
     /** An owner reference to this object. */
     public ObjectNode asOwner() {
-        ObjectNode owner = Json.object()
-                .put("apiVersion", ref.kind().apiVersion())
-                .put("kind", ref.kind().name());
+        ObjectNode owner = ref.kind().newObject();
         return owner.put("name", name()).put("uid", meta.uid());
     }
 

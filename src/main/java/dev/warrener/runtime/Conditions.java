@@ -46,4 +46,10 @@ public final class Conditions {
     public static boolean has(JsonNode status, String type, Condition.Status value) {
         return in(status, type).filter(condition -> condition.status() == value).isPresent();
     }
+
+    public static boolean has(List<Condition> conditions, String type, Condition.Status value) {
+        return find(conditions, type)
+                .filter(condition -> condition.status() == value)
+                .isPresent();
+    }
 }

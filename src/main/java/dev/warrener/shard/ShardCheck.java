@@ -15,6 +15,7 @@ import dev.warrener.kube.cache.Shard;
 import dev.warrener.runtime.Controller;
 import dev.warrener.runtime.ControllerContext;
 import dev.warrener.runtime.Events;
+import dev.warrener.runtime.Installation;
 import io.micrometer.core.instrument.Gauge;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
@@ -49,7 +50,6 @@ public final class ShardCheck implements Controller {
 
     private final ControllerContext context;
     private final Ref lease;
-    private final String leasePrefix;
     private final Duration interval;
     private final Cache clusters;
     private final Events events;
@@ -59,10 +59,9 @@ public final class ShardCheck implements Controller {
     private String lastFailure = "";
 
     /** @param interval at least the duration of a Lease */
-    public ShardCheck(ControllerContext context, Ref lease, String leasePrefix, Duration interval) {
+    public ShardCheck(ControllerContext context, Ref lease, Duration interval) {
         this.context = context;
         this.lease = lease;
-        this.leasePrefix = leasePrefix;
         this.interval = interval;
         clusters = context.informers().cache(Selection.all(Kind.RABBITMQ_CLUSTER));
         events = new Events(context.writer(), context.clock(), "warrener");
@@ -113,7 +112,7 @@ public final class ShardCheck implements Controller {
         SortedMap<String, Division.Share> shards = new TreeMap<>();
         for (KubeObject found : leases) {
             long version = found.meta().resourceVersion();
-            if (found.name().startsWith(leasePrefix) && before.getOrDefault(found.name(), version) != version) {
+            if (found.name().startsWith(Installation.LEASE) && before.getOrDefault(found.name(), version) != version) {
                 Optional<Shard> shard =
                         found.meta().annotation(SELECTOR).map(Shard::new).filter(Shard::isValid);
                 if (shard.isEmpty()) {

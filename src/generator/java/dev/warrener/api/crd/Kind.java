@@ -13,33 +13,30 @@ record Kind(
         Class<? extends Record> spec,
         Class<? extends Record> status,
         List<String> shortNames,
-        List<String> categories,
         boolean scalable,
         List<Column> columns) {
 
     static final String GROUP = "rabbitmq.com";
 
     static Kind ofOurs(String name, String plural, Class<? extends Record> spec, Class<? extends Record> status) {
-        return new Kind(
-                name, plural, "warrener.dev/v1alpha1", spec, status, List.of(), List.of("rabbitmq"), false, List.of());
+        return new Kind(name, plural, "warrener.dev/v1alpha1", spec, status, List.of(), false, List.of());
     }
 
     static Kind of(
             String name, String plural, String version, Class<? extends Record> spec, Class<? extends Record> status) {
-        return new Kind(
-                name, plural, GROUP + "/" + version, spec, status, List.of(), List.of("rabbitmq"), false, List.of());
+        return new Kind(name, plural, GROUP + "/" + version, spec, status, List.of(), false, List.of());
     }
 
     Kind withShortNames(String... names) {
-        return new Kind(name, plural, apiVersion, spec, status, List.of(names), categories, scalable, columns);
+        return new Kind(name, plural, apiVersion, spec, status, List.of(names), scalable, columns);
     }
 
     Kind withScale() {
-        return new Kind(name, plural, apiVersion, spec, status, shortNames, categories, true, columns);
+        return new Kind(name, plural, apiVersion, spec, status, shortNames, true, columns);
     }
 
     Kind withColumns(Column... shown) {
-        return new Kind(name, plural, apiVersion, spec, status, shortNames, categories, scalable, List.of(shown));
+        return new Kind(name, plural, apiVersion, spec, status, shortNames, scalable, List.of(shown));
     }
 
     String group() {
@@ -89,7 +86,7 @@ record Kind(
                 .put("plural", plural)
                 .put("singular", name.toLowerCase(Locale.ROOT));
         Trees.putUnlessEmpty(names, "shortNames", shortNames);
-        Trees.putUnlessEmpty(names, "categories", categories);
+        names.putArray("categories").add("rabbitmq");
         return names;
     }
 

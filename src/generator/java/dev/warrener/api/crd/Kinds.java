@@ -103,12 +103,8 @@ final class Kinds {
                             Column.AGE,
                             Column.condition("Message", "Ready", "message").wide()));
 
-    /** The kinds that the upstream operators have too. */
-    static final List<Kind> UPSTREAM =
-            Stream.concat(Stream.of(CLUSTER), TOPOLOGY.stream()).toList();
-
     static final List<Kind> ALL =
-            Stream.concat(UPSTREAM.stream(), BACKUP.stream()).toList();
+            Stream.of(List.of(CLUSTER), TOPOLOGY, BACKUP).flatMap(List::stream).toList();
 
     private Kinds() {}
 

@@ -41,7 +41,8 @@ public record StatefulSetOverride(
             @Doc("Changes to the pods.") PodTemplate template,
 
             @Doc("Replaces all claim templates, so it must include one named `persistence`. After creation the sizes"
-                    + " can grow, and nothing else can change.")
+                    + " can grow. A smaller size or another storage class needs `persistence.replaceVolumes`, and nothing"
+                    + " else can change.")
             List<@ShapedLike(ClaimTemplate.class) ObjectNode> volumeClaimTemplates,
 
             @Doc("Replaces the name of the governing Service, without renaming the headless Service. It cannot change"

@@ -6,6 +6,7 @@ import dev.warrener.api.Condition;
 import dev.warrener.api.backup.BackupContents;
 import dev.warrener.api.backup.BackupSpec;
 import dev.warrener.api.backup.BackupStatus;
+import dev.warrener.job.Manifest;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
@@ -60,6 +61,19 @@ public record Backup(KubeObject object, BackupSpec spec, BackupStatus status) {
 
     public boolean hasMessages() {
         return spec.contents() == BackupContents.Everything;
+    }
+
+    public boolean isUnderWay() {
+        return showsUnderWay(status);
+    }
+
+    /** For a status that is planned, and not yet stored. */
+    public static boolean showsUnderWay(BackupStatus status) {
+        return status.phase() != null && status.phase() != BackupStatus.Phase.Pending && status.completedAt() == null;
+    }
+
+    boolean isCopyJob(KubeObject job) {
+        return job.name().startsWith(jobName(Manifest.PART_PREFIX));
     }
 
     public boolean isProved() {

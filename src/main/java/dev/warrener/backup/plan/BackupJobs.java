@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.warrener.api.backup.BackupStatus;
+import dev.warrener.broker.PodLayout;
 import dev.warrener.cluster.membership.DataId;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.render.PodLifecycle;
@@ -21,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The Jobs of one backup. The tags that they give to snapshots are a stored format, which docs/backup.md describes. */
 public record BackupJobs(BackupView view, Source source) {
     /** In the brokers' data folder. While it says so, the whole cluster is stopped. */
-    public static final String MARKER = "/var/lib/rabbitmq/mnesia/.warrener-stopped";
+    public static final String MARKER = PodLayout.DATA_FOLDER + "/.warrener-stopped";
 
     static final String EXPORT = "export";
     static final String VERIFY = "verify";

@@ -60,7 +60,7 @@ public record BackupPlanner(BackupView view) {
     private BackupPlan cleanUp() {
         return stop().resume().orElseGet(() -> {
             List<Command> commands = plans().releaseAndDelete(
-                            job -> job.name().startsWith(view.backup().jobName("node-"))
+                            job -> view.backup().isCopyJob(job)
                                     || !view.jobs().state(job.name()).is(Stage.FAILED));
             StatusUpdate status = stop().withStoppedTime();
             status.completedAt = commands.isEmpty() ? Resources.text(view.now()) : null;

@@ -67,10 +67,7 @@ record Preparation(BackupView view, Plans plans) {
         commands.addAll(plans.release());
         // Copies that were made for other pods hold the brokers' volumes, and the export starts them again.
         commands.addAll(
-                phase == Phase.Exporting
-                        ? plans.delete(
-                                job -> job.name().startsWith(view.backup().jobName("node-")))
-                        : List.of());
+                phase == Phase.Exporting ? plans.delete(job -> view.backup().isCopyJob(job)) : List.of());
         return Optional.of(plans.update().progress(phase, message).then(commands));
     }
 

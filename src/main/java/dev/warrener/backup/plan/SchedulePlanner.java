@@ -97,9 +97,7 @@ public record SchedulePlanner(Schedule schedule, List<Backup> backups, Instant n
     }
 
     private static boolean isStalled(Backup backup) {
-        return Conditions.find(backup.status().conditions(), "Stalled")
-                .filter(found -> found.status() == Condition.Status.True)
-                .isPresent();
+        return Conditions.has(backup.status().conditions(), "Stalled", Condition.Status.True);
     }
 
     private List<KubeObject> outdated() {
@@ -129,8 +127,7 @@ public record SchedulePlanner(Schedule schedule, List<Backup> backups, Instant n
 
     private ObjectNode backupFor(Instant run) {
         KubeObject owner = schedule.object();
-        ObjectNode backup =
-                Json.object().put("apiVersion", Kind.BACKUP.apiVersion()).put("kind", Kind.BACKUP.name());
+        ObjectNode backup = Kind.BACKUP.newObject();
         ObjectNode metadata = backup.putObject("metadata")
                 .put("name", nameFor(run))
                 .put("namespace", owner.ref().namespace());

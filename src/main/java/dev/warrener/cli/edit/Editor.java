@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes the edits that a person could make with kubectl. The operator then does the work, with its usual checks. Each method returns what it has written. */
@@ -39,6 +40,14 @@ public final class Editor implements AutoCloseable {
         ObjectNode patch = Json.object();
         patch.withObject("/spec/template/metadata/annotations").put(Annotations.RESTARTED_AT, time);
         return patch(statefulSet, patch);
+    }
+
+    public static boolean isPaused(KubeObject cluster) {
+        return cluster.meta().label(Annotations.PAUSE).equals(Optional.of("true"));
+    }
+
+    public static boolean holdsRestarts(KubeObject cluster) {
+        return cluster.at("/spec/rollout/paused").asBoolean(false);
     }
 
     public Ref setPaused(KubeObject cluster, boolean paused) {

@@ -173,7 +173,7 @@ public final class Exporter {
     }
 
     private static ObjectNode manifest(Kind kind, String name) {
-        ObjectNode manifest = Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.name());
+        ObjectNode manifest = kind.newObject();
         return manifest.set("metadata", Json.object().put("name", name));
     }
 }

@@ -11,6 +11,7 @@ import dev.warrener.broker.Placement;
 import dev.warrener.broker.Version;
 import dev.warrener.cli.forecast.Forecast.Effect;
 import dev.warrener.cli.forecast.Forecast.ObjectChange;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.cluster.credentials.SetUser;
 import dev.warrener.cluster.membership.ReadPlacement;

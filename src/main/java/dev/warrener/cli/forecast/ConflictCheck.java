@@ -7,7 +7,6 @@ import dev.warrener.cli.lint.Declared;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.Ref;
 import dev.warrener.kube.cache.Selection;
-import dev.warrener.kube.client.ApiException;
 import dev.warrener.topology.model.Resource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -59,7 +57,7 @@ public final class ConflictCheck {
     }
 
     private boolean isMissing(Ref cluster) {
-        return server.flatMap(api -> ifAllowed(
+        return server.flatMap(api -> Inspector.ifAllowed(
                         () -> !cluster.isValid() || api.readOrSetAside(cluster).isEmpty()))
                 .orElse(false);
     }
@@ -89,8 +87,8 @@ public final class ConflictCheck {
         if (!listed.add(kind.ref(namespace, ""))) {
             return;
         }
-        List<ObjectNode> stored = server.flatMap(
-                        api -> ifAllowed(() -> api.list(Selection.all(kind), namespace, declaresNothing -> {})))
+        List<ObjectNode> stored = server.flatMap(api ->
+                        Inspector.ifAllowed(() -> api.list(Selection.all(kind), namespace, declaresNothing -> {})))
                 .orElse(List.of());
         stored.stream()
                 .flatMap(object -> Declared.of(kind, object).stream())
@@ -102,17 +100,5 @@ public final class ConflictCheck {
         bySubject
                 .computeIfAbsent(declared.subject(), unused -> new ArrayList<>())
                 .add(declared);
-    }
-
-    /** These reads only add warnings, so a plan needs no right for them. */
-    static <T> Optional<T> ifAllowed(Supplier<T> read) {
-        try {
-            return Optional.of(read.get());
-        } catch (ApiException e) {
-            if (e.code() != 403) {
-                throw e;
-            }
-            return Optional.empty();
-        }
     }
 }

@@ -2,7 +2,9 @@ package dev.warrener.cli.forecast;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.broker.ConfFile;
-import dev.warrener.cli.forecast.Redaction.Position;
+import dev.warrener.cli.redact.Bookkeeping;
+import dev.warrener.cli.redact.Redaction;
+import dev.warrener.cli.redact.Redaction.Position;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import java.util.ArrayList;
@@ -13,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -29,9 +30,6 @@ import tools.jackson.databind.node.ObjectNode;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record FieldChange(
         String field, @Nullable JsonNode from, @Nullable JsonNode to) {
-    /** These copy the spec or hash a secret, and say nothing to a reader. */
-    private static final Pattern BOOKKEEPING = Pattern.compile(Pattern.quote(KubectlApply.LAST_APPLIED)
-            + "|warrener\\.dev/(accepted|replacing-statefulset|kept-template|.*-(hash|intent))");
 
     static List<FieldChange> between(Kind kind, ObjectNode before, ObjectNode after) {
         List<FieldChange> changes = new ArrayList<>();
@@ -41,7 +39,7 @@ public record FieldChange(
 
     /** A whole object, as it may be printed. */
     static JsonNode shown(Kind kind, ObjectNode object) {
-        ObjectNode shown = Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.name());
+        ObjectNode shown = kind.newObject();
         return Redaction.of(new Position(kind, List.of()), shown.setAll(content(object)));
     }
 
@@ -51,19 +49,8 @@ public record FieldChange(
                 content.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
         metadata.withObjectProperty("labels");
         metadata.withObjectProperty("annotations");
-        removeBookkeeping(content);
+        Bookkeeping.removeFrom(content);
         return content;
-    }
-
-    static void removeBookkeeping(ObjectNode object) {
-        for (JsonNode annotations :
-                List.of(object.at("/metadata/annotations"), object.at("/spec/template/metadata/annotations"))) {
-            if (annotations instanceof ObjectNode map) {
-                map.properties()
-                        .removeIf(annotation ->
-                                BOOKKEEPING.matcher(annotation.getKey()).matches());
-            }
-        }
     }
 
     private static void compare(String path, Position position, JsonNode from, JsonNode to, List<FieldChange> changes) {

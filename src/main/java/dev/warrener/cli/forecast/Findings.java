@@ -2,6 +2,7 @@ package dev.warrener.cli.forecast;
 
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.BrokerException;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.kube.client.ApiException;
 import dev.warrener.topology.model.Problem;
 import dev.warrener.topology.model.ReadyState;

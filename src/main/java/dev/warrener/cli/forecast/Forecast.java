@@ -3,6 +3,7 @@ package dev.warrener.cli.forecast;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.warrener.api.Refusal;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.kube.Ref;
 import dev.warrener.topology.model.ObjectKey;
 import java.util.Collection;

@@ -5,6 +5,7 @@ import dev.warrener.cli.forecast.Forecast.Effect;
 import dev.warrener.cli.input.ExceededLimit;
 import dev.warrener.cli.input.Input;
 import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.cluster.step.RefusalReasons;
 import dev.warrener.cluster.validate.ClusterSettings;
@@ -179,9 +180,9 @@ public record Forecaster(
     static List<Refusal> flawsOf(KubeObject object) {
         Stream<ReadyState> flaws = object.ref().kind().equals(TopologyKinds.SUPER_STREAM)
                 ? SuperStreams.flawOf(object).stream()
-                : TopologyKinds.ALL.stream()
-                        .filter(kind -> kind.kind().equals(object.ref().kind()))
-                        .flatMap(kind -> Resource.of(kind, object).flaw().stream());
+                : TopologyKinds.of(object.ref().kind())
+                        .flatMap(kind -> Resource.of(kind, object).flaw())
+                        .stream();
         return flaws.map(flaw -> new Refusal("spec", flaw.cause(), Redaction.message(flaw.message())))
                 .toList();
     }

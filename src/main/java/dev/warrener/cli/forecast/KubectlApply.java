@@ -3,6 +3,7 @@ package dev.warrener.cli.forecast;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cli.redact.Bookkeeping;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
@@ -20,7 +21,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What {@code kubectl apply} would make of a manifest, with kubectl's flags of the same names. */
 public record KubectlApply(boolean serverSide, String fieldManager, boolean forceConflicts) {
-    static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
     /** Has the API server say, in a dry run. */
     ObjectNode tryOut(Inspector server, Ref ref, ObjectNode manifest, Optional<ObjectNode> live) {
@@ -30,8 +30,8 @@ public record KubectlApply(boolean serverSide, String fieldManager, boolean forc
         }
         ObjectNode wanted = placed(ref, manifest);
         ObjectNode annotations = wanted.withObject("/metadata/annotations");
-        annotations.remove(LAST_APPLIED);
-        annotations.put(LAST_APPLIED, wanted.toString());
+        annotations.remove(Bookkeeping.LAST_APPLIED);
+        annotations.put(Bookkeeping.LAST_APPLIED, wanted.toString());
         if (live.isEmpty()) {
             wanted.withObjectProperty("metadata").remove("resourceVersion");
             return server.tryOut(Request.write("POST", ref.kind().path(ref.namespace()), wanted), fieldManager);
@@ -92,7 +92,7 @@ public record KubectlApply(boolean serverSide, String fieldManager, boolean forc
     private static JsonNode lastApplied(ObjectNode live) {
         try {
             JsonNode recorded = Json.parseWithinLimits(live.at("/metadata/annotations")
-                    .path(LAST_APPLIED)
+                    .path(Bookkeeping.LAST_APPLIED)
                     .asString("{}")
                     .getBytes(UTF_8));
             return recorded.isObject() ? recorded : Json.object();

@@ -3,6 +3,8 @@ package dev.warrener.cli.forecast;
 import dev.warrener.api.cluster.OperationStatus;
 import dev.warrener.broker.Credentials;
 import dev.warrener.broker.NodeReport;
+import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.cluster.Diagnostics;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.cluster.observe.ClusterMemory;
@@ -161,17 +163,12 @@ final class OverlayBackend implements Backend {
         if (claimsAreHidden) {
             return List.of();
         }
-        try {
-            return list(Kind.CLAIM, ChildMetadata.selectorText(names)).stream()
-                    .filter(claim -> names.ordinalOfClaim(claim.name()).isPresent())
-                    .toList();
-        } catch (ApiException e) {
-            if (!ApiException.hasCode(e, 403)) {
-                throw e;
-            }
-            claimsAreHidden = true;
-            return List.of();
-        }
+        Optional<List<KubeObject>> read =
+                Inspector.ifAllowed(() -> list(Kind.CLAIM, ChildMetadata.selectorText(names)).stream()
+                        .filter(claim -> names.ordinalOfClaim(claim.name()).isPresent())
+                        .toList());
+        claimsAreHidden = read.isEmpty();
+        return read.orElse(List.of());
     }
 
     @Override

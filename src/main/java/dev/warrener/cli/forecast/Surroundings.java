@@ -5,6 +5,7 @@ import dev.warrener.broker.Credentials;
 import dev.warrener.cli.input.Input;
 import dev.warrener.cli.inspect.BrokerInspector;
 import dev.warrener.cli.inspect.Inspector;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Ref;
@@ -58,7 +59,7 @@ public final class Surroundings {
             if (manifest == null) {
                 return stored(ref);
             }
-            Optional<ObjectNode> live = ConflictCheck.ifAllowed(() -> stored(ref))
+            Optional<ObjectNode> live = Inspector.ifAllowed(() -> stored(ref))
                     .flatMap(read -> read)
                     .filter(object -> object.setAside().isEmpty())
                     .flatMap(object -> server.orElseThrow().read(ref));
@@ -81,7 +82,7 @@ public final class Surroundings {
     /** Empty if the cluster or the connection Secret does not exist, or may not be read. */
     Optional<Target.Present> target(Ref reference) {
         return targets.computeIfAbsent(reference, unused -> {
-            Optional<Optional<KubeObject>> read = ConflictCheck.ifAllowed(() -> find(reference));
+            Optional<Optional<KubeObject>> read = Inspector.ifAllowed(() -> find(reference));
             if (read.isEmpty()) {
                 notes.add("Without the right to get %s, its tenant rules are not applied%s"
                         .formatted(reference, given.isEmpty() ? " and its broker is not read" : ""));

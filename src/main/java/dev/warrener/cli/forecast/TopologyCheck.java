@@ -9,7 +9,6 @@ import dev.warrener.kube.Ref;
 import dev.warrener.kube.cache.Selection;
 import dev.warrener.topology.Cautions;
 import dev.warrener.topology.kinds.TopologyKinds;
-import dev.warrener.topology.model.TopologyKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,15 +39,12 @@ public final class TopologyCheck {
     /** What the operator would refuse of the stored resources, or take otherwise. In all namespaces for "". */
     public List<String> notesOnStored(String namespace) {
         Inspector api = server.orElseThrow();
-        List<Kind> kinds = Stream.concat(
-                        TopologyKinds.ALL.stream().map(TopologyKind::kind), Stream.of(TopologyKinds.SUPER_STREAM))
-                .filter(api::serves)
-                .toList();
+        List<Kind> kinds = TopologyKinds.CRDS.stream().filter(api::serves).toList();
         Map<String, List<Ref>> byNote = new TreeMap<>();
         for (Kind kind : kinds) {
             List<KubeObject> resources = new ArrayList<>();
             Optional<List<ObjectNode>> stored =
-                    ConflictCheck.ifAllowed(() -> api.list(Selection.all(kind), namespace, resources::add));
+                    Inspector.ifAllowed(() -> api.list(Selection.all(kind), namespace, resources::add));
             if (stored.isEmpty()) {
                 return List.of("Without the right to list " + kind.plural() + ", topology resources are not checked");
             }
@@ -83,7 +79,7 @@ public final class TopologyCheck {
                 ref,
                 unused -> Optional.ofNullable(inInput.get(ref))
                         .map(object -> KubeObject.of(ref.kind(), KubectlApply.locally(ref, object, Optional.empty())))
-                        .or(() -> server.flatMap(api -> ConflictCheck.ifAllowed(() -> api.readOrSetAside(ref)))
+                        .or(() -> server.flatMap(api -> Inspector.ifAllowed(() -> api.readOrSetAside(ref)))
                                 .flatMap(read -> read)));
     }
 }

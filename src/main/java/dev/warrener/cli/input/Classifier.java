@@ -25,7 +25,6 @@ final class Classifier {
     private final Documents documents;
     private final Input.Namespace namespace;
     private final List<Mistake> mistakes;
-    private final Schemas schemas = new Schemas();
     private final Map<Ref, Input.Resource> resources = new LinkedHashMap<>();
     private final Map<Ref, ObjectNode> relatedObjects = new HashMap<>();
     private final Set<String> namespaces = new HashSet<>();
@@ -78,7 +77,7 @@ final class Classifier {
             return;
         }
         int before = mistakes.size();
-        ObjectNode completed = SchemaCheck.complete(document, schemas.of(kind), mistakes);
+        ObjectNode completed = SchemaCheck.complete(document, Schemas.of(kind), mistakes);
         Ref ref = refOf(document, kind);
         if (namespace.askedFor() && !ref.namespace().equals(namespace.name())) {
             mistakes.add(document.mistake("metadata.namespace", "differs from -n " + namespace.name()));

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warrener.kube.Kind;
 import dev.warrener.topology.kinds.TopologyKinds;
-import dev.warrener.topology.model.TopologyKind;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +15,7 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The schemas of {@code k8s/crds}, which the jar carries, with the rules for metadata that CRDs leave unsaid. */
 final class Schemas {
-    static final List<Kind> KINDS = Stream.concat(
-                    Stream.of(Kind.RABBITMQ_CLUSTER, TopologyKinds.SUPER_STREAM),
-                    TopologyKinds.ALL.stream().map(TopologyKind::kind))
+    static final List<Kind> KINDS = Stream.concat(Stream.of(Kind.RABBITMQ_CLUSTER), TopologyKinds.CRDS.stream())
             .toList();
 
     private static final YAMLMapper YAML = new YAMLMapper();
@@ -52,7 +49,9 @@ final class Schemas {
 
     private static final Map<Kind, JsonNode> LOADED = new ConcurrentHashMap<>();
 
-    JsonNode of(Kind kind) {
+    private Schemas() {}
+
+    static JsonNode of(Kind kind) {
         return LOADED.computeIfAbsent(kind, Schemas::load);
     }
 

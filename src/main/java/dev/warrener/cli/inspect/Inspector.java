@@ -10,6 +10,7 @@ import dev.warrener.kube.cache.Selection;
 import dev.warrener.kube.cache.Shard;
 import dev.warrener.kube.client.ApiClient;
 import dev.warrener.kube.client.ApiConnection;
+import dev.warrener.kube.client.ApiException;
 import dev.warrener.kube.client.Fence;
 import dev.warrener.kube.client.Received;
 import dev.warrener.kube.client.Request;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -147,5 +149,17 @@ public final class Inspector {
     public ObjectNode tryOut(Request write, String manager) {
         Request dry = write.with("dryRun", "All").with("fieldManager", manager);
         return api.send(dry).blockingGet();
+    }
+
+    /** Empty if the right to the read is missing. */
+    public static <T> Optional<T> ifAllowed(Supplier<T> read) {
+        try {
+            return Optional.of(read.get());
+        } catch (ApiException e) {
+            if (e.code() != 403) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 }

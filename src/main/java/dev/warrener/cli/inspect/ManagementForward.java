@@ -1,7 +1,6 @@
 package dev.warrener.cli.inspect;
 
 import dev.warrener.broker.Endpoint;
-import dev.warrener.kube.Json;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.topology.access.Endpoints;
 import dev.warrener.topology.model.Problem;
@@ -46,10 +45,7 @@ public record ManagementForward(KubeObject pod, Endpoint endpoint, LocalPortForw
         if (target.isNumber()) {
             return target.asInt();
         }
-        return Json.objects(pod.at("/spec/containers")).stream()
-                .flatMap(container -> Json.named(container.path("ports"), target.asString("")).stream())
-                .map(port -> port.path("containerPort").asInt())
-                .findFirst()
+        return PodInspector.portNamed(pod.at("/spec/containers"), target.asString(""))
                 .orElseThrow(() -> Problem.invalidSpec(pod + " has no port named " + target));
     }
 }

@@ -10,6 +10,7 @@ import dev.warrener.broker.NodeShell;
 import dev.warrener.cluster.render.ChildMetadata;
 import dev.warrener.cluster.render.Names;
 import dev.warrener.cluster.render.PodLifecycle;
+import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.kube.KubeObject;
 import dev.warrener.kube.Meta;
@@ -27,8 +28,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
-/** What a command reads of pods through the kubelet: logs, a file, and a forwarded port. Its calls block. */
+/** Finds a cluster's pods, and reads through the kubelet their logs, a file and a forwarded port. Its calls block. */
 public final class PodInspector {
 
     private static final int EXEC_SECONDS = 30;
@@ -61,6 +63,13 @@ public final class PodInspector {
                 .filter(pod -> isBroker(pod, names) && isReady(pod))
                 .findFirst()
                 .orElseThrow(() -> Problem.waiting("ClusterNotReady", cluster + " has no ready pod"));
+    }
+
+    public static Optional<Integer> portNamed(JsonNode containers, String name) {
+        return Json.objects(containers).stream()
+                .flatMap(container -> Json.named(container.path("ports"), name).stream())
+                .map(port -> port.path("containerPort").asInt())
+                .findFirst();
     }
 
     public static boolean isReady(KubeObject pod) {

@@ -42,9 +42,8 @@ public record Declared(Ref resource, Subject subject, ObjectNode settings) {
     /** Empty for a resource that names no object, or whose object has nothing to differ in. */
     public static Optional<Declared> of(Kind kind, ObjectNode object) {
         JsonNode spec = object.path("spec");
-        return TopologyKinds.ALL.stream()
-                .filter(known -> known.kind().equals(kind) && !known.equals(TopologyKinds.BINDING))
-                .findFirst()
+        return TopologyKinds.of(kind)
+                .filter(known -> !known.equals(TopologyKinds.BINDING))
                 .map(known -> Resource.of(known, KubeObject.of(kind, object)))
                 .filter(resource -> resource.flaw().isEmpty() && !resource.deleting())
                 .flatMap(resource -> keyOf(resource, spec)

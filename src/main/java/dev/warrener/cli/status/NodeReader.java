@@ -2,11 +2,11 @@ package dev.warrener.cli.status;
 
 import dev.warrener.broker.BrokerException;
 import dev.warrener.broker.Call;
-import dev.warrener.cli.forecast.Redaction;
 import dev.warrener.cli.inspect.BrokerInspector;
 import dev.warrener.cli.inspect.Inspector;
 import dev.warrener.cli.inspect.ManagementForward;
 import dev.warrener.cli.inspect.PodInspector;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.cluster.observe.BrokerPod;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;

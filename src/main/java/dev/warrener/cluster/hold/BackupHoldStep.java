@@ -13,7 +13,6 @@ import java.util.Optional;
 
 /** Grants a {@link BackupHold} when nothing else is under way, and lets nothing else begin until it has ended. */
 public final class BackupHoldStep {
-
     private BackupHoldStep() {}
 
     /** Present while a hold is granted. No later step runs then, since each would take the stopped brokers for faulty. */

@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 
 /** Joins a node that is in a cluster of its own to the real one. The task resets nothing that it cannot prove to be empty. */
 public final class RejoinStep {
-
     public static StepResult plan(RunningCluster cluster, SplitBrain split) {
         Stream<BrokerPod> wanted = split.outside().stream()
                 .filter(pod -> pod.ordinal() < cluster.pods().wanted());

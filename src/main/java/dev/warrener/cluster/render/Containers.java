@@ -3,6 +3,7 @@ package dev.warrener.cluster.render;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warrener.broker.NodeShell;
+import dev.warrener.broker.PodLayout;
 import io.fabric8.kubernetes.api.model.Capabilities;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -58,7 +59,7 @@ final class Containers {
     static Container setup(ClusterModel model) {
         Map<String, Quantity> little = amounts("20m", "64Mi");
         return new ContainerBuilder()
-                .withName("setup-container")
+                .withName(PodLayout.SETUP_CONTAINER)
                 .withImage(model.image())
                 .withCommand(PodLifecycle.setupCommand(model))
                 .withResources(new ResourceRequirements(List.of(), little, little))

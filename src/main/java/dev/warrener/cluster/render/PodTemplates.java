@@ -3,6 +3,7 @@ package dev.warrener.cluster.render;
 import dev.warrener.api.cluster.ClusterSpec;
 import dev.warrener.api.cluster.StatefulSetOverride;
 import dev.warrener.broker.NodeShell;
+import dev.warrener.broker.PodLayout;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.apply.Desired;
 import dev.warrener.kube.apply.StrategicMerge;
@@ -26,7 +27,6 @@ public final class PodTemplates {
     public static final String CONFIG_HASH = "warrener.dev/config-hash";
 
     private static final String NO_DEFAULT_SPREAD = "rabbitmq.com/disable-default-topology-spread-constraints";
-    private static final long RABBITMQ_USER = 999;
 
     private static final String OVERRIDDEN_CONTEXT = "/override/statefulSet/spec/template/spec/securityContext";
     private static final List<String> IDS = List.of("runAsUser", "fsGroup");
@@ -105,7 +105,7 @@ public final class PodTemplates {
                 .withServiceAccountName(model.names().serviceAccount().name())
                 .withNewSecurityContext()
                 .withFsGroup(0L)
-                .withRunAsUser(RABBITMQ_USER)
+                .withRunAsUser(PodLayout.RABBITMQ_USER)
                 .withRunAsNonRoot(true)
                 .withNewSeccompProfile(null, "RuntimeDefault")
                 .endSecurityContext()

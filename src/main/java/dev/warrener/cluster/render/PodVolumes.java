@@ -3,6 +3,7 @@ package dev.warrener.cluster.render;
 import dev.warrener.api.cluster.Persistence;
 import dev.warrener.api.cluster.Tls;
 import dev.warrener.broker.Credentials;
+import dev.warrener.broker.PodLayout;
 import dev.warrener.kube.Ref;
 import io.fabric8.kubernetes.api.model.EmptyDirVolumeSource;
 import io.fabric8.kubernetes.api.model.EmptyDirVolumeSourceBuilder;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The pod's volumes, and where the containers see them. */
 final class PodVolumes {
     static final String HOME = "/var/lib/rabbitmq/";
-    static final String DATA = HOME + "mnesia/";
+    static final String DATA = PodLayout.DATA_FOLDER + "/";
     static final String CONF_D = "/etc/rabbitmq/conf.d";
     static final String PLUGINS = "/operator";
     static final String POD_INFO = "/etc/pod-info/";

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warrener.cluster.render.InheritedSettings;
 import dev.warrener.cluster.render.StatefulSetView;
+import dev.warrener.runtime.Installation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -34,7 +35,7 @@ public record ClusterSettings(
     public ClusterSettings {
         // The commands read these settings from operators of earlier releases too.
         backupImage = requireNonNullElse(backupImage, DEFAULT_BACKUP_IMAGE);
-        operatorNamespace = requireNonNullElse(operatorNamespace, "rabbitmq-system");
+        operatorNamespace = requireNonNullElse(operatorNamespace, Installation.USUAL_NAMESPACE);
     }
 
     /**

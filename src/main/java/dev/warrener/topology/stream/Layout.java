@@ -200,10 +200,7 @@ record Layout(KubeObject stream, SuperStreamSpec spec, String brokerName, List<S
         partSpec.set(
                 "rabbitmqClusterReference",
                 Json.tree(reference).put("namespace", requireNonNullElse(reference.namespace(), ref.namespace())));
-        ObjectNode manifest = Json.object()
-                .put("apiVersion", ref.kind().apiVersion())
-                .put("kind", ref.kind().name())
-                .set("spec", partSpec);
+        ObjectNode manifest = ref.kind().newObject().set("spec", partSpec);
         ObjectNode metadata =
                 manifest.putObject("metadata").put("name", ref.name()).put("namespace", ref.namespace());
         metadata.putArray("ownerReferences").add(stream.asController());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warrener.api.Refusal;
 import dev.warrener.broker.ConfFile;
 import dev.warrener.broker.Credentials;
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.cluster.Fixtures;
 import dev.warrener.kube.Json;
 import dev.warrener.testing.Cost;

@@ -2,6 +2,7 @@ package dev.warrener.cli.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warrener.cli.redact.Redaction;
 import dev.warrener.kube.Json;
 import dev.warrener.kube.Kind;
 import dev.warrener.testing.Manifests;

@@ -191,14 +191,13 @@ class InputTest {
 
     @Test
     void everyRuleForANewObjectIsKnown() {
-        Schemas schemas = new Schemas();
         Set<String> rules = Schemas.KINDS.stream()
-                .flatMap(kind -> schemas.of(kind).findValues("x-kubernetes-validations").stream())
+                .flatMap(kind -> Schemas.of(kind).findValues("x-kubernetes-validations").stream())
                 .flatMap(JsonNode::valueStream)
                 .map(rule -> rule.get("rule").asString())
                 .filter(rule -> !rule.contains("oldSelf"))
                 .collect(toSet());
-        assertThat(rules).isEqualTo(SchemaCheck.CrossFieldRules.BY_TEXT.keySet());
+        assertThat(rules).isEqualTo(CrossFieldRules.BY_TEXT.keySet());
     }
 
     @Test

@@ -286,10 +286,7 @@ class InformersIT {
     /** Succeeds once the CRD that has this field is served. */
     private static KubeObject createWidget(Rig rig, TestNamespace namespace, String name, String field) {
         Kind kind = widgetsOf(namespace);
-        var widget = Json.object()
-                .put("apiVersion", kind.apiVersion())
-                .put("kind", kind.name())
-                .put(field, "x");
+        var widget = kind.newObject().put(field, "x");
         widget.putObject("metadata").put("namespace", namespace.name()).put("name", name);
         return Wait.patiently("the widget is accepted")
                 .ignoreExceptionsInstanceOf(ApiException.class)

@@ -1,4 +1,4 @@
-package dev.warrener.cli.forecast;
+package dev.warrener.cli.redact;
 
 import static java.util.stream.Collectors.joining;
 
@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Erlang terms, shell, commands and the values of variables.
  */
 public final class Redaction {
-    static final String HIDDEN = "(hidden)";
+    public static final String HIDDEN = "(hidden)";
 
     private static final Set<String> OPAQUE =
             Set.of("advancedConfig", "envConfig", "erlangInetConfig", "command", "args", "stringData", "binaryData");
@@ -62,8 +62,8 @@ public final class Redaction {
             + "(?:\"(?:[^\"\\\\]|\\\\.)*+\"|.*[}\\]](?=: )|.*)");
 
     /** What is known of a value from where it stands. */
-    record Position(Kind kind, List<String> keys) {
-        Position then(String key) {
+    public record Position(Kind kind, List<String> keys) {
+        public Position then(String key) {
             return new Position(
                     kind, Stream.concat(keys.stream(), Stream.of(key)).toList());
         }
@@ -72,7 +72,7 @@ public final class Redaction {
             return back < keys.size() ? keys.get(keys.size() - 1 - back) : "";
         }
 
-        boolean isSettingsFile() {
+        public boolean isSettingsFile() {
             return SETTINGS_FILES.contains(last(0)) && !kind.equals(Kind.SECRET);
         }
     }
@@ -86,12 +86,9 @@ public final class Redaction {
 
     /** A stored object with its status, but without the annotations that copy its spec or hash a secret. */
     public static JsonNode whole(Kind kind, ObjectNode object) {
-        ObjectNode copy = Json.object()
-                .put("apiVersion", kind.apiVersion())
-                .put("kind", kind.name())
-                .setAll(object.deepCopy());
+        ObjectNode copy = kind.newObject().setAll(object.deepCopy());
         copy.withObjectProperty("metadata").remove("managedFields");
-        FieldChange.removeBookkeeping(copy);
+        Bookkeeping.removeFrom(copy);
         // A deployment tool may keep its own copy of the manifest there.
         for (JsonNode annotations : copy.findValues("annotations")) {
             annotations.properties().stream()
@@ -110,7 +107,7 @@ public final class Redaction {
         return message(credential.find() ? line.substring(0, credential.end()) + " " + HIDDEN : line);
     }
 
-    static JsonNode of(Position position, JsonNode value) {
+    public static JsonNode of(Position position, JsonNode value) {
         if (value.isMissingNode() || value.isNull() || value.isBoolean()) {
             return value;
         }
@@ -136,7 +133,7 @@ public final class Redaction {
         return value.isString() ? text(freeText(value.stringValue())) : value;
     }
 
-    static Optional<ConfFile> settingsIn(JsonNode text) {
+    public static Optional<ConfFile> settingsIn(JsonNode text) {
         try {
             return Optional.of(ConfFile.parse(text.asString("")));
         } catch (ConfFile.SyntaxException e) {
@@ -145,7 +142,7 @@ public final class Redaction {
         }
     }
 
-    static String setting(ConfFile.Setting setting) {
+    public static String setting(ConfFile.Setting setting) {
         return SECRET_SETTING.matcher(setting.key()).find() ? HIDDEN : freeText(setting.written());
     }
 
@@ -167,7 +164,7 @@ public final class Redaction {
         return isOpaque || ASSIGNS_A_SECRET.matcher(text).find() ? HIDDEN : withoutUriSecrets(text);
     }
 
-    static String withoutUriSecrets(String text) {
+    public static String withoutUriSecrets(String text) {
         int firstUri = text.indexOf("://");
         if (firstUri >= 0 && text.length() > LONGEST_WITH_URIS) {
             return text.substring(0, firstUri) + "://" + HIDDEN;
