@@ -30,6 +30,7 @@ import tools.jackson.databind.JsonNode;
 /** What a reconcile has read from its broker: whole listings where those are cheaper, and otherwise single objects. */
 public final class BrokerSnapshot implements Observed {
     private static final int FEW = 8;
+    private static final int READS_AT_ONCE = 4;
 
     /** A read by name costs about as much as this many rows of a listing. */
     private static final int ROWS_PER_READ = 25;
@@ -133,7 +134,7 @@ public final class BrokerSnapshot implements Observed {
         return Flowable.fromIterable(wanted)
                 .takeWhile(object -> failures.size() < FEW)
                 .doOnNext(unread::remove)
-                .flatMapCompletable(this::readOne, false, 2)
+                .flatMapCompletable(this::readOne, false, READS_AT_ONCE)
                 .toSingleDefault(unread);
     }
 

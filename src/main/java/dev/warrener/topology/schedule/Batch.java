@@ -1,5 +1,6 @@
 package dev.warrener.topology.schedule;
 
+import dev.warrener.pipeline.Urgency;
 import dev.warrener.topology.ownership.Takeover;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,8 +30,11 @@ public record Batch(int mostWrites, long mostBytes) {
         long bytes = 0;
         for (Task task : inRotation(pending)) {
             boolean costsAWrite = !task.resource().observed() || Takeover.isDue(task.resource());
-            long weight = mostBytes == Long.MAX_VALUE ? 0 : weightOf(task);
-            if (taken.isEmpty() || ((!costsAWrite || writes < mostWrites) && bytes + weight <= mostBytes)) {
+
+            // Those writes use up the reconcile, so whatever follows them but an edit would be prepared for nothing.
+            boolean hasTurn = writes < mostWrites || (!costsAWrite && task.urgency() == Urgency.EDIT);
+            long weight = hasTurn && mostBytes != Long.MAX_VALUE ? weightOf(task) : 0;
+            if (taken.isEmpty() || (hasTurn && bytes + weight <= mostBytes)) {
                 taken.add(task);
                 writes += costsAWrite ? 1 : 0;
                 bytes += weight;

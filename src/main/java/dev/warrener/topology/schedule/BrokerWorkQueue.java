@@ -13,6 +13,7 @@ import dev.warrener.topology.ownership.BrokerResources;
 import dev.warrener.topology.ownership.ObjectIndex;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -42,7 +44,9 @@ public final class BrokerWorkQueue {
 
     private final BrokerResources resources;
     private final Map<Ref, ResourceHistory> histories = new HashMap<>();
-    private final Map<Ref, Urgency> pending = new LinkedHashMap<>();
+    /** Each task has the latest version of its resource, since every reconcile goes through all of them several times. */
+    private final Map<Ref, Task> pending = new LinkedHashMap<>();
+
     private final Map<Ref, Instant> retries = new HashMap<>();
     private final ObjectIndex dependents = new ObjectIndex();
     private Instant sweepAt = Instant.EPOCH;
@@ -84,6 +88,7 @@ public final class BrokerWorkQueue {
             group = Optional.of(resource.namespace());
         }
         resources.put(resource);
+        pending.computeIfPresent(resource.ref(), (ref, task) -> new Task(resource, task.urgency()));
         if (histories.putIfAbsent(resource.ref(), new ResourceHistory()) == null) {
             // A listing in an earlier stage of the first sweep then keeps the rows that this resource will read.
             resource.named().ifPresent(object -> dependents.put(resource.ref(), object.needs()));
@@ -120,7 +125,8 @@ public final class BrokerWorkQueue {
 
     public void enqueue(Ref resource, Urgency urgency) {
         if (isServed(resource)) {
-            pending.merge(resource, urgency, (one, other) -> one.compareTo(other) < 0 ? one : other);
+            Task task = new Task(resources.get(resource).orElseThrow(), urgency);
+            pending.merge(resource, task, BinaryOperator.minBy(Comparator.comparing(Task::urgency)));
         }
     }
 
@@ -208,13 +214,12 @@ public final class BrokerWorkQueue {
     }
 
     public boolean hasPending(Predicate<Resource> test) {
-        return pending.keySet().stream().map(this::resource).anyMatch(test);
+        return pending.values().stream().map(Task::resource).anyMatch(test);
     }
 
     /** Takes the pending resources that pass the test. Those that do not fit the batch stay pending. */
     public List<Task> take(Predicate<Resource> test, Batch batch) {
-        List<Task> taken = batch.select(pending.entrySet().stream()
-                .map(entry -> new Task(resource(entry.getKey()), entry.getValue()))
+        List<Task> taken = batch.select(pending.values().stream()
                 .filter(task -> test.test(task.resource()))
                 .toList());
         for (Task task : taken) {
@@ -239,9 +244,5 @@ public final class BrokerWorkQueue {
         // The delay is rounded up, since a timer that fires a moment early would find nothing to do.
         Duration delay = Duration.between(now, due).plusMillis(1);
         return new Outcome.Again(!pending.isEmpty() || due.isBefore(now) ? Duration.ZERO : delay);
-    }
-
-    private Resource resource(Ref ref) {
-        return resources.get(ref).orElseThrow();
     }
 }

@@ -74,6 +74,22 @@ class BrokerWorkQueueTest {
         assertThat(broker.take(resource -> true, Batch.UNLIMITED)).hasSize(RESOURCES - 3);
     }
 
+    @Test
+    void aSweepIsNotPreparedBehindNewResourcesThatUseUpTheReconcile() {
+        Resource swept = Samples.resource("Queue", "name: old", "name: old", "observedGeneration: 1");
+        broker.put(swept);
+        broker.enqueue(swept.ref(), Urgency.SWEEP);
+        List.of(1, 2, 3).forEach(number -> broker.enqueue(queue(number, "").ref(), Urgency.CHANGE));
+        Batch two = new Batch(2, Long.MAX_VALUE);
+
+        assertThat(broker.take(resource -> true, two))
+                .map(task -> task.ref().name())
+                .containsExactly("q1", "q2");
+        assertThat(broker.take(resource -> true, two))
+                .map(task -> task.ref().name())
+                .containsExactly("q3", "old");
+    }
+
     private static Resource queue(int number, String more) {
         return Samples.resource(
                 "Queue", "name: q" + number, "vhost: v%d, name: q%d, %s".formatted(number, number, more));
