@@ -39,6 +39,7 @@ final class FleetLife {
         emptyMegabytes = operator.peakMegabytes();
         add("create, s", Figures.seconds(start, fleet.create()));
         add("create, CPU s", operator.cpuSeconds() - cpu);
+        add("create, added memory, MB", operator.peakMegabytes() - emptyMegabytes);
         // An operator that polls for its pods is never calm, so the count ends when the last event can be expected.
         Load.pauseUntil(Instant.now().plus(LAST_EVENT));
         add("create, writes each", (double) site.audit().writesSince(start).size() / size);
