@@ -14,6 +14,7 @@ import dev.warrener.testing.Manifests;
 import dev.warrener.testing.NeedsLab;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
+import dev.warrener.testing.SimulatedKubelet;
 import dev.warrener.testing.TestNamespace;
 import dev.warrener.testing.Wait;
 import java.io.IOException;
@@ -92,6 +93,29 @@ class CommandsIT {
                 .doesNotContain("REFUSED");
         assertThat(plan.status()).isZero();
         assertThat(namespace.list("PersistentVolumeClaim")).hasSize(3);
+    }
+
+    @Test
+    void aPlanKnowsThatAFullStopWhoseNodesHaveNotComeBackIsUndoneWithNoApproval() throws IOException {
+        operator.start();
+        planAndApply("  replicas: 3\n");
+        namespace.kubelet().runPods(pod -> SimulatedKubelet.PodState.NOT_READY);
+        namespace.patch("RabbitmqCluster", "mq", """
+                metadata: {annotations: {rabbitmq.com/version: 4.1.5, warrener.dev/approve-full-stop: issuer/ca}}
+                spec: {tls: {interNode: {enabled: true, issuerRef: {name: ca}}}}
+                """);
+        Wait.until(
+                "all pods are new",
+                () -> namespace.list("Pod").stream()
+                                .filter(pod -> pod.toString().contains("warrener-inter-node"))
+                                .count()
+                        == 3);
+        operator.awaitQuiet();
+
+        Commands.Result plan = plan(CLUSTER + "  replicas: 3\n  tls: null\n", "--operator-namespace", namespace.name());
+
+        assertThat(plan.output()).contains("StatefulSet").doesNotContain("REFUSED");
+        assertThat(plan.status()).isZero();
     }
 
     @Test

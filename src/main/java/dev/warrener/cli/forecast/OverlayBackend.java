@@ -48,6 +48,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Runs the operator's own plan loop, with writes that go no further than an {@link Overlay}. */
@@ -105,7 +106,11 @@ final class OverlayBackend implements Backend {
     PlanLoop.End run() {
         // A forecast stores no status, so it could not get past the wait for an expansion to be recorded.
         OperationStatus expansion = new OperationStatus(VolumeExpansionStep.OPERATION, "", now.toString(), null);
-        memory.previous().keepOperations(List.of(expansion));
+        List<OperationStatus> stored =
+                StoredStatus.of(overlay.get(cluster).orElseThrow()).value().operations();
+        memory.previous()
+                .keepOperations(
+                        Stream.concat(stored.stream(), Stream.of(expansion)).toList());
         Function<Snapshot, Plan> planner =
                 snapshot -> Planner.plan(snapshot, settings).withoutWritesToPods();
         return new PlanLoop(planner, this, new LookupResults(), memory, Clock.fixed(now, ZoneOffset.UTC))
