@@ -96,6 +96,7 @@ class CommandsIT {
     }
 
     @Test
+    @LongScenario
     void aPlanKnowsThatAFullStopWhoseNodesHaveNotComeBackIsUndoneWithNoApproval() throws IOException {
         operator.start();
         planAndApply("  replicas: 3\n");

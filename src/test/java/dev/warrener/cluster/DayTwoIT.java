@@ -55,6 +55,7 @@ class DayTwoIT extends WithRealBrokers {
     }
 
     @Test
+    @LongScenario
     void scalingUpGrowsQueuesAndScalingDownHandsThemOver() throws IOException {
         Mq mq = Mq.create(namespace, "replicas: 1").awaitReady();
         List<String> first = mq.podUids();

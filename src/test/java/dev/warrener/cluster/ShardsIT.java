@@ -6,6 +6,7 @@ import dev.warrener.kube.Json;
 import dev.warrener.testing.ApiProxy;
 import dev.warrener.testing.AuditLog;
 import dev.warrener.testing.Interceptor.Answer;
+import dev.warrener.testing.LongScenario;
 import dev.warrener.testing.OnApiServer;
 import dev.warrener.testing.OperatorProcess;
 import dev.warrener.testing.TestNamespace;
@@ -66,6 +67,7 @@ class ShardsIT {
     }
 
     @Test
+    @LongScenario
     void aClusterInNoShardOrInTwoIsReportedOnce(TestNamespace namespace) {
         List<OperatorProcess> shards = List.of(
                 shard(namespace, "gold", "tier=gold").start(),
