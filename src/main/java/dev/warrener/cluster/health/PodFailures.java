@@ -102,11 +102,11 @@ final class PodFailures {
 
     /** The other nodes' Khepri writes to an empty node while it boots, and RabbitMQ does not always survive that. */
     private static String volumeAdvice(Snapshot snapshot, Pods pods, BrokerPod pod) {
-        if (pods.ready().isEmpty() || !PendingBackfill.isStillEmpty(snapshot, pod)) {
+        if (pods.ready().isEmpty() || !PendingBackfill.mayBeUnused(snapshot, pod)) {
             return "";
         }
-        return ". A failed first boot can also leave a new volume unusable: if nothing has changed and the pod has"
-                + " never been ready, delete its claim and its pod";
+        return ". A failed first boot can also leave a new volume unusable: if nothing has changed and the node has"
+                + " never been ready on it, delete its claim and its pod";
     }
 
     /** Under pause_minority the remaining nodes stop too, so there may be no broker left to say so. */

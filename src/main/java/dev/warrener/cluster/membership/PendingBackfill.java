@@ -79,6 +79,14 @@ public record PendingBackfill(
         return pod.startedEmpty() && !stored.map(known -> known.hasTakenIn(pod)).orElse(pod.ready());
     }
 
+    /** This also holds for a later pod on a volume that is not filled yet, so it is enough for advice but not for a reset. */
+    public static boolean mayBeUnused(Snapshot snapshot, BrokerPod pod) {
+        PendingBackfill stored = storedOn(snapshot.cluster()).orElse(NONE);
+        return isStillEmpty(snapshot, pod)
+                || stored.added.contains(pod.ordinal())
+                || stored.returned.contains(pod.ordinal());
+    }
+
     private boolean hasTakenIn(BrokerPod pod) {
         return seen.contains(shortUid(pod)) && !added.contains(pod.ordinal()) && !returned.contains(pod.ordinal());
     }

@@ -22,6 +22,15 @@ class CrashLoopTest extends WithPlannedCluster {
     }
 
     @Test
+    void theAdviceOutlastsThePodThatStartedEmpty() {
+        cluster(3);
+        stage.annotate(Annotations.NEWCOMERS, "{\"added\":[],\"returned\":[0],\"seen\":[\"former\"]}");
+        crashLoop(0, false);
+
+        assertThat(advice()).contains("mq-server-0", "the node has never been ready on it", NEW_VOLUME);
+    }
+
+    @Test
     void aVolumeThatWasUsedBeforeIsKept() {
         cluster(3);
         crashLoop(0, false);
