@@ -12,6 +12,8 @@ archive_classes() {
   env -i KUBERNETES_SERVICE_HOST=127.0.0.1 "$1" "${flags[@]}" "-XX:DumpLoadedClassList=$3.list" -cp "$2" \
     dev.warrener.app.Training >"$3.log" 2>&1 ||
     die "the operator did not start for its class archive; see $3.log"
+  # JDK 17 crashes when it archives a lambda of an interface that was compiled for Java 5.
+  sed -i '\|^@.*picocli/|d' "$3.list"
   env -i "$1" "${flags[@]}" -Xshare:dump "-XX:SharedClassListFile=$3.list" "-XX:SharedArchiveFile=$3" -cp "$2" >"$3.log" 2>&1 ||
     die "the class archive could not be made; see $3.log"
   rm "$3".*
@@ -25,7 +27,7 @@ archive_image() {
   mkdir -p "$root" "$2/layer/app"
   # Both the archive and the JVM go by the jars' times, which tar keeps.
   for layer in $(tar -x -O -f "$1" manifest.json | grep -o '[0-9a-f]*\.tar\.gz'); do
-    tar -x -O -f "$1" "$layer" | tar -x -z -C "$root" --exclude 'dev/*' --no-same-owner
+    tar -x -O -f "$1" "$layer" | tar -x -z -C "$root" --exclude 'dev/*' --no-same-owner --warning=no-unknown-keyword
   done
   java=$(find "$root" -type f -path '*/bin/java' -print -quit)
   if ! "$java" -version 2>/dev/null; then

@@ -25,6 +25,12 @@ dev() {
   access=$(scripts/dev up --monitoring)
   url=$(field Management "$access")
   scripts/dev reload
+  choose_backend
+  # A JVM that cannot use its class archive starts all the same, only slower.
+  if [[ $WARRENER_BACKEND == lab ]]; then
+    scripts/dev kubectl exec --namespace rabbitmq-system deployment/warrener -- grep -q /app/classes.jsa /proc/1/maps ||
+      die 'the operator does not use its class archive'
+  fi
   [[ $(fetch --user "$(field Username "$access"):$(field Password "$access")" "${url}api/nodes?columns=running" |
     grep -o '"running":true' | wc -l) -eq 3 ]] || die "$url does not show three running brokers"
   AMQP_URL=$(field AMQP "$access") java -cp "$(test_classpath)" dev.warrener.install.RoundTrip
