@@ -1,4 +1,4 @@
-# The class archive, which halves the operator's start. Only the very JVM that has made one can use it.
+# The class archive, which shortens the operator's start. Only the very JVM that has made one can use it.
 
 ARCHIVE_OPTIONS=()
 
