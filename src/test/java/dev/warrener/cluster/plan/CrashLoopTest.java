@@ -31,6 +31,15 @@ class CrashLoopTest extends WithPlannedCluster {
     }
 
     @Test
+    void theAdviceAlsoHoldsForANodeThatAScaleUpHasAdded() {
+        cluster(3);
+        stage.annotate(Annotations.NEWCOMERS, "{\"added\":[2],\"returned\":[],\"seen\":[\"former\"]}");
+        crashLoop(2, false);
+
+        assertThat(advice()).contains("mq-server-2", NEW_VOLUME);
+    }
+
+    @Test
     void aVolumeThatWasUsedBeforeIsKept() {
         cluster(3);
         crashLoop(0, false);
