@@ -61,6 +61,7 @@ final class OverlayBackend implements Backend {
     private final Names names;
     private final Overlay overlay;
     private final ClusterSettings settings;
+    private final StoredStatus status;
     private final ClusterMemory memory;
     private final DryRuns dryRuns;
 
@@ -72,7 +73,9 @@ final class OverlayBackend implements Backend {
         this.overlay = overlay;
         this.settings = settings;
         names = Names.of(cluster);
-        memory = new ClusterMemory(overlay.get(cluster).orElseThrow().meta().uid());
+        KubeObject resource = overlay.get(cluster).orElseThrow();
+        status = StoredStatus.of(resource);
+        memory = new ClusterMemory(resource.meta().uid());
         dryRuns = new DryRuns(overlay);
     }
 
@@ -92,8 +95,7 @@ final class OverlayBackend implements Backend {
                         Optional.empty(),
                         broker.flags(),
                         NodeReport.Data.UNKNOWN)));
-        List<String> inUse =
-                StoredStatus.of(overlay.get(cluster).orElseThrow()).value().deprecatedFeaturesUsed();
+        List<String> inUse = status.value().deprecatedFeaturesUsed();
         Optional<NodeStatuses.Deprecations> deprecations = Optional.of(new NodeStatuses.Deprecations(inUse, now));
         NodeStatuses.Scope noPods = NodeStatuses.Scope.NONE;
         LogCheck logs = new LogCheck.NotNeeded();
@@ -106,8 +108,7 @@ final class OverlayBackend implements Backend {
     PlanLoop.End run() {
         // A forecast stores no status, so it could not get past the wait for an expansion to be recorded.
         OperationStatus expansion = new OperationStatus(VolumeExpansionStep.OPERATION, "", now.toString(), null);
-        List<OperationStatus> stored =
-                StoredStatus.of(overlay.get(cluster).orElseThrow()).value().operations();
+        List<OperationStatus> stored = status.value().operations();
         memory.previous()
                 .keepOperations(
                         Stream.concat(stored.stream(), Stream.of(expansion)).toList());
