@@ -137,6 +137,7 @@ serviceAccount:
   name: warrener
   annotations: {}
 
+# These requests are for up to 700 clusters or 10,000 topology resources. docs/performance.md has the sizing rule.
 # The heap is half the memory limit. A CPU limit would only slow the start.
 resources:
   requests:
